@@ -1,0 +1,123 @@
+//! What a C compiler's command line would say about how to read a file.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+/// A version of OpenCL C, as `-cl-std` names it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Std {
+    /// `CL1.0`
+    Cl10,
+    /// `CL1.1`
+    Cl11,
+    /// `CL1.2`
+    #[default]
+    Cl12,
+    /// `CL2.0`
+    Cl20,
+    /// `CL3.0`
+    Cl30,
+}
+
+impl Std {
+    /// The value of `__OPENCL_C_VERSION__`.
+    pub(crate) fn number(self) -> u32 {
+        [100, 110, 120, 200, 300][self as usize]
+    }
+}
+
+impl fmt::Display for Std {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "CL{}.{}", self.number() / 100, self.number() / 10 % 10)
+    }
+}
+
+impl FromStr for Std {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        [Self::Cl10, Self::Cl11, Self::Cl12, Self::Cl20, Self::Cl30]
+            .into_iter()
+            .find(|std| std.to_string().eq_ignore_ascii_case(text))
+            .ok_or_else(|| {
+                format!("`{text}` is no version of OpenCL C: use CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0")
+            })
+    }
+}
+
+/// How to read a file. Relative paths start at the current folder.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(crate) include: Vec<PathBuf>,
+    pub(crate) defines: Vec<(String, String)>,
+    pub(crate) std: Std,
+    pub(crate) preludes: Vec<PathBuf>,
+    pub(crate) generics: Vec<(String, String)>,
+    pub(crate) host_types: Vec<String>,
+    pub(crate) base_dir: Option<PathBuf>,
+    pub(crate) compiler_options: String,
+}
+
+impl Options {
+    /// OpenCL C 1.2, with no folders, macros or types.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a folder to search for includes, as `-I` does.
+    pub fn include(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.include.push(dir.into());
+        self
+    }
+
+    /// Defines a macro. `name` may have a parameter list. The device source leaves it to the runtime.
+    pub fn define(mut self, name: impl Into<String>, body: impl Into<String>) -> Self {
+        self.defines.push((name.into(), body.into()));
+        self
+    }
+
+    /// Sets the language version.
+    pub fn std(mut self, std: Std) -> Self {
+        self.std = std;
+        self
+    }
+
+    /// Puts a file in front of the one that is read.
+    pub fn prelude(mut self, path: impl Into<PathBuf>) -> Self {
+        self.preludes.push(path.into());
+        self
+    }
+
+    /// Makes `name` stand for a built-in type, such as `float` or `uint4`. The device source declares it.
+    pub fn generic(mut self, name: impl Into<String>, c_type: impl Into<String>) -> Self {
+        self.generics.push((name.into(), c_type.into()));
+        self
+    }
+
+    /// Makes `name` a type of unknown layout, whose `typedef` the runtime puts before the device source.
+    pub fn host_type(mut self, name: impl Into<String>) -> Self {
+        self.host_types.push(name.into());
+        self
+    }
+
+    /// Shows paths inside `dir` relative to it.
+    pub fn base_dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.base_dir = Some(dir.into());
+        self
+    }
+
+    /// Gives the device compiler's further options, less any `-D`, `-I` and `-cl-std`. Some of them define a
+    /// macro, as `-cl-fast-relaxed-math` does.
+    pub fn compiler_options(mut self, options: impl Into<String>) -> Self {
+        self.compiler_options = options.into();
+        self
+    }
+}
+
+/// Splits the argument of a `-D` into the macro's name, with any parameter list, and its body.
+pub fn split_define(define: &str) -> (&str, &str) {
+    let (name, body) = define.split_once('=').unwrap_or((define, "1"));
+    (name.trim(), body)
+}
