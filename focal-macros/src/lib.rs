@@ -1,1 +1,88 @@
-//! The macros of `focal-runtime`.
+//! The macros of `focal-runtime`, which re-exports them.
+//!
+//! `#[cl_kernels]` flows one way: arguments, files, reading and checks, then an expansion that cannot fail.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod builtin;
+mod derive;
+mod expand;
+mod files;
+mod generics;
+mod interface;
+mod kernels;
+mod names;
+mod problems;
+mod read;
+
+use std::path::PathBuf;
+
+use proc_macro::TokenStream;
+
+/// Fills a module with a type for each kernel of some OpenCL C files.
+///
+/// Write `#[cl_kernels("kernels/*.cl", options…)] mod name {}`, with paths relative to `Cargo.toml` or absolute.
+/// The module's own items stay.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `include = ["dir"]`, `define = ["TILE=16"]`, `std = "CL1.2"` | A C compiler's `-I`, `-D` and `-cl-std` |
+/// | `options = "-cl-mad-enable"` | Further options for the device's compiler |
+/// | `exclude = ["glob"]` | Files to leave out |
+/// | `prelude = ["common.cl"]` | Files to put in front of each one |
+/// | `generic(real = [f32, f64])` | The host chooses the type `real`, as in `Saxpy::<f64>::new` |
+/// | `types(state_type = crate::State)` | The host supplies a struct with `#[derive(ClType)]` |
+/// | `crate = path` | Where `focal_runtime` is, if it is renamed or re-exported |
+/// | `strict` | Launching is `unsafe` for a kernel with a pointer whose bound is unknown |
+///
+/// | Generated | What |
+/// |---|---|
+/// | `name::file_stem::UpperCamelName` | A kernel, with `new`, `with_options`, `launch`, `launch_after` and `bind` |
+/// | `name::UpperCamelName` | The same, where the name is unique |
+/// | `name::file_stem::TILE` | A numeric `#define` |
+/// | `name::types` | The structs, unions and enums |
+/// | `name::SIGNATURES` | Every kernel's signature |
+///
+/// Editing a file or a header rebuilds the crate. A new file that matches a pattern is seen only when the crate
+/// next compiles.
+#[proc_macro_attribute]
+pub fn cl_kernels(attribute: TokenStream, item: TokenStream) -> TokenStream {
+    let root =
+        std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).or_else(|| std::env::current_dir().ok());
+    kernels::cl_kernels(attribute.into(), item.into(), &root.unwrap_or_default()).into()
+}
+
+/// Lets a `#[repr(C)]` struct into buffers, and into the `types` option of `#[cl_kernels]`.
+///
+/// The struct must be `Copy`, its fields must be `ClType`s, and its padding must be written out as fields.
+/// The derive also implements bytemuck's `Pod` and `Zeroable`.
+///
+/// | In `#[cl_type(…)]` | Meaning |
+/// |---|---|
+/// | `instances(State<f32>, State<f64>)` | The types to implement it for. A generic struct needs this if its fields differ in type |
+/// | `own_pod` | The struct already implements `Pod` |
+/// | `crate = path` | Where `focal_runtime` is, if it is renamed or re-exported |
+#[proc_macro_derive(ClType, attributes(cl_type))]
+pub fn derive_cl_type(input: TokenStream) -> TokenStream {
+    derive::cl_type(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Declares the parameters that a library passes first to kernels that its users write.
+///
+/// It goes on a struct whose fields are those parameters, with the types that `launch` takes, such as `u64` and
+/// `&Buffer<T>`. The struct becomes a handle to any kernel that starts with them:
+///
+/// | Method | What it does |
+/// |---|---|
+/// | `new(&kernel, (rest, of, arguments))` | Checks the kernel at compile time, and stores its further arguments |
+/// | `launch(&queue, range, fields…)`, `launch_after` | Enqueues it |
+/// | `name()`, `kernel()` | Say which kernel it is |
+///
+/// Its one option is `crate = path`, for a renamed or re-exported `focal_runtime`.
+#[proc_macro_attribute]
+pub fn cl_interface(attribute: TokenStream, item: TokenStream) -> TokenStream {
+    interface::cl_interface(attribute.into(), item.into())
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}

@@ -1,6 +1,6 @@
 //! Writes the OpenCL C declarations of types that the host supplies.
 
-use super::private::{CRecord, CType};
+use super::describe::{CField, CRecord, CType};
 
 /// Declares each type under its name, with checks that the device lays it out as Rust does.
 pub fn declare_types(types: &[(&str, CType)]) -> String {
@@ -51,15 +51,20 @@ impl Declarations {
     }
 
     fn declare(&mut self, record: &'static CRecord) -> usize {
-        let (mut body, mut end, mut packed) = (String::new(), 0, false);
-        for (name, offset, ty) in record.fields {
-            let (size, align) = layout(ty);
-            if *offset > end {
-                body += &format!("    uchar focal_padding_{end}[{}];\n", offset - end);
+        let (mut body, mut end, mut packed, mut offsets) = (String::new(), 0, false, Vec::new());
+        for field in record.fields {
+            // The members of anonymous structs and unions are listed flat, and C can't declare them all so.
+            if if record.union { field.offset != 0 } else { field.offset < end } {
+                continue;
             }
-            body += &format!("    {};\n", self.declarator(ty, name));
-            packed |= offset % align != 0 || align > record.align;
-            end = end.max(offset + size);
+            if field.offset > end {
+                body += &format!("    uchar focal_padding_{end}[{}];\n", field.offset - end);
+            }
+            let name = member_name(field);
+            body += &format!("    {};\n", self.declarator(&field.ty, &name));
+            packed |= field.offset % field.align != 0 || field.align > record.align;
+            end = end.max(field.offset + field.size);
+            offsets.push((name, field.offset));
         }
         if record.size > end {
             let len = if record.union { record.size } else { record.size - end };
@@ -71,7 +76,7 @@ impl Declarations {
         let packed = if packed { "packed, " } else { "" };
         self.text += &format!("{tag} {{\n{body}}} __attribute__(({packed}aligned({})));\n", record.align);
         let mut holds = format!("sizeof({tag}) == {}", record.size);
-        for (name, offset, _) in record.fields {
+        for (name, offset) in offsets {
             holds += &format!(" && __builtin_offsetof({tag}, {name}) == {offset}");
         }
         self.text += &format!("typedef char focal_layout_of_host_type_{index}[{holds} ? 1 : -1];\n");
@@ -84,24 +89,12 @@ fn tag(record: &CRecord, index: usize) -> String {
     format!("{} focal_{name}_{index}", if record.union { "union" } else { "struct" })
 }
 
-/// The size and the alignment of `ty`.
-fn layout(ty: &CType) -> (usize, usize) {
-    match *ty {
-        CType::Builtin(name) => {
-            let scalar = name.trim_end_matches(|c: char| c.is_ascii_digit());
-            let lanes = name[scalar.len()..].parse().map_or(1, usize::next_power_of_two);
-            let lane = match scalar.trim_start_matches('u') {
-                "bool" | "char" => 1,
-                "short" | "half" => 2,
-                "int" | "float" => 4,
-                _ => 8,
-            };
-            (lane * lanes, lane * lanes)
-        }
-        CType::Array(element, len) => {
-            let (size, align) = layout(element);
-            (size * len, align)
-        }
-        CType::Record(record) => (record.size, record.align),
-    }
+/// A field's name in OpenCL C, which reserves words that Rust leaves free.
+fn member_name(field: &CField) -> String {
+    const RESERVED: &str = "auto bool break case char const constant continue default do double else enum extern \
+        false float for generic global goto half if inline int kernel local long pipe private read_only read_write \
+        register restrict return short signed sizeof static struct switch true typedef union unsigned void \
+        volatile while write_only";
+    let suffix = if RESERVED.split(' ').any(|word| word == field.name) { "_" } else { "" };
+    format!("{}{suffix}", field.name)
 }

@@ -1,6 +1,7 @@
 //! OpenCL C's data types in Rust.
 
 mod declare;
+mod describe;
 #[doc(hidden)]
 pub(crate) mod private;
 mod scalar;
@@ -9,7 +10,7 @@ mod vector;
 pub use scalar::{Bool, Half};
 pub use vector::*;
 
-use private::CType;
+use describe::CType;
 
 /// Plain data that has the same layout on the host and on a device.
 ///

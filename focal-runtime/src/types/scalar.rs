@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{ClType, private::CType};
+use super::{ClType, describe::CType};
 
 macro_rules! builtin {
     ($($rust:ty = $c:literal),*) => {$(

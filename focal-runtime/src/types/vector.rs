@@ -2,7 +2,7 @@
 
 use std::{fmt, ops};
 
-use super::private::{CType, HasVector};
+use super::describe::CType;
 use super::scalar::plain;
 use super::{ClType, Half};
 
@@ -140,10 +140,6 @@ macro_rules! vector {
 
         impl ClType for $name {
             const C_TYPE: CType = CType::Builtin(concat!($c, $n));
-        }
-
-        impl HasVector<$n> for $lane {
-            type Vector = $name;
         }
 
         impl Default for $name {
