@@ -49,7 +49,7 @@ pub struct ProgramSpec {
     /// The generic types' definitions, the preludes, the file with its includes embedded, then the checks.
     pub source: &'static str,
     /// Where each stretch of `source` came from, in ascending order.
-    pub lines: &'static [LineSpan],
+    pub lines: &'static [LineSpan<'static>],
     /// The `define` option, as names (with any parameter list) and bodies. The runtime puts them first.
     pub defines: &'static [(&'static str, &'static str)],
     /// The `std` option, such as `CL1.2`.

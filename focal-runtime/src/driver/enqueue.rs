@@ -1,0 +1,294 @@
+//! The commands of a queue.
+
+use std::ffi::c_void;
+use std::marker::PhantomData;
+use std::ptr::{NonNull, null, null_mut};
+
+use opencl3::error_codes::CL_INVALID_VALUE;
+
+use super::{Event, Failure, Kernel, Mem, Queue, Result};
+
+/// Events to wait for. A short list needs no allocation.
+#[derive(Default)]
+pub(crate) struct WaitList<'a> {
+    short: [usize; 8],
+    long: Vec<usize>,
+    len: usize,
+    events: PhantomData<&'a Event>,
+}
+
+impl<'a> FromIterator<&'a Event> for WaitList<'a> {
+    fn from_iter<I: IntoIterator<Item = &'a Event>>(events: I) -> Self {
+        let mut list = Self::default();
+        for event in events {
+            if list.len == list.short.len() {
+                list.long.extend(list.short);
+            }
+            match list.short.get_mut(list.len) {
+                Some(slot) => *slot = event.raw().expose_provenance(),
+                None => list.long.push(event.raw().expose_provenance()),
+            }
+            list.len += 1;
+        }
+        list
+    }
+}
+
+/// The ids that one call of a kernel covers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Grid {
+    pub(crate) dimensions: usize,
+    pub(crate) offset: [usize; 3],
+    pub(crate) global: [usize; 3],
+    pub(crate) local: Option<[usize; 3]>,
+}
+
+/// A box in a buffer. Widths, x origins and pitches are in bytes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Area {
+    pub(crate) origin: [usize; 3],
+    pub(crate) size: [usize; 3],
+    pub(crate) row_pitch: usize,
+    pub(crate) slice_pitch: usize,
+}
+
+/// One end of a transfer. Host memory at the other end is tightly packed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Place<'a> {
+    Bytes { mem: &'a Mem, start: usize, len: usize },
+    Rect { mem: &'a Mem, area: Area },
+    Pixels { mem: &'a Mem, origin: [usize; 3], size: [usize; 3], pixel_bytes: usize },
+}
+
+impl Place<'_> {
+    pub(crate) fn bytes(&self) -> usize {
+        match self {
+            Place::Bytes { len, .. } => *len,
+            Place::Rect { area, .. } => area.size.iter().product(),
+            Place::Pixels { size, pixel_bytes, .. } => size.iter().product::<usize>() * pixel_bytes,
+        }
+    }
+}
+
+/// A command about to be enqueued. Each method returns its event, if one is wanted.
+#[derive(Clone, Copy)]
+pub(crate) struct Enqueue<'a> {
+    pub(crate) queue: &'a Queue,
+    pub(crate) waits: Option<&'a WaitList<'a>>,
+    pub(crate) want_event: bool,
+}
+
+/// Calls a `clEnqueue…` function, given what stands between its queue and its wait list. Needs `unsafe`.
+macro_rules! enqueue {
+    ($to:expr, $function:ident($($argument:expr),*)) => {
+        $to.with_events(|queue, count, waits, event| call!($function(queue, $($argument,)* count, waits, event)))
+    };
+}
+
+const MISMATCH: Failure = Failure { call: "a transfer between unequal ends", code: CL_INVALID_VALUE };
+
+impl<'a> Enqueue<'a> {
+    /// A command with no wait list and no event.
+    pub(crate) fn plain(queue: &'a Queue) -> Self {
+        Self { queue, waits: None, want_event: false }
+    }
+
+    #[inline]
+    pub(super) fn with_events(
+        self,
+        call: impl FnOnce(*mut c_void, u32, *const *mut c_void, *mut *mut c_void) -> Result<()>,
+    ) -> Result<Option<Event>> {
+        let (count, waits) = match self.waits {
+            None | Some(WaitList { len: 0, .. }) => (0, null()),
+            Some(list) if list.long.is_empty() => (list.len, list.short.as_ptr()),
+            Some(list) => (list.len, list.long.as_ptr()),
+        };
+        let mut event: *mut c_void = null_mut();
+        call(
+            self.queue.raw(),
+            count as u32,
+            waits.cast(),
+            if self.want_event { &raw mut event } else { null_mut() },
+        )?;
+        Ok(NonNull::new(event).map(Event))
+    }
+
+    #[inline]
+    pub(crate) fn kernel(self, kernel: &Kernel, grid: &Grid) -> Result<Option<Event>> {
+        let offset = if grid.offset == [0; 3] { null() } else { grid.offset.as_ptr() };
+        let local = grid.local.as_ref().map_or(null(), |local| local.as_ptr());
+        let dimensions = grid.dimensions.min(3) as u32;
+        // SAFETY: the arrays hold three entries. The kernel's body is trusted, like any foreign function.
+        unsafe {
+            enqueue!(
+                self,
+                clEnqueueNDRangeKernel(kernel.raw(), dimensions, offset, grid.global.as_ptr(), local)
+            )
+        }
+    }
+
+    /// Completes after its wait list or, if that is empty, after every earlier command.
+    pub(crate) fn marker(self) -> Result<Option<Event>> {
+        // SAFETY: the queue and the events are live.
+        unsafe { enqueue!(self, clEnqueueMarkerWithWaitList()) }
+    }
+
+    /// A marker that also holds back every later command.
+    pub(crate) fn barrier(self) -> Result<Option<Event>> {
+        // SAFETY: the queue and the events are live.
+        unsafe { enqueue!(self, clEnqueueBarrierWithWaitList()) }
+    }
+
+    pub(crate) fn fill(self, mem: &Mem, start: usize, len: usize, pattern: &[u8]) -> Result<Option<Event>> {
+        // SAFETY: the driver copies the pattern during the call, and checks the range.
+        unsafe {
+            enqueue!(self, clEnqueueFillBuffer(mem.raw(), pattern.as_ptr().cast(), pattern.len(), start, len))
+        }
+    }
+
+    pub(crate) fn copy(self, from: Place<'_>, to: Place<'_>) -> Result<Option<Event>> {
+        use Place::{Bytes, Pixels, Rect};
+        // SAFETY: only device memory is involved, whose ranges the driver checks; the arrays hold three entries.
+        unsafe {
+            match (from, to) {
+                (Bytes { mem, start, len }, Bytes { mem: to, start: at, .. }) => {
+                    enqueue!(self, clEnqueueCopyBuffer(mem.raw(), to.raw(), start, at, len))
+                }
+                (Rect { mem, area: a }, Rect { mem: to, area: b }) => enqueue!(
+                    self,
+                    clEnqueueCopyBufferRect(
+                        mem.raw(),
+                        to.raw(),
+                        a.origin.as_ptr(),
+                        b.origin.as_ptr(),
+                        a.size.as_ptr(),
+                        a.row_pitch,
+                        a.slice_pitch,
+                        b.row_pitch,
+                        b.slice_pitch
+                    )
+                ),
+                (Pixels { mem, origin, size, .. }, Pixels { mem: to, origin: at, .. }) => {
+                    enqueue!(
+                        self,
+                        clEnqueueCopyImage(mem.raw(), to.raw(), origin.as_ptr(), at.as_ptr(), size.as_ptr())
+                    )
+                }
+                (Pixels { mem, origin, size, .. }, Bytes { mem: to, start, .. }) => {
+                    enqueue!(
+                        self,
+                        clEnqueueCopyImageToBuffer(
+                            mem.raw(),
+                            to.raw(),
+                            origin.as_ptr(),
+                            size.as_ptr(),
+                            start
+                        )
+                    )
+                }
+                (Bytes { mem, start, .. }, Pixels { mem: to, origin, size, .. }) => {
+                    enqueue!(
+                        self,
+                        clEnqueueCopyBufferToImage(
+                            mem.raw(),
+                            to.raw(),
+                            start,
+                            origin.as_ptr(),
+                            size.as_ptr()
+                        )
+                    )
+                }
+                _ => Err(MISMATCH),
+            }
+        }
+    }
+
+    /// Returns when `out` is filled.
+    pub(crate) fn read(self, from: Place<'_>, out: &mut [u8]) -> Result<Option<Event>> {
+        // SAFETY: the call blocks, so the borrow outlasts the transfer.
+        unsafe { self.start_read(from, out, true) }
+    }
+
+    /// Returns when the driver is done with `data`, which may be before the device has it.
+    pub(crate) fn write(self, to: Place<'_>, data: &[u8]) -> Result<Option<Event>> {
+        // SAFETY: the call blocks, so the borrow outlasts the driver's use of it.
+        unsafe { self.start_write(to, data, true) }
+    }
+
+    /// # Safety
+    /// Unless `block` is set, `out` must stay valid and untouched until the command ends.
+    pub(super) unsafe fn start_read(
+        self,
+        from: Place<'_>,
+        out: &mut [u8],
+        block: bool,
+    ) -> Result<Option<Event>> {
+        let (block, host, zero) = (u32::from(block), out.as_mut_ptr().cast(), [0_usize; 3]);
+        // SAFETY: `out` is exactly as long as what is read, and lives as the caller promises.
+        unsafe {
+            match from {
+                _ if from.bytes() != out.len() => Err(MISMATCH),
+                Place::Bytes { mem, start, len } => {
+                    enqueue!(self, clEnqueueReadBuffer(mem.raw(), block, start, len, host))
+                }
+                Place::Rect { mem, area: a } => enqueue!(
+                    self,
+                    clEnqueueReadBufferRect(
+                        mem.raw(),
+                        block,
+                        a.origin.as_ptr(),
+                        zero.as_ptr(),
+                        a.size.as_ptr(),
+                        a.row_pitch,
+                        a.slice_pitch,
+                        0,
+                        0,
+                        host
+                    )
+                ),
+                Place::Pixels { mem, origin, size, .. } => {
+                    enqueue!(
+                        self,
+                        clEnqueueReadImage(mem.raw(), block, origin.as_ptr(), size.as_ptr(), 0, 0, host)
+                    )
+                }
+            }
+        }
+    }
+
+    /// # Safety
+    /// Unless `block` is set, `data` must stay valid and unchanged until the command ends.
+    pub(super) unsafe fn start_write(self, to: Place<'_>, data: &[u8], block: bool) -> Result<Option<Event>> {
+        let (block, host, zero) = (u32::from(block), data.as_ptr().cast(), [0_usize; 3]);
+        // SAFETY: `data` is exactly as long as what is written, and lives as the caller promises.
+        unsafe {
+            match to {
+                _ if to.bytes() != data.len() => Err(MISMATCH),
+                Place::Bytes { mem, start, len } => {
+                    enqueue!(self, clEnqueueWriteBuffer(mem.raw(), block, start, len, host))
+                }
+                Place::Rect { mem, area: a } => enqueue!(
+                    self,
+                    clEnqueueWriteBufferRect(
+                        mem.raw(),
+                        block,
+                        a.origin.as_ptr(),
+                        zero.as_ptr(),
+                        a.size.as_ptr(),
+                        a.row_pitch,
+                        a.slice_pitch,
+                        0,
+                        0,
+                        host
+                    )
+                ),
+                Place::Pixels { mem, origin, size, .. } => {
+                    enqueue!(
+                        self,
+                        clEnqueueWriteImage(mem.raw(), block, origin.as_ptr(), size.as_ptr(), 0, 0, host)
+                    )
+                }
+            }
+        }
+    }
+}

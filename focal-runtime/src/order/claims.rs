@@ -1,0 +1,85 @@
+//! Memory that the host is using: mapped, or in a blocking command.
+
+use std::ops::Range;
+
+use super::Use;
+use super::history::overlap;
+use crate::Result;
+use crate::error::refuse;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Holder {
+    /// Lasts as long as the user likes, so a conflict is an error.
+    Map,
+    /// Ends by itself, so a conflict waits.
+    Blocking,
+}
+
+#[derive(Debug)]
+struct Claim {
+    id: u64,
+    holder: Holder,
+    block: u64,
+    bytes: Range<usize>,
+    write: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Claims(Vec<Claim>);
+
+impl Claims {
+    pub(super) fn add(&mut self, id: u64, holder: Holder, used: &Use<'_>) {
+        self.0.push(Claim {
+            id,
+            holder,
+            block: used.history.id,
+            bytes: used.bytes.clone(),
+            write: used.write,
+        });
+    }
+
+    pub(super) fn remove(&mut self, id: u64) {
+        self.0.retain(|claim| claim.id != id);
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn conflict(&self, holder: Holder, used: &Use<'_>) -> Option<&Claim> {
+        self.0.iter().find(|claim| {
+            claim.holder == holder
+                && claim.block == used.history.id
+                && (claim.write || used.write)
+                && overlap(&claim.bytes, &used.bytes)
+        })
+    }
+
+    pub(super) fn check_unmapped(&self, used: &Use<'_>) -> Result<()> {
+        if let Some(claim) = self.conflict(Holder::Map, used) {
+            let shared = claim.bytes.end.min(used.bytes.end) - claim.bytes.start.max(used.bytes.start);
+            let purpose = if claim.write { "writing" } else { "reading" };
+            let what = used
+                .parameter
+                .map_or("the buffer".to_owned(), |name| format!("the memory given for `{name}`"));
+            refuse!(
+                Conflict,
+                "{shared} bytes of {what} are mapped for {purpose}; drop the mapping's guard first"
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_mapped(&self, used: &Use<'_>) -> bool {
+        self.conflict(Holder::Map, used).is_some()
+    }
+
+    pub(super) fn is_busy(&self, used: &Use<'_>) -> bool {
+        self.conflict(Holder::Blocking, used).is_some()
+    }
+
+    pub(super) fn any_blocking(&self) -> bool {
+        self.0.iter().any(|claim| claim.holder == Holder::Blocking)
+    }
+}
