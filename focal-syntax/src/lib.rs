@@ -3,11 +3,22 @@
 //! Data flows one way: bytes, tokens, preprocessed tokens, declarations, [`Program`].
 
 #![forbid(unsafe_code)]
-#![allow(dead_code)]
 
+mod analysis;
+mod bind;
+mod checks;
+mod comments;
 mod diagnostic;
+mod embed;
+mod lex;
+mod limits;
 mod model;
 mod options;
+mod parse;
+mod preprocess;
+mod source;
+mod symbols;
+mod token;
 
 use std::path::Path;
 
@@ -17,15 +28,11 @@ pub use options::{Options, Std, split_define};
 
 /// Reads the file at `path`, and all that it includes.
 pub fn read_file(path: &Path, options: &Options) -> Result<Program, Errors> {
-    read_text(path, "", options)
+    bind::read(path, None, options)
 }
 
 /// Reads `text` as if it were the file at `path`, which need not exist: it gives the name that messages
 /// show, and the folder where quoted includes are looked for first.
-pub fn read_text(path: &Path, _text: &str, _options: &Options) -> Result<Program, Errors> {
-    let message = format!("{} can't be read yet", path.display());
-    Err(Errors {
-        diagnostics: vec![Diagnostic { message, place: None, excerpt: String::new() }],
-        files: vec![],
-    })
+pub fn read_text(path: &Path, text: &str, options: &Options) -> Result<Program, Errors> {
+    bind::read(path, Some(text), options)
 }

@@ -1,0 +1,20 @@
+//! How much input is read before it is refused. Each limit is far above real use.
+
+/// The bytes of one file.
+pub(crate) const FILE_BYTES: usize = 16 << 20;
+/// The bytes of a file and its includes, each counted as often as it is included.
+pub(crate) const PROGRAM_BYTES: usize = 32 << 20;
+/// What an include counts as at least, so that the limit above also bounds their number.
+pub(crate) const INCLUDE_BYTES: usize = 1 << 10;
+/// The bytes embedded for branches that are not taken. Past it, such a branch fails on a device that takes it.
+pub(crate) const UNTAKEN_BYTES: usize = 4 << 20;
+/// Includes inside includes.
+pub(crate) const INCLUDE_DEPTH: usize = 200;
+/// Brackets, operators, declarators, types or macro arguments inside one another.
+pub(crate) const NESTING: u32 = 128;
+/// The tokens that macros take and produce.
+pub(crate) const EXPANDED_TOKENS: usize = 1 << 22;
+/// The bytes of one type.
+pub(crate) const TYPE_BYTES: u64 = 1 << 40;
+/// The faults reported for one file.
+pub(crate) const DIAGNOSTICS: usize = 50;

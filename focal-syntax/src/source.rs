@@ -1,0 +1,203 @@
+//! The files that were read, and places in them.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use crate::lex::{Lexed, lex};
+use crate::symbols::Symbols;
+use crate::token::Pos;
+use crate::{Diagnostic, Place, limits};
+
+/// A fault, before its place is worked out.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fault {
+    pub(crate) pos: Pos,
+    pub(crate) message: String,
+}
+
+impl Fault {
+    pub(crate) fn new(pos: Pos, message: impl Into<String>) -> Self {
+        Self { pos, message: message.into() }
+    }
+}
+
+pub(crate) struct File {
+    pub(crate) id: usize,
+    /// The path as messages show it.
+    pub(crate) name: String,
+    /// The absolute path with links resolved. It is empty for text that we made up.
+    pub(crate) path: PathBuf,
+    /// The text, in which every line ends in `\n`.
+    pub(crate) text: String,
+    pub(crate) base: Pos,
+    pub(crate) lexed: Lexed,
+    line_starts: Vec<Pos>,
+}
+
+impl File {
+    /// The line of `pos`, from 1.
+    pub(crate) fn line(&self, pos: Pos) -> u32 {
+        self.line_starts.partition_point(|&start| start <= pos) as u32
+    }
+
+    pub(crate) fn end(&self) -> Pos {
+        self.base + self.text.len() as Pos
+    }
+
+    pub(crate) fn slice(&self, start: Pos, end: Pos) -> &str {
+        self.text.get((start - self.base) as usize..(end - self.base) as usize).unwrap_or_default()
+    }
+
+    /// The part of its line that comes before `pos`.
+    pub(crate) fn before(&self, pos: Pos) -> &str {
+        self.slice(self.line_starts[self.line(pos) as usize - 1], pos)
+    }
+}
+
+pub(crate) struct Sources {
+    pub(crate) symbols: Symbols,
+    pub(crate) files: Vec<Rc<File>>,
+    /// The files that were opened, whether or not they held text.
+    pub(crate) opened: Vec<PathBuf>,
+    by_path: HashMap<PathBuf, usize>,
+    base_dir: Option<PathBuf>,
+}
+
+impl Sources {
+    pub(crate) fn new(base_dir: Option<&Path>) -> Self {
+        let base_dir = base_dir.map(tidy);
+        Self { symbols: Symbols::new(), files: vec![], opened: vec![], by_path: HashMap::new(), base_dir }
+    }
+
+    fn display(&self, path: &Path) -> String {
+        let whole = tidy(path);
+        let shown = match &self.base_dir {
+            Some(base) => whole.strip_prefix(base).unwrap_or(&whole),
+            None if path.is_relative() => path,
+            None => &whole,
+        };
+        shown.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    /// Reads a file, or gives the one already read from there.
+    pub(crate) fn open(&mut self, path: &Path) -> Result<Rc<File>, String> {
+        let name = self.display(path);
+        let unreadable = |error: std::io::Error| format!("can't read {name}: {error}");
+        let real = path.canonicalize().map_err(unreadable)?;
+        if let Some(&id) = self.by_path.get(&real) {
+            return Ok(self.files[id].clone());
+        }
+        // Opening a named pipe would block.
+        if !real.is_file() {
+            return Err(format!("can't read {name}: it is not a file"));
+        }
+        let mut bytes = Vec::new();
+        let file = std::fs::File::open(&real).map_err(unreadable)?;
+        file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        if !self.opened.contains(&real) {
+            self.opened.push(real);
+        }
+        self.add_file(path, &String::from_utf8_lossy(&bytes))
+    }
+
+    /// Takes `text` as the contents of the file at `path`.
+    pub(crate) fn add_file(&mut self, path: &Path, text: &str) -> Result<Rc<File>, String> {
+        let name = self.display(path);
+        if text.len() > limits::FILE_BYTES {
+            return Err(format!("{name} is larger than the limit of {} MiB", limits::FILE_BYTES >> 20));
+        }
+        if text.chars().take(8).any(|character| character == '\0') {
+            return Err(format!("{name} begins with NUL bytes, as UTF-16 text does: save it as UTF-8"));
+        }
+        if self.files.last().is_some_and(|last| last.end() as usize > 2 * limits::PROGRAM_BYTES) {
+            return Err(format!(
+                "{name} takes the program past the limit of {} MiB",
+                limits::PROGRAM_BYTES >> 20
+            ));
+        }
+        let real = path.canonicalize().unwrap_or_else(|_| tidy(path));
+        self.by_path.insert(real.clone(), self.files.len());
+        Ok(self.add(name, real, text))
+    }
+
+    /// Adds text that no file holds, under a name such as `<built-in>`.
+    pub(crate) fn add_text(&mut self, name: &str, text: &str) -> Rc<File> {
+        self.add(name.into(), PathBuf::new(), text)
+    }
+
+    fn add(&mut self, name: String, path: PathBuf, text: &str) -> Rc<File> {
+        let mut text = text.trim_start_matches('\u{feff}').to_owned();
+        for (odd, plain) in [("\r\n", "\n"), ("\r", "\n"), ("\0", " "), ("\u{feff}", " ")] {
+            if text.as_bytes().contains(&odd.as_bytes()[0]) {
+                text = text.replace(odd, plain);
+            }
+        }
+        if !text.ends_with('\n') {
+            text.push('\n');
+        }
+        // A last line that is spliced must not swallow the line that follows it in the device source.
+        let last_line = text[..text.len() - 1].trim_end_matches([' ', '\t']);
+        if last_line.ends_with('\\') || last_line.ends_with("??/") {
+            text.push('\n');
+        }
+        let base = self.files.last().map_or(1, |last| last.end() + 1);
+        let lexed = lex(&text, base, &mut self.symbols);
+        let mut line_starts = vec![base];
+        let (bytes, mut at) = (text.as_bytes(), 0);
+        while at < bytes.len() {
+            at += 1;
+            if bytes[at - 1] == b'\n' {
+                line_starts.push(base + at as Pos);
+            }
+        }
+        let file = Rc::new(File { id: self.files.len(), name, path, text, base, lexed, line_starts });
+        self.files.push(file.clone());
+        file
+    }
+
+    pub(crate) fn file_at(&self, pos: Pos) -> Option<&File> {
+        self.files[..self.files.partition_point(|file| file.base <= pos)].last().map(|file| &**file)
+    }
+
+    pub(crate) fn place(&self, pos: Pos) -> Place {
+        self.file_at(pos).map_or_else(Place::default, |file| Place {
+            file: file.name.clone(),
+            path: file.path.clone(),
+            line: file.line(pos),
+            column: file.before(pos).chars().count() as u32 + 1,
+        })
+    }
+
+    pub(crate) fn diagnostic(&self, Fault { pos, message }: Fault) -> Diagnostic {
+        const REACH: usize = 100;
+        let Some(file) = self.file_at(pos) else {
+            return Diagnostic { message, place: None, excerpt: String::new() };
+        };
+        let printable = |text: String| text.replace('\t', "    ").replace(char::is_control, " ");
+        let before = file.before(pos);
+        let before = printable(before.chars().skip(before.chars().count().saturating_sub(REACH)).collect());
+        let after =
+            printable(file.slice(pos, file.end()).chars().take_while(|&c| c != '\n').take(REACH).collect());
+        let width = after.chars().take_while(|&c| c.is_alphanumeric() || c == '_').count().max(1);
+        let number = file.line(pos).to_string();
+        let margin = " ".repeat(number.len());
+        let (indent, carets) = (" ".repeat(before.chars().count()), "^".repeat(width));
+        let line = format!("{number} | {before}{after}");
+        let excerpt = format!("{margin} |\n{}\n{margin} | {indent}{carets}", line.trim_end());
+        Diagnostic { message, place: Some(self.place(pos)), excerpt }
+    }
+}
+
+/// The absolute path, without `.` and `..`.
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        match component {
+            Component::ParentDir => _ = tidy.pop(),
+            other => tidy.push(other),
+        }
+    }
+    tidy
+}

@@ -1,0 +1,157 @@
+//! Interned spellings, so that tokens are small and compare as numbers.
+
+/// A spelling. That of one ASCII character is its code, and 0 stands for none.
+pub(crate) type Sym = u32;
+
+macro_rules! known {
+    ($($name:ident $text:literal)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms, dead_code)]
+        enum Order { Ascii = 127, $($name),* }
+        $(#[allow(dead_code, reason = "some are only matched as part of a range")]
+        pub(crate) const $name: Sym = Order::$name as Sym;)*
+        const KNOWN: &[&str] = &[$($text),*];
+    };
+}
+
+macro_rules! characters {
+    ($($name:ident $character:literal)*) => { $(pub(crate) const $name: Sym = $character as Sym;)* };
+}
+
+characters! {
+    LPAREN '(' RPAREN ')' LBRACKET '[' RBRACKET ']' LBRACE '{' RBRACE '}' COMMA ',' SEMI ';' COLON ':' DOT '.'
+    QUESTION '?' ASSIGN '=' PLUS '+' MINUS '-' STAR '*' SLASH '/' PERCENT '%' AMP '&' PIPE '|' CARET '^'
+    TILDE '~' NOT '!' LT '<' GT '>' HASH '#'
+}
+
+// Ranges of these are matched, so their order matters.
+known! {
+    ADD_ASSIGN "+=" SUB_ASSIGN "-=" MUL_ASSIGN "*=" DIV_ASSIGN "/=" REM_ASSIGN "%=" AND_ASSIGN "&="
+    OR_ASSIGN "|=" XOR_ASSIGN "^=" SHL_ASSIGN "<<=" SHR_ASSIGN ">>="
+    SHL "<<" SHR ">>" LE "<=" GE ">=" EQ "==" NE "!=" AND "&&" OR "||" INC "++" DEC "--" ARROW "->"
+    PASTE "##" ELLIPSIS "..."
+
+    VOID "void" BOOL "bool" BOOL_ "_Bool" CHAR "char" SHORT "short" INT "int" LONG "long" HALF "half"
+    FLOAT "float" DOUBLE "double" SIGNED "signed" SIGNED_ "__signed" SIGNED__ "__signed__" UNSIGNED "unsigned"
+    STRUCT "struct" UNION "union" ENUM "enum" TYPEOF_ "__typeof" TYPEOF__ "__typeof__"
+    CONST "const" CONST_ "__const" CONST__ "__const__"
+    VOLATILE "volatile" VOLATILE_ "__volatile" VOLATILE__ "__volatile__"
+    RESTRICT "restrict" RESTRICT_ "__restrict" RESTRICT__ "__restrict__"
+    GLOBAL "global" GLOBAL_ "__global" CONSTANT "constant" CONSTANT_ "__constant" LOCAL "local" LOCAL_ "__local"
+    PRIVATE "private" PRIVATE_ "__private" GENERIC_ "__generic"
+    READ_ONLY "read_only" READ_ONLY_ "__read_only" WRITE_ONLY "write_only" WRITE_ONLY_ "__write_only"
+    READ_WRITE "read_write" READ_WRITE_ "__read_write"
+    TYPEDEF "typedef" KERNEL "kernel" KERNEL_ "__kernel" STATIC "static" EXTERN "extern" AUTO "auto"
+    REGISTER "register" INLINE "inline" INLINE_ "__inline" INLINE__ "__inline__" NORETURN "_Noreturn"
+    NONNULL "_Nonnull" NULLABLE "_Nullable" EXTENSION "__extension__"
+    ATTRIBUTE_ "__attribute" ATTRIBUTE__ "__attribute__" ALIGNAS "_Alignas"
+
+    IF "if" ELSE "else" FOR "for" WHILE "while" DO "do" SWITCH "switch" CASE "case" DEFAULT "default"
+    BREAK "break" CONTINUE "continue" RETURN "return" GOTO "goto" SIZEOF "sizeof" VEC_STEP "vec_step"
+    ALIGNOF "_Alignof" ALIGNOF_ "__alignof" ALIGNOF__ "__alignof__" OFFSETOF "__builtin_offsetof"
+    STATIC_ASSERT "_Static_assert" TRUE "true" FALSE "false"
+
+    ASM "asm" ASM_ "__asm" ASM__ "__asm__" GENERIC "generic" PIPE_TYPE "pipe" TYPEOF "typeof"
+    IFDEF "ifdef" IFNDEF "ifndef" ELIF "elif" ELIFDEF "elifdef" ELIFNDEF "elifndef" ENDIF "endif"
+    DEFINE "define" UNDEF "undef" INCLUDE "include" INCLUDE_NEXT "include_next" IMPORT "import" LINE "line"
+    ERROR "error" WARNING "warning" PRAGMA "pragma" IDENT "ident" DEFINED "defined" ONCE "once"
+    VA_ARGS "__VA_ARGS__" VA_OPT "__VA_OPT__" PRAGMA_OPERATOR "_Pragma"
+    LINE_MACRO "__LINE__" FILE_MACRO "__FILE__" COUNTER "__COUNTER__"
+    HAS_INCLUDE "__has_include" HAS_INCLUDE_NEXT "__has_include_next" HAS_ATTRIBUTE "__has_attribute"
+    HAS_BUILTIN "__has_builtin" HAS_FEATURE "__has_feature" HAS_EXTENSION "__has_extension"
+}
+
+/// Whether `sym` is a keyword that can begin a declaration.
+pub(crate) fn is_specifier(sym: Sym) -> bool {
+    matches!(sym, VOID..=ALIGNAS)
+}
+
+/// Whether `sym` is a keyword in every version of the language.
+pub(crate) fn is_keyword(sym: Sym) -> bool {
+    matches!(sym, VOID..=FALSE)
+}
+
+/// Every spelling met so far.
+///
+/// The table is open-addressed by hand because a proc macro is built unoptimised, where `HashMap` would take
+/// most of the time that lexing does.
+pub(crate) struct Symbols {
+    texts: Vec<Box<str>>,
+    /// Each slot holds a hash in its high half and a symbol in its low one, or 0.
+    slots: Vec<u64>,
+}
+
+impl Symbols {
+    pub(crate) fn new() -> Self {
+        let texts = (0..128u8).map(|code| char::from(code).to_string().into()).collect();
+        let mut symbols = Self { texts, slots: vec![0; 4096] };
+        for text in KNOWN {
+            symbols.intern(text);
+        }
+        symbols
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.texts.len()
+    }
+
+    pub(crate) fn text(&self, sym: Sym) -> &str {
+        if sym == 0 { "" } else { &self.texts[sym as usize] }
+    }
+
+    pub(crate) fn find(&self, text: &str) -> Option<Sym> {
+        self.probe(text.as_bytes(), 0, text.len()).ok()
+    }
+
+    pub(crate) fn intern(&mut self, text: &str) -> Sym {
+        self.intern_part(text, 0, text.len())
+    }
+
+    /// Interns `text[start..end]`, without the cost of slicing when it is already known.
+    pub(crate) fn intern_part(&mut self, text: &str, start: usize, end: usize) -> Sym {
+        let (slot, hash) = match self.probe(text.as_bytes(), start, end) {
+            Ok(sym) => return sym,
+            Err(vacancy) => vacancy,
+        };
+        let sym = self.texts.len() as Sym;
+        self.texts.push(text[start..end].into());
+        self.slots[slot] = hash << 32 | u64::from(sym);
+        if self.texts.len() * 2 > self.slots.len() {
+            self.grow();
+        }
+        sym
+    }
+
+    /// The symbol, or else the free slot for it and its hash.
+    fn probe(&self, bytes: &[u8], start: usize, end: usize) -> Result<Sym, (usize, u64)> {
+        if end == start + 1 {
+            return Ok(bytes[start] as Sym);
+        }
+        let (mut hash, mut at) = (0x811c_9dc5_u64, start);
+        while at < end {
+            hash = ((hash ^ bytes[at] as u64) * 0x0100_0193) & 0xffff_ffff;
+            at += 1;
+        }
+        let (slots, texts) = (&*self.slots, &*self.texts);
+        let mut slot = hash as usize & (slots.len() - 1);
+        while slots[slot] != 0 {
+            let sym = slots[slot] as Sym;
+            if slots[slot] >> 32 == hash && *texts[sym as usize].as_bytes() == bytes[start..end] {
+                return Ok(sym);
+            }
+            slot = (slot + 1) & (slots.len() - 1);
+        }
+        Err((slot, hash))
+    }
+
+    fn grow(&mut self) {
+        let mut slots = vec![0; self.slots.len() * 4];
+        for &entry in self.slots.iter().filter(|&&entry| entry != 0) {
+            let mut slot = (entry >> 32) as usize & (slots.len() - 1);
+            while slots[slot] != 0 {
+                slot = (slot + 1) & (slots.len() - 1);
+            }
+            slots[slot] = entry;
+        }
+        self.slots = slots;
+    }
+}

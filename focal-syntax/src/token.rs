@@ -1,0 +1,91 @@
+//! Tokens, and what is known of how another device would see them.
+
+use crate::symbols::{self as s, Sym, Symbols};
+
+/// A byte of some file, counted across all files. 0 stands for no place.
+pub(crate) type Pos = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Name,
+    Number,
+    Char,
+    Str,
+    /// An operator, a bracket, or anything that is no other token.
+    Punct,
+    /// `<file>` in an include.
+    Header,
+    /// The `#` that begins a directive.
+    Directive,
+    /// The end of a directive's line.
+    Newline,
+    /// In a macro's body, the parameter whose index is `sym - PARAM_BASE`.
+    Param,
+    End,
+}
+
+/// Keeps the `sym` of a [`Kind::Param`] apart from every spelling.
+pub(crate) const PARAM_BASE: Sym = 1 << 31;
+
+/// Blank space comes before the token.
+pub(crate) const SPACE: u8 = 1;
+/// The token names a macro that must not be expanded again.
+pub(crate) const PAINTED: u8 = 2;
+/// The token depends on a test of a macro that nothing here defines.
+pub(crate) const OPEN: u8 = 4;
+/// The token depends on a macro that devices define differently. It implies [`OPEN`].
+pub(crate) const DEVICE: u8 = 8;
+pub(crate) const DOUBT: u8 = OPEN | DEVICE;
+/// Another device may have whole statements or declarations before the token.
+pub(crate) const GAP: u8 = 16;
+/// The token is a floating type or literal, and another device may have another one in its place.
+pub(crate) const PRECISION: u8 = 32;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token {
+    pub(crate) kind: Kind,
+    pub(crate) flags: u8,
+    pub(crate) sym: Sym,
+    /// Where it is written or, if it comes from a macro's body, where that macro was called.
+    pub(crate) pos: Pos,
+}
+
+impl Token {
+    pub(crate) const END: Self = Self { kind: Kind::End, flags: 0, sym: 0, pos: 0 };
+
+    pub(crate) fn is_name(self) -> bool {
+        matches!(self.kind, Kind::Name)
+    }
+
+    /// Whether it is a name and no keyword.
+    pub(crate) fn is_identifier(self) -> bool {
+        matches!(self.kind, Kind::Name) && !s::is_keyword(self.sym)
+    }
+}
+
+/// The tokens as text, with one blank wherever the source has any.
+pub(crate) fn spell(tokens: &[Token], symbols: &Symbols) -> String {
+    let mut text = String::new();
+    for token in tokens {
+        if token.flags & SPACE != 0 && !text.is_empty() {
+            text.push(' ');
+        }
+        text.push_str(symbols.text(token.sym));
+    }
+    text
+}
+
+/// The index of the bracket that closes the one at `open`, counting brackets of every shape alike.
+pub(crate) fn closing(tokens: &[Token], open: usize) -> Option<usize> {
+    let (mut depth, mut at) = (0, open);
+    while at < tokens.len() {
+        match tokens[at].sym {
+            s::LPAREN | s::LBRACKET | s::LBRACE => depth += 1,
+            s::RPAREN | s::RBRACKET | s::RBRACE if depth <= 1 => return Some(at),
+            s::RPAREN | s::RBRACKET | s::RBRACE => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+    None
+}
