@@ -106,7 +106,7 @@ fn expand(item: &ItemStruct, runtime: &syn::Path) -> TokenStream {
 
                 /// The kernel's name in OpenCL C.
                 pub fn name(&self) -> &'static str {
-                    self.launch.kernel().signature().name()
+                    self.launch.kernel().name()
                 }
 
                 /// The kernel that it launches.

@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use crate::__private::{Arg, Launch};
+use crate::shape::Shape;
 use crate::{
     Access, Buffer, ClType, Kernel, Local, Pixel, ReadOnly, ReadWrite, Readable, Sampler, Writable, WriteOnly,
 };
@@ -33,8 +34,8 @@ pub mod param {
     pub struct Void(());
     /// `sampler_t`.
     pub struct Sampler(());
-
-    pub use super::images::*;
+    /// An image of the shape `S`, with the access `A`.
+    pub struct Image<S, A>(PhantomData<(S, A)>);
 }
 
 /// A kernel whose parameters are the list `P`.
@@ -126,25 +127,11 @@ argument!([T: ClType] Local<T>, |local| Arg::local(*local);
 argument!([] &Sampler, |sampler| Arg::sampler(sampler);
     [] &Sampler => param::Sampler;
 );
-
-mod images {
-    use super::*;
-
-    macro_rules! images {
-        ($($shape:ident)*) => {$(
-            /// An image of this shape, with the access `A`.
-            pub struct $shape<A>(PhantomData<A>);
-
-            argument!([P: Pixel, A: Access] &crate::$shape<P, A>, |image| Arg::image(*image);
-                [P: Pixel, A: Readable] &crate::$shape<P, A> => $shape<ReadOnly>;
-                [P: Pixel, A: Writable] &crate::$shape<P, A> => $shape<WriteOnly>;
-                [P: Pixel] &crate::$shape<P, ReadWrite> => $shape<ReadWrite>;
-            );
-        )*};
-    }
-
-    images!(Image1D Image1DArray Image1DBuffer Image2D Image2DArray Image2DDepth Image2DArrayDepth Image3D);
-}
+argument!([S: Shape, P: Pixel, A: Access] &crate::Image<S, P, A>, |image| Arg::image(image);
+    [S: Shape, P: Pixel, A: Readable] &crate::Image<S, P, A> => Image<S, ReadOnly>;
+    [S: Shape, P: Pixel, A: Writable] &crate::Image<S, P, A> => Image<S, WriteOnly>;
+    [S: Shape, P: Pixel] &crate::Image<S, P, ReadWrite> => Image<S, ReadWrite>;
+);
 
 /// A tuple with an argument for each parameter of the list `P`.
 ///

@@ -7,6 +7,7 @@ mod error;
 mod event;
 mod facts;
 mod image;
+mod interface;
 mod kernel;
 mod memory;
 mod order;
@@ -49,6 +50,7 @@ pub mod __private {
     pub use bytemuck;
 
     pub use crate::driver::entry::*;
+    pub use crate::interface::*;
     pub use crate::spec::*;
     pub use crate::types::private::*;
 }

@@ -200,7 +200,7 @@ impl<'a> Kernel<'a> {
                 #[doc = \"The stored work size.\"] #[inline]
                 pub fn range(&self) -> __rt::Range {{ self.launch.range() }}
                 #[doc = \"The kernel's name in OpenCL C.\"] #[inline]
-                pub fn name(&self) -> &'static str {{ self.launch.kernel().signature().name() }}
+                pub fn name(&self) -> &'static str {{ self.launch.kernel().name() }}
                 #[doc = \"The kernel that it launches.\"] #[inline]
                 pub fn kernel(&self) -> &__rt::Kernel {{ self.launch.kernel() }}"
         );

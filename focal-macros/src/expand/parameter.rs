@@ -78,10 +78,13 @@ fn parameter(types: &mut Types, kinds: &[&ParamKind], first: usize, name: String
                 Access::WriteOnly => ("impl __rt::Writable", "WriteOnly"),
                 _ => ("__rt::ReadWrite", "ReadWrite"),
             };
+            // The runtime calls the shape of an `Image2DArray` `D2Array`.
+            let image = format!("{shape:?}");
+            let shape = format!("D{}{}", &image[5..6], &image[7..]);
             (
-                format!("&__rt::{shape:?}<impl __rt::Pixel, {access}>"),
+                format!("&__rt::{image}<impl __rt::Pixel, {access}>"),
                 "image(",
-                format!("{shape:?}<__rt::{marker}>"),
+                format!("Image<__rt::shape::{shape}, __rt::{marker}>"),
             )
         }
         _ => ("&__rt::Sampler".to_owned(), "sampler(", "Sampler".to_owned()),
