@@ -3,6 +3,7 @@
 mod context;
 mod device;
 mod driver;
+mod ecosystem;
 mod error;
 mod event;
 mod facts;
@@ -24,6 +25,10 @@ mod types;
 
 pub use context::Context;
 pub use device::{Device, DeviceKind, DeviceSearch, Platform, SortBy};
+#[cfg(feature = "image-025")]
+pub use ecosystem::image_025;
+#[cfg(feature = "ndarray-017")]
+pub use ecosystem::ndarray_017;
 pub use error::{Error, ErrorKind, Result};
 pub use event::{Event, EventFuture, UserEvent};
 pub use focal_macros::*;

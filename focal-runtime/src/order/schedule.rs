@@ -91,7 +91,8 @@ impl Schedule {
 
     fn change_queue(&mut self, queue: &Arc<QueueCore>) -> Result<()> {
         let plain = !queue.out_of_order && self.gates.is_empty();
-        if !self.tracking && !(plain && self.active.is_empty()) {
+        let first_queue = plain && self.active.is_empty();
+        if !self.tracking && !first_queue {
             if let Some(only) = self.active.first_mut() {
                 only.tail = marker_ticket(&only.queue)?;
                 self.baseline.clone_from(&only.tail);

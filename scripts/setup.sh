@@ -1,0 +1,55 @@
+# What the scripts share: installing whatever a fresh Debian or Ubuntu machine lacks. Source it from bash.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+# The crates outside the workspace share its build folder, and so its compiled dependencies.
+export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}"
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+# install WHAT PACKAGE...
+install() {
+    local -r what=$1
+    shift
+    command -v apt-get >/dev/null || fail "this needs $what. Install it, then run this again (on Debian: $*)."
+    local -a as_root=()
+    [[ $EUID == 0 ]] || as_root=(sudo)
+    echo "Installing $what: ${as_root[*]:+sudo }apt-get install $*" >&2
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# need COMMAND WHAT PACKAGE...
+need() {
+    command -v "$1" >/dev/null || install "${@:2}"
+}
+
+need_rust() {
+    command -v cargo >/dev/null || fail "this needs Rust: see https://rustup.rs"
+    need cc "a linker" gcc libc6-dev
+}
+
+# Focal's own search decides, so a machine that has a GPU driver never gets PoCL.
+need_device() {
+    need_rust
+    cargo build --locked --example devices
+    env -u FOCAL_DEVICE "$CARGO_TARGET_DIR/debug/examples/devices" >/dev/null 2>&1 ||
+        install "an OpenCL driver for the CPU (PoCL)" pocl-opencl-icd ocl-icd-libopencl1
+}
+
+# ocl links libOpenCL when it is built. Focal doesn't.
+need_opencl_library() {
+    [[ $(uname) == Darwin || $(cc -print-file-name=libOpenCL.so) == /* ]] ||
+        install "the OpenCL library to link with" ocl-icd-opencl-dev
+}
+
+# The mpi crate generates its bindings with libclang.
+need_mpi() {
+    need mpirun "MPI" openmpi-bin
+    mpicc -E - <<<'#include <mpi.h>' >/dev/null 2>&1 || install "MPI's headers" libopenmpi-dev
+    [[ -n ${LIBCLANG_PATH:-} ]] || compgen -G '/usr/lib/llvm-*/lib/libclang.so' >/dev/null ||
+        install "libclang" libclang-dev
+}
