@@ -155,6 +155,7 @@ fn expand(input: &DeriveInput, fields: &Fields, attributes: &Attributes) -> Toke
         });
         quote! {
             #check #pod
+            #[diagnostic::do_not_recommend]
             impl #parameters #runtime::ClType for #ty #bounds {
                 const C_TYPE: #private::CType = __Layout::<#ty>::RECORD.#describe();
             }

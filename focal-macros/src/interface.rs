@@ -39,15 +39,16 @@ fn expand(item: &ItemStruct, runtime: &syn::Path) -> TokenStream {
     let mut taken = Namespace::with(names.iter().map(|name| name.unraw().to_string()));
     let [queue, after, range] = ["queue", "after", "range"].map(|own| format_ident!("{}", taken.claim(own)));
 
-    let declared: Vec<Ident> = (0..names.len()).map(|index| format_ident!("Param{}", index + 1)).collect();
-    let list =
-        declared.iter().rfold(quote!(Rest), |rest, first| quote!(#private::param::Then<#first, #rest>));
-    let checks: Vec<Ident> = (0..names.len()).map(|index| format_ident!("FitsParam{}", index + 1)).collect();
-    let messages = names.iter().enumerate().map(|(index, field)| {
+    let numbered = |prefix: &str| (1..=names.len()).map(|n| format_ident!("{prefix}{n}")).collect::<Vec<_>>();
+    let (declared, checks) = (numbered("__Param"), numbered("FitsParameter"));
+    // The kernel's parameters from the first on, from the second on, and so on to those after the interface's.
+    let lists: Vec<Ident> = (0..=names.len()).map(|skipped| format_ident!("__After{skipped}")).collect();
+    let (all, from, rests, further) = (&lists[0], &lists[..names.len()], &lists[1..], &lists[names.len()]);
+    let messages = names.iter().zip(1..).map(|(field, n)| {
         format!(
-            "parameter {} of this kernel does not take `{}` of the interface `{name}`",
-            index + 1,
-            field.unraw()
+            "parameter {n} of `{{K}}` does not fit `{}` of the interface `{}`",
+            field.unraw(),
+            name.unraw()
         )
     });
     let docs = fields.iter().flat_map(field_docs);
@@ -67,24 +68,30 @@ fn expand(item: &ItemStruct, runtime: &syn::Path) -> TokenStream {
             #(
                 #[diagnostic::on_unimplemented(
                     message = #messages,
-                    label = "the interface passes `{Self}`, and the kernel declares `{P}`"
+                    label = "the kernel declares `{Self}`, and the interface passes `{A}`"
                 )]
-                pub trait #checks<P> {}
+                pub trait #checks<K, A> {}
                 #[diagnostic::do_not_recommend]
-                impl<T: #private::Fits<P>, P> #checks<P> for T {}
+                impl<P, K, A: #private::Fits<P>> #checks<K, A> for P {}
             )*
 
             #[allow(dead_code, clippy::too_many_arguments)]
             impl #parameters #name #arguments #bounds {
                 /// Takes a kernel whose parameters start with the interface's, and a tuple of arguments for the rest.
-                pub fn new<#(#declared,)* Rest>(
-                    kernel: &impl #private::Takes<#list>,
-                    rest: impl #private::Arguments<Rest>,
+                pub fn new<__Kernel, __Arguments, #(#declared,)* #(#lists: ?::core::marker::Sized,)* __Tuple>(
+                    kernel: &__Kernel,
+                    rest: __Arguments,
                 ) -> Self
                 where
-                    #(#lasting: #checks<#declared>,)*
+                    __Kernel: #private::Takes<#all>,
+                    #(
+                        #from: #private::NotEmpty<__Kernel, First = #declared, Rest = #rests>,
+                        #declared: #checks<__Kernel, #lasting>,
+                    )*
+                    #further: #private::Short<Tuple = __Tuple>,
+                    __Tuple: #private::Further<__Kernel, __Arguments>,
                 {
-                    Self { launch: unsafe { #private::Arguments::store(&rest, kernel) }, types: ::core::marker::PhantomData }
+                    Self { launch: unsafe { __Tuple::store(kernel, rest) }, types: ::core::marker::PhantomData }
                 }
 
                 /// Enqueues the kernel with these leading arguments, and then the stored ones.

@@ -15,6 +15,8 @@ mod kernels;
 mod names;
 mod problems;
 mod read;
+#[cfg(test)]
+mod snapshots;
 
 use std::path::PathBuf;
 

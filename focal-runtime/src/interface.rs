@@ -1,42 +1,30 @@
 //! How rustc checks a kernel against an interface: a kernel's parameters as types, and what fits each.
 //!
-//! The traits here are `unsafe` to implement, since a launch passes whatever they accept to the driver.
+//! A list of parameters is `(First, (Second, ()))`. rustc shows these types to users, so the common ones are plain:
+//!
+//! | Parameter | Type |
+//! |---|---|
+//! | `T` by value | `T` |
+//! | `global T*`; `global const T*` or `constant T*` | `*mut T`; `*const T` |
+//! | `local T*` | `Local<T>` |
+//! | `void`, as a pointee | `c_void` |
+//! | `sampler_t`; an image | `Sampler`; `ImageParam<Shape, Access>` |
 
-#![allow(unsafe_code)]
+#![allow(unsafe_code, reason = "a launch passes the driver whatever these traits accept")]
 
+use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
 use crate::__private::{Arg, Launch};
 use crate::shape::Shape;
 use crate::{
-    Access, Buffer, ClType, Kernel, Local, Pixel, ReadOnly, ReadWrite, Readable, Sampler, Writable, WriteOnly,
+    Access, Buffer, ClType, Image, Kernel, Local, Pixel, ReadOnly, ReadWrite, Readable, Sampler, Writable,
+    WriteOnly,
 };
-use param::*;
 
-/// The parameters of kernels, as types that have no values.
-pub mod param {
-    use std::marker::PhantomData;
-
-    /// A parameter, and a list of those that follow it.
-    pub struct Then<First, Rest>(PhantomData<fn() -> (First, Rest)>);
-    /// The end of a list.
-    pub struct End(());
-    /// `T`, by value.
-    pub struct Value<T>(PhantomData<T>);
-    /// `global T*`.
-    pub struct Pointer<T>(PhantomData<T>);
-    /// `global const T*` or `constant T*`.
-    pub struct ConstPointer<T>(PhantomData<T>);
-    /// `local T*`.
-    pub struct LocalPointer<T>(PhantomData<T>);
-    /// What a `void*` points to.
-    pub struct Void(());
-    /// `sampler_t`.
-    pub struct Sampler(());
-    /// An image of the shape `S`, with the access `A`.
-    pub struct Image<S, A>(PhantomData<(S, A)>);
-}
+/// An image parameter of the shape `S`, with the access `A`.
+pub struct ImageParam<S, A>(PhantomData<(S, A)>);
 
 /// A kernel whose parameters are the list `P`.
 ///
@@ -44,16 +32,16 @@ pub mod param {
 ///
 /// `P` describes the kernel that it dereferences to, which may be launched from safe code.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` does not fit this interface",
-    label = "expected a kernel that has the interface's parameters first",
+    message = "`{Self}` is not a kernel that is safe to launch",
+    label = "expected a kernel of a `#[cl_kernels]` module",
     note = "in a `strict` module, a kernel that is unsafe to launch goes in as `&unsafe {{ kernel.trusted() }}`"
 )]
-pub unsafe trait Takes<P>: Deref<Target = Kernel> {}
+pub unsafe trait Takes<P: ?Sized>: Deref<Target = Kernel> {}
 
 /// A kernel of a `strict` module that the user has vouched for.
-pub struct Trusted<P>(Kernel, PhantomData<P>);
+pub struct Trusted<P: ?Sized>(Kernel, PhantomData<P>);
 
-impl<P> Trusted<P> {
+impl<P: ?Sized> Trusted<P> {
     /// # Safety
     ///
     /// That of implementing [`Takes<P>`] for `kernel`.
@@ -62,7 +50,7 @@ impl<P> Trusted<P> {
     }
 }
 
-impl<P> Deref for Trusted<P> {
+impl<P: ?Sized> Deref for Trusted<P> {
     type Target = Kernel;
 
     fn deref(&self) -> &Kernel {
@@ -71,7 +59,7 @@ impl<P> Deref for Trusted<P> {
 }
 
 // SAFETY: the caller of `new` promised it.
-unsafe impl<P> Takes<P> for Trusted<P> {}
+unsafe impl<P: ?Sized> Takes<P> for Trusted<P> {}
 
 /// Whatever can be passed to a kernel.
 #[diagnostic::on_unimplemented(
@@ -88,15 +76,12 @@ pub trait Argument {
 /// # Safety
 ///
 /// A generated `launch` would accept it for that parameter.
-#[diagnostic::on_unimplemented(
-    message = "this argument does not fit the kernel's parameter",
-    label = "the argument is `{Self}`, and the kernel declares `{P}`"
-)]
 pub unsafe trait Fits<P>: Argument {}
 
 /// Says how an argument is passed, and then each parameter that it fits, with that case's type parameters.
 macro_rules! argument {
     ([$($generics:tt)*] $ty:ty, |$this:ident| $arg:expr; $([$($each:tt)*] $fitting:ty => $param:ty;)*) => {
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> Argument for $ty {
             fn arg(&self) -> Arg<'_> {
                 let $this = self;
@@ -105,67 +90,102 @@ macro_rules! argument {
         }
         $(
             // SAFETY: the cases are the rows of the table in docs/attribute.md, which `launch` follows too.
-            #[diagnostic::do_not_recommend]
             unsafe impl<$($each)*> Fits<$param> for $fitting {}
         )*
     };
 }
 
 argument!([T: ClType] T, |value| Arg::value(value);
-    [T: ClType] T => Value<T>;
+    [T: ClType] T => T;
 );
 argument!([T: ClType, A: Access] &Buffer<T, A>, |buffer| Arg::buffer(buffer);
-    [T: ClType, A: Writable] &Buffer<T, A> => Pointer<T>;
-    [T: ClType, A: Writable] &Buffer<T, A> => Pointer<Void>;
-    [T: ClType, A: Readable] &Buffer<T, A> => ConstPointer<T>;
-    [T: ClType, A: Readable] &Buffer<T, A> => ConstPointer<Void>;
+    [T: ClType, A: Writable] &Buffer<T, A> => *mut T;
+    [T: ClType, A: Writable] &Buffer<T, A> => *mut c_void;
+    [T: ClType, A: Readable] &Buffer<T, A> => *const T;
+    [T: ClType, A: Readable] &Buffer<T, A> => *const c_void;
 );
 argument!([T: ClType] Local<T>, |local| Arg::local(*local);
-    [T: ClType] Local<T> => LocalPointer<T>;
-    [T: ClType] Local<T> => LocalPointer<Void>;
+    [T: ClType] Local<T> => Local<T>;
+    [T: ClType] Local<T> => Local<c_void>;
 );
 argument!([] &Sampler, |sampler| Arg::sampler(sampler);
-    [] &Sampler => param::Sampler;
+    [] &Sampler => Sampler;
 );
-argument!([S: Shape, P: Pixel, A: Access] &crate::Image<S, P, A>, |image| Arg::image(image);
-    [S: Shape, P: Pixel, A: Readable] &crate::Image<S, P, A> => Image<S, ReadOnly>;
-    [S: Shape, P: Pixel, A: Writable] &crate::Image<S, P, A> => Image<S, WriteOnly>;
-    [S: Shape, P: Pixel] &crate::Image<S, P, ReadWrite> => Image<S, ReadWrite>;
+argument!([S: Shape, P: Pixel, A: Access] &Image<S, P, A>, |image| Arg::image(image);
+    [S: Shape, P: Pixel, A: Readable] &Image<S, P, A> => ImageParam<S, ReadOnly>;
+    [S: Shape, P: Pixel, A: Writable] &Image<S, P, A> => ImageParam<S, WriteOnly>;
+    [S: Shape, P: Pixel] &Image<S, P, ReadWrite> => ImageParam<S, ReadWrite>;
 );
 
-/// A tuple with an argument for each parameter of the list `P`.
+/// A list of the kernel `K`'s parameters that is not empty.
+///
+/// # Safety
+///
+/// The list is `(First, Rest)`.
+#[diagnostic::on_unimplemented(
+    message = "`{K}` has fewer parameters than the interface",
+    label = "expected a kernel that has the interface's parameters first"
+)]
+pub unsafe trait NotEmpty<K> {
+    /// The first parameter.
+    type First;
+    /// The list of the others. To prove a long one `Sized` would pass rustc's recursion limit.
+    type Rest: ?Sized;
+}
+
+// SAFETY: it is.
+#[diagnostic::do_not_recommend]
+unsafe impl<K, First, Rest: ?Sized> NotEmpty<K> for (First, Rest) {
+    type First = First;
+    type Rest = Rest;
+}
+
+/// A list of parameters that is short enough to be written as a tuple.
+#[diagnostic::on_unimplemented(
+    message = "the kernel has more than 32 parameters after those of the interface"
+)]
+pub trait Short {
+    /// The same parameters, side by side.
+    type Tuple;
+}
+
+/// A tuple of the kernel `K`'s last parameters, which the tuple `A` has an argument for each of.
 ///
 /// # Safety
 ///
 /// `store` stores exactly one fitting argument for each.
 #[diagnostic::on_unimplemented(
-    message = "the kernel's further parameters need a tuple with one argument for each",
-    label = "this is `{Self}`",
-    note = "after the interface's parameters, the kernel declares `{P}`",
-    note = "a tuple of one is written `(a,)`, and the longest has 32"
+    message = "these arguments don't fit the parameters that `{K}` has after those of the interface",
+    label = "the kernel declares `{Self}`, and the arguments are `{A}`",
+    note = "pass a tuple with one argument for each, such as `()`, `(2.0,)` or `(2.0, &buffer)`"
 )]
-pub unsafe trait Arguments<P> {
-    /// Stores them as the last arguments of a launch of `kernel`.
+pub unsafe trait Further<K, A> {
+    /// Stores `arguments` as the last ones of a launch of `kernel`.
     ///
     /// # Safety
     ///
-    /// The kernel's parameters end with `P`.
-    unsafe fn store(&self, kernel: &Kernel) -> Launch;
+    /// The kernel's parameters end with these.
+    unsafe fn store(kernel: &Kernel, arguments: A) -> Launch;
 }
 
 macro_rules! list {
-    () => { End };
-    ($first:ident $($rest:ident)*) => { Then<$first, list!($($rest)*)> };
+    () => { () };
+    ($first:ident $($rest:ident)*) => { ($first, list!($($rest)*)) };
 }
 
-/// Implements `Arguments` for the tuple of these types, and for each shorter one.
+/// Implements `Short` and `Further` for these pairs of an argument and a parameter, and for each fewer.
 macro_rules! tuples {
     ($($A:ident $P:ident)*) => {
-        // SAFETY: the tuple and the list are built from the same pairs.
-        unsafe impl<$($A: Fits<$P>, $P),*> Arguments<list!($($P)*)> for ($($A,)*) {
+        #[diagnostic::do_not_recommend]
+        impl<$($P),*> Short for list!($($P)*) {
+            type Tuple = ($($P,)*);
+        }
+
+        // SAFETY: both tuples are built from the same pairs.
+        #[diagnostic::do_not_recommend]
+        unsafe impl<K, $($A: Fits<$P>, $P),*> Further<K, ($($A,)*)> for ($($P,)*) {
             #[allow(non_snake_case)]
-            unsafe fn store(&self, kernel: &Kernel) -> Launch {
-                let ($($A,)*) = self;
+            unsafe fn store(kernel: &Kernel, ($($A,)*): ($($A,)*)) -> Launch {
                 // SAFETY: each argument fits its parameter, and the caller says that those are the kernel's last.
                 unsafe { Launch::new(kernel, 0_usize, &[$($A.arg()),*]) }
             }

@@ -13,7 +13,7 @@ use crate::names::{Namespace, unraw};
 use crate::read::Instances;
 
 /// What the methods' module begins with. Type parameters never have these names.
-pub(super) const IMPORTS: &str = "use __rt::__private::{Arg as __Arg, param};";
+pub(super) const IMPORTS: &str = "use __rt::__private::Arg as __Arg;";
 
 const LAUNCH_SAFETY: &str =
     "\n\n# Safety\n\nThe kernel must stay within each pointer whose bound is unknown.";
@@ -118,9 +118,9 @@ impl<'a> Kernel<'a> {
             emit!(declared, "{name}: {ty},");
             emit!(passed, "{name},");
             emit!(args, "{arg},");
-            emit!(list, "param::Then<{marker}, ");
+            emit!(list, "({marker}, ");
         }
-        emit!(list, "param::End{}", ">".repeat(self.parameters.len()));
+        emit!(list, "(){}", ")".repeat(self.parameters.len()));
         let marker = if arguments.is_empty() { "" } else { "types: ::core::marker::PhantomData" };
         let (unsafety, safety) = self.safety();
         let (options_unsafety, options_safety) =

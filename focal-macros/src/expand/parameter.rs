@@ -56,20 +56,20 @@ fn parameter(types: &mut Types, kinds: &[&ParamKind], first: usize, name: String
         Some(_) => Some(types.rust(&data, &format!("{owner}_{}", unraw(&name)))),
     };
     let (element, marked) =
-        element.as_ref().map_or(("impl __rt::ClType", "param::Void"), |it| (&it.text, &it.text));
+        element.as_ref().map_or(("impl __rt::ClType", "::core::ffi::c_void"), |it| (&it.text, &it.text));
 
     let (ty, make, marker) = match kinds[0] {
-        ParamKind::Value(_) => (element.to_owned(), "value(&", format!("Value<{marked}>")),
+        ParamKind::Value(_) => (element.to_owned(), "value(&", marked.to_owned()),
         ParamKind::Pointer(pointer) if pointer.space() == Space::Local => {
-            (format!("__rt::Local<{element}>"), "local(", format!("LocalPointer<{marked}>"))
+            (format!("__rt::Local<{element}>"), "local(", format!("__rt::Local<{marked}>"))
         }
         ParamKind::Pointer(pointer) => {
             let (access, marker) =
-                if pointer.is_const() { ("Readable", "ConstPointer") } else { ("Writable", "Pointer") };
+                if pointer.is_const() { ("Readable", "*const") } else { ("Writable", "*mut") };
             (
                 format!("&__rt::Buffer<{element}, impl __rt::{access}>"),
                 "buffer(",
-                format!("{marker}<{marked}>"),
+                format!("{marker} {marked}"),
             )
         }
         ParamKind::Image(shape, access) => {
@@ -84,24 +84,17 @@ fn parameter(types: &mut Types, kinds: &[&ParamKind], first: usize, name: String
             (
                 format!("&__rt::{image}<impl __rt::Pixel, {access}>"),
                 "image(",
-                format!("Image<__rt::shape::{shape}, __rt::{marker}>"),
+                format!("__rt::__private::ImageParam<__rt::shape::{shape}, __rt::{marker}>"),
             )
         }
-        _ => ("&__rt::Sampler".to_owned(), "sampler(", "Sampler".to_owned()),
+        _ => ("&__rt::Sampler".to_owned(), "sampler(", "__rt::Sampler".to_owned()),
     };
     let pointers =
         kinds.iter().filter_map(|kind| if let ParamKind::Pointer(it) = kind { Some(it) } else { None });
     let weakest =
         pointers.min_by_key(|pointer| (pointer.bound() != Bound::Unknown, pointer.bound() == Bound::Proved));
     let bound = weakest.map(|pointer| (pointer.bound(), describe(&name, pointer)));
-    Parameter {
-        arg: format!("__Arg::{make}{name})"),
-        marker: format!("param::{marker}"),
-        name,
-        ty,
-        generic_host,
-        bound,
-    }
+    Parameter { arg: format!("__Arg::{make}{name})"), marker, name, ty, generic_host, bound }
 }
 
 /// The type of a value, or the one that a pointer points to.

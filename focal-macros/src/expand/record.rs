@@ -119,7 +119,7 @@ fn offset(member: &Member, generics: &Generics, layout: &Layout) -> String {
     if all_equal(&member.offsets) {
         member.offsets[0].to_string()
     } else {
-        format!("{:?}[{}]", member.offsets, generics.index(&layout.uses))
+        format!("const {{ {:?}[{}] }}", member.offsets, generics.index(&layout.uses))
     }
 }
 

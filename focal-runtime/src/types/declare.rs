@@ -54,7 +54,8 @@ impl Declarations {
         let (mut body, mut end, mut packed, mut offsets) = (String::new(), 0, false, Vec::new());
         for field in record.fields {
             // The members of anonymous structs and unions are listed flat, and C can't declare them all so.
-            if if record.union { field.offset != 0 } else { field.offset < end } {
+            let overlaps = if record.union { field.offset != 0 } else { field.offset < end };
+            if overlaps {
                 continue;
             }
             if field.offset > end {
@@ -75,11 +76,12 @@ impl Declarations {
         let tag = tag(record, index);
         let packed = if packed { "packed, " } else { "" };
         self.text += &format!("{tag} {{\n{body}}} __attribute__(({packed}aligned({})));\n", record.align);
-        let mut holds = format!("sizeof({tag}) == {}", record.size);
+        // With `&&`, compilers warn of constant operands.
+        let mut holds = format!("(sizeof({tag}) == {})", record.size);
         for (name, offset) in offsets {
-            holds += &format!(" && __builtin_offsetof({tag}, {name}) == {offset}");
+            holds += &format!(" & (__builtin_offsetof({tag}, {name}) == {offset})");
         }
-        self.text += &format!("typedef char focal_layout_of_host_type_{index}[{holds} ? 1 : -1];\n");
+        self.text += &format!("typedef char focal_layout_of_host_type_{index}[({holds}) ? 1 : -1];\n");
         index
     }
 }

@@ -28,6 +28,7 @@ pub trait ClType: bytemuck::Pod + Send + Sync {
     const C_TYPE: CType;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: ClType, const N: usize> ClType for [T; N] {
     const C_TYPE: CType = CType::Array(&T::C_TYPE, N);
 }

@@ -6,6 +6,7 @@ use super::{ClType, describe::CType};
 
 macro_rules! builtin {
     ($($rust:ty = $c:literal),*) => {$(
+        #[diagnostic::do_not_recommend]
         impl ClType for $rust {
             const C_TYPE: CType = CType::Builtin($c);
         }

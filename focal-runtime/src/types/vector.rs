@@ -138,6 +138,7 @@ macro_rules! vector {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl ClType for $name {
             const C_TYPE: CType = CType::Builtin(concat!($c, $n));
         }

@@ -1,0 +1,89 @@
+//! Shows the generated code, in `snapshots/`. `INSTA_UPDATE=always cargo test -p focal-macros` rewrites it.
+//!
+//! The workspace's `tests/crates` compiles what the snapshots show.
+
+use std::fs;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::visit_mut::{self, VisitMut};
+
+/// Leaves out the text that focal-syntax writes, and tests itself.
+struct Abridge;
+
+impl VisitMut for Abridge {
+    fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
+        let name = field.member.to_token_stream().to_string();
+        match name.as_str() {
+            "source" | "layout" | "facts" => field.expr = syn::parse_quote!("…"),
+            "lines" => field.expr = syn::parse_quote!(&[]),
+            _ => visit_mut::visit_field_value_mut(self, field),
+        }
+    }
+}
+
+fn pretty(tokens: TokenStream) -> String {
+    let mut file = syn::parse2(tokens).unwrap();
+    Abridge.visit_file_mut(&mut file);
+    prettyplease::unparse(&file)
+}
+
+fn check(name: &str, code: &str) {
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(name, code);
+    });
+}
+
+/// Binds one file, in a crate whose own path looks like a pattern.
+fn bind(options: TokenStream, source: &str) -> String {
+    let folder = tempfile::Builder::new().prefix("my [crate] é").tempdir().unwrap();
+    let root = folder.path().canonicalize().unwrap();
+    fs::write(root.join("example.cl"), source).unwrap();
+    fs::write(root.join("._example.cl"), [0, 5, 22, 7]).unwrap();
+    let module = "mod kernels {}".parse().unwrap();
+    let tokens = crate::kernels::cl_kernels(quote!("*.cl", #options), module, &root);
+    pretty(tokens).replace(&format!("{}/", root.display()), "")
+}
+
+#[test]
+fn kernel() {
+    let source = "#define TILE 16
+        /// Adds `a * x` to <y>.
+        kernel void saxpy(float a, global const float* x, global float* y) {
+            y[get_global_id(0)] += a * x[get_global_id(0)];
+        }";
+    check("kernel", &bind(quote!(), source));
+}
+
+#[test]
+fn types() {
+    let source = "typedef enum { WALL, FLUID = 4 } Cell;
+        typedef struct { Cell cell; float3 at; union { uint bits; float value; }; } Body;";
+    check("types", &bind(quote!(), source));
+}
+
+#[test]
+fn generic() {
+    let source = "typedef struct { int id; real mass; } Body;
+        kernel void weigh(Body body, global pair* pairs) { pairs[pairs[0][0] > 0][1] = body.mass; }";
+    check("generic", &bind(quote!(generic(real = [f32, f64]), types(pair = [real; 2]), strict), source));
+}
+
+#[test]
+fn derive() {
+    let input = quote! {
+        #[derive(Clone, Copy)]
+        #[repr(C)]
+        struct State { position: focal_runtime::Float2, weight: f64 }
+    };
+    let derived = crate::derive::cl_type(input.clone()).unwrap();
+    check("derive", &pretty(quote!(#input #derived)));
+}
+
+#[test]
+fn interface() {
+    let input = quote! {
+        pub struct Monitor<R: focal_runtime::ClType> { iter: u64, res: &focal_runtime::Buffer<R> }
+    };
+    check("interface", &pretty(crate::interface::cl_interface(quote!(), input).unwrap()));
+}
