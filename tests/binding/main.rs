@@ -1,0 +1,10 @@
+//! What `#[cl_kernels]`, `#[cl_interface]` and `#[derive(ClType)]` generate, run on a device.
+
+#![deny(warnings)]
+
+pub mod cases;
+mod generics;
+mod interfaces;
+mod names;
+mod options;
+mod types;

@@ -1,0 +1,65 @@
+//! Builds crates as users do: with cargo, outside the workspace, in a folder with a space and an accent.
+
+mod layouts;
+mod rebuild;
+mod renamed;
+mod rustdoc;
+mod snapshots;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// All the crates share it, so that the runtime is built once.
+fn target() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("crates/target")
+}
+
+struct Crate(PathBuf);
+
+impl Crate {
+    fn new(name: &str) -> Self {
+        Self::with(name, "2024", "focal-runtime")
+    }
+
+    /// A crate of `edition` that knows the runtime as `dependency`.
+    fn with(name: &str, edition: &str, dependency: &str) -> Self {
+        let this = Self(target().with_file_name(format!("{name} café")));
+        let _ = fs::remove_dir_all(&this.0);
+        let runtime = Path::new(ROOT).join("focal-runtime");
+        let manifest = format!(
+            "package = {{ name = {name:?}, edition = {edition:?} }}
+            dependencies.{dependency} = {{ package = 'focal-runtime', path = {runtime:?} }}
+            lints.rust.warnings = 'deny'
+            lints.rustdoc.all = 'deny'
+            profile.dev.debug = false
+            [workspace]"
+        );
+        this.write("Cargo.toml", manifest);
+        this.write("Cargo.lock", fs::read(Path::new(ROOT).join("Cargo.lock")).unwrap());
+        this
+    }
+
+    fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
+        let path = self.0.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    /// Runs a cargo command that must succeed, and returns what it prints.
+    #[track_caller]
+    fn cargo(&self, command: &str) -> String {
+        let output = Command::new(env!("CARGO"))
+            .args(command.split(' '))
+            .args(["--quiet", "--offline"])
+            .env("CARGO_TARGET_DIR", target())
+            .current_dir(&self.0)
+            .output()
+            .unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout).into_owned();
+        assert!(output.status.success(), "{printed}{}", String::from_utf8_lossy(&output.stderr));
+        printed
+    }
+}

@@ -1,0 +1,48 @@
+//! Generated items are documented, and a kernel's comment stays text there.
+
+use std::fs;
+
+use crate::{Crate, target};
+
+const LIB: &str = r#"
+//! A library of kernels.
+#![deny(missing_docs)]
+
+/// Its kernels.
+#[focal_runtime::cl_kernels("commented.cl", generic(real = [f32, f64]))]
+pub mod kernels {}
+"#;
+
+const KERNEL: &str = "
+#define TILE 16 // Cells [per] side.
+typedef enum { WALL } Cell;
+typedef struct { Cell cell; union { real x; int bits; }; } Body;
+
+/// Reads x[i], <b>a*b*c</b>, https://example.com and a fence:
+/// ```
+/// not Rust
+/// ```
+///
+///     nor is this
+kernel void gather(global const uint* at, global const real* x, global Body* y) {
+    y[get_global_id(0)].x = x[at[get_global_id(0)]];
+}";
+
+#[test]
+fn a_kernels_page_has_its_comment_signature_and_bounds() {
+    let user = Crate::new("documented");
+    user.write("src/lib.rs", LIB);
+    user.write("commented.cl", KERNEL);
+    assert!(user.cargo("test --doc").contains("running 0 tests"));
+    user.cargo("doc --no-deps");
+    let page =
+        fs::read_to_string(target().join("doc/documented/kernels/commented/struct.Gather.html")).unwrap();
+    for text in [
+        "Reads x[i], &lt;b&gt;a*b*c&lt;/b&gt;, https://example.com and a fence:",
+        "kernel void gather(global const uint* at, global const real* x, global Body* y)",
+        "<code>x</code>: unknown",
+        "method.launch_after",
+    ] {
+        assert!(page.contains(text), "{text} is not in {page}");
+    }
+}

@@ -1,0 +1,1 @@
+kernel void accented(global int* out) { *out = 5; }

@@ -1,0 +1,1 @@
+kernel void blur(global int* out) { *out = 2; }

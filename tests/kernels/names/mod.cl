@@ -1,0 +1,1 @@
+kernel void in_mod(global int* out) { *out = 4; }

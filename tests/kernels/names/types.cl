@@ -1,0 +1,1 @@
+kernel void in_types(global int* out) { *out = 3; }

@@ -1,0 +1,1 @@
+This is not OpenCL C: kernel void (

@@ -1,0 +1,2 @@
+/// A point with a mass.
+struct Body { float mass; float2 at; };

@@ -1,0 +1,2 @@
+#include "nowhere.h"
+kernel void fill(global int* out) {}

@@ -1,0 +1,12 @@
+//! An argument is missing.
+
+use focal_runtime::{Buffer, Queue, cl_kernels};
+
+#[cl_kernels("kernels/saxpy.cl")]
+mod kernels {}
+
+fn call(saxpy: kernels::Saxpy, q: Queue, x: Buffer<f32>, y: Buffer<f32>) {
+    saxpy.launch(&q, 8, &x, &y);
+}
+
+fn main() {}

@@ -1,0 +1,12 @@
+//! An `f64` is given for a `float`.
+
+use focal_runtime::{Buffer, Queue, cl_kernels};
+
+#[cl_kernels("kernels/saxpy.cl")]
+mod kernels {}
+
+fn call(saxpy: kernels::Saxpy, q: Queue, x: Buffer<f32>, y: Buffer<f32>) {
+    saxpy.launch(&q, 8, 2.0_f64, &x, &y);
+}
+
+fn main() {}
