@@ -103,6 +103,7 @@ impl From<Failure> for Error {
             codes::CL_MEM_OBJECT_ALLOCATION_FAILURE => {
                 (ErrorKind::OutOfMemory, ": the device is out of memory")
             }
+            codes::CL_INVALID_BUFFER_SIZE => (ErrorKind::OutOfMemory, ": it is too large for one allocation"),
             codes::CL_OUT_OF_HOST_MEMORY => (ErrorKind::OutOfMemory, ": the driver is out of host memory"),
             codes::CL_OUT_OF_RESOURCES => {
                 (ErrorKind::Driver, ": the device ran out of resources, or a kernel faulted")

@@ -12,7 +12,7 @@ struct DrainOnDrop;
 
 impl Drop for DrainOnDrop {
     fn drop(&mut self) {
-        drain_all();
+        live_contexts().for_each(|context| context.drain());
     }
 }
 
@@ -26,7 +26,7 @@ pub(crate) fn register(context: &Arc<Shared>) {
     contexts.push(Arc::downgrade(context));
 
     static HOOK: Once = Once::new();
-    HOOK.call_once(|| driver::at_exit(drain_all));
+    HOOK.call_once(|| driver::at_exit(exit_hook));
     // A driver's compiler registers static destructors whenever it first needs them, and those run before our
     // exit hook. The destructors of the exiting thread's locals run before them all.
     if std::thread::current().name() == Some("main") {
@@ -37,12 +37,17 @@ pub(crate) fn register(context: &Arc<Shared>) {
 /// Puts our exit hook in front of the static destructors that a driver's first build has just registered.
 pub(crate) fn after_build() {
     static HOOK: Once = Once::new();
-    HOOK.call_once(|| driver::at_exit(drain_all));
+    HOOK.call_once(|| driver::at_exit(exit_hook));
 }
 
-extern "C" fn drain_all() {
-    let contexts = std::mem::take(&mut *lock(&CONTEXTS));
-    for context in contexts.iter().filter_map(Weak::upgrade) {
+extern "C" fn exit_hook() {
+    for context in live_contexts() {
+        // An export would start the driver's compiler, parts of which may be gone by now.
+        context.programs.cancel_exports();
         context.drain();
     }
+}
+
+fn live_contexts() -> impl Iterator<Item = Arc<Shared>> {
+    std::mem::take(&mut *lock(&CONTEXTS)).into_iter().filter_map(|context| context.upgrade())
 }

@@ -94,7 +94,7 @@ impl Kernel {
         let (params, device, info) = (kernel.spec.params, q.device(), self.info_at(q.core.device_index));
         state.checked = false;
         if state.planned != Some((*range, q.core.device_index)) {
-            state.grid = shape::resolve(range, info, device, kernel.facts.needs_group_size())?;
+            state.grid = shape::resolve(range, info, device, &kernel.facts)?;
             state.plan.remake(state.grid, kernel.facts.splittable().then(|| Limits::new(info, device)));
             state.planned = Some((*range, q.core.device_index));
         }

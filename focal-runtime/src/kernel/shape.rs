@@ -3,11 +3,11 @@
 use super::{KernelInfo, plan};
 use crate::driver::Grid;
 use crate::error::refuse;
+use crate::facts::Facts;
 use crate::{Device, Range, Result};
 
-/// Applies the required group size and rounding, and checks the result. With `needs_local`, the driver is not
-/// left to choose the group size.
-pub(super) fn resolve(range: &Range, info: &KernelInfo, device: &Device, needs_local: bool) -> Result<Grid> {
+/// Applies the required group size and rounding, and checks the result.
+pub(super) fn resolve(range: &Range, info: &KernelInfo, device: &Device, facts: &Facts) -> Result<Grid> {
     let Range { dimensions, mut global, offset, mut local, round_up } = *range;
     if let Some(required) = info.required_group {
         if let Some(given) = range.local().filter(|_| local != Some(required)) {
@@ -25,11 +25,13 @@ pub(super) fn resolve(range: &Range, info: &KernelInfo, device: &Device, needs_l
         }
         local = Some(required);
     }
+    let budget = plan::group_budget(info, device);
+    // The driver might make more groups of so many items than it can count.
+    let is_huge = count(&global).is_none_or(|items| u32::try_from(items).is_err());
     if local.is_none() && round_up {
         local = Some(padding_group(range, info, device));
-    } else if local.is_none() && needs_local {
-        local =
-            Some(plan::dividing_group(global, plan::group_budget(info, device), device.max_group_shape()));
+    } else if local.is_none() && (facts.needs_group_size() || (is_huge && !facts.splittable())) {
+        local = Some(plan::dividing_group(global, budget, device.max_group_shape()));
     }
     if let Some(local) = local {
         check_group(&local[..dimensions], device)?;
@@ -56,10 +58,8 @@ pub(super) fn resolve(range: &Range, info: &KernelInfo, device: &Device, needs_l
         return overflow(range);
     }
     // PoCL aborts on more, and no GPU takes as many.
-    if let Some(groups) =
-        local.map(|local| (0..3).map(|d| global[d] / local[d]).fold(1, usize::saturating_mul))
-        && u32::try_from(groups).is_err()
-    {
+    let groups = count(&global).unwrap_or(0) / local.map_or(budget, |local| local.iter().product());
+    if u32::try_from(groups).is_err() {
         refuse!(
             WorkSize,
             "the work size {:?} makes {groups} work-groups, above the limit of {}",

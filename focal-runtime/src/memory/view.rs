@@ -10,7 +10,7 @@ use crate::driver::{Mem, Place};
 use crate::error::refuse;
 use crate::order::Use;
 use crate::sync::unique_id;
-use crate::{Context, Device, Error, ErrorKind, Queue, Result};
+use crate::{Context, Device, Error, Queue, Result};
 
 /// Neither 0 nor a likely result, as an integer or as a float.
 const GUARD_PATTERN: u8 = 0xA5;
@@ -139,9 +139,7 @@ fn block(q: &Queue, size: usize) -> Result<Block> {
     }
     match shared.raw.buffer(size) {
         Ok(mem) => Ok(Block::new(mem, size)),
-        Err(failure) if failure.code == CL_INVALID_BUFFER_SIZE => {
-            Err(Error::from(failure).with_kind(ErrorKind::OutOfMemory).note(limits()))
-        }
+        Err(failure) if failure.code == CL_INVALID_BUFFER_SIZE => Err(Error::from(failure).note(limits())),
         Err(failure) => Err(failure.into()),
     }
 }

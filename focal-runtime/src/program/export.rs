@@ -12,7 +12,7 @@ use crate::sync::lock;
 /// PoCL compiles a kernel again at its first launch, under the lock that an export holds, so that goes first.
 const DELAY: Duration = Duration::from_secs(2);
 
-/// Each export's thread, and the sender whose drop ends its delay.
+/// Each export's thread, and the sender that ends its delay: by being dropped, or by a message that calls it off.
 #[derive(Default)]
 pub(super) struct Exports(Mutex<Vec<(Sender<()>, JoinHandle<()>)>>);
 
@@ -20,7 +20,9 @@ impl Exports {
     pub(super) fn start(&self, program: Arc<Program>, entry: Entry) {
         let (hurry, delay) = mpsc::channel();
         let export = move || {
-            let _ = delay.recv_timeout(DELAY);
+            if delay.recv_timeout(DELAY).is_ok() {
+                return;
+            }
             let stored =
                 std::fs::create_dir_all(entry.folder()).and_then(|()| match program.raw.binaries() {
                     Ok(binaries) if !binaries.iter().any(Vec::is_empty) => {
@@ -37,6 +39,12 @@ impl Exports {
         exports.extend(
             thread::Builder::new().name("focal-cache".to_owned()).spawn(export).map(|thread| (hurry, thread)),
         );
+    }
+
+    pub(super) fn cancel(&self) {
+        for (sender, _) in lock(&self.0).iter() {
+            let _ = sender.send(());
+        }
     }
 
     pub(super) fn finish(&self) {

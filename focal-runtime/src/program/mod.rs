@@ -102,6 +102,11 @@ impl Programs {
         Ok(program)
     }
 
+    /// Calls off the exports that have not begun.
+    pub(crate) fn cancel_exports(&self) {
+        self.exports.cancel();
+    }
+
     pub(crate) fn finish_exports(&self) {
         self.exports.finish();
     }
@@ -121,6 +126,11 @@ fn compile(ctx: &Context, text: &Text, flags: &CString) -> Result<Program> {
     let mut raw = driver::Program::from_source(&ctx.0.raw, &text.source)?;
     let built = raw.build(flags);
     shutdown::after_build();
+    if let Err(failure) = built
+        && !matches!(failure.code, CL_BUILD_PROGRAM_FAILURE | CL_INVALID_BUILD_OPTIONS)
+    {
+        return Err(Error::from(failure).during(format_args!("building {}", text.file)));
+    }
     let mut logs: Vec<(&Device, String)> = Vec::new();
     for device in ctx.devices() {
         logs.push((device, log::translate(&raw.log(device.id())?, text)));
@@ -130,10 +140,9 @@ fn compile(ctx: &Context, text: &Text, flags: &CString) -> Result<Program> {
         Ok(()) => {
             Ok(Program { raw, log: logs.into_iter().map(|(_, log)| log).collect::<Vec<String>>().join("\n") })
         }
-        Err(failure) if matches!(failure.code, CL_BUILD_PROGRAM_FAILURE | CL_INVALID_BUILD_OPTIONS) => {
+        Err(failure) => {
             let (device, log) = logs.iter().find(|(_, log)| log.contains("error")).unwrap_or(&logs[0]);
             Err(log::explain(failure.into(), log, text, device))
         }
-        Err(failure) => Err(Error::from(failure).during(format_args!("building {}", text.file))),
     }
 }

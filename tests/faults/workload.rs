@@ -1,0 +1,54 @@
+//! A program that makes every kind of driver call, and checks its results.
+
+use focal_runtime::*;
+
+use crate::support::block_on;
+
+#[cl_kernels("tests/faults/workload.cl")]
+pub mod kernels {}
+
+pub fn run() -> Result<()> {
+    let ctx = Context::new()?;
+    let (q, add) = (ctx.queue(), kernels::Add::new(&ctx)?);
+    let (n, start) = (10_007, ctx.device().slice_alignment());
+    let x = Buffer::from_slice(&q, &vec![1; start + n])?.slice(start..)?;
+    add.launch(&q, n, 1, &x)?.wait()?;
+    assert_eq!(x.to_vec(&q)?, vec![2; n]);
+
+    let timed = Queue::builder(&ctx).profiling(true).out_of_order(true).build()?;
+    let gate = UserEvent::new(&ctx)?;
+    let held = add.launch_after(&timed, &[&gate.event()], n, 1, &x)?;
+    let download = x.read_async(&q, Pinned::zeroed(&ctx, n)?)?;
+    let mut waiting = (&held).into_future();
+    if let std::task::Poll::Ready(early) =
+        std::pin::Pin::new(&mut waiting).poll(&mut std::task::Context::from_waker(std::task::Waker::noop()))
+    {
+        return Err(early.unwrap_err());
+    }
+    gate.complete()?;
+    block_on(waiting)?;
+    assert_eq!(download.wait()?[..], vec![3; n]);
+    held.duration()?;
+
+    x.write_async(&timed, vec![4; n])?;
+    timed.barrier()?;
+    let mut mapped = x.map_mut(&q)?;
+    mapped[0] = 5;
+    mapped.unmap()?;
+    x.slice(1..4)?.copy_from(&q, &x.slice(..3)?)?;
+    let (column, mut corner) = (|at| Rect::new([1, 2]).at([at, 0]).within([4, 2]), [0; 6]);
+    x.write_rect(&q, column(3), &[6, 7])?;
+    x.copy_rect_from(&timed, column(2), &x, column(3))?;
+    x.read_rect(&q, Rect::new([3, 2]).within([4, 2]), &mut corner)?;
+    assert_eq!(corner, [5, 5, 6, 4, 4, 7]);
+    assert_eq!(Buffer::filled(&q, 2, [1, 2, 3])?.to_vec(&q)?, [[1, 2, 3]; 2]);
+
+    let (image, copy) = (Image2D::from_slice(&q, [1, 1], &[[8_u32; 4]])?, Image2D::zeroed(&q, [1, 1])?);
+    copy.copy_from(&q, &image)?;
+    copy.copy_to_buffer(&q, &x.slice(..4)?)?;
+    let sampler = Sampler::new(&ctx, Addressing::Clamp, Filter::Nearest)?;
+    kernels::AddPixel::new(&ctx)?.launch(&timed, 1, &copy, &sampler, Local::new(1), &x)?;
+    assert_eq!((x.to_vec(&q)?[0], copy.to_vec(&q)?[0][0]), (16, 8));
+    timed.finish()?;
+    ctx.profile().map(drop)
+}

@@ -1,0 +1,43 @@
+//! `FOCAL_CHECK=1`.
+
+use focal_runtime::Buffer;
+use focal_runtime::ErrorKind::OutOfBounds;
+
+use crate::child::Child;
+use crate::kernels::{Add, Scatter};
+use crate::support::{refused, start};
+
+#[test]
+fn a_stray_write_names_its_kernel_parameter_and_index() {
+    let mut child = Child::new(|| {
+        let (ctx, q) = start();
+        let (scatter, out) = (Scatter::new(&ctx)?, Buffer::zeroed(&q, 10)?);
+        let write_at = |place: i32| scatter.launch(&q, 1, &Buffer::from_slice(&q, &[place])?, &out);
+        for place in [10, -1, 1033, 10] {
+            refused(
+                write_at(place),
+                OutOfBounds,
+                &["`scatter`", "`out`", &format!("index {place} "), "10 elements"],
+            );
+        }
+        assert!(write_at(9)?.is_complete()?);
+        assert_eq!(out.to_vec(&q)?, [0, 0, 0, 0, 0, 0, 0, 0, 0, 1]);
+        Ok(())
+    });
+    child.env("FOCAL_CHECK", "1").run();
+}
+
+#[test]
+fn a_write_past_a_slice_is_found_and_undone() {
+    let mut child = Child::new(|| {
+        let (ctx, q) = start();
+        let (whole, places) = (Buffer::filled(&q, 8, 5)?, Buffer::from_slice(&q, &[0, 4])?);
+        let outcome = Scatter::new(&ctx)?.launch(&q, 2, &places, &whole.slice(..4)?);
+        refused(outcome, OutOfBounds, &["`out`", "index 4 ", "4 elements"]);
+        assert_eq!(whole.to_vec(&q)?, [1, 5, 5, 5, 5, 5, 5, 5]);
+        Add::new(&ctx)?.launch(&q, 8, 1, &whole.cast()?)?;
+        assert_eq!(whole.map(&q)?[..2], [2, 6]);
+        Ok(())
+    });
+    child.env("FOCAL_CHECK", "1").run();
+}

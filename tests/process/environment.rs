@@ -1,0 +1,122 @@
+//! Missing drivers, the choice of devices, and `FOCAL_TRACE`.
+
+use focal_runtime::ErrorKind::{InvalidInput, Io, NoDevice, WrongContext};
+use focal_runtime::{Buffer, Context, Device, DeviceKind, Queue};
+
+use crate::child::Child;
+use crate::kernels::{Add, MixIn};
+use crate::support::{refused, start};
+
+#[test]
+fn m24_no_driver_is_an_error_that_says_what_to_install() {
+    let mut child = Child::new(|| {
+        refused(Context::new(), NoDevice, &["no OpenCL driver", "apt install pocl-opencl-icd"]);
+        refused(Context::global(), NoDevice, &["no OpenCL driver"]);
+        Ok(())
+    });
+    let empty = tempfile::tempdir().unwrap();
+    child.env("OCL_ICD_VENDORS", empty.path()).env("OCL_ICD_FILENAMES", "").run();
+}
+
+#[test]
+fn a_driver_without_devices_is_an_error() {
+    let mut child = Child::new(|| {
+        refused(Device::find().vendor("pocl").first(), NoDevice, &["no device"]);
+        Ok(())
+    });
+    child.env("POCL_DEVICES", "none").run();
+}
+
+#[test]
+fn focal_device_chooses_by_kind_or_name() {
+    let mut child = Child::new(|| {
+        println!("chose {:?}", Context::new().map(|ctx| ctx.device().clone()));
+        Ok(())
+    });
+    let last = Device::all().unwrap().pop().unwrap();
+    let kind = if last.kind() == DeviceKind::Gpu { " GPU " } else { "Cpu" };
+    assert!(child.env("FOCAL_DEVICE", kind).run().contains(&format!("({}, ", last.kind())));
+    assert!(
+        child.env("FOCAL_DEVICE", last.name()[1..].to_uppercase()).run().contains(&format!("Ok({last})"))
+    );
+    let refusal = child.env("FOCAL_DEVICE", "abacus").run();
+    assert!(refusal.contains("Err(FOCAL_DEVICE is `abacus`") && refusal.contains(last.name()), "{refusal}");
+}
+
+#[test]
+fn two_devices_share_a_context_with_no_events() {
+    let mut child = Child::new(|| {
+        let devices = Device::find().vendor("pocl").all()?;
+        assert_eq!(devices.len(), 2);
+        let ctx = Context::with_devices(&devices)?;
+        let (mix, queues) =
+            (MixIn::new(&ctx)?, [ctx.queue(), Queue::builder(&ctx).device(&devices[1]).build()?]);
+        let (x, y, mut expected) =
+            (Buffer::filled(&queues[0], 256, 1)?, Buffer::zeroed(&queues[1], 256)?, 0_u32);
+        for key in 0..50 {
+            let half = |buffer: &Buffer<u32>, which: usize| buffer.slice(128 * which..128 * (which + 1));
+            for (index, q) in queues.iter().enumerate() {
+                mix.launch(q, 128, key, &x, &half(&y, (index + key as usize) % 2)?)?;
+            }
+            expected = expected.wrapping_mul(31).wrapping_add(1 + key);
+        }
+        assert_eq!(
+            (y.to_vec(&queues[0])?, ctx.find_devices().all()?),
+            (vec![expected; 256], devices.clone())
+        );
+        let alone = Context::with_devices(&devices[..1])?;
+        refused(Queue::builder(&alone).device(&devices[1]).build(), WrongContext, &["the device"]);
+        Ok(())
+    });
+    // The driver's name before and since PoCL 4.
+    child.env("POCL_DEVICES", "pthread pthread cpu cpu").run();
+}
+
+#[test]
+fn focal_trace_profiles_a_program_that_never_asked() {
+    let mut child = Child::new(|| {
+        for ctx in [Context::new()?, Context::global()?] {
+            Add::new(&ctx)?.launch(&ctx.queue(), 4, 1, &Buffer::zeroed(&ctx.queue(), 4)?)?;
+        }
+        Ok(())
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my trace é.json");
+    child.env("FOCAL_TRACE", &path).run();
+    let trace: serde_json::Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    assert_eq!(
+        trace["traceEvents"].as_array().unwrap().iter().filter(|event| event["name"] == "add").count(),
+        2
+    );
+}
+
+#[test]
+fn an_unwritable_trace_is_refused_at_the_start() {
+    let mut child = Child::new(|| {
+        refused(Context::new(), Io, &["FOCAL_TRACE", "no/such/folder"]);
+        Ok(())
+    });
+    child.env("FOCAL_TRACE", "no/such/folder/trace.json").run();
+}
+
+#[test]
+fn a_misspelt_focal_check_is_refused() {
+    let mut child = Child::new(|| {
+        refused(Context::new(), InvalidInput, &["FOCAL_CHECK is `yes`"]);
+        Ok(())
+    });
+    child.env("FOCAL_CHECK", "yes").run();
+}
+
+#[test]
+fn tracing_hears_of_the_device_and_of_one_build_for_each_file() {
+    Child::new(|| {
+        let messages = crate::messages::during(|| {
+            let (ctx, _) = start();
+            (Add::new(&ctx).unwrap(), MixIn::new(&ctx).unwrap(), Add::new(&ctx).unwrap()).0.name();
+        });
+        assert_eq!(messages, ["chose a device", "built a program"]);
+        Ok(())
+    })
+    .run();
+}

@@ -1,0 +1,119 @@
+//! Making, filling, slicing, casting and copying buffers.
+
+use std::fmt::Debug;
+
+use focal_runtime::ErrorKind::{InvalidInput, OutOfBounds, OutOfMemory};
+use focal_runtime::{Buffer, ClType, Float3, Float4, Pinned, Queue, Result};
+
+use crate::kernels::{Add, Indices};
+use crate::support::{refused, start};
+
+fn round_trips<T: ClType + PartialEq + Debug>(q: &Queue, of: fn(u8) -> T) -> Result<()> {
+    let data: Vec<T> = (0..=100).map(of).collect();
+    let buffer = Buffer::from_slice(q, &data)?;
+    assert_eq!((buffer.len(), buffer.to_vec(q)?), (101, data.clone()));
+
+    let mut pinned = Pinned::zeroed(q.context(), 101)?;
+    buffer.fill(q, of(42))?;
+    buffer.read(q, &mut pinned)?;
+    assert_eq!(pinned[..], [of(42); 101]);
+
+    buffer.write(q, &Pinned::from_slice(q.context(), &data)?)?;
+    let copy = Buffer::zeroed(q, 101)?;
+    copy.copy_from(q, &buffer)?;
+    assert_eq!(copy.to_vec(q)?, data);
+    Ok(())
+}
+
+#[test]
+fn round_trips_and_fills_of_each_type() -> Result<()> {
+    let (_, q) = start();
+    round_trips(&q, |i| i)?;
+    round_trips(&q, |i| -i32::from(i))?;
+    round_trips(&q, |i| f32::from(i) / 3.0)?;
+    round_trips(&q, |i| f64::from(i) / 3.0)?;
+    round_trips(&q, |i| Float3::from([f32::from(i), 1.0, 2.0]))?;
+    // No driver fills with patterns of 12 or 48 bytes.
+    round_trips(&q, |i| [f32::from(i), 1.0, 2.0])?;
+    round_trips(&q, |i| [1.0, 2.0, 3.0].map(|x| Float4::from([x, f32::from(i), 0.0, 0.0])))
+}
+
+#[test]
+fn a_fill_reaches_exactly_its_slice_at_any_start() -> Result<()> {
+    let (_, q) = start();
+    for (start, end) in [(0, 1), (1, 2), (3, 20_000), (32, 64), (7, 7)] {
+        let (words, triples) = (Buffer::filled(&q, 20_001, 1_u16)?, Buffer::filled(&q, 20_001, [1_u32; 3])?);
+        words.slice(start..end)?.fill(&q, 0x0203)?;
+        triples.slice(start..end)?.fill(&q, [2, 3, 4])?;
+        let inside = || (0..20_001).map(|i| (start..end).contains(&i));
+        assert!(words.to_vec(&q)?.into_iter().eq(inside().map(|is| if is { 0x0203 } else { 1 })));
+        assert!(triples.to_vec(&q)?.into_iter().eq(inside().map(|is| if is { [2, 3, 4] } else { [1; 3] })));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_kernel_takes_a_slice_of_a_slice_if_it_is_aligned() -> Result<()> {
+    let (ctx, q) = start();
+    let (indices, step) = (Indices::new(&ctx)?, ctx.device().slice_alignment() / 4);
+    let whole = Buffer::filled(&q, 4 * step, -1)?;
+    indices.launch(&q, 3, &whole.slice(step + 1..)?.slice(step - 1..step + 2)?)?;
+    assert_eq!(whole.slice(2 * step - 1..=2 * step + 3)?.to_vec(&q)?, [-1, 0, 1, 2, -1]);
+
+    let alignment = format!("multiple of {} bytes", 4 * step);
+    refused(indices.launch(&q, 3, &whole.slice(1..)?), InvalidInput, &["`indices`", "`out`", &alignment]);
+    Ok(())
+}
+
+#[test]
+fn overlapping_copies_move_as_memmove_does() -> Result<()> {
+    let (_, q) = start();
+    let x = Buffer::from_slice(&q, &[1, 2, 3, 4, 5])?;
+    x.slice(1..)?.copy_from(&q, &x.slice(..4)?)?;
+    assert_eq!(x.to_vec(&q)?, [1, 1, 2, 3, 4]);
+    x.slice(..3)?.copy_from(&q, &x.slice(2..)?)?;
+    x.copy_from(&q, &x)?;
+    assert_eq!(x.to_vec(&q)?, [2, 3, 4, 3, 4]);
+    Ok(())
+}
+
+#[test]
+fn clones_casts_and_access_markers_share_the_memory() -> Result<()> {
+    let (ctx, q) = start();
+    let (mut bytes, mut other) = (Buffer::filled(&q, 8, 1_u8)?, Buffer::filled(&q, 2, 9_u8)?);
+    Add::new(&ctx)?.launch(&q, 2, 0x0101_0101, &bytes.cast::<u32>()?.into_write_only())?;
+    let read_only = bytes.clone().into_read_only();
+    read_only.slice(..1)?.write(&q, &[7])?;
+    std::mem::swap(&mut bytes, &mut other);
+    assert_eq!((other.to_vec(&q)?, bytes.to_vec(&q)?), (vec![7, 2, 2, 2, 2, 2, 2, 2], vec![9, 9]));
+    assert_eq!(format!("{read_only:?}"), "Buffer<u8, ReadOnly> { len: 8 }");
+
+    refused(bytes.cast::<u32>(), InvalidInput, &["2 bytes", "`u32`"]);
+    refused(other.slice(1..5)?.cast::<u32>(), InvalidInput, &["4-byte alignment"]);
+    Ok(())
+}
+
+#[test]
+#[allow(clippy::reversed_empty_ranges)]
+fn wrong_ranges_and_lengths_change_nothing() -> Result<()> {
+    let (_, q) = start();
+    let (x, mut out) = (Buffer::from_slice(&q, &[1, 2, 3])?, [9, 9]);
+    refused(x.slice(1..4), OutOfBounds, &["1..4", "3 elements"]);
+    refused(x.slice(2..1), OutOfBounds, &["2..1"]);
+    refused(x.slice(..=usize::MAX), OutOfBounds, &["3 elements"]);
+    refused(x.write(&q, &[0; 4]), OutOfBounds, &["has 4 elements", "3 are needed"]);
+    refused(x.read(&q, &mut out), OutOfBounds, &["has 2 elements", "3 are needed"]);
+    refused(x.copy_from(&q, &x.slice(1..)?), OutOfBounds, &["the source has 2"]);
+    assert_eq!((x.to_vec(&q)?, out), (vec![1, 2, 3], [9, 9]));
+    Ok(())
+}
+
+#[test]
+fn sizes_beyond_any_memory_are_errors() -> Result<()> {
+    let (ctx, q) = start();
+    refused(Buffer::<f64>::zeroed(&q, usize::MAX / 4), OutOfMemory, &["overflows"]);
+    refused(Buffer::<u8>::zeroed(&q, 1 << 50), OutOfMemory, &["1125899906842624", "too large"]);
+    refused(Pinned::<u8>::zeroed(&ctx, 1 << 50), OutOfMemory, &["1125899906842624"]);
+    assert_eq!(Buffer::filled(&q, 1, 5)?.to_vec(&q)?, [5]);
+    Ok(())
+}

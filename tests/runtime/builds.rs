@@ -1,0 +1,58 @@
+//! Building programs: options, logs, and kernels that the device reads differently.
+
+use focal_runtime::ErrorKind::{Build, InvalidInput, SignatureMismatch};
+use focal_runtime::{Buffer, BuildOptions, Result};
+
+use crate::kernels::{Saxpy, Step, Value};
+use crate::support::{refused, start};
+
+#[test]
+fn each_set_of_defines_is_a_program_of_its_own() -> Result<()> {
+    let (ctx, q) = start();
+    let (none, out) = (BuildOptions::new(), Buffer::zeroed(&q, 1)?);
+    for (options, expected) in [
+        (none.clone(), 1),
+        (none.clone().define("VALUE", 32), 32),
+        (none.clone().define("VALUE", 2).define("VALUE", "(1 + 2)"), 3),
+        (none.clone().option("-cl-mad-enable -D VALUE=4"), 4),
+        (none, 1),
+    ] {
+        Value::with_options(&ctx, &options)?.launch(&q, 1, &out)?;
+        assert_eq!(out.to_vec(&q)?, [expected]);
+    }
+    Ok(())
+}
+
+#[test]
+fn options_that_would_mislead_are_refused() {
+    let (ctx, _) = start();
+    let define = |name, value| Value::with_options(&ctx, &BuildOptions::new().define(name, value));
+    refused(define("ELEMENT", "float"), SignatureMismatch, &["`value`", "options.cl", "run-time define"]);
+    refused(define("FIXED", "6"), Build, &["`FIXED` would have no effect", "options.cl:7"]);
+    refused(define("two words", "1"), InvalidInput, &["two words"]);
+    refused(define("VALUE", "1\n#error"), InvalidInput, &["`VALUE`", "one whole line"]);
+    refused(Value::with_options(&ctx, &BuildOptions::new().option("-no-such")), Build, &["-no-such"]);
+    refused(Value::with_options(&ctx, &BuildOptions::new().option("-w\0")), InvalidInput, &["NUL"]);
+}
+
+#[test]
+fn a_kernel_that_a_define_removes_fails_alone() -> Result<()> {
+    let (ctx, q) = start();
+    let (without, out) = (BuildOptions::new().define("WITHOUT_STEP", 1), Buffer::zeroed(&q, 2)?);
+    refused(Step::with_options(&ctx, &without), SignatureMismatch, &["`step`", "no such kernel"]);
+    Value::with_options(&ctx, &without)?.launch(&q, 1, &out)?;
+    assert_eq!(out.to_vec(&q)?, [1, 0]);
+    Step::new(&ctx)?.launch(&q, 1, &out)?;
+    assert_eq!(out.to_vec(&q)?, [7, 0]);
+    Ok(())
+}
+
+#[test]
+fn the_log_of_a_good_build_holds_only_the_users_warnings() -> Result<()> {
+    let (ctx, _) = start();
+    assert_eq!(Saxpy::new(&ctx)?.build_log(), "");
+    let noisy = Value::with_options(&ctx, &BuildOptions::new().define("NOISY", 1))?;
+    let log = noisy.build_log();
+    assert!(log.contains("tests/runtime/kernels/options.cl:10:") && log.contains("is noisy"), "{log}");
+    Ok(())
+}

@@ -1,0 +1,139 @@
+//! Events, wait lists, markers, barriers and user events.
+
+use std::task::{Context, Waker};
+
+use focal_runtime::ErrorKind::{Abandoned, Unsupported};
+use focal_runtime::{Buffer, Event, Queue, Result, UserEvent};
+
+use crate::kernels::{Add, SlowAdd};
+use crate::support::{block_on, refused, start};
+
+#[test]
+fn launches_and_transfers_wait_for_their_lists() -> Result<()> {
+    let (ctx, q) = start();
+    let (add, other) = (Add::new(&ctx)?, Queue::new(&ctx)?);
+    let (x, y, z) = (Buffer::zeroed(&q, 4)?, Buffer::zeroed(&q, 4)?, Buffer::zeroed(&q, 4)?);
+    let gates = (0..12).map(|_| UserEvent::new(&ctx)).collect::<Result<Vec<_>>>()?;
+    let events: Vec<Event> = gates.iter().map(UserEvent::event).collect();
+
+    let first = add.launch_after(&q, &events.iter().collect::<Vec<_>>(), 4, 1, &x)?;
+    let second = add.bind(4, 2, &y).launch_after(&other, &[&first])?;
+    let third = z.write_async(&Queue::new(&ctx)?.after(&[&second]), vec![3; 4])?;
+    for gate in &gates {
+        assert!(!first.is_complete()? && !second.is_complete()? && !third.event().is_complete()?);
+        gate.complete()?;
+        gate.complete()?;
+    }
+    third.wait()?;
+    assert!(first.is_complete()? && second.is_complete()?);
+    assert_eq!([x.to_vec(&q)?, y.to_vec(&q)?, z.to_vec(&q)?], [[1; 4], [2; 4], [3; 4]]);
+    Ok(())
+}
+
+#[test]
+fn a_kept_event_never_waits_for_later_commands() -> Result<()> {
+    let (ctx, q) = start();
+    let (add, x) = (Add::new(&ctx)?, Buffer::zeroed(&q, 4)?);
+    let kept = (0..20).map(|_| add.launch(&q, 4, 1, &x)).collect::<Result<Vec<_>>>()?;
+    let gate = UserEvent::new(&ctx)?;
+    let later = add.launch_after(&q, &[&gate.event()], 4, 100, &x)?;
+    Event::wait_all(&kept)?;
+    assert!(!later.is_complete()?);
+    gate.complete()?;
+    assert_eq!(x.to_vec(&q)?, [120; 4]);
+    Ok(())
+}
+
+#[test]
+fn markers_follow_earlier_commands_and_barriers_hold_later_ones() -> Result<()> {
+    let (ctx, q) = start();
+    let (add, free) = (Add::new(&ctx)?, Queue::builder(&ctx).out_of_order(true).build()?);
+    let (x, y, gate) = (Buffer::zeroed(&q, 4)?, Buffer::zeroed(&q, 4)?, UserEvent::new(&ctx)?);
+    assert!(free.is_out_of_order() && !q.is_out_of_order());
+
+    add.launch_after(&free, &[&gate.event()], 4, 1, &x)?;
+    let (marker, barrier) = (free.marker()?, free.barrier()?);
+    let unrelated = add.launch(&free, 4, 2, &y)?;
+    free.flush()?;
+    assert!(!marker.is_complete()? && !barrier.is_complete()? && !unrelated.is_complete()?);
+    gate.complete()?;
+    free.finish()?;
+    assert!(marker.is_complete()? && barrier.is_complete()? && unrelated.is_complete()?);
+    Ok(())
+}
+
+#[test]
+fn an_abandoned_user_event_hangs_nothing() -> Result<()> {
+    let (ctx, q) = start();
+    let (add, x, y) = (Add::new(&ctx)?, Buffer::zeroed(&q, 4)?, Buffer::zeroed(&q, 4)?);
+    let gate = UserEvent::new(&ctx)?;
+    let event = gate.event();
+    let direct = add.launch_after(&q, &[&event], 4, 1, &x)?;
+    let indirect = add.launch_after(&q, &[&direct], 4, 1, &x)?;
+    let unrelated = add.launch(&q, 4, 5, &y)?;
+    drop(gate);
+
+    for waited in [&event, &direct, &indirect] {
+        refused(waited.wait(), Abandoned, &["`UserEvent`", "complete()"]);
+        refused(block_on(waited), Abandoned, &[]);
+    }
+    refused(add.launch_after(&q, &[&event], 4, 1, &y), Abandoned, &["`add`"]);
+    unrelated.wait()?;
+    assert_eq!(y.to_vec(&q)?, [5; 4]);
+    Ok(())
+}
+
+#[test]
+fn a_blocking_read_behind_a_user_event_lets_another_thread_go_on() -> Result<()> {
+    let (ctx, q) = start();
+    let (x, y, gate) = (Buffer::zeroed(&q, 1 << 20)?, Buffer::zeroed(&q, 1)?, UserEvent::new(&ctx)?);
+    let other = Queue::new(&ctx)?;
+    x.fill(&q.after(&[&gate.event()]), 6)?;
+    std::thread::scope(|scope| {
+        let reader = scope.spawn(|| x.to_vec(&q));
+        for i in 0..200 {
+            y.write(&other, &[i])?;
+        }
+        gate.complete()?;
+        assert!(reader.join().unwrap()?.iter().all(|&value| value == 6));
+        Ok(())
+    })
+}
+
+#[test]
+fn the_driver_wakes_a_task_that_awaits() -> Result<()> {
+    let (ctx, q) = start();
+    let (slow, x, gate) = (SlowAdd::new(&ctx)?, Buffer::zeroed(&q, 4)?, UserEvent::new(&ctx)?);
+    let mut held = slow.launch_after(&q, &[&gate.event()], 4, 1_000_000, 1, &x)?.into_future();
+    assert!(std::pin::Pin::new(&mut held).poll(&mut Context::from_waker(Waker::noop())).is_pending());
+    gate.complete()?;
+    let result = block_on(async {
+        held.await?;
+        slow.launch(&q, 4, 1_000_000, 1, &x)?.await?;
+        x.read_async(&q, vec![0; 4])?.await
+    });
+    assert_eq!(result?, [2; 4]);
+    Ok(())
+}
+
+#[test]
+fn polling_alone_gets_a_command_run() -> Result<()> {
+    let (ctx, q) = start();
+    let x = Buffer::zeroed(&q, 4)?;
+    let event = Add::new(&ctx)?.launch(&q, 4, 1, &x)?;
+    while !event.is_complete()? {
+        std::thread::yield_now();
+    }
+    assert_eq!(x.to_vec(&q)?, [1; 4]);
+    Ok(())
+}
+
+#[test]
+fn only_a_profiling_queue_has_durations() -> Result<()> {
+    let (ctx, q) = start();
+    let (slow, x) = (SlowAdd::new(&ctx)?, Buffer::zeroed(&q, 4)?);
+    refused(slow.launch(&q, 4, 1, 1, &x)?.duration(), Unsupported, &["doesn't profile", "profiling(true)"]);
+    let timed = Queue::builder(&ctx).profiling(true).build()?;
+    assert!(!slow.launch(&timed, 4, 100_000, 1, &x)?.duration()?.is_zero());
+    Ok(())
+}

@@ -1,0 +1,2 @@
+// The mistake is on line 2.
+int helper(void) { return missing_in_header; }
