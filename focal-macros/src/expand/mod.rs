@@ -99,9 +99,18 @@ pub(crate) fn module(
     out.push('}');
 
     let host = host::scope(input, declared);
-    let generated: TokenStream =
-        out.parse().expect("generated code holds only checked names and escaped text");
+    let generated = lex(&out);
     quote!(#host #generated)
+}
+
+/// Inside rustc, proc-macro2 would first check the text with a lexer of its own, which takes most of the time.
+fn lex(code: &str) -> TokenStream {
+    let tokens = if proc_macro::is_available() {
+        code.parse::<proc_macro::TokenStream>().ok().map(Into::into)
+    } else {
+        code.parse().ok()
+    };
+    tokens.expect("generated code holds only checked names and escaped text")
 }
 
 /// Brings each kernel up into the module, unless another kernel or item has its name.
