@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use glob::{MatchOptions, Pattern};
+use glob::{MatchOptions, Pattern, PatternError};
 use proc_macro2::Span;
 use syn::LitStr;
 
@@ -66,18 +66,19 @@ fn search(pattern: &str, root: &Path) -> Result<Vec<PathBuf>, String> {
     } else if literal.exists() {
         return Ok(vec![literal]);
     }
-    Pattern::new(pattern).map_err(|error| format!("`{pattern}` is not a valid pattern: {}", error.msg))?;
-
     // The folders that exist as written are literal, whatever characters their names hold.
     let folder = literal.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(""));
-    let rest = literal.strip_prefix(folder).unwrap_or(&literal);
-    let escaped = Path::new(&Pattern::escape(&folder.to_string_lossy())).join(rest);
-    // Editors' lock files and macOS's `._` files begin with a dot.
-    let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+    let below = |path: &Path| path.strip_prefix(folder).unwrap_or(path).components().collect::<PathBuf>();
+    let invalid = |error: PatternError| format!("`{pattern}` is not a valid pattern: {}", error.msg);
+    let wanted = Pattern::new(&below(&literal).to_string_lossy()).map_err(invalid)?;
+    let escaped = Path::new(&Pattern::escape(&folder.to_string_lossy())).join(wanted.as_str());
+    // Editors' lock files and macOS's `._` files begin with a dot. Given this option itself, the search would
+    // panic at any name that is not Unicode.
+    let visible = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
     let mut found = Vec::new();
-    for path in glob::glob_with(&escaped.to_string_lossy(), options).map_err(|error| error.to_string())? {
+    for path in glob::glob(&escaped.to_string_lossy()).map_err(invalid)? {
         let path = path.map_err(|error| format!("can't search for `{pattern}`: {error}"))?;
-        if !path.is_dir() {
+        if !path.is_dir() && wanted.matches_path_with(&below(&path), visible) {
             found.push(path);
         }
     }
@@ -104,5 +105,27 @@ fn hint(pattern: &str, root: &Path) -> String {
             ": paths start at the folder that holds Cargo.toml".to_owned()
         }
         _ => String::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wildcards_skip_names_that_start_with_a_dot() {
+        let root = tempfile::tempdir().unwrap();
+        for file in ["k/a.cl", "k/.#a.cl", "k/deep/b.cl", "k/.old/c.cl"].map(|file| root.path().join(file)) {
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, "").unwrap();
+        }
+        let found = |pattern| {
+            let paths = search(pattern, root.path()).unwrap();
+            paths.iter().map(|path| path.file_name().unwrap().to_owned()).collect::<Vec<_>>()
+        };
+        assert_eq!(found("k/**/*.cl"), ["a.cl", "b.cl"]);
+        assert_eq!(found("./k/deep/../*.cl"), ["a.cl"]);
+        assert_eq!(found("*/./deep/?.cl"), ["b.cl"]);
+        assert_eq!(found("k/.old/*.cl"), ["c.cl"]);
     }
 }

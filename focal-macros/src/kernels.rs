@@ -81,3 +81,22 @@ fn imported<'a>(tree: &'a UseTree, parent: Option<&'a Ident>, names: &mut Vec<&'
         UseTree::Glob(_) => {}
     }
 }
+
+/// What the compile-fail tests can't show, since not every file system can hold it.
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::ffi::OsStr;
+    use std::os::unix::{ffi::OsStrExt, fs::symlink};
+
+    #[test]
+    fn links_to_nothing_and_to_paths_that_are_not_unicode_are_errors() {
+        let folder = tempfile::tempdir().unwrap();
+        let latin1 = folder.path().join(OsStr::from_bytes(b"caf\xe9.txt"));
+        std::fs::write(&latin1, "kernel void nothing(void) {}").unwrap();
+        symlink(latin1, folder.path().join("linked.cl")).unwrap();
+        symlink("nowhere", folder.path().join("broken.cl")).unwrap();
+        let problems = super::generate(quote::quote!("*.cl"), &[], folder.path()).unwrap_err();
+        let errors = problems.into_compile_errors().to_string();
+        assert!(errors.contains("can't read broken.cl") && errors.contains("is not Unicode"), "{errors}");
+    }
+}

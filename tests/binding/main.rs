@@ -7,4 +7,5 @@ mod generics;
 mod interfaces;
 mod names;
 mod options;
+mod stored;
 mod types;

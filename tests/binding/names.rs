@@ -65,6 +65,18 @@ fn types_may_be_named_like_what_generated_code_uses() {
 }
 
 #[test]
+fn a_name_yields_to_a_generic_types() -> Result<()> {
+    #[cl_kernels("tests/kernels/generic/clashes.cl", generic(real = [f32, f64]))]
+    mod generic {}
+    let ctx = Context::new()?;
+    let (q, out) = (ctx.queue(), Buffer::zeroed(&ctx.queue(), 1)?);
+    let value: generic::types::Real_2<f64> = *generic::clashes::types::Real::default().set_x(0.1);
+    generic::Real_2::<f64>::new(&ctx)?.launch(&q, 1, value, &out)?;
+    assert_eq!(out.to_vec(&q)?, [0.1]);
+    Ok(())
+}
+
+#[test]
 fn a_shared_or_repeated_definition_is_one_type() -> Result<()> {
     use shared::types::{Body, Particle, Settings, Span};
     let ctx = Context::new()?;

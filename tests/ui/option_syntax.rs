@@ -6,6 +6,7 @@
     generic(real = f32),
     strict = true,
     42,
+    std = "CL1.2" strict,
 )]
 mod kernels {}
 

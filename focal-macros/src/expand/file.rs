@@ -2,8 +2,8 @@
 
 use super::kernel::{self, Kernel};
 use super::types::Types;
-use super::{ALLOW, IMPORTS, Input, RESERVED, constants, docs, spec};
-use crate::names::{Namespace, upper_camel};
+use super::{ALLOW, IMPORTS, Input, constants, docs, spec};
+use crate::names::upper_camel;
 use crate::read::File;
 
 /// What the enclosing module needs to know of a file's.
@@ -33,7 +33,7 @@ pub(super) fn write(
     }
 
     let all = file.kernels();
-    let mut names = Namespace::with(RESERVED);
+    let mut names = input.structs(&[]);
     let wanted: Vec<_> =
         all.iter().map(|it| (it.kernels[0].name(), upper_camel(it.kernels[0].name()))).collect();
     let mut bound = Bound { kernels: Vec::new(), signatures: String::new() };

@@ -66,7 +66,7 @@ impl<'a> Kernel<'a> {
 
     /// Whether it is safe to launch only because its bounds are checked.
     pub(super) fn relies_on_bounds(&self) -> bool {
-        self.strict && !self.is_unsafe()
+        self.strict && !self.is_unsafe() && self.parameters.iter().any(|it| it.bound.is_some())
     }
 
     /// The keyword and the rustdoc that its launches have if they are unsafe.

@@ -45,7 +45,7 @@ impl<'a> Layout<'a> {
     pub(super) fn new(types: &mut Types, records: &[&'a Record], name: &str) -> Self {
         let generics = types.generics();
         let flat: Vec<Vec<Flat>> = records.iter().map(|record| flatten(record)).collect();
-        let mut names = Namespace::default();
+        let mut names = Namespace::with(["__types"]);
         let mut members = Vec::new();
         for (index, rust_name) in
             names.keep_all(flat[0].iter().map(|it| it.field.name())).into_iter().enumerate()

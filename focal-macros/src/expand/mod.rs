@@ -52,6 +52,14 @@ pub(crate) struct Input<'a> {
     pub(crate) root: &'a Path,
 }
 
+impl Input<'_> {
+    /// A namespace for generated structs, none of which may be named like one of its own type parameters.
+    fn structs<'a>(&'a self, reserved: &[&'a str]) -> Namespace {
+        let generics = self.generics.all.iter().map(|generic| generic.name.as_str());
+        Namespace::with(generics.chain(RESERVED).chain(reserved.iter().copied()))
+    }
+}
+
 /// The items to add to a module whose own items declare `declared`.
 pub(crate) fn module(
     input: &Input,

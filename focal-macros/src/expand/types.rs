@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use focal_syntax::{Enum, Place, Program, Record, Type, TypeKind};
 
-use super::{IMPORTS, Input, RESERVED, enumeration, host, layout, record};
+use super::{IMPORTS, Input, enumeration, host, layout, record};
 use crate::builtin::Builtin;
 use crate::generics::{Generics, Uses, all_equal};
 use crate::names::{Namespace, unraw};
@@ -52,7 +52,7 @@ pub(super) struct Types<'a> {
 impl<'a> Types<'a> {
     pub(super) fn new(input: &'a Input<'a>) -> Self {
         let (defined, aliases, items, impls) = Default::default();
-        Self { input, names: namespace(), defined, aliases, items, impls }
+        Self { input, names: input.structs(&PRIMITIVES), defined, aliases, items, impls }
     }
 
     pub(super) fn generics(&self) -> &'a Generics {
@@ -87,7 +87,7 @@ impl<'a> Types<'a> {
         let typedefs =
             found.iter().flat_map(|(typedefs, _, rust)| typedefs.iter().map(move |c| (c.as_str(), rust)));
         let tags = found.iter().filter(|(_, tag, _)| !tag.is_empty()).map(|(_, tag, rust)| (*tag, rust));
-        let (mut own, mut list) = (namespace(), String::new());
+        let (mut own, mut list) = (Namespace::default(), String::new());
         for (c_name, rust) in typedefs.chain(tags) {
             if let Some(name) = own.claim_exactly(c_name) {
                 if name == *rust { emit!(list, "{name},") } else { emit!(list, "{rust} as {name},") }
@@ -225,10 +225,6 @@ impl<'a> Types<'a> {
         });
         defined.clone()
     }
-}
-
-fn namespace() -> Namespace {
-    Namespace::with(PRIMITIVES.into_iter().chain(RESERVED))
 }
 
 /// The C name that the Rust type takes.

@@ -5,6 +5,6 @@ kernel void copy(ulong iter, global const real* state, global real* res) {
 kernel void weighted(ulong iter, global const void* state, global real* res,
                      real scale, constant int* weights, local real* scratch) {
     size_t i = get_global_id(0);
-    *scratch = scale;
+    scratch[get_local_id(0)] = scale;
     res[i] = ((global const real*)state)[i] * scale * weights[i];
 }
