@@ -1,0 +1,50 @@
+//! The time to load a program and run its first launch, each in a new process.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use focal_runtime::Device;
+
+use crate::Outcome;
+use crate::library::{self, NAMES};
+use crate::table::Times;
+
+pub const CHILD: &str = "--start";
+
+/// The child's part: prints the seconds that it took. The context and the buffers are not counted.
+pub fn child(name: &str, device: &Device) -> Outcome {
+    let mut library = library::open(name, device)?;
+    library.allocate(1024).and_then(|()| library.finish())?;
+    let start = Instant::now();
+    library.load()?;
+    library.saxpy(1024, 2.0).and_then(|()| library.finish())?;
+    println!("{}", start.elapsed().as_secs_f64());
+    library.download()?;
+    if library.host() == [2.0; 1024] { library.save() } else { Err("saxpy is wrong".into()) }
+}
+
+fn run(name: &str, caches: &Path) -> Outcome<f64> {
+    let folders = ["FOCAL_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"].map(|variable| (variable, caches));
+    let output = Command::new(std::env::current_exe()?).args([CHILD, name]).envs(folders).output()?;
+    if !output.status.success() {
+        return Err(format!("{name}: {}", String::from_utf8_lossy(&output.stderr)).into());
+    }
+    Ok(String::from_utf8(output.stdout)?.trim().parse()?)
+}
+
+pub fn starts() -> Outcome {
+    const ROUNDS: usize = 7;
+    let mut second: Vec<f64> = Vec::new();
+    let first = Times::take(NAMES.len(), ROUNDS, |who| {
+        let caches = tempfile::tempdir()?;
+        let first = run(NAMES[who], caches.path())?;
+        second.push(run(NAMES[who], caches.path())?);
+        Ok(first)
+    })?;
+    first.print("First start: load and first launch", "all caches empty");
+    let mut second = second.into_iter();
+    let second = Times::take(NAMES.len(), ROUNDS, |_| Ok(second.next().ok_or("a start is missing")?))?;
+    second.print("Second start", "the driver's own cache warm");
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! Timing contenders in turn, and printing the result as a Markdown table.
+
+use crate::Outcome;
+use crate::library::NAMES;
+
+/// The seconds that each contender took in each round.
+pub struct Times(Vec<Vec<f64>>);
+
+fn quantile(values: &[f64], at: f64) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[((sorted.len() - 1) as f64 * at).round() as usize]
+}
+
+impl Times {
+    /// Each round times every contender once, starting with another, so that drift falls on all alike.
+    pub fn take(
+        contenders: usize,
+        rounds: usize,
+        mut time: impl FnMut(usize) -> Outcome<f64>,
+    ) -> Outcome<Self> {
+        let mut times = vec![Vec::new(); contenders];
+        for round in 0..rounds {
+            for contender in (0..contenders).map(|turn| (turn + round) % contenders) {
+                times[contender].push(time(contender)?);
+            }
+        }
+        Ok(Self(times))
+    }
+
+    pub fn median(&self, contender: usize) -> f64 {
+        quantile(&self.0[contender], 0.5)
+    }
+
+    /// The median, over the rounds, of Focal's time divided by the contender's.
+    pub fn ratio(&self, contender: usize) -> f64 {
+        quantile(
+            &self.0[0]
+                .iter()
+                .zip(&self.0[contender])
+                .map(|(ours, theirs)| ours / theirs)
+                .collect::<Vec<f64>>(),
+            0.5,
+        )
+    }
+
+    /// The median, and half the interquartile range as a share of it.
+    fn cell(&self, contender: usize) -> String {
+        let (times, median) = (&self.0[contender], self.median(contender));
+        let spread = 50.0 * (quantile(times, 0.75) - quantile(times, 0.25)) / median;
+        let (value, unit) = if median < 1e-3 { (median * 1e6, "µs") } else { (median * 1e3, "ms") };
+        format!("{} {unit} ±{spread:.0}%", three_digits(value))
+    }
+
+    pub fn print(&self, work: &str, note: &str) {
+        let times: Vec<String> = (0..NAMES.len()).map(|contender| self.cell(contender)).collect();
+        let ratios: Vec<String> =
+            (1..NAMES.len()).map(|contender| three_digits(self.ratio(contender))).collect();
+        println!("| {work} | {} | {} | {note} |", times.join(" | "), ratios.join(" | "));
+    }
+}
+
+fn three_digits(value: f64) -> String {
+    format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 3.0) as usize)
+}
+
+pub fn print_heading() {
+    let ratios: Vec<String> = NAMES[1..].iter().map(|name| format!("÷ {name}")).collect();
+    println!("| Work | {} | {} | Note |", NAMES.join(" | "), ratios.join(" | "));
+    println!("|---|{}---|", "--:|".repeat(2 * NAMES.len() - 1));
+}

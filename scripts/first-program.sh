@@ -1,0 +1,11 @@
+# Making a crate outside the checkout, as a new user would. Source it after setup.sh.
+
+# first_program FOLDER DEPENDENCIES: a crate whose main.rs is the README's first Rust block.
+first_program() {
+    local -r folder=$1 dependencies=$2
+    mkdir -p "$folder/src" "$folder/kernels"
+    cp kernels/saxpy.cl "$folder/kernels/"
+    awk '/^```/ && inside { exit } inside; /^```rust$/ { inside = 1 }' README.md >"$folder/src/main.rs"
+    printf '[workspace]\n\n[package]\nname = "first-program"\nedition = "2024"\n\n[dependencies]\n%s\n' \
+        "$dependencies" >"$folder/Cargo.toml"
+}
