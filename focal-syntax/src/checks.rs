@@ -329,7 +329,7 @@ impl<'a> Text<'a> {
                 if let (Ok((size, _)), false) =
                     (self.scope.layout(ty, 0), matches!(ty.shape, Shape::Array(_, None)))
                 {
-                    conditions.push(format!("sizeof((({root}*)0)->{path}) == {size}"));
+                    conditions.push(format!("(sizeof((({root}*)0)->{path}) == {size})"));
                 }
                 let (Shape::Array(..), Some(element)) = (ty.shape, self.scope.target(ty)) else { break };
                 ty = element;
@@ -348,7 +348,7 @@ impl<'a> Text<'a> {
                 }
                 (None, _) => {}
             }
-            *out += &self.assertion(&format!("type_of_{name}"), &conditions.join(" && "));
+            *out += &self.assertion(&format!("type_of_{name}"), &conditions.join(" & "));
         }
     }
 }

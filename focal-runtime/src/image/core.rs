@@ -19,6 +19,8 @@ pub(crate) struct ImageCore {
     over_buffer: Option<Mem>,
     pub(crate) id: u64,
     pub(crate) suffix: &'static str,
+    /// Its width, height and depth.
+    pub(crate) size: [usize; 3],
     pixel_bytes: usize,
     pub(crate) view: Arc<View>,
 }
@@ -65,6 +67,7 @@ impl ImageCore {
             over_buffer,
             id: unique_id(),
             suffix: pixel::suffix(kind.format),
+            size: [size[0], size[1], size[2]],
             pixel_bytes: kind.pixel_bytes,
             view,
         })

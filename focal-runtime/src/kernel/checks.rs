@@ -145,4 +145,8 @@ impl LaunchView for Seen<'_> {
     fn pixel_suffix(&self, index: usize) -> Option<&'static str> {
         if let Kind::Image(image) = self.args.get(index) { Some(image.suffix) } else { None }
     }
+
+    fn image_size(&self, index: usize) -> [usize; 3] {
+        if let Kind::Image(image) = self.args.get(index) { image.size } else { [0; 3] }
+    }
 }

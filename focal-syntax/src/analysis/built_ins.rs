@@ -25,8 +25,8 @@ pub(super) fn is_atomic(name: &str) -> bool {
     operation.is_some_and(|operation| lists(ATOMIC, operation.trim_end_matches("_explicit")))
 }
 
-/// Whether `name` computes a value from its arguments, so that with scalars it gives a scalar.
-pub(super) fn is_pure(name: &str) -> bool {
+/// Whether `name` computes a value from its arguments alone.
+fn is_pure(name: &str) -> bool {
     match name.strip_prefix("native_").or_else(|| name.strip_prefix("half_")) {
         Some(function) => matches!(function, "divide" | "recip") || lists(PURE, function),
         None => lists(PURE, name),
@@ -42,7 +42,6 @@ pub(super) fn conversion(name: &str) -> Option<((crate::Scalar, u8), &str)> {
 
 /// A `vload` or `vstore`.
 pub(super) struct Transfer {
-    pub(super) is_store: bool,
     /// The elements that it moves, and those that each step of its offset passes.
     pub(super) lanes: u8,
     pub(super) stride: u8,
@@ -58,13 +57,17 @@ pub(super) fn transfer(name: &str) -> Option<Transfer> {
         _ => return None,
     };
     let stride = if rest.starts_with('a') { lanes.next_power_of_two() } else { lanes };
-    Some(Transfer { is_store: name.starts_with("vstore"), lanes, stride })
+    Some(Transfer { lanes, stride })
 }
 
-/// `f`, `i`, `ui` or `h`, if `name` reads or writes an image.
-pub(super) fn pixel_suffix(name: &str) -> Option<&str> {
-    let suffix = name.strip_prefix("read_image").or_else(|| name.strip_prefix("write_image"));
-    suffix.filter(|suffix| matches!(*suffix, "f" | "i" | "ui" | "h"))
+/// `f`, `i` or `ui`, if `name` reads or writes an image. The `h` functions take the same pixels as the `f` ones.
+pub(super) fn pixel_suffix(name: &str) -> Option<&'static str> {
+    match name.strip_prefix("read_image").or_else(|| name.strip_prefix("write_image"))? {
+        "f" | "h" => Some("f"),
+        "i" => Some("i"),
+        "ui" => Some("ui"),
+        _ => None,
+    }
 }
 
 /// Whether `name` is a built-in function that a launch in several parts gives the same answers.

@@ -20,9 +20,17 @@ use crate::{Errors, Options, Program, limits};
 
 /// Reads the file at `path`, or `text` in its place.
 pub(crate) fn read(path: &Path, text: Option<&str>, options: &Options) -> Result<Program, Errors> {
-    let mut preprocessor = Preprocessor::new(options);
-    let outcome = bind(&mut preprocessor, path, text, options);
-    let sources = preprocessor.sources;
+    // A generic type is a typedef, unless the file turns out to paste its name, as `-Dreal=float` allows.
+    let mut substituted = vec![];
+    let (outcome, sources) = loop {
+        let mut preprocessor = Preprocessor::new(options, &substituted);
+        let outcome = bind(&mut preprocessor, path, text, options);
+        let Preprocessor { pasted, sources, .. } = preprocessor;
+        if pasted.is_empty() {
+            break (outcome, sources);
+        }
+        substituted.extend(pasted);
+    };
     match outcome {
         Ok(program) => Ok(Program { files: sources.opened, ..program }),
         Err(mut faults) => {
@@ -84,7 +92,7 @@ fn bind(
         faults.splice(..0, output.suspicions.iter().cloned());
     }
 
-    let mut analysis = Analysis::new(preprocessor, &output, &unit.functions, &evaluated);
+    let mut analysis = Analysis::new(sources, &output, &unit.functions, &evaluated);
     for (index, kernel) in &mut kernels {
         faults.append(&mut analysis.kernel(*index, kernel, &mut scope));
     }

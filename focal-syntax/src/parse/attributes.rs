@@ -102,7 +102,7 @@ impl Parser<'_> {
     }
 
     /// The type that a typedef with these attributes names.
-    pub(super) fn attributed(&mut self, mut ty: Ty, attributes: &Attributes) -> Ty {
+    pub(crate) fn attributed(&mut self, mut ty: Ty, attributes: &Attributes) -> Ty {
         if let Some(fault) = &attributes.fault {
             return self.scope.broken(Fault::clone(fault));
         }

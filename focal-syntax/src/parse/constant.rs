@@ -150,7 +150,7 @@ impl Parser<'_> {
     }
 
     /// The type of a parenthesised type or expression.
-    pub(super) fn type_of(&mut self) -> Parsed<Ty> {
+    pub(crate) fn type_of(&mut self) -> Parsed<Ty> {
         if !self.starts_type(self.ahead(1)) {
             return self.object();
         }

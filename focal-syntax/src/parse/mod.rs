@@ -13,11 +13,9 @@ mod value;
 
 pub(crate) use constant::condition;
 pub(crate) use declarator::Parameter;
-#[allow(unused_imports)]
 pub(crate) use literal::{integer_literal, range};
 pub(crate) use scope::{Heading, Meaning, Scope, Shape, Ty, arithmetic_type};
 pub(crate) use unit::Function;
-#[allow(unused_imports)]
 pub(crate) use value::{Value, common_type, precedence, wrap};
 
 use crate::limits;
@@ -127,12 +125,17 @@ impl<'a> Parser<'a> {
 
     /// Runs `work` one level deeper, so that no input can overflow the stack.
     fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.descend()?;
+        let result = work(self);
+        self.nesting -= 1;
+        result
+    }
+
+    pub(crate) fn descend(&mut self) -> Parsed<()> {
         if self.nesting >= limits::NESTING {
             return Err(scope::too_deep(self.peek().pos));
         }
         self.nesting += 1;
-        let result = work(self);
-        self.nesting -= 1;
-        result
+        Ok(())
     }
 }

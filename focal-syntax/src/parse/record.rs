@@ -136,7 +136,7 @@ impl Parser<'_> {
     }
 
     /// Skips a `_Static_assert`, which the device checks.
-    pub(super) fn static_assertion(&mut self) -> bool {
+    pub(crate) fn static_assertion(&mut self) -> bool {
         let found = self.eat(s::STATIC_ASSERT);
         if found && self.sym() == s::LPAREN {
             self.skip_brackets();

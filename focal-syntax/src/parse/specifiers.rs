@@ -13,7 +13,6 @@ pub(crate) struct Specifiers {
     pub(crate) is_typedef: bool,
     pub(crate) is_kernel: bool,
     /// Whether it is `static` or `extern`.
-    #[allow(dead_code)]
     pub(crate) is_static: bool,
     pub(super) attributes: Attributes,
 }

@@ -321,6 +321,8 @@ impl Preprocessor<'_> {
         let text = [self.text(left.sym), self.text(right.sym)].concat();
         self.spend(text.len() / 8, pos);
         let both = left.flags | right.flags;
+        self.note_pasted(left);
+        self.note_pasted(right);
         // A name made from `float` or `double` may be any name.
         let doubt = if both & PRECISION != 0 { DOUBT } else { both & DOUBT };
         if both & PRECISION != 0 {

@@ -81,6 +81,9 @@ pub(crate) struct Preprocessor<'a> {
     pub(crate) faults: Vec<Fault>,
     /// Whether a fault was met after which the rest of the tokens would only mislead.
     pub(crate) stopped: bool,
+    /// The generic types that stand for their C types as macros, and those that `##` was given while they didn't.
+    substituted: &'a [String],
+    pub(crate) pasted: Vec<String>,
     options: &'a Options,
     out: Output,
     /// What is known of each symbol as a macro's name.
@@ -104,11 +107,13 @@ pub(crate) struct Preprocessor<'a> {
 }
 
 impl<'a> Preprocessor<'a> {
-    pub(crate) fn new(options: &'a Options) -> Self {
+    pub(crate) fn new(options: &'a Options, substituted: &'a [String]) -> Self {
         Self {
             sources: Sources::new(options.base_dir.as_deref()),
             faults: vec![],
             stopped: false,
+            substituted,
+            pasted: vec![],
             options,
             out: Output::default(),
             names: vec![],

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::{Macro, Origin, Preprocessor};
 use crate::parse::arithmetic_type;
 use crate::symbols as s;
-use crate::token::DOUBT;
+use crate::token::{DOUBT, PAINTED, Token};
 use crate::{Scalar, Std};
 
 pub(super) const BUILT_IN: &str = "<built-in>";
@@ -154,10 +154,28 @@ impl<'a> Preprocessor<'a> {
             if !is_plain || is_taken || name.chars().next().is_none_or(char::is_numeric) {
                 return self.stop(0, format!("`{name}` can't be the name of a type in OpenCL C"));
             }
-            _ = writeln!(text, "#ifndef {name}\n#define {name} {name}\n#endif");
+            _ = writeln!(text, "#ifndef {name}\n#define {name} {}\n#endif", self.expansion_of(name));
         }
         if !text.is_empty() {
             self.read_made_up("<generic types>", &text, true);
+        }
+    }
+
+    /// What the macro of a type that the host supplies expands to.
+    fn expansion_of(&self, name: &'a String) -> &'a str {
+        let mut generics = self.options.generics.iter();
+        let generic = generics.find(|generic| generic.0 == *name && self.substituted.contains(name));
+        generic.map_or(name, |generic| &generic.1)
+    }
+
+    /// Notes an operand of `##` that is the expansion of a generic type: the file means its C type there.
+    pub(super) fn note_pasted(&mut self, operand: Token) {
+        let name = self.sources.symbols.text(operand.sym);
+        if operand.flags & PAINTED != 0
+            && self.options.generics.iter().any(|generic| generic.0 == name)
+            && !self.substituted.iter().chain(&self.pasted).any(|known| known == name)
+        {
+            self.pasted.push(name.into());
         }
     }
 
@@ -169,7 +187,9 @@ impl<'a> Preprocessor<'a> {
     pub(super) fn check_generics(&mut self) {
         for name in self.supplied_names() {
             let sym = self.sources.symbols.intern(name);
-            let hides = |definition: &&Rc<Macro>| !matches!(definition.body[..], [only] if only.sym == sym);
+            let expansion = self.expansion_of(name);
+            let own = self.sources.symbols.intern(expansion);
+            let hides = |definition: &&Rc<Macro>| !matches!(definition.body[..], [only] if only.sym == own);
             if let Some(pos) =
                 self.name(sym).definition.as_ref().filter(hides).map(|definition| definition.pos)
             {

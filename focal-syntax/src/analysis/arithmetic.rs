@@ -1,0 +1,111 @@
+//! C's operators and OpenCL's work-item functions, as terms.
+
+use super::term::{Id, Operator, Query, Term, Terms};
+use crate::Scalar;
+use crate::parse::{common_type, range};
+use crate::symbols::{self as s, Sym};
+
+/// A term whose value its type holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Integer {
+    pub(super) id: Id,
+    pub(super) scalar: Scalar,
+}
+
+const IDS: (i128, i128) = (0, u64::MAX as i128);
+const SIZES: (i128, i128) = (1, u64::MAX as i128);
+
+impl Terms {
+    pub(super) fn cast(&mut self, value: Integer, scalar: Scalar) -> Integer {
+        if value.scalar == scalar { value } else { Integer { id: self.convert(value.id, scalar), scalar } }
+    }
+
+    /// A binary operator other than `&&` and `||`, on the integers of mathematics.
+    pub(super) fn operate(&mut self, operator: Sym, a: Id, b: Id) -> Id {
+        let (operator, a, b, is_negated) = match operator {
+            s::LT | s::GE => (Operator::Less, a, b, operator == s::GE),
+            s::GT | s::LE => (Operator::Less, b, a, operator == s::LE),
+            s::EQ | s::NE => (Operator::Equal, a, b, operator == s::NE),
+            s::PLUS => (Operator::Add, a, b, false),
+            s::MINUS => (Operator::Sub, a, b, false),
+            s::STAR => (Operator::Mul, a, b, false),
+            s::SLASH => (Operator::Div, a, b, false),
+            s::PERCENT => (Operator::Rem, a, b, false),
+            s::SHL => (Operator::Shl, a, b, false),
+            s::SHR => (Operator::Shr, a, b, false),
+            s::AMP => (Operator::And, a, b, false),
+            s::PIPE => (Operator::Or, a, b, false),
+            _ => (Operator::Xor, a, b, false),
+        };
+        let result = self.binary(operator, a, b);
+        if is_negated { self.not(result) } else { result }
+    }
+
+    /// The same operators with C's conversions: unsigned results wrap, and signed ones must not overflow.
+    pub(super) fn apply(&mut self, operator: Sym, a: Integer, b: Integer) -> Integer {
+        if matches!(operator, s::SHL | s::SHR) {
+            return self.shift(operator, a, b);
+        }
+        let scalar = common_type(a.scalar, b.scalar);
+        let (mut a, mut b) = (self.cast(a, scalar).id, self.cast(b, scalar).id);
+        if matches!(operator, s::PLUS | s::MINUS | s::STAR) {
+            (a, b) = (self.unreduced(a, scalar), self.unreduced(b, scalar));
+        }
+        let id = self.operate(operator, a, b);
+        match operator {
+            s::LT | s::GT | s::LE..=s::NE => Integer { id, scalar: Scalar::Int },
+            s::PLUS | s::MINUS | s::STAR if scalar.is_signed() => {
+                Integer { id: self.fit(id, range(scalar)), scalar }
+            }
+            _ => Integer { id: self.convert(id, scalar), scalar },
+        }
+    }
+
+    /// A sum or product is brought into its type's range once, at its end, so that `i - 1 + 1` stays `i`.
+    fn unreduced(&self, id: Id, scalar: Scalar) -> Id {
+        match self[id].term {
+            Term::Fit(inner, least, greatest) if (least, greatest) == range(scalar) && scalar.is_signed() => {
+                inner
+            }
+            Term::Wrap(inner, own) if own == scalar && !scalar.is_signed() => inner,
+            Term::Wrap(inner, own) if own == scalar && self.is_quotient(inner) => inner,
+            _ => id,
+        }
+    }
+
+    fn is_quotient(&self, id: Id) -> bool {
+        matches!(self[id].term, Term::Binary(Operator::Div, ..))
+    }
+
+    fn shift(&mut self, operator: Sym, a: Integer, count: Integer) -> Integer {
+        let scalar = common_type(a.scalar, a.scalar);
+        // OpenCL takes the count modulo the width.
+        let mask = self.number(i128::from(scalar.size()) * 8 - 1);
+        let count = self.binary(Operator::And, count.id, mask);
+        let id = self.operate(operator, a.id, count);
+        Integer { id: self.convert(id, scalar), scalar }
+    }
+
+    /// The work-item function `get_<name>` in dimension `d`, if there is one.
+    pub(super) fn work_item(&mut self, name: &str, d: u8) -> Option<Id> {
+        let mut ask = |query, range| self.intern(Term::Launch(query, d), range);
+        let id = match name {
+            "global_id" => ask(Query::GlobalId, IDS),
+            "global_offset" => ask(Query::GlobalOffset, IDS),
+            "global_size" => ask(Query::GlobalSize, SIZES),
+            "local_size" => ask(Query::LocalSize, SIZES),
+            "num_groups" => {
+                let (items, side) = (self.work_item("global_size", d)?, self.work_item("local_size", d)?);
+                self.binary(Operator::Div, items, side)
+            }
+            "local_id" | "group_id" => {
+                let (id, first) = (self.work_item("global_id", d)?, self.work_item("global_offset", d)?);
+                let place = self.intern(Term::Binary(Operator::Sub, id, first), IDS);
+                let side = self.work_item("local_size", d)?;
+                self.binary(if name == "local_id" { Operator::Rem } else { Operator::Div }, place, side)
+            }
+            _ => return None,
+        };
+        Some(self.labelled(id, || format!("{name}({d})")))
+    }
+}

@@ -1,0 +1,270 @@
+//! Integer formulas over a launch's ids, sizes and arguments. Equal formulas share one [`Id`].
+//!
+//! Their arithmetic is that of mathematics: C's limits are terms of their own. A condition is 0 or 1.
+
+use std::collections::BTreeMap;
+
+use crate::Scalar;
+use crate::parse::{range, wrap};
+
+/// An index into [`Terms`].
+pub(super) type Id = usize;
+pub(super) const FALSE: Id = 0;
+pub(super) const TRUE: Id = 1;
+pub(super) const ZERO: Id = FALSE;
+
+/// The terms that one may hold, each counted as often as it is used. A larger one is [`Term::Opaque`].
+const MOST_WEIGHT: u32 = 250;
+const UNBOUNDED: (i128, i128) = (i128::MIN, i128::MAX);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Term {
+    Number(i128),
+    /// The integer at a byte of a parameter that is passed by value.
+    Argument(usize, u64, Scalar),
+    Length(usize),
+    /// An image's size in one dimension.
+    Side(usize, u8),
+    Launch(Query, u8),
+    /// The passes that a loop has made so far.
+    Iteration,
+    /// A macro's value, which a define given at run time may replace.
+    Macro(i128),
+    /// Something that only running the kernel would tell.
+    Opaque,
+    Binary(Operator, Id, Id),
+    Not(Id),
+    Select(Id, Id, Id),
+    /// A conversion to a type, modulo its range.
+    Wrap(Id, Scalar),
+    /// A value that must lie in a range, or else nothing is known of what the kernel does.
+    Fit(Id, i128, i128),
+    /// A condition that always holds, and brings a [`Term::Fit`] into a check.
+    Defined(Id),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Query {
+    GlobalId,
+    GlobalSize,
+    GlobalOffset,
+    LocalSize,
+    WorkDim,
+}
+
+/// Division rounds towards zero, and a shift to the right rounds down.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Operator {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    Shl,
+    Shr,
+    And,
+    Or,
+    Xor,
+    Min,
+    Max,
+    Less,
+    Equal,
+}
+
+pub(super) struct Node {
+    pub(super) term: Term,
+    /// The least and greatest values that it has in any launch.
+    pub(super) range: (i128, i128),
+    /// Whether it holds a [`Term::Opaque`].
+    pub(super) is_opaque: bool,
+    /// What people call it, if not by its parts.
+    pub(super) label: Option<String>,
+    weight: u32,
+}
+
+pub(super) struct Terms {
+    nodes: Vec<Node>,
+    ids: BTreeMap<Term, Id>,
+}
+
+impl std::ops::Index<Id> for Terms {
+    type Output = Node;
+
+    fn index(&self, id: Id) -> &Node {
+        &self.nodes[id]
+    }
+}
+
+impl Term {
+    pub(super) fn operands(self) -> ([Id; 3], usize) {
+        match self {
+            Self::Select(a, b, c) => ([a, b, c], 3),
+            Self::Binary(_, a, b) => ([a, b, 0], 2),
+            Self::Not(a) | Self::Wrap(a, _) | Self::Fit(a, ..) | Self::Defined(a) => ([a, 0, 0], 1),
+            _ => ([0; 3], 0),
+        }
+    }
+}
+
+impl Terms {
+    pub(super) fn new() -> Self {
+        let mut terms = Self { nodes: vec![], ids: BTreeMap::new() };
+        terms.number(0);
+        terms.number(1);
+        terms
+    }
+
+    /// A term that equals no other.
+    pub(super) fn fresh(&mut self, term: Term, range: (i128, i128)) -> Id {
+        let is_opaque = matches!(term, Term::Opaque);
+        self.nodes.push(Node { term, range, is_opaque, label: None, weight: 1 });
+        self.nodes.len() - 1
+    }
+
+    /// A condition that may hold or not.
+    pub(super) fn opaque(&mut self) -> Id {
+        self.fresh(Term::Opaque, (0, 1))
+    }
+
+    pub(super) fn intern(&mut self, term: Term, range: (i128, i128)) -> Id {
+        let (mut weight, mut is_opaque) = (1, false);
+        let (operands, count) = term.operands();
+        for &operand in &operands[..count] {
+            weight += self.nodes[operand].weight;
+            is_opaque |= self.nodes[operand].is_opaque;
+        }
+        if weight > MOST_WEIGHT {
+            return self.fresh(Term::Opaque, range);
+        }
+        *self.ids.entry(term).or_insert_with(|| {
+            self.nodes.push(Node { term, range, is_opaque, label: None, weight });
+            self.nodes.len() - 1
+        })
+    }
+
+    pub(super) fn labelled(&mut self, id: Id, label: impl FnOnce() -> String) -> Id {
+        self.nodes[id].label.get_or_insert_with(label);
+        id
+    }
+
+    pub(super) fn number(&mut self, value: i128) -> Id {
+        self.intern(Term::Number(value), (value, value))
+    }
+
+    pub(super) fn as_number(&self, id: Id) -> Option<i128> {
+        if let Term::Number(value) = self.nodes[id].term { Some(value) } else { None }
+    }
+
+    pub(super) fn lies_in(&self, id: Id, (least, greatest): (i128, i128)) -> bool {
+        let range = self.nodes[id].range;
+        least <= range.0 && range.1 <= greatest
+    }
+
+    /// Whether the lesser of two terms is their `&&`, and the greater their `||`.
+    pub(super) fn are_conditions(&self, a: Id, b: Id) -> bool {
+        self.lies_in(a, (0, 1)) && self.lies_in(b, (0, 1))
+    }
+
+    pub(super) fn binary(&mut self, operator: Operator, a: Id, b: Id) -> Id {
+        use Operator::*;
+        if let (Some(a), Some(b)) = (self.as_number(a), self.as_number(b))
+            && let Some(value) = fold(operator, a, b)
+        {
+            return self.number(value);
+        }
+        let (x, y) = (self.nodes[a].range, self.nodes[b].range);
+        let range = match (operator, a, b) {
+            (Add, ZERO, other) | (Add | Sub | Shl | Shr, other, ZERO) => return other,
+            (Mul, TRUE, other) | (Mul | Div, other, TRUE) => return other,
+            (Mul, ZERO, _) | (Mul, _, ZERO) => return ZERO,
+            (Min | Max, ..) if x.1 <= y.0 || y.1 <= x.0 => {
+                return if (x.1 <= y.0) == (operator == Min) { a } else { b };
+            }
+            (Less, ..) if x.1 < y.0 || y.1 <= x.0 => return if x.1 < y.0 { TRUE } else { FALSE },
+            (Sub, ..) if let Some(divisor) = self.rounds_down(b, a) => return self.binary(Rem, a, divisor),
+            (Less | Equal, ..) => (0, 1),
+            (Min, ..) => (x.0.min(y.0), x.1.min(y.1)),
+            (Max, ..) => (x.0.max(y.0), x.1.max(y.1)),
+            (Div | Rem, ..) if x.0 >= 0 && y.0 > 0 => (0, x.1),
+            _ => UNBOUNDED,
+        };
+        self.intern(Term::Binary(operator, a, b), range)
+    }
+
+    /// `d`, if `product` is `whole / d * d`.
+    fn rounds_down(&self, product: Id, whole: Id) -> Option<Id> {
+        let Term::Binary(Operator::Mul, a, b) = self.nodes[product].term else { return None };
+        let divides = |quotient: Id, divisor: Id| {
+            self.nodes[quotient].term == Term::Binary(Operator::Div, whole, divisor)
+        };
+        [(a, b), (b, a)]
+            .into_iter()
+            .find(|&(quotient, divisor)| divides(quotient, divisor))
+            .map(|pair| pair.1)
+    }
+
+    /// Whether `id` is not 0, as a condition.
+    pub(super) fn truth(&mut self, id: Id) -> Id {
+        if self.lies_in(id, (0, 1)) {
+            return id;
+        }
+        let is_zero = self.binary(Operator::Equal, id, ZERO);
+        self.not(is_zero)
+    }
+
+    pub(super) fn not(&mut self, condition: Id) -> Id {
+        match self.nodes[condition].term {
+            Term::Number(value) => Id::from(value == 0),
+            Term::Not(inner) => inner,
+            _ => self.intern(Term::Not(condition), (0, 1)),
+        }
+    }
+
+    pub(super) fn all(&mut self, conditions: &[Id]) -> Id {
+        conditions.iter().fold(TRUE, |all, &next| self.binary(Operator::Min, all, next))
+    }
+
+    pub(super) fn select(&mut self, condition: Id, a: Id, b: Id) -> Id {
+        let (x, y) = (self.nodes[a].range, self.nodes[b].range);
+        match condition {
+            FALSE => b,
+            _ if condition == TRUE || a == b => a,
+            _ => self.intern(Term::Select(condition, a, b), (x.0.min(y.0), x.1.max(y.1))),
+        }
+    }
+
+    /// C's conversion to an integer type.
+    pub(super) fn convert(&mut self, id: Id, scalar: Scalar) -> Id {
+        match self.nodes[id].term {
+            _ if scalar == Scalar::Bool => self.truth(id),
+            _ if self.lies_in(id, range(scalar)) => id,
+            Term::Number(value) => self.number(wrap(value, scalar)),
+            Term::Wrap(inner, wider) if wider.size() >= scalar.size() => self.convert(inner, scalar),
+            _ => self.intern(Term::Wrap(id, scalar), range(scalar)),
+        }
+    }
+
+    pub(super) fn fit(&mut self, id: Id, range: (i128, i128)) -> Id {
+        if self.lies_in(id, range) { id } else { self.intern(Term::Fit(id, range.0, range.1), range) }
+    }
+}
+
+fn fold(operator: Operator, a: i128, b: i128) -> Option<i128> {
+    let count = || u32::try_from(b).ok().filter(|&count| count < 127);
+    match operator {
+        Operator::Add => a.checked_add(b),
+        Operator::Sub => a.checked_sub(b),
+        Operator::Mul => a.checked_mul(b),
+        Operator::Div => a.checked_div(b),
+        Operator::Rem => a.checked_rem(b),
+        Operator::Shl => a.checked_mul(1 << count()?),
+        Operator::Shr => Some(a >> count()?),
+        Operator::And => Some(a & b),
+        Operator::Or => Some(a | b),
+        Operator::Xor => Some(a ^ b),
+        Operator::Min => Some(a.min(b)),
+        Operator::Max => Some(a.max(b)),
+        Operator::Less => Some((a < b).into()),
+        Operator::Equal => Some((a == b).into()),
+    }
+}
