@@ -5,6 +5,8 @@ mod evaluate;
 mod formula;
 mod search;
 mod span;
+#[cfg(test)]
+mod tests;
 
 use check::Check;
 use formula::{Formula, Step};
