@@ -141,6 +141,13 @@ fn a_signature_prints_the_names_that_the_source_uses() {
 fn kernels_made_by_macros_run() -> Result<()> {
     let ctx = Context::new()?;
     let q = ctx.queue();
+    if let Err(error) = cases::FillInt::new(&ctx) {
+        // OpenCL C 1.2 leaves variadic macros to the vendor. NVIDIA refuses them, and the user must be told where.
+        let message = error.to_string();
+        assert!(ctx.device().vendor().contains("NVIDIA"), "{message}");
+        assert!(message.contains("variadic") && message.contains("tests/cases/macros.cl:"), "{message}");
+        return Ok(());
+    }
     let (ints, vectors, chars, longs) = (one(&ctx)?, one(&ctx)?, one(&ctx)?, one(&ctx)?);
     cases::FillInt::new(&ctx)?.launch(&q, 1, &ints, -7)?;
     cases::FillFloat4::new(&ctx)?.launch(&q, 1, &vectors, Float4::from([1.0, 2.0, 3.0, 4.0]))?;

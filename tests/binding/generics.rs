@@ -5,6 +5,9 @@ use focal_runtime::{Bool, Buffer, ClType, Context, Double4, Float2, Result, cl_k
 #[cl_kernels("tests/kernels/generic/particles.cl", generic(real = [f32, f64], index = [u16, u64]))]
 mod particles {}
 
+#[cl_kernels("tests/kernels/generic/pasted.cl", generic(real = [f32, f64]))]
+mod pasted {}
+
 #[derive(Clone, Copy, Debug, PartialEq, ClType)]
 #[repr(C)]
 #[cl_type(instances(State<f32>, State<f64>))]
@@ -80,6 +83,21 @@ fn a_chosen_type_gives_concrete_parameters() -> Result<()> {
     particles::SumLanes::<f64, u16>::new(&ctx)?.launch(&q, 1, Double4::splat(0.1), &doubles)?;
     assert_eq!(doubles.to_vec(&q)?, [0.4]);
     assert_eq!((particles::SIGNATURES.len(), particles::particles::SLOTS), (12, 2));
+    Ok(())
+}
+
+#[test]
+fn names_may_be_pasted_from_a_generic_type() -> Result<()> {
+    let ctx = Context::new()?;
+    let q = ctx.queue();
+    let (doubles, longs) = (Buffer::<f64>::zeroed(&q, 1)?, Buffer::<i64>::zeroed(&q, 1)?);
+    pasted::Widen::<f32>::new(&ctx)?.launch(&q, 1, Float2::splat(1.25), &doubles)?;
+    pasted::Widen::<f64>::new(&ctx)?.launch(&q, 1, [1.25, 1.25].into(), &longs)?;
+    assert_eq!((doubles.to_vec(&q)?, longs.to_vec(&q)?), (vec![2.5], vec![2]));
+
+    let size = Buffer::zeroed(&q, 1)?;
+    pasted::SizeOfDouble::new(&ctx)?.launch(&q, 1, &size)?;
+    assert_eq!(size.to_vec(&q)?, [8]);
     Ok(())
 }
 

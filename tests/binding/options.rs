@@ -77,6 +77,17 @@ fn a_build_error_points_at_the_header_and_its_line() {
 }
 
 #[test]
+fn strict_keeps_a_proved_kernel_safe() -> Result<()> {
+    let ctx = Context::new()?;
+    let q = ctx.queue();
+    let (clear, x) = (strict::Clear::new(&ctx)?, Buffer::from_slice(&q, &[1.0; 4])?);
+    assert!(clear.launch(&q, 5, &x).is_err());
+    clear.launch(&q, 3, &x)?;
+    assert_eq!(x.to_vec(&q)?, [0.0, 0.0, 0.0, 1.0]);
+    Ok(())
+}
+
+#[test]
 #[allow(unsafe_code)]
 fn strict_launches_an_unproved_kernel_on_the_callers_word() -> Result<()> {
     #[cl_interface]
