@@ -5,9 +5,11 @@ use std::fmt::Write;
 
 use crate::Scalar;
 use crate::embed::{Branch, Writer};
+use crate::lex::lex;
 use crate::parse::{Function, Heading, Parameter, Scope, Shape, Ty, arithmetic_type};
 use crate::preprocess::{Origin, Output, Preprocessor};
 use crate::symbols::{Sym, Symbols};
+use crate::token::Kind;
 
 /// A record or an enum, by the parser's index.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -131,10 +133,18 @@ impl Checks {
 
 /// Undefines the macros that could change the checks' words. A driver's own renaming of a name stays in force.
 fn preamble(sections: &[(String, String)], preprocessor: &Preprocessor) -> String {
-    let lines = sections.iter().flat_map(|section| section.1.lines()).filter(|line| !line.starts_with('#'));
-    let words: BTreeSet<&str> = lines
-        .flat_map(|line| line.split(|c: char| c.is_ascii_punctuation() && c != '_' && c != '$' || c == ' '))
-        .collect();
+    let (mut symbols, mut words, mut in_directive) = (Symbols::new(), BTreeSet::new(), false);
+    let tokens = lex(&sections.iter().map(|section| &*section.1).collect::<String>(), 0, &mut symbols).tokens;
+    let mut is_seen = vec![false; symbols.len()];
+    for token in tokens {
+        match token.kind {
+            Kind::Directive | Kind::Newline => in_directive = token.kind == Kind::Directive,
+            Kind::Name if !in_directive && !std::mem::replace(&mut is_seen[token.sym as usize], true) => {
+                words.extend(Some(symbols.text(token.sym)).filter(|word| !word.starts_with("__focal_")));
+            }
+            _ => {}
+        }
+    }
     let uses = |scalar| words.iter().any(|word| arithmetic_type(word).is_some_and(|ty| ty.0 == scalar));
     let mut text = enable(uses(Scalar::Double), uses(Scalar::Half));
     for word in &words {

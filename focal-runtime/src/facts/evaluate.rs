@@ -189,7 +189,7 @@ fn invert(operator: Operator, result: Span, a: Span, b: Span) -> (Span, Span) {
             (given(b), given(a))
         }
         (Operator::Less, Span::TRUE, _) => {
-            (Span::at_most(b.hi.saturating_sub(1)), Span::at_least(a.lo.saturating_add(1)))
+            (Span::at_most(b.sub(Span::TRUE).hi), Span::at_least(a.add(Span::TRUE).lo))
         }
         (Operator::Less, Span::FALSE, _) => (Span::at_least(b.lo), Span::at_most(a.hi)),
         (Operator::Equal, Span::TRUE, _) => (b, a),

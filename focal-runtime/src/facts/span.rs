@@ -1,6 +1,6 @@
 //! Ranges of integers, and arithmetic that gives a range holding every possible result.
 
-/// The integers from `lo` to `hi`. There are none if `lo` is the greater.
+/// The integers from `lo` to `hi`. There are none if `lo` is the greater, and the ends of `i128` stand for no end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Span {
     pub(super) lo: i128,
@@ -29,6 +29,10 @@ impl Span {
         Self::new(i128::MIN, hi)
     }
 
+    fn is_endless(self) -> bool {
+        self.lo == i128::MIN || self.hi == i128::MAX
+    }
+
     fn checked(lo: Option<i128>, hi: Option<i128>) -> Self {
         lo.zip(hi).map_or(Self::ALL, |(lo, hi)| Self::new(lo, hi))
     }
@@ -54,16 +58,22 @@ impl Span {
     }
 
     pub(super) fn add(self, other: Self) -> Self {
+        if self.is_endless() || other.is_endless() {
+            return Self::ALL;
+        }
         Self::checked(self.lo.checked_add(other.lo), self.hi.checked_add(other.hi))
     }
 
     pub(super) fn sub(self, other: Self) -> Self {
-        Self::checked(self.lo.checked_sub(other.hi), self.hi.checked_sub(other.lo))
+        if other.is_endless() { Self::ALL } else { self.add(Self::new(-other.hi, -other.lo)) }
     }
 
     /// For an operation that is monotonic in each operand.
     #[inline]
     fn corners(self, other: Self, apply: impl Fn(i128, i128) -> Option<i128>) -> Self {
+        if self.is_endless() || other.is_endless() {
+            return Self::ALL;
+        }
         let at = |a, b| apply(a, b).map_or(Self::ALL, Self::point);
         let edge = |b| at(self.lo, b).join(at(self.hi, b));
         if other.lo == other.hi { edge(other.lo) } else { edge(other.lo).join(edge(other.hi)) }
@@ -81,11 +91,11 @@ impl Span {
     }
 
     pub(super) fn div(self, other: Self) -> Self {
-        if other.has_zero() || self == Self::ALL { Self::ALL } else { self.corners(other, i128::checked_div) }
+        if other.has_zero() { Self::ALL } else { self.corners(other, i128::checked_div) }
     }
 
     pub(super) fn rem(self, other: Self) -> Self {
-        if other.has_zero() || other.lo == i128::MIN {
+        if other.has_zero() || other.is_endless() {
             return Self::ALL;
         }
         if let (Some(_), Some(quotient)) = (other.value(), self.div(other).value()) {
@@ -96,11 +106,7 @@ impl Span {
     }
 
     pub(super) fn shift(self, count: Self, apply: fn(i128, i128) -> Option<i128>) -> Self {
-        if count.lies_in(Self::new(0, 126)) && self != Self::ALL {
-            self.corners(count, apply)
-        } else {
-            Self::ALL
-        }
+        if count.lies_in(Self::new(0, 126)) { self.corners(count, apply) } else { Self::ALL }
     }
 
     pub(super) fn and(self, other: Self) -> Self {
@@ -151,6 +157,8 @@ impl Span {
     pub(super) fn wrapping_to(self, result: Self, period: Self) -> Self {
         if self.lies_in(period) {
             return result;
+        } else if self.is_endless() {
+            return self;
         }
         let (size, first, last) = (period.hi - period.lo + 1, period.reduce(self.lo), period.reduce(self.hi));
         let up = if first > result.hi { result.lo + size - first } else { (result.lo - first).max(0) };
@@ -160,7 +168,7 @@ impl Span {
 
     /// The numbers whose product with some `factor` lies in `self`.
     pub(super) fn cofactors(self, factor: Self) -> Self {
-        if factor.lo < 1 {
+        if factor.lo < 1 || factor.is_endless() || self.is_endless() {
             return Self::ALL;
         }
         let ceiling = |by: i128| self.lo.div_euclid(by) + i128::from(self.lo.rem_euclid(by) != 0);

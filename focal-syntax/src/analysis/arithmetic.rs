@@ -2,7 +2,7 @@
 
 use super::term::{Id, Operator, Query, Term, Terms};
 use crate::Scalar;
-use crate::parse::{common_type, range};
+use crate::parse::{common_type, range, wrap};
 use crate::symbols::{self as s, Sym};
 
 /// A term whose value its type holds.
@@ -62,19 +62,16 @@ impl Terms {
     }
 
     /// A sum or product is brought into its type's range once, at its end, so that `i - 1 + 1` stays `i`.
-    fn unreduced(&self, id: Id, scalar: Scalar) -> Id {
+    fn unreduced(&mut self, id: Id, scalar: Scalar) -> Id {
+        let is_quotient = |id: Id| matches!(self[id].term, Term::Binary(Operator::Div, ..));
         match self[id].term {
             Term::Fit(inner, least, greatest) if (least, greatest) == range(scalar) && scalar.is_signed() => {
                 inner
             }
-            Term::Wrap(inner, own) if own == scalar && !scalar.is_signed() => inner,
-            Term::Wrap(inner, own) if own == scalar && self.is_quotient(inner) => inner,
+            Term::Wrap(inner, own) if own == scalar && (!scalar.is_signed() || is_quotient(inner)) => inner,
+            Term::Number(value) if scalar == Scalar::ULong => self.number(wrap(value, Scalar::Long)),
             _ => id,
         }
-    }
-
-    fn is_quotient(&self, id: Id) -> bool {
-        matches!(self[id].term, Term::Binary(Operator::Div, ..))
     }
 
     fn shift(&mut self, operator: Sym, a: Integer, count: Integer) -> Integer {

@@ -2,6 +2,8 @@
 
 use super::term::{Id, Operator, Term, Terms};
 use super::uses::{Reach, Use};
+use crate::parse::precedence;
+use crate::symbols::{self as s, Sym};
 
 /// How tightly a name or a call binds.
 const ATOM: u8 = 11;
@@ -9,62 +11,92 @@ const ATOM: u8 = 11;
 /// What `used` needs of the pointer `name`, such as `len(x) > global_id(0), where global_id(0) < n`.
 pub(super) fn need(name: &str, used: &Use, terms: &Terms) -> Option<String> {
     let Reach::Memory { index, unit, bytes, element } = used.reach else { return None };
-    let times = |factor: u64| match factor {
-        1 => text(index, 9, terms),
-        _ => format!("{} * {factor}", text(index, 10, terms)),
+    let (start, factor, rest) = match (unit % element, bytes % element) {
+        (0, 0) if bytes == element => (format!("len({name}) > "), unit / element, 0),
+        (0, 0) => (format!("len({name}) >= "), unit / element, bytes / element),
+        _ => (format!("len({name}) * {element} >= "), unit, bytes),
     };
-    let mut line = match (unit % element, bytes % element) {
-        (0, 0) if bytes == element => format!("len({name}) > {}", times(unit / element)),
-        (0, 0) => format!("len({name}) >= {} + {}", times(unit / element), bytes / element),
-        _ => format!("len({name}) * {element} >= {} + {bytes}", times(unit)),
-    };
-    let guards = used.guards.iter().filter(|&&guard| !matches!(terms[guard].term, Term::Defined(_)));
-    for (at, &guard) in guards.enumerate() {
-        line.extend([if at == 0 { ", where " } else { " && " }, &text(guard, 2, terms)]);
+    let mut text = Text { out: start, terms };
+    text.term(index, precedence(if factor == 1 { s::PLUS } else { s::STAR }));
+    if factor != 1 {
+        text.out += &format!(" * {factor}");
     }
-    Some(line)
+    if rest != 0 {
+        text.out += &format!(" + {rest}");
+    }
+    let mut joint = ", where ";
+    for &guard in &used.guards {
+        if !matches!(terms[guard].term, Term::Defined(_)) {
+            text.out += std::mem::replace(&mut joint, " && ");
+            text.term(guard, precedence(s::AND));
+        }
+    }
+    Some(text.out)
 }
 
-/// A term, in parentheses unless it binds at least as tightly as `least`.
-fn text(id: Id, least: u8, terms: &Terms) -> String {
-    let infix = |a, sign: &str, b, level: u8| {
-        (format!("{} {sign} {}", text(a, level, terms), text(b, level + 1, terms)), level)
-    };
-    let (text, level) = match (&terms[id].label, terms[id].term) {
-        (Some(label), _) => return label.clone(),
-        (_, Term::Number(value)) => return value.to_string(),
-        (_, Term::Wrap(inner, _) | Term::Fit(inner, ..)) => return text(inner, least, terms),
-        (_, Term::Not(inner)) => match terms[inner].term {
-            Term::Binary(Operator::Less, a, b) => infix(a, ">=", b, 7),
-            Term::Binary(Operator::Equal, a, b) => infix(a, "!=", b, 6),
-            _ => (format!("!{}", text(inner, ATOM, terms)), ATOM),
-        },
-        (_, Term::Select(test, a, b)) => {
-            (format!("{} ? {} : {}", text(test, 1, terms), text(a, 1, terms), text(b, 0, terms)), 0)
-        }
-        (_, Term::Binary(operator, a, b)) => {
-            let of_conditions = terms.are_conditions(a, b);
-            let call = |name| (format!("{name}({}, {})", text(a, 0, terms), text(b, 0, terms)), ATOM);
-            match operator {
-                Operator::Max if of_conditions => infix(a, "||", b, 1),
-                Operator::Min if of_conditions => infix(a, "&&", b, 2),
-                Operator::Max => call("max"),
-                Operator::Min => call("min"),
-                Operator::Or => infix(a, "|", b, 3),
-                Operator::Xor => infix(a, "^", b, 4),
-                Operator::And => infix(a, "&", b, 5),
-                Operator::Equal => infix(a, "==", b, 6),
-                Operator::Less => infix(a, "<", b, 7),
-                Operator::Shl => infix(a, "<<", b, 8),
-                Operator::Shr => infix(a, ">>", b, 8),
-                Operator::Add => infix(a, "+", b, 9),
-                Operator::Sub => infix(a, "-", b, 9),
-                Operator::Mul => infix(a, "*", b, 10),
-                Operator::Div => infix(a, "/", b, 10),
-                Operator::Rem => infix(a, "%", b, 10),
+struct Text<'a> {
+    out: String,
+    terms: &'a Terms,
+}
+
+impl Text<'_> {
+    /// Writes a term, in parentheses unless it binds at least as tightly as `least`.
+    fn term(&mut self, id: Id, least: u8) {
+        let terms = self.terms;
+        match (&terms[id].label, terms[id].term) {
+            (Some(label), _) => self.out += label,
+            (_, Term::Number(value)) => self.out += &value.to_string(),
+            (_, Term::Wrap(inner, _) | Term::Fit(inner, ..)) => self.term(inner, least),
+            (_, Term::Not(inner)) => match terms[inner].term {
+                Term::Binary(Operator::Less, a, b) => self.infix(a, (s::GE, " >= "), b, least),
+                Term::Binary(Operator::Equal, a, b) => self.infix(a, (s::NE, " != "), b, least),
+                _ => self.list(&[("!", inner)], "", ATOM),
+            },
+            (_, Term::Select(test, a, b)) => self.list(&[("(", test), (" ? ", a), (" : ", b)], ")", 0),
+            (_, Term::Binary(operator, a, b)) => {
+                let sign = match operator {
+                    Operator::Max if terms.are_conditions(a, b) => (s::OR, " || "),
+                    Operator::Min if terms.are_conditions(a, b) => (s::AND, " && "),
+                    Operator::Max => return self.list(&[("max(", a), (", ", b)], ")", 0),
+                    Operator::Min => return self.list(&[("min(", a), (", ", b)], ")", 0),
+                    Operator::Or => (s::PIPE, " | "),
+                    Operator::Xor => (s::CARET, " ^ "),
+                    Operator::And => (s::AMP, " & "),
+                    Operator::Equal => (s::EQ, " == "),
+                    Operator::Less => (s::LT, " < "),
+                    Operator::Shl => (s::SHL, " << "),
+                    Operator::Shr => (s::SHR, " >> "),
+                    Operator::Add => (s::PLUS, " + "),
+                    Operator::Sub => (s::MINUS, " - "),
+                    Operator::Mul => (s::STAR, " * "),
+                    Operator::Div => (s::SLASH, " / "),
+                    Operator::Rem => (s::PERCENT, " % "),
+                };
+                self.infix(a, sign, b, least);
             }
+            _ => self.out.push('…'),
         }
-        _ => return "…".into(),
-    };
-    if level < least { format!("({text})") } else { text }
+    }
+
+    fn infix(&mut self, a: Id, (operator, sign): (Sym, &str), b: Id, least: u8) {
+        let level = precedence(operator);
+        if level < least {
+            self.out.push('(');
+        }
+        self.term(a, level);
+        self.out += sign;
+        self.term(b, level + 1);
+        if level < least {
+            self.out.push(')');
+        }
+    }
+
+    /// Writes each term after its text, and then `end`.
+    fn list(&mut self, items: &[(&str, Id)], end: &str, least: u8) {
+        for &(before, id) in items {
+            self.out += before;
+            self.term(id, least);
+        }
+        self.out += end;
+    }
 }

@@ -4,7 +4,6 @@
 //! a value are steps, and refer to earlier ones by their number.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use super::term::{Id, Term, Terms, ZERO};
 use super::uses::{Reach, Use};
@@ -14,60 +13,62 @@ use crate::parse::range;
 const MOST_STEPS: usize = 128;
 const MOST_COUNTERS: usize = 5;
 
+/// In the order of the variants.
+const QUERIES: [&str; 5] = ["id", "size", "offset", "local", "dimensions"];
+const OPERATORS: [&str; 14] =
+    ["add", "sub", "mul", "div", "rem", "shl", "shr", "and", "or", "xor", "min", "max", "less", "equal"];
+
 #[derive(Default)]
 pub(super) struct Line {
     pub(super) text: String,
-    steps: BTreeMap<Id, usize>,
-    count: usize,
+    /// The term of each step. An assumption repeats its condition's.
+    steps: Vec<Id>,
     counters: usize,
 }
 
 impl Line {
     pub(super) fn fits(&self) -> bool {
-        self.count <= MOST_STEPS && self.counters <= MOST_COUNTERS
+        self.steps.len() <= MOST_STEPS && self.counters <= MOST_COUNTERS
     }
 
     /// The number of the step that computes `id`, which is written if it is new.
     pub(super) fn step(&mut self, id: Id, terms: &Terms) -> usize {
-        if let Some(&step) = self.steps.get(&id) {
-            return step;
-        }
-        let term = terms[id].term;
-        let (mut operands, count) = term.operands();
-        for operand in &mut operands[..count] {
-            *operand = self.step(*operand, terms);
-        }
-        let ([a, b, c], out) = (operands, &mut self.text);
-        _ = match term {
-            Term::Number(value) => write!(out, ";number {value}"),
-            Term::Macro(value) => {
-                write!(out, ";macro {value} {}", terms[id].label.as_deref().unwrap_or_default())
+        let (steps, mut at) = (&*self.steps, 0);
+        while at < steps.len() {
+            if steps[at] == id {
+                return at;
             }
+            at += 1;
+        }
+        let node = &terms[id];
+        let mut step = |operand| self.step(operand, terms);
+        let item = match node.term {
+            Term::Number(value) => format!(";number {value}"),
+            Term::Macro(value) => format!(";macro {value} {}", node.label.as_deref().unwrap_or_default()),
             Term::Argument(param, offset, scalar) => {
-                write!(out, ";argument {param} {offset} {} {}", scalar.size(), u8::from(scalar.is_signed()))
+                format!(";argument {param} {offset} {} {}", scalar.size(), u8::from(scalar.is_signed()))
             }
-            Term::Length(param) => write!(out, ";len {param}"),
-            Term::Side(param, d) => write!(out, ";side {param} {d}"),
-            Term::Launch(query, d) => {
-                write!(out, ";{} {d}", ["id", "size", "offset", "local", "dimensions"][query as usize])
-            }
+            Term::Length(param) => format!(";len {param}"),
+            Term::Side(param, d) => format!(";side {param} {d}"),
+            Term::Launch(query, d) => format!(";{} {d}", QUERIES[query as usize]),
             Term::Iteration => {
                 self.counters += 1;
-                write!(out, ";counter {}", self.counters - 1)
+                format!(";counter {}", self.counters - 1)
             }
-            Term::Binary(operator, ..) => {
-                let names = "add sub mul div rem shl shr and or xor min max less equal";
-                write!(out, ";{} {a} {b}", names.split(' ').nth(operator as usize).unwrap_or_default())
+            Term::Binary(operator, a, b) => {
+                format!(";{} {} {}", OPERATORS[operator as usize], step(a), step(b))
             }
-            Term::Not(_) => write!(out, ";not {a}"),
-            Term::Select(..) => write!(out, ";select {a} {b} {c}"),
-            Term::Wrap(_, scalar) => write!(out, ";wrap {a} {} {}", range(scalar).0, range(scalar).1),
-            Term::Fit(_, least, greatest) => write!(out, ";fit {a} {least} {greatest}"),
-            Term::Defined(_) | Term::Opaque => return a,
+            Term::Not(a) => format!(";not {}", step(a)),
+            Term::Select(test, a, b) => format!(";select {} {} {}", step(test), step(a), step(b)),
+            Term::Wrap(a, scalar) => format!(";wrap {} {} {}", step(a), range(scalar).0, range(scalar).1),
+            Term::Fit(a, least, greatest) => format!(";fit {} {least} {greatest}", step(a)),
+            Term::Defined(a) => return step(a),
+            // What holds one is never written, or else the line is dropped.
+            Term::Opaque => String::new(),
         };
-        self.steps.insert(id, self.count);
-        self.count += 1;
-        self.count - 1
+        self.text += &item;
+        self.steps.push(id);
+        self.steps.len() - 1
     }
 
     fn guarded(guards: &[Id], terms: &Terms) -> Self {
@@ -75,8 +76,8 @@ impl Line {
         for &guard in guards {
             let step = line.step(guard, terms);
             if !matches!(terms[guard].term, Term::Defined(_)) {
-                _ = write!(line.text, ";assume {step}");
-                line.count += 1;
+                line.text += &format!(";assume {step}");
+                line.steps.push(guard);
             }
         }
         line
@@ -85,16 +86,17 @@ impl Line {
     /// Adds a use, unless there is no room for it.
     fn add(&mut self, used: &Use, terms: &Terms) -> bool {
         let (before, param) = (self.text.len(), used.param);
-        _ = match used.reach {
+        let item = match used.reach {
             Reach::Memory { index, unit, bytes, element } => {
                 let index = self.step(index, terms);
-                write!(self.text, ";memory {index} {param} {unit} {bytes} {element}")
+                format!(";memory {index} {param} {unit} {bytes} {element}")
             }
             Reach::Pixels(suffix) => {
                 let anywhere = self.step(ZERO, terms);
-                write!(self.text, ";pixels {anywhere} {param} {suffix}")
+                format!(";pixels {anywhere} {param} {suffix}")
             }
         };
+        self.text += &item;
         if !self.fits() {
             self.text.truncate(before);
         }

@@ -66,7 +66,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn infer(&mut self, index: usize, kernel: &mut Kernel, scope: &mut Scope) {
-        let mut terms = Terms::new();
+        let mut terms = Terms::new(self.functions[index].body.len());
         let mut uses = self.library.uses(index, kernel.params.len(), scope, &mut terms);
         let certain = uses.take_certain(&terms);
         for unchecked in encode::write_uses(&certain, &terms, &mut kernel.facts) {

@@ -37,7 +37,18 @@ pub(super) struct Splitter<'a> {
 
 impl<'a> Splitter<'a> {
     pub(super) fn new(output: &'a Output, functions: &'a [Function], symbols: &'a Symbols) -> Self {
-        let allowed = vec![None; symbols.len()];
+        let mut allowed = vec![None; symbols.len()];
+        // A built-in's name is no promise where another device declares a function of its own with it.
+        for at in 1..output.alternatives.len().saturating_sub(1) {
+            let token = |at: usize| output.alternatives[at].1;
+            let (before, name) = (token(at - 1), token(at));
+            let follows_type = before.is_identifier()
+                || s::is_specifier(before.sym)
+                || at > 1 && before.sym == s::RPAREN && token(at - 2).sym == s::RPAREN;
+            if token(at + 1).sym == s::LPAREN && name.is_name() && follows_type {
+                allowed[name.sym as usize] = Some(false);
+            }
+        }
         Self {
             output,
             functions,

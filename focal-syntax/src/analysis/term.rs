@@ -2,8 +2,6 @@
 //!
 //! Their arithmetic is that of mathematics: C's limits are terms of their own. A condition is 0 or 1.
 
-use std::collections::BTreeMap;
-
 use crate::Scalar;
 use crate::parse::{range, wrap};
 
@@ -17,7 +15,7 @@ pub(super) const ZERO: Id = FALSE;
 const MOST_WEIGHT: u32 = 250;
 const UNBOUNDED: (i128, i128) = (i128::MIN, i128::MAX);
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Term {
     Number(i128),
     /// The integer at a byte of a parameter that is passed by value.
@@ -43,7 +41,7 @@ pub(super) enum Term {
     Defined(Id),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Query {
     GlobalId,
     GlobalSize,
@@ -53,7 +51,7 @@ pub(super) enum Query {
 }
 
 /// Division rounds towards zero, and a shift to the right rounds down.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Operator {
     Add,
     Sub,
@@ -80,11 +78,14 @@ pub(super) struct Node {
     /// What people call it, if not by its parts.
     pub(super) label: Option<String>,
     weight: u32,
+    /// The one before it in its bucket.
+    previous: Option<Id>,
 }
 
 pub(super) struct Terms {
     nodes: Vec<Node>,
-    ids: BTreeMap<Term, Id>,
+    /// By hash, the latest node. A library's map would take a tenth of an unoptimised macro's time.
+    buckets: Vec<Option<Id>>,
 }
 
 impl std::ops::Index<Id> for Terms {
@@ -107,8 +108,9 @@ impl Term {
 }
 
 impl Terms {
-    pub(super) fn new() -> Self {
-        let mut terms = Self { nodes: vec![], ids: BTreeMap::new() };
+    /// Room for the terms of about so many tokens.
+    pub(super) fn new(tokens: usize) -> Self {
+        let mut terms = Self { nodes: Vec::with_capacity(64), buckets: vec![None; (tokens / 4 + 32) | 1] };
         terms.number(0);
         terms.number(1);
         terms
@@ -117,7 +119,7 @@ impl Terms {
     /// A term that equals no other.
     pub(super) fn fresh(&mut self, term: Term, range: (i128, i128)) -> Id {
         let is_opaque = matches!(term, Term::Opaque);
-        self.nodes.push(Node { term, range, is_opaque, label: None, weight: 1 });
+        self.nodes.push(Node { term, range, is_opaque, label: None, weight: 1, previous: None });
         self.nodes.len() - 1
     }
 
@@ -127,19 +129,32 @@ impl Terms {
     }
 
     pub(super) fn intern(&mut self, term: Term, range: (i128, i128)) -> Id {
+        let (nodes, (operands, count)) = (&*self.nodes, term.operands());
+        let hash = match term {
+            Term::Number(value) => value as usize,
+            Term::Argument(param, offset, _) => param + offset as usize,
+            _ => operands[0] * 31 + operands[1] * 7 + operands[2],
+        };
+        let bucket = hash % self.buckets.len();
+        let previous = self.buckets[bucket];
+        let mut next = previous;
+        while let Some(id) = next {
+            if nodes[id].term == term {
+                return id;
+            }
+            next = nodes[id].previous;
+        }
         let (mut weight, mut is_opaque) = (1, false);
-        let (operands, count) = term.operands();
         for &operand in &operands[..count] {
-            weight += self.nodes[operand].weight;
-            is_opaque |= self.nodes[operand].is_opaque;
+            weight += nodes[operand].weight;
+            is_opaque |= nodes[operand].is_opaque;
         }
         if weight > MOST_WEIGHT {
             return self.fresh(Term::Opaque, range);
         }
-        *self.ids.entry(term).or_insert_with(|| {
-            self.nodes.push(Node { term, range, is_opaque, label: None, weight });
-            self.nodes.len() - 1
-        })
+        self.buckets[bucket] = Some(nodes.len());
+        self.nodes.push(Node { term, range, is_opaque, label: None, weight, previous });
+        self.nodes.len() - 1
     }
 
     pub(super) fn labelled(&mut self, id: Id, label: impl FnOnce() -> String) -> Id {

@@ -8,7 +8,7 @@ use super::term::{Id, Term, Terms};
 pub(super) const MOST_GUARDS: usize = 32;
 /// The sets of conditions under which one place may be reached, and the places of one parameter.
 const MOST_WAYS: usize = 8;
-const MOST_PLACES: usize = 64;
+const MOST_PLACES: usize = 256;
 
 /// What a use needs of its parameter.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

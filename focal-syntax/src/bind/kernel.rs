@@ -42,14 +42,16 @@ impl Binder<'_> {
         }
         let (mut params, mut resolutions, mut layouts) = (vec![], vec![], vec![]);
         let (mut names, mut described) = (HashSet::new(), HashSet::new());
+        let mut has_buffer = false;
         for (index, parameter) in parameters.iter().enumerate() {
             let own = symbols.text(parameter.name);
             let kind = match parameter.name == 0 || names.insert(parameter.name) {
-                true => self.kind(parameter),
+                true => self.kind(parameter, has_buffer),
                 false => Err(Fault::new(parameter.pos, "another parameter has this name")),
             };
             match kind {
                 Ok(kind) => {
+                    has_buffer |= matches!(kind, ParamKind::Pointer(_));
                     let pointee =
                         self.scope.target(parameter.ty).map_or("", |pointee| symbols.text(pointee.written));
                     let resolution = describe(&kind, |ty| match ty.kind {
@@ -88,7 +90,8 @@ impl Binder<'_> {
         })
     }
 
-    fn kind(&self, parameter: &Parameter) -> Parsed<ParamKind> {
+    /// `after_pointer` says whether a pointer parameter comes before it.
+    fn kind(&self, parameter: &Parameter, after_pointer: bool) -> Parsed<ParamKind> {
         let Parameter { ty, pos, .. } = *parameter;
         let refuse = |reason: &str| Err(Fault::new(pos, reason));
         match (ty.shape, self.scope.target(ty)) {
@@ -129,7 +132,9 @@ impl Binder<'_> {
                         space.name()
                     ));
                 }
-                match self.forbidden(ty, &mut HashSet::new()) {
+                // Compilers let a struct hold the type of an earlier parameter, so there the device decides.
+                let takes_pointers = after_pointer || self.scope.std >= Std::Cl20;
+                match self.forbidden(ty, takes_pointers, &mut HashSet::new()) {
                     Some((what, advice)) if self.scope.body(ty).is_some() => refuse(&format!(
                         "OpenCL forbids passing by value a struct or union that holds {what}: {advice}"
                     )),
@@ -143,19 +148,22 @@ impl Binder<'_> {
     }
 
     /// What, in a type or its members, can't be passed by value, and what to do about it.
-    fn forbidden(&self, ty: Ty, seen: &mut HashSet<u32>) -> Option<(String, String)> {
+    fn forbidden(&self, ty: Ty, takes_pointers: bool, seen: &mut HashSet<u32>) -> Option<(String, String)> {
         let ty = self.scope.element(ty);
         match (ty.shape, ty.exact) {
             (Shape::Scalar(Scalar::Bool), _) => Some(("a `bool`".into(), "use `uchar` or `int`".into())),
             (Shape::Scalar(scalar @ (Scalar::Long | Scalar::ULong)), Some(name)) => {
                 Some((format!("a `{name}`"), format!("its size is the device's, so use `{}`", scalar.name())))
             }
-            (Shape::Pointer(_), _) if self.scope.std < Std::Cl20 => {
+            (Shape::Pointer(_), _) if !takes_pointers => {
                 Some(("a pointer".into(), "make that a parameter of its own".into()))
             }
-            (Shape::Record(index), _) if seen.insert(index) => {
-                self.scope.body(ty)?.members.iter().find_map(|member| self.forbidden(member.ty, seen))
-            }
+            (Shape::Record(index), _) if seen.insert(index) => self
+                .scope
+                .body(ty)?
+                .members
+                .iter()
+                .find_map(|member| self.forbidden(member.ty, takes_pointers, seen)),
             _ => None,
         }
     }

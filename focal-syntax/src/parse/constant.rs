@@ -1,6 +1,6 @@
 //! Constant expressions, in declarations, in `#if` and in the macros that become Rust constants.
 
-use super::literal::{character_literal, float_literal, integer_literal};
+use super::literal::{character_literal, characters, float_literal, integer_literal};
 use super::scope::{Meaning, Scope, Shape, Ty};
 use super::value::{Value, common_type, precedence};
 use super::{Parsed, Parser};
@@ -189,10 +189,20 @@ impl Parser<'_> {
                     parser.at += 1;
                     ty
                 }
+                _ if token.kind == Kind::Str => parser.string(),
                 _ => Ty::scalar(parser.unary(false)?.scalar),
             };
             parser.designators(ty).map(|(ty, _)| ty)
         })
+    }
+
+    /// The type of the string literals at hand, which C joins.
+    pub(super) fn string(&mut self) -> Ty {
+        let (pos, mut length) = (self.peek().pos, 1);
+        while self.peek().kind == Kind::Str {
+            length += characters(self.symbols.text(self.next().sym)).len() as u64;
+        }
+        self.scope.derive(Ty::scalar(Scalar::Char), pos, |element| Shape::Array(element, Some(length)))
     }
 
     /// Follows `.member`, `->member` and `[index]` from `ty`, adding up their offsets.

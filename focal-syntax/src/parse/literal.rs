@@ -59,8 +59,8 @@ fn hexadecimal_float(text: &str) -> Option<f64> {
     Some(mantissa as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
 }
 
-/// The value of a character literal, which is an `int`.
-pub(super) fn character_literal(text: &str) -> Option<i128> {
+/// The characters between a literal's quotes, with escapes resolved.
+pub(super) fn characters(text: &str) -> Vec<u32> {
     let inner = text.trim_start_matches('L');
     let mut rest = &inner.as_bytes()[1..inner.len() - 1];
     let mut codes = vec![];
@@ -88,6 +88,12 @@ pub(super) fn character_literal(text: &str) -> Option<i128> {
         codes.push(code);
         rest = &tail[used..];
     }
+    codes
+}
+
+/// The value of a character literal, which is an `int`.
+pub(super) fn character_literal(text: &str) -> Option<i128> {
+    let codes = characters(text);
     match codes[..] {
         [] => None,
         [code] if text.starts_with('L') => Some((code as i32).into()),

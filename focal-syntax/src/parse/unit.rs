@@ -11,7 +11,7 @@ use super::specifiers::Specifiers;
 use super::{Parsed, Parser};
 use crate::source::Fault;
 use crate::symbols::{self as s, Sym};
-use crate::token::{DEVICE, GAP, Token, closing};
+use crate::token::{DEVICE, GAP, Kind, Token, closing};
 use crate::{Scalar, Space};
 
 /// A function's definition. Its numbers are indices of tokens.
@@ -264,7 +264,11 @@ impl Parser<'_> {
     }
 
     /// The number of elements in the initializer at hand, if it plainly lists those of `array`.
-    fn initializer_length(&self, array: Ty) -> Option<u64> {
+    fn initializer_length(&mut self, array: Ty) -> Option<u64> {
+        if self.peek().kind == Kind::Str {
+            let text = self.string();
+            return self.scope.layout(text, 0).ok().map(|(size, _)| size);
+        }
         let close = closing(self.tokens, self.at).filter(|_| self.sym() == s::LBRACE)?;
         let is_scalar = self.scope.scalar(self.scope.target(array)?).is_some();
         let (mut at, mut length) = (self.at + 1, 0);

@@ -38,6 +38,7 @@ fn guards_bound_a_rounded_up_launch() {
         ("if (x < n) a[n - 1 - x] = 0;", 1000),
         ("bool inside = x < n; float v = inside ? a[x] : 0;", 1000),
         ("a[min(x, n - 1)] = a[clamp(x - 5, 0, w)];", 1000),
+        ("a[-1 * ~i] = 0;", 1025),
         ("a[x > 0 ? x - 1 : 0] = 0;", 1023),
         ("if (x >= n) x = n - 1; a[x] = 0;", 1000),
         ("a[x % w] = a[x / w] + a[x & 255] + a[x >> 2];", 300),
@@ -142,6 +143,8 @@ fn only_strict_refuses_an_overflow() {
     assert!(refusal.contains("`a`: work-item 2 computes 2147483648"), "{refusal}");
     // The work-items that don't overflow still overrun.
     assert!(subject.check(grid(&[1 << 20]), &[100, 1 << 30, 0]).is_err());
+    let beyond_128_bits = kernel("a[~i * ~i * ~i * ~i] = 0;");
+    assert!(beyond_128_bits.check_with(grid(&[2]), &[15, 0, 0], true).is_err());
     let far = grid(&[2]).at(&[usize::MAX - 2]);
     assert!(kernel("long at = i; if (at < n) a[at] = 0;").check(far, &[1000, 1000, 0]).is_err());
 }

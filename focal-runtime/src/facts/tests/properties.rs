@@ -23,7 +23,7 @@ fn launches() -> impl Strategy<Value = (Grid, [i128; 4])> {
 
 #[test]
 fn no_valid_launch_is_refused_and_nothing_proved_overruns() {
-    let (judged, caught) = (Cell::new(0), Cell::new(0));
+    let (judged, caught, missed) = (Cell::new(0), Cell::new(0), Cell::new(0));
     let cases = std::env::var("PROPTEST_CASES").map_or(1000, |cases| cases.parse().unwrap());
     let config =
         Config { cases, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() };
@@ -39,21 +39,22 @@ fn no_valid_launch_is_refused_and_nothing_proved_overruns() {
                 judged.set(judged.get() + 1);
             }
             if needed > 0 && subject.is_proved(4) {
-                for strict in [false, true] {
-                    let len = (needed - 1).min(1 << 60);
-                    prop_assert!(
-                        check(len, strict).is_err(),
-                        "needs {needed}, strict is {strict}:\n{source}"
-                    );
-                }
-                caught.set(caught.get() + 1);
+                let len = (needed - 1).min(1 << 60);
+                let (plain, strict) = (check(len, false), check(len, true));
+                prop_assert!(strict.is_err(), "needs {needed}:\n{source}");
+                // Such as a loop that steps away from its end, which only `strict` refuses.
+                let is_undecided = strict.is_err_and(|refusal| refusal.contains("`strict` can't show"));
+                prop_assert!(plain.is_err() || is_undecided, "needs {needed}:\n{source}");
+                let count = if plain.is_err() { &caught } else { &missed };
+                count.set(count.get() + 1);
             }
         }
         Ok(())
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    assert!(
-        judged.get() > 2 * cases && caught.get() > cases / 3,
-        "{judged:?} valid launches, {caught:?} overruns"
+    let (judged, caught, missed) = (judged.get(), caught.get(), missed.get());
+    println!(
+        "{judged} valid launches passed; of those that overrun, {caught} were refused and {missed} undecided"
     );
+    assert!(judged > 2 * cases && caught > cases / 3 && missed * 200 < caught);
 }

@@ -136,7 +136,7 @@ pub(super) fn read(
 
 impl Reader<'_> {
     fn function(&mut self, function: &Function) -> Parsed<()> {
-        for parameter in self.parser.parameters(function.open)? {
+        for parameter in function.kernel.clone().unwrap_or_else(|| self.parser.parameters(function.open))? {
             self.declare(parameter.name, parameter.ty);
             self.body.parameter_count += 1;
         }

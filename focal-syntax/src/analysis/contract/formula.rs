@@ -66,7 +66,7 @@ pub(super) fn read(
     if tokens.len() > MOST_TOKENS {
         return Err(too_long());
     }
-    let (end, terms, shown, lengths) = (pos + text.len() as Pos, Terms::new(), vec![], vec![]);
+    let (end, terms, shown, lengths) = (pos + text.len() as Pos, Terms::new(tokens.len()), vec![], vec![]);
     let mut reader =
         Reader { tokens: &tokens, at: 0, end, symbols, names, terms, shown, lengths, is_fragile };
     let (holds, is_condition) = reader.binary(1)?;
