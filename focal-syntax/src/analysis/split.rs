@@ -33,22 +33,18 @@ pub(super) struct Splitter<'a> {
     answers: HashMap<Part, bool>,
     /// By symbol, whether it is on the allow-list, once that is known.
     allowed: Vec<Option<bool>>,
+    /// Whether other macros could make some type's name stand for local memory.
+    has_local_typedef: bool,
 }
 
 impl<'a> Splitter<'a> {
     pub(super) fn new(output: &'a Output, functions: &'a [Function], symbols: &'a Symbols) -> Self {
         let mut allowed = vec![None; symbols.len()];
-        // A built-in's name is no promise where another device declares a function of its own with it.
-        for at in 1..output.alternatives.len().saturating_sub(1) {
-            let token = |at: usize| output.alternatives[at].1;
-            let (before, name) = (token(at - 1), token(at));
-            let follows_type = before.is_identifier()
-                || s::is_specifier(before.sym)
-                || at > 1 && before.sym == s::RPAREN && token(at - 2).sym == s::RPAREN;
-            if token(at + 1).sym == s::LPAREN && name.is_name() && follows_type {
-                allowed[name.sym as usize] = Some(false);
-            }
-        }
+        redeclared(&output.alternatives).for_each(|name| allowed[name as usize] = Some(false));
+        let has = |tokens: &[(usize, Token)], syms: &[Sym]| tokens.iter().any(|it| syms.contains(&it.1.sym));
+        let mut declarations = output.alternatives.split(|alternative| alternative.1.sym == s::SEMI);
+        let has_local_typedef =
+            declarations.any(|tokens| has(tokens, &[s::TYPEDEF]) && has(tokens, &[s::LOCAL, s::LOCAL_]));
         Self {
             output,
             functions,
@@ -57,6 +53,7 @@ impl<'a> Splitter<'a> {
             parts: HashMap::new(),
             answers: HashMap::new(),
             allowed,
+            has_local_typedef,
         }
     }
 
@@ -183,7 +180,7 @@ impl<'a> Splitter<'a> {
             match scope.meaning(token.sym) {
                 Meaning::Function(index) => needs.push(Part::Function(index)),
                 Meaning::Typedef(ty) if ty.qualifiers.space == Some(Space::Local) => return None,
-                Meaning::Typedef(_) => {}
+                Meaning::Typedef(_) => (!self.has_local_typedef).then_some(())?,
                 // A macro that ends in a name may be followed by that function's arguments.
                 _ if !is_macro && (is_called || is_unexpanded && after == tokens.len()) => {
                     self.is_allowed(token.sym).then_some(())?
@@ -203,6 +200,19 @@ impl<'a> Splitter<'a> {
     fn is_allowed(&mut self, name: Sym) -> bool {
         *self.allowed[name as usize].get_or_insert_with(|| is_built_in_function(self.symbols.text(name)))
     }
+}
+
+/// The functions that other macros could have the file declare. A built-in's name is then no promise.
+fn redeclared(alternatives: &[(usize, Token)]) -> impl Iterator<Item = Sym> {
+    let token = |at: usize| alternatives[at].1;
+    let follows_type = move |at: usize| {
+        let before = token(at - 1);
+        let ends_attribute = at > 1 && before.sym == s::RPAREN && token(at - 2).sym == s::RPAREN;
+        before.is_identifier() || s::is_specifier(before.sym) || ends_attribute
+    };
+    (1..alternatives.len().saturating_sub(1))
+        .filter(move |&at| token(at + 1).sym == s::LPAREN && token(at).is_name() && follows_type(at))
+        .map(move |at| token(at).sym)
 }
 
 /// The attributes that say nothing of a launch's shape or of local memory.
