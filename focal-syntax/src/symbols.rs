@@ -3,14 +3,23 @@
 /// A spelling. That of one ASCII character is its code, and 0 stands for none.
 pub(crate) type Sym = u32;
 
+/// Numbers the spellings in turn. One without a name is only matched as part of a range.
 macro_rules! known {
-    ($($name:ident $text:literal)*) => {
-        #[allow(non_camel_case_types, clippy::upper_case_acronyms, dead_code)]
-        enum Order { Ascii = 127, $($name),* }
-        $(#[allow(dead_code, reason = "some are only matched as part of a range")]
-        pub(crate) const $name: Sym = Order::$name as Sym;)*
-        const KNOWN: &[&str] = &[$($text),*];
+    ($($name:ident $text:literal $($unnamed:literal)*)*) => {
+        const KNOWN: &[&str] = &[$($text, $($unnamed,)*)*];
+        $(pub(crate) const $name: Sym = known($text);)*
     };
+}
+
+/// The symbol of one of the spellings that every table starts with.
+const fn known(text: &str) -> Sym {
+    let (text, mut index, mut at) = (text.as_bytes(), 0, 0);
+    while at < text.len() {
+        let known = KNOWN[index].as_bytes();
+        (index, at) =
+            if known.len() == text.len() && known[at] == text[at] { (index, at + 1) } else { (index + 1, 0) };
+    }
+    128 + index as Sym
 }
 
 macro_rules! characters {
@@ -31,33 +40,33 @@ known! {
     PASTE "##" ELLIPSIS "..."
 
     VOID "void" BOOL "bool" BOOL_ "_Bool" CHAR "char" SHORT "short" INT "int" LONG "long" HALF "half"
-    FLOAT "float" DOUBLE "double" SIGNED "signed" SIGNED_ "__signed" SIGNED__ "__signed__" UNSIGNED "unsigned"
-    STRUCT "struct" UNION "union" ENUM "enum" TYPEOF_ "__typeof" TYPEOF__ "__typeof__"
-    CONST "const" CONST_ "__const" CONST__ "__const__"
-    VOLATILE "volatile" VOLATILE_ "__volatile" VOLATILE__ "__volatile__"
-    RESTRICT "restrict" RESTRICT_ "__restrict" RESTRICT__ "__restrict__"
+    FLOAT "float" DOUBLE "double" SIGNED "signed" "__signed" "__signed__" UNSIGNED "unsigned"
+    STRUCT "struct" UNION "union" ENUM "enum" "__typeof" TYPEOF__ "__typeof__"
+    CONST "const" "__const" CONST__ "__const__"
+    VOLATILE "volatile" "__volatile" VOLATILE__ "__volatile__"
+    RESTRICT "restrict" "__restrict" RESTRICT__ "__restrict__"
     GLOBAL "global" GLOBAL_ "__global" CONSTANT "constant" CONSTANT_ "__constant" LOCAL "local" LOCAL_ "__local"
-    PRIVATE "private" PRIVATE_ "__private" GENERIC_ "__generic"
+    PRIVATE "private" "__private" GENERIC_ "__generic"
     READ_ONLY "read_only" READ_ONLY_ "__read_only" WRITE_ONLY "write_only" WRITE_ONLY_ "__write_only"
     READ_WRITE "read_write" READ_WRITE_ "__read_write"
     TYPEDEF "typedef" KERNEL "kernel" KERNEL_ "__kernel" STATIC "static" EXTERN "extern" AUTO "auto"
-    REGISTER "register" INLINE "inline" INLINE_ "__inline" INLINE__ "__inline__" NORETURN "_Noreturn"
+    "register" "inline" "__inline" "__inline__" "_Noreturn"
     NONNULL "_Nonnull" NULLABLE "_Nullable" EXTENSION "__extension__"
     ATTRIBUTE_ "__attribute" ATTRIBUTE__ "__attribute__" ALIGNAS "_Alignas"
 
     IF "if" ELSE "else" FOR "for" WHILE "while" DO "do" SWITCH "switch" CASE "case" DEFAULT "default"
-    BREAK "break" CONTINUE "continue" RETURN "return" GOTO "goto" SIZEOF "sizeof" VEC_STEP "vec_step"
-    ALIGNOF "_Alignof" ALIGNOF_ "__alignof" ALIGNOF__ "__alignof__" OFFSETOF "__builtin_offsetof"
+    BREAK "break" CONTINUE "continue" RETURN "return" "goto" SIZEOF "sizeof" VEC_STEP "vec_step"
+    "_Alignof" "__alignof" ALIGNOF__ "__alignof__" OFFSETOF "__builtin_offsetof"
     STATIC_ASSERT "_Static_assert" TRUE "true" FALSE "false"
 
-    ASM "asm" ASM_ "__asm" ASM__ "__asm__" GENERIC "generic" PIPE_TYPE "pipe" TYPEOF "typeof"
+    ASM "asm" "__asm" ASM__ "__asm__" GENERIC "generic" PIPE_TYPE "pipe" TYPEOF "typeof"
     IFDEF "ifdef" IFNDEF "ifndef" ELIF "elif" ELIFDEF "elifdef" ELIFNDEF "elifndef" ENDIF "endif"
     DEFINE "define" UNDEF "undef" INCLUDE "include" INCLUDE_NEXT "include_next" IMPORT "import" LINE "line"
     ERROR "error" WARNING "warning" PRAGMA "pragma" IDENT "ident" DEFINED "defined" ONCE "once"
     VA_ARGS "__VA_ARGS__" VA_OPT "__VA_OPT__" PRAGMA_OPERATOR "_Pragma"
     LINE_MACRO "__LINE__" FILE_MACRO "__FILE__" COUNTER "__COUNTER__"
     HAS_INCLUDE "__has_include" HAS_INCLUDE_NEXT "__has_include_next" HAS_ATTRIBUTE "__has_attribute"
-    HAS_BUILTIN "__has_builtin" HAS_FEATURE "__has_feature" HAS_EXTENSION "__has_extension"
+    "__has_builtin" "__has_feature" HAS_EXTENSION "__has_extension"
 }
 
 /// Whether `sym` is a keyword that can begin a declaration.

@@ -10,6 +10,8 @@ use super::span::Span;
 
 /// The times that the steps are gone through before a region is halved.
 const ROUNDS: usize = 3;
+/// More passes than a real loop is likely to make.
+const VAGUE_PASSES: i128 = 1 << 28;
 
 pub(super) enum Outcome {
     Never,
@@ -75,7 +77,12 @@ impl<L: LaunchView> Search<'_, L> {
                 return Outcome::Found([corner[0], corner[1], corner[2]], value);
             }
         }
-        let widest = (0..VARIABLES).max_by_key(|&index| region[index].hi - region[index].lo).unwrap_or(0);
+        let worth = |&index: &usize| match region[index].hi - region[index].lo {
+            // Its loop's end is too vague as yet, and halving the others will tell more.
+            VAGUE_PASSES.. if index >= 3 => 1,
+            width => 2 * width,
+        };
+        let widest = (0..VARIABLES).max_by_key(worth).unwrap_or(0);
         let Span { lo, hi } = region[widest];
         if lo == hi {
             return Outcome::Undecided;

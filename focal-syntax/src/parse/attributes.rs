@@ -1,6 +1,6 @@
 //! `__attribute__((…))` and `_Alignas`. Those that change no type or launch are skipped.
 
-use super::scope::{Shape, Ty};
+use super::ty::{Shape, Ty};
 use super::{Parsed, Parser};
 use crate::Space;
 use crate::source::Fault;

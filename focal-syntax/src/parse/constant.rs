@@ -1,7 +1,8 @@
 //! Constant expressions, in declarations, in `#if` and in the macros that become Rust constants.
 
 use super::literal::{character_literal, characters, float_literal, integer_literal};
-use super::scope::{Meaning, Scope, Shape, Ty};
+use super::scope::{Meaning, Scope};
+use super::ty::{Shape, Ty};
 use super::value::{Value, common_type, precedence};
 use super::{Parsed, Parser};
 use crate::source::Fault;

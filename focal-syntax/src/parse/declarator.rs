@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::attributes::Attributes;
-use super::scope::{Meaning, Qualifiers, Shape, Ty};
+use super::scope::Meaning;
 use super::specifiers::Specifiers;
+use super::ty::{Qualifiers, Shape, Ty};
 use super::{Parsed, Parser};
 use crate::source::Fault;
 use crate::symbols::{self as s, Sym};

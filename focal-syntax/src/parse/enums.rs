@@ -2,7 +2,8 @@
 
 use super::attributes::Attributes;
 use super::literal::range;
-use super::scope::{EnumDef, Enumerator, Heading, Meaning, Shape, Ty};
+use super::scope::Meaning;
+use super::ty::{EnumDef, Enumerator, Heading, Shape, Ty};
 use super::value::{Value, wrap};
 use super::{Parsed, Parser};
 use crate::Scalar;

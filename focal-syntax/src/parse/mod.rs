@@ -1,21 +1,27 @@
 //! Preprocessed tokens to declarations. Function bodies are only delimited here.
 
 mod attributes;
+mod built_in;
 mod constant;
 mod declarator;
 mod enums;
+mod function;
 mod literal;
+mod named;
 mod record;
 mod scope;
 mod specifiers;
+mod ty;
 mod unit;
 mod value;
 
+pub(crate) use built_in::arithmetic_type;
 pub(crate) use constant::condition;
 pub(crate) use declarator::Parameter;
+pub(crate) use function::Function;
 pub(crate) use literal::{integer_literal, range};
-pub(crate) use scope::{Heading, Meaning, Scope, Shape, Ty, arithmetic_type};
-pub(crate) use unit::Function;
+pub(crate) use scope::{Meaning, Scope};
+pub(crate) use ty::{Heading, Shape, Ty};
 pub(crate) use value::{Value, common_type, precedence, wrap};
 
 use crate::limits;

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::attributes::Attributes;
-use super::scope::{Body, Heading, Member, RecordDef, Shape, Ty, too_deep, too_large};
+use super::scope::{too_deep, too_large};
+use super::ty::{Body, Heading, Member, RecordDef, Shape, Ty};
 use super::{Parsed, Parser};
 use crate::limits;
 use crate::source::Fault;

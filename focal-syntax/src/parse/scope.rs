@@ -1,117 +1,15 @@
-//! Types as the parser sees them, and the names declared at file scope.
+//! The names declared at file scope, and what they make known of a type.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Parsed;
+use super::ty::{Body, EnumDef, RecordDef, Shape, Ty};
 use super::value::Value;
 use crate::source::Fault;
-use crate::symbols::{Sym, Symbols};
+use crate::symbols::Sym;
 use crate::token::Pos;
-use crate::{Access, ImageShape, Options, Scalar, Space, Std, limits};
-
-const NUMBERS: [Scalar; 11] = {
-    use Scalar::*;
-    [Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double]
-};
-
-const IMAGES: [ImageShape; 8] = {
-    use ImageShape::*;
-    [Image1D, Image1DArray, Image1DBuffer, Image2D, Image2DArray, Image2DDepth, Image2DArrayDepth, Image3D]
-};
-
-/// The scalar and the lanes of a name such as `uint` or `float4`.
-pub(crate) fn arithmetic_type(name: &str) -> Option<(Scalar, u8)> {
-    let base = name.trim_end_matches(|character: char| character.is_ascii_digit());
-    let lanes = match &name[base.len()..] {
-        "" => 1,
-        lanes @ ("2" | "3" | "4" | "8" | "16") => lanes.parse().ok()?,
-        _ => return None,
-    };
-    NUMBERS.into_iter().find(|scalar| scalar.name() == base).map(|scalar| (scalar, lanes))
-}
-
-/// What a type is. Each number is an index into the [`Scope`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Shape {
-    Void,
-    Scalar(Scalar),
-    Vector(Scalar, u8),
-    Atomic(Scalar),
-    Pointer(u32),
-    Array(u32, Option<u64>),
-    Function(u32),
-    Record(u32),
-    Enum(u32),
-    Host(Sym),
-    Image(ImageShape),
-    Sampler,
-    /// A built-in type that the host can't pass, by name.
-    DeviceOnly(&'static str),
-    /// A type that couldn't be read. It is a fault only if a kernel's signature needs it.
-    Broken(u32),
-}
-
-/// A type with its qualifiers. Those of an array's elements are the array's own.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Ty {
-    pub(crate) shape: Shape,
-    pub(crate) qualifiers: Qualifiers,
-    /// The logarithm of the alignment that a typedef's attribute sets.
-    pub(crate) align: Option<u8>,
-    /// The arrays and pointers that it is made of.
-    pub(crate) depth: u8,
-    /// Whether a device's macros could make it another type.
-    pub(crate) is_unsure: bool,
-    /// The generic name that it came from.
-    pub(crate) generic: Sym,
-    /// The typedef that it was last written as.
-    pub(crate) written: Sym,
-    /// For an array, why its length couldn't be read.
-    pub(crate) fault: Option<u32>,
-    /// Its spelling, where C tells it from the usual one: `signed char`, `size_t`.
-    pub(crate) exact: Option<&'static str>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Qualifiers {
-    pub(crate) is_const: bool,
-    pub(crate) is_volatile: bool,
-    pub(crate) is_restrict: bool,
-    pub(crate) space: Option<Space>,
-    pub(crate) access: Option<Access>,
-}
-
-impl Ty {
-    pub(crate) const fn new(shape: Shape) -> Self {
-        let qualifiers =
-            Qualifiers { is_const: false, is_volatile: false, is_restrict: false, space: None, access: None };
-        Self {
-            shape,
-            qualifiers,
-            align: None,
-            depth: 0,
-            is_unsure: false,
-            generic: 0,
-            written: 0,
-            fault: None,
-            exact: None,
-        }
-    }
-
-    pub(crate) const fn scalar(scalar: Scalar) -> Self {
-        Self::new(Shape::Scalar(scalar))
-    }
-
-    pub(crate) fn qualify(&mut self, more: Qualifiers) {
-        let own = &mut self.qualifiers;
-        own.is_const |= more.is_const;
-        own.is_volatile |= more.is_volatile;
-        own.is_restrict |= more.is_restrict;
-        own.space = more.space.or(own.space);
-        own.access = more.access.or(own.access);
-    }
-}
+use crate::{Scalar, Std, limits};
 
 /// What an ordinary name stands for.
 #[derive(Clone, Copy, Default)]
@@ -127,63 +25,6 @@ pub(crate) enum Meaning {
     Object(Ty),
     /// An index into the unit's functions.
     Function(usize),
-}
-
-/// What a struct, union and enum have in common.
-#[derive(Clone, Default)]
-pub(crate) struct Heading {
-    pub(crate) tag: Sym,
-    pub(crate) typedefs: Vec<Sym>,
-    /// How C can name it at the end of the file, if it can.
-    pub(crate) spelling: Option<String>,
-    /// Where its keyword is, and where the declaration that holds it begins.
-    pub(crate) pos: Pos,
-    pub(crate) start: Pos,
-    /// The index of its keyword among the tokens.
-    pub(crate) index: usize,
-}
-
-#[derive(Default)]
-pub(crate) struct RecordDef {
-    pub(crate) heading: Heading,
-    pub(crate) is_union: bool,
-    /// The attributes of its declarations so far.
-    pub(super) is_declared_packed: bool,
-    pub(super) declared_align: u64,
-    /// Nothing until it is defined.
-    pub(crate) body: Option<Parsed<Rc<Body>>>,
-}
-
-pub(crate) struct Body {
-    pub(crate) members: Vec<Member>,
-    pub(crate) size: u64,
-    pub(crate) align: u64,
-    pub(crate) is_packed: bool,
-    /// The records and arrays on the longest way down from it.
-    pub(super) depth: u32,
-}
-
-pub(crate) struct Member {
-    /// 0 for an anonymous struct or union.
-    pub(crate) name: Sym,
-    pub(crate) ty: Ty,
-    pub(crate) offset: u64,
-    /// Where its declaration begins and ends.
-    pub(crate) start: Pos,
-    pub(crate) end: Pos,
-}
-
-#[derive(Default)]
-pub(crate) struct EnumDef {
-    pub(crate) heading: Heading,
-    pub(crate) body: Option<Parsed<(Scalar, Vec<Enumerator>)>>,
-}
-
-pub(crate) struct Enumerator {
-    pub(crate) name: Sym,
-    pub(crate) value: i128,
-    pub(crate) start: Pos,
-    pub(crate) end: Pos,
 }
 
 #[derive(Default)]
@@ -203,63 +44,6 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    /// The scope before a file's first line.
-    pub(crate) fn new(options: &Options, symbols: &mut Symbols) -> Self {
-        let generics = options.generics.iter().map(|generic| symbols.intern(&generic.0)).collect();
-        let mut scope = Self { std: options.std, generics, ..Self::default() };
-        for name in &options.host_types {
-            let sym = symbols.intern(name);
-            scope.declare(sym, Meaning::Typedef(Ty::new(Shape::Host(sym))));
-        }
-        let mut add = |name: &str, shape, exact| {
-            scope.declare(symbols.intern(name), Meaning::Typedef(Ty { exact, ..Ty::new(shape) }));
-        };
-        for scalar in NUMBERS {
-            add(scalar.name(), Shape::Scalar(scalar), None);
-            for lanes in [2, 3, 4, 8, 16] {
-                add(&format!("{}{lanes}", scalar.name()), Shape::Vector(scalar, lanes), None);
-            }
-        }
-        for name in ["size_t", "uintptr_t", "ptrdiff_t", "intptr_t"] {
-            add(
-                name,
-                Shape::Scalar(if name.starts_with(['s', 'u']) { Scalar::ULong } else { Scalar::Long }),
-                Some(name),
-            );
-        }
-        IMAGES.into_iter().for_each(|image| add(image.name(), Shape::Image(image), None));
-        add("sampler_t", Shape::Sampler, None);
-        add("cl_mem_fence_flags", Shape::Scalar(Scalar::UInt), None);
-        let multi_sample =
-            "image2d_msaa_t image2d_array_msaa_t image2d_msaa_depth_t image2d_array_msaa_depth_t";
-        multi_sample.split(' ').chain(["event_t"]).for_each(|name| add(name, Shape::DeviceOnly(name), None));
-        if options.std >= Std::Cl20 {
-            for scalar in &NUMBERS[4..] {
-                add(&format!("atomic_{}", scalar.name()), Shape::Atomic(*scalar), None);
-            }
-            for (name, scalar) in [
-                ("atomic_flag", Scalar::Int),
-                ("atomic_size_t", Scalar::ULong),
-                ("atomic_uintptr_t", Scalar::ULong),
-                ("atomic_ptrdiff_t", Scalar::Long),
-                ("atomic_intptr_t", Scalar::Long),
-            ] {
-                add(name, Shape::Atomic(scalar), Some(name));
-            }
-            for name in ["memory_order", "memory_scope", "kernel_enqueue_flags_t", "clk_profiling_info"] {
-                add(
-                    name,
-                    Shape::Scalar(if name.starts_with('m') { Scalar::UInt } else { Scalar::Int }),
-                    Some(name),
-                );
-            }
-            for name in ["queue_t", "clk_event_t", "ndrange_t", "reserve_id_t"] {
-                add(name, Shape::DeviceOnly(name), None);
-            }
-        }
-        scope
-    }
-
     pub(crate) fn meaning(&self, name: Sym) -> Meaning {
         let meanings = &*self.meanings;
         if (name as usize) < meanings.len() { meanings[name as usize] } else { Meaning::None }

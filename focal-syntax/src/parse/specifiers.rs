@@ -1,7 +1,8 @@
 //! The part of a declaration before its declarators: types, qualifiers and storage, in any order.
 
 use super::attributes::Attributes;
-use super::scope::{Meaning, Qualifiers, Shape, Ty};
+use super::scope::Meaning;
+use super::ty::{Qualifiers, Shape, Ty};
 use super::{Parsed, Parser};
 use crate::source::Fault;
 use crate::symbols::{self as s, Sym};

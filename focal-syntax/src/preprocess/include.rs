@@ -1,27 +1,16 @@
-//! Finding, entering and embedding included files.
+//! Entering and embedding included files.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
-use super::conditional::tested_for_absence;
+use super::outline::Outline;
 use super::{Frame, Macro, Preprocessor};
 use crate::embed::{Piece, quote};
 use crate::limits;
 use crate::source::File;
 use crate::symbols::{self as s, Sym};
-use crate::token::{Kind, Pos, Token, closing, spell};
-
-/// How a file's directives are arranged.
-#[derive(Clone, Copy, Default)]
-struct Outline {
-    /// The macro whose `#ifndef` holds the whole file, and which it defines.
-    guard: Sym,
-    has_pragma_once: bool,
-    /// Whether a `#pragma once` lies outside any conditional but the guard.
-    is_always_once: bool,
-    is_balanced: bool,
-}
+use crate::token::{Pos, Token};
 
 #[derive(Default)]
 pub(super) struct Inclusion {
@@ -36,7 +25,7 @@ pub(super) struct Inclusion {
     /// For computed includes in branches that are not taken.
     pub(super) untaken_definitions: HashMap<Sym, Rc<Macro>>,
     /// The answer of each `__has_include` that was evaluated.
-    answers: HashMap<Pos, bool>,
+    pub(super) answers: HashMap<Pos, bool>,
     bytes: usize,
     untaken_bytes: usize,
 }
@@ -59,40 +48,6 @@ impl Inclusion {
 
     fn outline(&mut self, file: &File) -> Outline {
         *self.outlines.entry(file.id).or_insert_with(|| Outline::of(file))
-    }
-}
-
-impl Outline {
-    fn of(file: &File) -> Self {
-        let tokens = &*file.lexed.tokens;
-        let mut outline = Self { is_balanced: file.lexed.open_comment.is_none(), ..Self::default() };
-        let mut guard = tokens.first().filter(|t| t.kind == Kind::Directive).and(tested_for_absence(tokens));
-        let (mut depth, mut once_depth, mut is_defined, mut at) = (0, i32::MAX, false, 0);
-        while at + 2 < tokens.len() {
-            if let Kind::Directive = tokens[at].kind {
-                match tokens[at + 1].sym {
-                    s::IF | s::IFDEF | s::IFNDEF => depth += 1,
-                    s::ENDIF => {
-                        depth -= 1;
-                        outline.is_balanced &= depth >= 0;
-                        guard = guard.filter(|_| depth > 0 || at + 3 == tokens.len());
-                    }
-                    s::ELSE | s::ELIF..=s::ELIFNDEF => {
-                        outline.is_balanced &= depth > 0;
-                        guard = guard.filter(|_| depth > 1);
-                    }
-                    s::DEFINE => is_defined |= depth == 1 && guard == Some(tokens[at + 2].sym),
-                    s::PRAGMA if tokens[at + 2].sym == s::ONCE => once_depth = once_depth.min(depth),
-                    _ => {}
-                }
-            }
-            at += 1;
-        }
-        outline.guard = guard.filter(|_| is_defined).unwrap_or(0);
-        outline.is_balanced &= depth == 0;
-        outline.has_pragma_once = once_depth < i32::MAX;
-        outline.is_always_once = once_depth <= i32::from(outline.guard != 0);
-        outline
     }
 }
 
@@ -251,61 +206,5 @@ impl Preprocessor<'_> {
             ));
         }
         Ok(true)
-    }
-
-    /// The name that an include's operands give, with its quotes or angle brackets.
-    fn header_name(&mut self, operands: &[Token]) -> Option<String> {
-        let operands = match operands.first()?.kind {
-            Kind::Str | Kind::Header => operands.to_vec(),
-            _ => self.expand_apart(operands.to_vec()).0,
-        };
-        let first = operands.first()?;
-        let end = if first.sym == s::LT { operands.iter().position(|token| token.sym == s::GT)? } else { 0 };
-        let name = spell(&operands[..=end], &self.sources.symbols);
-        (end > 0 || matches!(first.kind, Kind::Str | Kind::Header) && !name.starts_with('L')).then_some(name)
-    }
-
-    /// A header's path, and the number of `include` folders up to the one that has it.
-    fn find(&self, name: &str, is_next: bool) -> Option<(PathBuf, usize)> {
-        let frame = self.frames.last()?;
-        let relative = name[1..name.len() - 1].replace('\\', "/");
-        let own = (!is_next).then_some((&frame.dir, 0));
-        let (first, last) = if name.starts_with('"') { (own, None) } else { (None, own) };
-        let listed = self.options.include.iter().zip(1..).skip(if is_next { frame.next_dir } else { 0 });
-        // Hosts that build from the kernels' folder let a header name its neighbours from there.
-        let outer = self.frames.iter().rev().skip(1).filter(|_| !is_next).map(|frame| (&frame.dir, 0));
-        let dirs = first.into_iter().chain(listed).chain(last).chain(outer);
-        dirs.map(|(dir, count)| (dir.join(&relative), count)).find(|(path, _)| path.is_file())
-    }
-
-    pub(super) fn has_include(&mut self, operator: Token, operands: &[Token]) -> bool {
-        let name = self.header_name(operands);
-        let answer = name.is_some_and(|name| self.find(&name, operator.sym == s::HAS_INCLUDE_NEXT).is_some());
-        self.inclusion.answers.insert(operator.pos, answer);
-        answer
-    }
-
-    /// Gives the device our answer to each `__has_include` in a directive, since it has none of the files.
-    pub(super) fn fix_has_include(&mut self, line: &[Token]) {
-        let mut at = 2;
-        while at + 3 < line.len() {
-            let operator = line[at];
-            at += 1;
-            if !matches!(operator.sym, s::HAS_INCLUDE | s::HAS_INCLUDE_NEXT) || line[at].sym != s::LPAREN {
-                continue;
-            }
-            let Some(close) = closing(line, at).filter(|&close| line[close].sym == s::RPAREN) else { return };
-            let answer = match line[at + 1].kind {
-                Kind::Str | Kind::Header => Some(self.has_include(operator, &line[at + 1..close])),
-                _ => self.inclusion.answers.get(&operator.pos).copied(),
-            };
-            if let (Some(answer), Some(frame)) = (answer, self.frames.last().filter(|frame| frame.embedded)) {
-                let lines = frame.file.line(line[close].pos) - frame.file.line(operator.pos);
-                self.copy(operator.pos, line[close].pos + 1);
-                let splices = "\\\n".repeat(lines as usize);
-                self.out.pieces.push(Piece::Inline(format!(" {} {splices}", u8::from(answer))));
-            }
-            at = close;
-        }
     }
 }

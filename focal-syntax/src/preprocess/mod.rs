@@ -3,12 +3,16 @@
 //! The walk also enters branches that are not taken, to embed their includes and to note what a device with
 //! other macros could see differently.
 
+mod call;
+mod computed;
 mod conditional;
 mod define;
 mod expand;
 mod include;
+mod outline;
 mod pragma;
 mod predefined;
+mod search;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,147 @@
+//! Types as the parser sees them, and the definitions of structs, unions and enums.
+
+use std::rc::Rc;
+
+use super::Parsed;
+use crate::symbols::Sym;
+use crate::token::Pos;
+use crate::{Access, ImageShape, Scalar, Space};
+
+/// What a type is. Each number is an index into the [`Scope`](super::Scope).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shape {
+    Void,
+    Scalar(Scalar),
+    Vector(Scalar, u8),
+    Atomic(Scalar),
+    Pointer(u32),
+    Array(u32, Option<u64>),
+    Function(u32),
+    Record(u32),
+    Enum(u32),
+    Host(Sym),
+    Image(ImageShape),
+    Sampler,
+    /// A built-in type that the host can't pass, by name.
+    DeviceOnly(&'static str),
+    /// A type that couldn't be read. It is a fault only if a kernel's signature needs it.
+    Broken(u32),
+}
+
+/// A type with its qualifiers. Those of an array's elements are the array's own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ty {
+    pub(crate) shape: Shape,
+    pub(crate) qualifiers: Qualifiers,
+    /// The logarithm of the alignment that a typedef's attribute sets.
+    pub(crate) align: Option<u8>,
+    /// The arrays and pointers that it is made of.
+    pub(crate) depth: u8,
+    /// Whether a device's macros could make it another type.
+    pub(crate) is_unsure: bool,
+    /// The generic name that it came from.
+    pub(crate) generic: Sym,
+    /// The typedef that it was last written as.
+    pub(crate) written: Sym,
+    /// For an array, why its length couldn't be read.
+    pub(crate) fault: Option<u32>,
+    /// Its spelling, where C tells it from the usual one: `signed char`, `size_t`.
+    pub(crate) exact: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Qualifiers {
+    pub(crate) is_const: bool,
+    pub(crate) is_volatile: bool,
+    pub(crate) is_restrict: bool,
+    pub(crate) space: Option<Space>,
+    pub(crate) access: Option<Access>,
+}
+
+impl Ty {
+    pub(crate) const fn new(shape: Shape) -> Self {
+        let qualifiers =
+            Qualifiers { is_const: false, is_volatile: false, is_restrict: false, space: None, access: None };
+        Self {
+            shape,
+            qualifiers,
+            align: None,
+            depth: 0,
+            is_unsure: false,
+            generic: 0,
+            written: 0,
+            fault: None,
+            exact: None,
+        }
+    }
+
+    pub(crate) const fn scalar(scalar: Scalar) -> Self {
+        Self::new(Shape::Scalar(scalar))
+    }
+
+    pub(crate) fn qualify(&mut self, more: Qualifiers) {
+        let own = &mut self.qualifiers;
+        own.is_const |= more.is_const;
+        own.is_volatile |= more.is_volatile;
+        own.is_restrict |= more.is_restrict;
+        own.space = more.space.or(own.space);
+        own.access = more.access.or(own.access);
+    }
+}
+
+/// What a struct, union and enum have in common.
+#[derive(Clone, Default)]
+pub(crate) struct Heading {
+    pub(crate) tag: Sym,
+    pub(crate) typedefs: Vec<Sym>,
+    /// How C can name it at the end of the file, if it can.
+    pub(crate) spelling: Option<String>,
+    /// Where its keyword is, and where the declaration that holds it begins.
+    pub(crate) pos: Pos,
+    pub(crate) start: Pos,
+    /// The index of its keyword among the tokens.
+    pub(crate) index: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct RecordDef {
+    pub(crate) heading: Heading,
+    pub(crate) is_union: bool,
+    /// The attributes of its declarations so far.
+    pub(super) is_declared_packed: bool,
+    pub(super) declared_align: u64,
+    /// Nothing until it is defined.
+    pub(crate) body: Option<Parsed<Rc<Body>>>,
+}
+
+pub(crate) struct Body {
+    pub(crate) members: Vec<Member>,
+    pub(crate) size: u64,
+    pub(crate) align: u64,
+    pub(crate) is_packed: bool,
+    /// The records and arrays on the longest way down from it.
+    pub(super) depth: u32,
+}
+
+pub(crate) struct Member {
+    /// 0 for an anonymous struct or union.
+    pub(crate) name: Sym,
+    pub(crate) ty: Ty,
+    pub(crate) offset: u64,
+    /// Where its declaration begins and ends.
+    pub(crate) start: Pos,
+    pub(crate) end: Pos,
+}
+
+#[derive(Default)]
+pub(crate) struct EnumDef {
+    pub(crate) heading: Heading,
+    pub(crate) body: Option<Parsed<(Scalar, Vec<Enumerator>)>>,
+}
+
+pub(crate) struct Enumerator {
+    pub(crate) name: Sym,
+    pub(crate) value: i128,
+    pub(crate) start: Pos,
+    pub(crate) end: Pos,
+}
