@@ -19,11 +19,12 @@ const PARTS: [Part; 7] = [
     ("transfer", Bench::transfers),
     ("temporary", Bench::temporaries),
     ("pipeline", Bench::pipelines),
-    ("start", |_| start::starts()),
+    ("start", |bench| start::starts(&bench.device)),
 ];
 
 fn main() -> Outcome {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
+    std::sync::LazyLock::force(&start::ENVIRONMENT);
     let device = focal_runtime::Context::new()?.device().clone();
     if let [flag, name] = &wanted[..]
         && flag == start::CHILD

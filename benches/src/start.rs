@@ -1,7 +1,9 @@
 //! The time to load a program and run its first launch, each in a new process.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use focal_runtime::Device;
@@ -24,22 +26,27 @@ pub fn child(name: &str, device: &Device) -> Outcome {
     if library.host() == [2.0; 1024] { library.save() } else { Err("saxpy is wrong".into()) }
 }
 
-fn run(name: &str, caches: &Path) -> Outcome<f64> {
+/// The environment from before OpenCL was first used: Khronos's loader cuts its list of drivers short in it.
+pub static ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> = LazyLock::new(|| std::env::vars_os().collect());
+
+fn run(name: &str, device: &Device, caches: &Path) -> Outcome<f64> {
     let folders = ["FOCAL_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"].map(|variable| (variable, caches));
-    let output = Command::new(std::env::current_exe()?).args([CHILD, name]).envs(folders).output()?;
+    let mut command = Command::new(std::env::current_exe()?);
+    command.envs(ENVIRONMENT.clone()).envs(folders).env("FOCAL_DEVICE", device.name());
+    let output = command.args([CHILD, name]).output()?;
     if !output.status.success() {
         return Err(format!("{name}: {}", String::from_utf8_lossy(&output.stderr)).into());
     }
     Ok(String::from_utf8(output.stdout)?.trim().parse()?)
 }
 
-pub fn starts() -> Outcome {
+pub fn starts(device: &Device) -> Outcome {
     const ROUNDS: usize = 7;
     let mut second: Vec<f64> = Vec::new();
     let first = Times::take(NAMES.len(), ROUNDS, |who| {
         let caches = tempfile::tempdir()?;
-        let first = run(NAMES[who], caches.path())?;
-        second.push(run(NAMES[who], caches.path())?);
+        let first = run(NAMES[who], device, caches.path())?;
+        second.push(run(NAMES[who], device, caches.path())?);
         Ok(first)
     })?;
     first.print("First start: load and first launch", "all caches empty");

@@ -5,7 +5,7 @@ use std::time::Instant;
 use focal_runtime::{Device, DeviceKind};
 
 use crate::Outcome;
-use crate::library::{self, Library, NAMES, QUEUES};
+use crate::library::{self, CHUNKS, Library, NAMES, QUEUES};
 use crate::table::Times;
 
 /// In a row with a fifth contender, that one is Focal again, doing something else to compare with.
@@ -14,6 +14,7 @@ const RAW: usize = 3;
 
 pub struct Bench {
     libraries: Vec<Box<dyn Library>>,
+    pub device: Device,
     is_gpu: bool,
     /// The steps that each contender has taken in this row.
     steps: [usize; 5],
@@ -24,6 +25,7 @@ impl Bench {
         let libraries = NAMES.iter().chain(&NAMES[..1]).map(|name| library::open(name, device));
         Ok(Self {
             libraries: libraries.collect::<Outcome<_>>()?,
+            device: device.clone(),
             is_gpu: device.kind() == DeviceKind::Gpu,
             steps: [0; 5],
         })
@@ -162,7 +164,7 @@ impl Bench {
             })
         })?;
         let note = format!("{:.2} × as fast as Focal on one queue", 1.0 / times.ratio(OTHER));
-        times.print("Upload, launch and download in 16 chunks", &note);
+        times.print(&format!("Upload, launch and download in {CHUNKS} chunks"), &note);
         Ok(())
     }
 }

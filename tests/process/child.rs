@@ -9,6 +9,9 @@ use focal_runtime::Result;
 const ROLE: &str = "FOCAL_TEST_CHILD";
 const DONE: &str = "the child's part is done";
 
+// No parent may use OpenCL itself: Khronos's loader cuts OCL_ICD_FILENAMES short in the environment, and the
+// children would then see only the first driver.
+
 /// This test program, set to run only the calling test, and of that only `part`.
 pub struct Child(Command);
 

@@ -1,7 +1,7 @@
 //! Missing drivers, the choice of devices, and `FOCAL_TRACE`.
 
 use focal_runtime::ErrorKind::{InvalidInput, Io, NoDevice, WrongContext};
-use focal_runtime::{Buffer, Context, Device, DeviceKind, Queue};
+use focal_runtime::{Buffer, Context, Device, Queue};
 
 use crate::child::Child;
 use crate::kernels::{Add, MixIn};
@@ -30,17 +30,23 @@ fn a_driver_without_devices_is_an_error() {
 #[test]
 fn focal_device_chooses_by_kind_or_name() {
     let mut child = Child::new(|| {
-        println!("chose {:?}", Context::new().map(|ctx| ctx.device().clone()));
+        let last = Device::all()?.pop().unwrap();
+        println!("last|{}|{}|", last.kind(), last.name());
+        println!(
+            "{:?}",
+            Context::new().map(|ctx| (ctx.device().kind() == last.kind(), *ctx.device() == last))
+        );
         Ok(())
     });
-    let last = Device::all().unwrap().pop().unwrap();
-    let kind = if last.kind() == DeviceKind::Gpu { " GPU " } else { "Cpu" };
-    assert!(child.env("FOCAL_DEVICE", kind).run().contains(&format!("({}, ", last.kind())));
-    assert!(
-        child.env("FOCAL_DEVICE", last.name()[1..].to_uppercase()).run().contains(&format!("Ok({last})"))
-    );
+    let described = child.run();
+    let [_, kind, name, _] = described.split('|').collect::<Vec<_>>()[..] else { panic!("{described}") };
+    assert!(child.env("FOCAL_DEVICE", format!(" {kind} ")).run().contains("Ok((true, "));
+    assert!(child.env("FOCAL_DEVICE", name[1..].to_uppercase()).run().contains("Ok((true, true))"));
     let refusal = child.env("FOCAL_DEVICE", "abacus").run();
-    assert!(refusal.contains("Err(FOCAL_DEVICE is `abacus`") && refusal.contains(last.name()), "{refusal}");
+    assert!(
+        refusal.contains("Err(FOCAL_DEVICE is `abacus`") && refusal.contains("its name lacks"),
+        "{refusal}"
+    );
 }
 
 #[test]

@@ -28,7 +28,10 @@ fn options_that_would_mislead_are_refused() {
     let (ctx, _) = start();
     let define = |name, value| Value::with_options(&ctx, &BuildOptions::new().define(name, value));
     refused(define("ELEMENT", "float"), SignatureMismatch, &["`value`", "options.cl", "run-time define"]);
-    refused(define("FIXED", "6"), Build, &["`FIXED` would have no effect", "options.cl:7"]);
+    // The second time, the driver's own cache may answer.
+    for _ in 0..2 {
+        refused(define("FIXED", "6"), Build, &["`FIXED` would have no effect", "options.cl:7"]);
+    }
     refused(define("two words", "1"), InvalidInput, &["two words"]);
     refused(define("VALUE", "1\n#error"), InvalidInput, &["`VALUE`", "one whole line"]);
     refused(Value::with_options(&ctx, &BuildOptions::new().option("-no-such")), Build, &["-no-such"]);
@@ -51,7 +54,7 @@ fn a_kernel_that_a_define_removes_fails_alone() -> Result<()> {
 fn the_log_of_a_good_build_holds_only_the_users_warnings() -> Result<()> {
     let (ctx, _) = start();
     assert_eq!(Saxpy::new(&ctx)?.build_log(), "");
-    let noisy = Value::with_options(&ctx, &BuildOptions::new().define("NOISY", 1))?;
+    let noisy = Value::with_options(&ctx, &BuildOptions::new().define("NOISY", 1).define("VALUE", 2))?;
     let log = noisy.build_log();
     assert!(log.contains("tests/runtime/kernels/options.cl:10:") && log.contains("is noisy"), "{log}");
     Ok(())

@@ -15,7 +15,7 @@ const SOURCE: &str = include_str!("../../bench.cl");
 /// The elements of a temporary buffer: 4 MiB.
 pub const TEMPORARY: usize = 1 << 20;
 /// The chunks of a pipeline, and the most queues that it may use.
-pub const CHUNKS: usize = 16;
+pub const CHUNKS: usize = 32;
 pub const QUEUES: usize = 4;
 
 /// A context, a queue, two device arrays `x` and `y`, and a host array, all of one length.

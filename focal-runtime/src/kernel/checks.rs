@@ -1,6 +1,7 @@
 //! Checks of a launch's arguments, made before the driver sees it.
 
 use super::arg::{Args, Kind};
+use super::slots::Slots;
 use super::{KernelInfo, Loaded};
 use crate::driver::Grid;
 use crate::error::refuse;
@@ -39,13 +40,16 @@ pub(super) fn local_memory(
 
 /// Refuses memory that is given twice where OpenCL leaves the result undefined: to a `restrict` pointer or as an
 /// image, when one of the two parameters is written.
-pub(super) fn aliasing(params: &[ParamSpec], args: Args<'_>) -> Result<()> {
+pub(super) fn aliasing(params: &[ParamSpec], memory: &[usize], args: Args<'_>) -> Result<()> {
     let used = |index: usize| args.get(index).view()?.used(params[index].written, None);
     let is_image = |index: usize| matches!(args.get(index), Kind::Image(_));
-    for one in (0..params.len()).filter(|&index| params[index].restrict || is_image(index)) {
+    for one in memory.iter().copied().filter(|&index| params[index].restrict || is_image(index)) {
         let Some(a) = used(one) else { continue };
-        for (other, b) in
-            (0..params.len()).filter(|&other| other != one).filter_map(|other| Some((other, used(other)?)))
+        for (other, b) in memory
+            .iter()
+            .copied()
+            .filter(|&other| other != one)
+            .filter_map(|other| Some((other, used(other)?)))
         {
             if (a.write || b.write) && a.history.id == b.history.id && overlap(&a.bytes, &b.bytes) {
                 let shared = a.bytes.end.min(b.bytes.end) - a.bytes.start.max(b.bytes.start);
@@ -64,11 +68,11 @@ pub(super) fn aliasing(params: &[ParamSpec], args: Args<'_>) -> Result<()> {
 }
 
 /// The inferred and declared bounds.
-pub(super) fn bounds(kernel: &Loaded, grid: &Grid, args: Args<'_>) -> Result<()> {
+pub(super) fn bounds(kernel: &Loaded, grid: &Grid, args: Args<'_>, slots: &Slots) -> Result<()> {
     if grid.global.contains(&0) {
         return Ok(());
     }
-    let launch = Seen { params: kernel.spec.params, grid, args };
+    let launch = Seen { params: kernel.spec.params, grid, args, slots };
     kernel.facts.check(&launch, kernel.strict).map_err(|message| Error::new(ErrorKind::OutOfBounds, message))
 }
 
@@ -108,6 +112,7 @@ struct Seen<'a> {
     params: &'a [ParamSpec],
     grid: &'a Grid,
     args: Args<'a>,
+    slots: &'a Slots,
 }
 
 impl LaunchView for Seen<'_> {
@@ -132,6 +137,7 @@ impl LaunchView for Seen<'_> {
     }
 
     fn value(&self, index: usize) -> &[u8] {
+        self.slots.watch(index);
         if let Kind::Value(bytes) = self.args.get(index) { bytes } else { &[] }
     }
 

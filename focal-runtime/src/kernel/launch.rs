@@ -1,9 +1,9 @@
 //! The launch path. It allocates nothing, and repeats no work for what hasn't changed since the last launch.
 
-use super::arg::{Args, Kind};
+use super::arg::Args;
 use super::plan::{Limits, Plan};
 use super::slots::Slots;
-use super::{Kernel, checks, guard, shape};
+use super::{Kernel, Loaded, checks, guard, shape};
 use crate::driver::{self, Grid};
 use crate::order::{Command, Steps};
 use crate::profile::Label;
@@ -14,21 +14,23 @@ use crate::{Event, Queue, Range, Result};
 pub(super) struct State {
     pub(super) slots: Slots,
     /// The work size and device that `grid` and `plan` are for.
-    planned: Option<(Range, usize)>,
+    range: Range,
+    planned_for: Option<usize>,
     grid: Grid,
     plan: Plan,
-    /// Whether the arguments in `slots` have passed every check with `grid`.
-    checked: bool,
+    /// The parameters that are buffers or images.
+    memory: Vec<usize>,
 }
 
 impl State {
     pub(super) fn new(raw: driver::Kernel, parameters: usize) -> Self {
         Self {
             slots: Slots::new(raw, parameters),
-            planned: None,
+            range: Range::of(0),
+            planned_for: None,
             grid: Grid::default(),
             plan: Plan::default(),
-            checked: false,
+            memory: Vec::with_capacity(parameters),
         }
     }
 }
@@ -50,18 +52,23 @@ impl Kernel {
         let kernel = &*self.0;
         kernel.ctx.owns(&q.ctx, "the queue")?;
         let state = &mut *lock(&kernel.state);
-        let ready = state.checked
-            && state.planned == Some((*range, q.core.device_index))
-            && args.iter().enumerate().all(|(index, arg)| state.slots.holds(index, arg));
-        if !ready {
-            self.prepare(state, q, range, args)?;
+        let params = kernel.spec.params;
+        if state.planned_for != Some(q.core.device_index) || state.range != *range {
+            self.plan(state, q, range)?;
+        }
+        let set = state.slots.update(&kernel.ctx, params, args);
+        if !state.slots.checked {
+            // First, because it explains a size that the driver refuses to set.
+            checks::local_memory(params, args, self.info_at(q.core.device_index), q.device())?;
+        }
+        set?;
+        if !state.slots.checked {
+            check(kernel, state, args)?;
         }
 
-        let params = kernel.spec.params;
-        let uses = params
-            .iter()
-            .zip(args.iter())
-            .filter_map(|(param, arg)| arg.view()?.used(param.written, Some(param.name)));
+        let uses = state.memory.iter().filter_map(|&index| {
+            args.get(index).view()?.used(params[index].written, Some(params[index].name))
+        });
         let command = Command { uses, after, label: Some(Label::Kernel(self)), map: None };
         let enqueue = |steps: &mut Steps<'_>| {
             state
@@ -88,28 +95,22 @@ impl Kernel {
         q.submit(command, enqueue)
     }
 
-    /// Plans the work size, checks the arguments, and gives the driver those that it doesn't hold.
-    fn prepare(&self, state: &mut State, q: &Queue, range: &Range, args: Args<'_>) -> Result<()> {
-        let kernel = &*self.0;
-        let (params, device, info) = (kernel.spec.params, q.device(), self.info_at(q.core.device_index));
-        state.checked = false;
-        if state.planned != Some((*range, q.core.device_index)) {
-            state.grid = shape::resolve(range, info, device, &kernel.facts)?;
-            state.plan.remake(state.grid, kernel.facts.splittable().then(|| Limits::new(info, device)));
-            state.planned = Some((*range, q.core.device_index));
-        }
-        if info.local_memory > 0 || args.iter().any(|arg| matches!(arg, Kind::Local { .. })) {
-            checks::local_memory(params, args, info, device)?;
-        }
-        for (index, arg) in args.iter().enumerate() {
-            if !state.slots.holds(index, arg) {
-                let set = state.slots.set(&kernel.ctx, index, arg);
-                set.map_err(|error| error.during(format_args!("parameter `{}`", params[index].name)))?;
-            }
-        }
-        checks::aliasing(params, args)?;
-        checks::bounds(kernel, &state.grid, args)?;
-        state.checked = true;
+    #[inline(never)]
+    fn plan(&self, state: &mut State, q: &Queue, range: &Range) -> Result<()> {
+        let (facts, device, info) = (&self.0.facts, q.device(), self.info_at(q.core.device_index));
+        state.grid = shape::resolve(range, info, device, facts)?;
+        state.plan.remake(state.grid, facts.splittable().then(|| Limits::new(info, device)));
+        (state.range, state.planned_for, state.slots.checked) = (*range, Some(q.core.device_index), false);
         Ok(())
     }
+}
+
+#[inline(never)]
+fn check(kernel: &Loaded, state: &mut State, args: Args<'_>) -> Result<()> {
+    state.memory.clear();
+    state.memory.extend((0..kernel.spec.params.len()).filter(|&index| args.get(index).view().is_some()));
+    checks::aliasing(kernel.spec.params, &state.memory, args)?;
+    checks::bounds(kernel, &state.grid, args, &state.slots)?;
+    state.slots.checked = true;
+    Ok(())
 }

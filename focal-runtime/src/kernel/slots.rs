@@ -1,8 +1,10 @@
 //! The arguments that the driver's kernel object holds, so that a launch sets only those that changed.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 
-use super::arg::Kind;
+use super::arg::{Args, Key, Kind};
+use crate::spec::ParamSpec;
 use crate::{Context, Result, driver};
 
 pub(super) struct Slots {
@@ -10,19 +12,23 @@ pub(super) struct Slots {
     held: Vec<Held>,
     /// Other code has the handle, and may set anything.
     shared: bool,
+    /// Whether the launch has passed its checks since anything that they depend on last changed.
+    pub(super) checked: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Held {
-    known: bool,
-    /// An object's id and length, or the count and element size of local memory.
-    key: (u64, usize),
-    value: Vec<u8>,
+    key: Key,
+    /// A value that is too long for a key.
+    long_value: Vec<u8>,
+    /// Whether a check has ever asked for the value.
+    watched: Cell<bool>,
 }
 
 impl Slots {
     pub(super) fn new(raw: driver::Kernel, count: usize) -> Self {
-        Self { raw, held: vec![Held::default(); count], shared: false }
+        let nothing = Held { key: Key::NONE, long_value: Vec::new(), watched: Cell::new(false) };
+        Self { raw, held: vec![nothing; count], shared: false, checked: false }
     }
 
     pub(super) fn share(&mut self) -> *mut c_void {
@@ -30,61 +36,86 @@ impl Slots {
         self.raw.raw()
     }
 
-    #[inline]
-    pub(super) fn holds(&self, index: usize, arg: Kind<'_>) -> bool {
-        let held = &self.held[index];
-        held.known
-            && !self.shared
-            && match arg {
-                Kind::Value(bytes) => same_bytes(&held.value, bytes),
-                _ => held.key == key(arg),
-            }
+    /// Notes that the checks depend on a by-value parameter.
+    pub(super) fn watch(&self, index: usize) {
+        self.held[index].watched.set(true);
     }
 
-    /// Ids are unique in the process, so an object that is already held needs no check of its context.
-    pub(super) fn set(&mut self, ctx: &Context, index: usize, arg: Kind<'_>) -> Result<()> {
-        let held = &mut self.held[index];
-        held.known = false;
-        match arg {
-            Kind::Value(bytes) => {
-                bytes.clone_into(&mut held.value);
-                self.raw.set_value(index, bytes)?;
-            }
-            Kind::Buffer { view, .. } => {
-                ctx.owns(view.ctx(), "the buffer")?;
-                self.raw.set_memory(index, view.object()?)?;
-            }
-            Kind::Local { .. } => self.raw.set_local(index, arg.local_bytes())?,
-            Kind::Image(image) => {
-                ctx.owns(image.view.ctx(), "the image")?;
-                self.raw.set_memory(index, image.object())?;
-            }
-            Kind::Sampler(sampler) => {
-                ctx.owns(&sampler.ctx, "the sampler")?;
-                self.raw.set_sampler(index, &sampler.raw)?;
+    /// Gives the driver the arguments that it doesn't hold.
+    #[inline]
+    pub(super) fn update(&mut self, ctx: &Context, params: &[ParamSpec], args: Args<'_>) -> Result<()> {
+        if self.shared {
+            for held in &mut self.held {
+                held.key = Key::NONE;
+                held.long_value.clear();
             }
         }
-        (held.known, held.key) = (true, key(arg));
+        let mut set = |index: usize, held: &mut Held, key: Key, arg: Kind<'_>| {
+            held.key = Key::NONE;
+            let outcome = match arg {
+                Kind::Value(bytes) if key != Key::LONG => {
+                    self.checked &= !held.watched.get();
+                    self.raw.set_value(index, bytes).map(|()| held.key = key).map_err(Into::into)
+                }
+                Kind::Value(bytes) => held.set_long(&mut self.raw, &mut self.checked, index, bytes),
+                _ => {
+                    self.checked = false;
+                    set_object(&mut self.raw, ctx, index, arg).map(|()| held.key = key)
+                }
+            };
+            outcome.map_err(|error| error.during(format_args!("parameter `{}`", params[index].name)))
+        };
+        let (leading, stored) = self.held.split_at_mut(args.leading.len());
+        for (index, (held, arg)) in leading.iter_mut().zip(args.leading).enumerate() {
+            if held.key != arg.key {
+                set(index, held, arg.key, arg.kind)?;
+            }
+        }
+        for (index, (held, arg)) in (leading.len()..).zip(stored.iter_mut().zip(args.stored)) {
+            if held.key != arg.key {
+                set(index, held, arg.key, arg.kind())?;
+            }
+        }
         Ok(())
     }
 }
 
-#[inline]
-fn key(arg: Kind<'_>) -> (u64, usize) {
-    match arg {
-        Kind::Value(_) => (0, 0),
-        Kind::Buffer { view, len } => (view.id, len),
-        Kind::Local { count, element } => (count as u64, element),
-        Kind::Image(image) => (image.id, 0),
-        Kind::Sampler(sampler) => (sampler.id, 0),
+impl Held {
+    #[inline(never)]
+    fn set_long(
+        &mut self,
+        raw: &mut driver::Kernel,
+        checked: &mut bool,
+        index: usize,
+        bytes: &[u8],
+    ) -> Result<()> {
+        if self.long_value != bytes {
+            *checked &= !self.watched.get();
+            self.long_value.clear();
+            raw.set_value(index, bytes)?;
+            self.long_value.extend_from_slice(bytes);
+        }
+        Ok(())
     }
 }
 
-/// Most values are four bytes, which a call of `memcmp` would take longer to reach than to compare.
-#[inline]
-fn same_bytes(a: &[u8], b: &[u8]) -> bool {
-    match (<[u8; 4]>::try_from(a), <[u8; 4]>::try_from(b)) {
-        (Ok(a), Ok(b)) => a == b,
-        _ => a == b,
+/// Ids are unique in the process, so an object that is already held needs no check of its context.
+#[inline(never)]
+fn set_object(raw: &mut driver::Kernel, ctx: &Context, index: usize, arg: Kind<'_>) -> Result<()> {
+    match arg {
+        Kind::Buffer { view, .. } => {
+            ctx.owns(view.ctx(), "the buffer")?;
+            raw.set_memory(index, view.object()?)?;
+        }
+        Kind::Image(image) => {
+            ctx.owns(image.view.ctx(), "the image")?;
+            raw.set_memory(index, image.object())?;
+        }
+        Kind::Sampler(sampler) => {
+            ctx.owns(&sampler.ctx, "the sampler")?;
+            raw.set_sampler(index, &sampler.raw)?;
+        }
+        _ => raw.set_local(index, arg.local_bytes())?,
     }
+    Ok(())
 }

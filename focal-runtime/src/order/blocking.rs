@@ -42,7 +42,7 @@ impl Queue {
         steps: impl FnOnce(&mut Steps<'_>) -> Result<()>,
     ) -> Result<Option<Option<Arc<Ticket>>>> {
         let order = &self.ctx.0.order;
-        let mut schedule = self.admit(command, reach)?;
+        let mut schedule = self.admit(lock(&order.schedule), command, reach)?;
         if !schedule.gates.is_empty() {
             return Ok(None);
         }

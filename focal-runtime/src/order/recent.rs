@@ -1,5 +1,6 @@
 //! The latest launches, which are the suspects when a fault surfaces late.
 
+use crate::profile::Label;
 use crate::{Error, ErrorKind};
 
 #[derive(Debug, Default)]
@@ -10,9 +11,11 @@ pub(super) struct Recent {
 
 impl Recent {
     #[inline]
-    pub(super) fn push(&mut self, kernel: &'static str) {
-        self.launches[self.count % self.launches.len()] = kernel;
-        self.count = self.count.wrapping_add(1);
+    pub(super) fn push(&mut self, command: Option<Label<'_>>) {
+        if let Some(Label::Kernel(kernel)) = command {
+            self.launches[self.count % self.launches.len()] = kernel.name();
+            self.count = self.count.wrapping_add(1);
+        }
     }
 
     #[cold]

@@ -59,6 +59,22 @@ fn marker_ticket(queue: &Arc<QueueCore>) -> driver::Result<Option<Arc<Ticket>>> 
 }
 
 impl Schedule {
+    /// Whether a command on `queue` needs no event and no claim's end, and can take over the latest ticket.
+    #[inline]
+    pub(super) fn is_quiet(&self, queue: &QueueCore) -> bool {
+        let latest = self.tickets.latest();
+        // A queue that profiles, or a caller who keeps events, would have given the latest command one.
+        !self.tracking
+            && self.gates.is_empty()
+            && self.claims.is_empty()
+            && !queue.shared.load(Relaxed)
+            && Arc::strong_count(latest) == 1
+            && latest.event.get().is_none()
+            && latest.gates.is_empty()
+            && latest.precedes(queue)
+            && matches!(&*self.active, [only] if only.queue.id == queue.id)
+    }
+
     /// Readies the schedule for a command on `queue`. Returns whether the command needs an event.
     #[inline]
     pub(super) fn enter(&mut self, queue: &Arc<QueueCore>) -> Result<bool> {

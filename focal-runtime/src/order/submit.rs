@@ -27,7 +27,26 @@ impl Queue {
         command: Command<'a, impl Uses<'a>>,
         steps: impl FnOnce(&mut Steps<'_>) -> Result<()>,
     ) -> Result<Event> {
-        let mut guard = self.admit(&command, Reach::Exact)?;
+        let mut schedule = lock(&self.ctx.0.order.schedule);
+        let is_plain = command.after.is_empty() && self.after.is_empty() && command.map.is_none();
+        if !is_plain || !schedule.is_quiet(&self.core) {
+            return self.submit_in_full(schedule, command, steps);
+        }
+        // All that is left of the full path when there is nothing to wait for, and no event to make.
+        command.uses.into_iter().for_each(|used| used.history.stamp(used.write));
+        steps(&mut Steps::new(&self.core, None, false)).map_err(|error| schedule.recent.explain(error))?;
+        schedule.recent.push(command.label);
+        Ok(Event::new(&self.ctx, schedule.tickets.latest().clone()))
+    }
+
+    #[inline(never)]
+    fn submit_in_full<'a>(
+        &self,
+        schedule: MutexGuard<'_, Schedule>,
+        command: Command<'a, impl Uses<'a>>,
+        steps: impl FnOnce(&mut Steps<'_>) -> Result<()>,
+    ) -> Result<Event> {
+        let mut guard = self.admit(schedule, &command, Reach::Exact)?;
         let schedule = &mut *guard;
         let mut want_events = schedule.enter(&self.core).map_err(|error| schedule.recent.explain(error))?;
         let gates = self.find_waits(schedule, &command, Reach::Exact)?;
@@ -58,27 +77,25 @@ impl Queue {
         if let Some(MapEdge::Begins(id)) = command.map {
             command.uses.into_iter().for_each(|used| schedule.claims.add(id, Holder::Map, &used));
         }
-        if let Some(Label::Kernel(kernel)) = command.label {
-            schedule.recent.push(kernel.name());
-        }
+        schedule.recent.push(command.label);
         drop(guard);
         self.profile(command.label, &ticket);
         Ok(Event::new(&self.ctx, ticket))
     }
 
-    /// Checks a command, waits for blocking ones that conflict with it, and returns with the lock held.
+    /// Checks a command, and waits for blocking ones that conflict with it.
     #[inline]
-    pub(super) fn admit<'a>(
+    pub(super) fn admit<'a, 'g>(
         &self,
+        mut schedule: MutexGuard<'g, Schedule>,
         command: &Command<'a, impl Uses<'a>>,
         reach: Reach,
-    ) -> Result<MutexGuard<'_, Schedule>> {
+    ) -> Result<MutexGuard<'g, Schedule>> {
         for event in self.explicit_waits(command.after) {
             self.ctx.owns(&event.ctx, "an event to wait for")?;
             event.ticket.check_gates()?;
         }
         let order = &self.ctx.0.order;
-        let mut schedule = lock(&order.schedule);
         if !schedule.claims.is_empty() {
             while command
                 .uses

@@ -11,7 +11,7 @@ mod text;
 use std::collections::HashMap;
 use std::ffi::CString;
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use opencl3::error_codes::{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS};
 
@@ -84,7 +84,7 @@ impl Programs {
             return Ok(Arc::new(program));
         }
         let start = Instant::now();
-        let program = Arc::new(compile(ctx, text, &flags)?);
+        let program = Arc::new(compile(ctx, text, options, &flags)?);
         tracing::info!(file = text.file, options = text.options, elapsed = ?start.elapsed(), "built a program");
         for name in options.defines.iter().map(|(name, _)| options::macro_name(name)) {
             if let Some(line) =
@@ -122,8 +122,11 @@ fn from_cache(ctx: &Context, entry: &Entry, flags: &CString) -> Option<Program> 
     Some(program)
 }
 
-fn compile(ctx: &Context, text: &Text, flags: &CString) -> Result<Program> {
-    let mut raw = driver::Program::from_source(&ctx.0.raw, &text.source)?;
+fn compile(ctx: &Context, text: &Text, options: &BuildOptions, flags: &CString) -> Result<Program> {
+    // Only the log tells that a define has no effect, and NVIDIA gives none for a text that its own cache knows.
+    let needs_log = options.defines.iter().any(|(name, _)| text.may_define_again(options::macro_name(name)));
+    let stamp = if needs_log { format!("\n// {:?}", SystemTime::now()) } else { String::new() };
+    let mut raw = driver::Program::from_source(&ctx.0.raw, &format!("{}{stamp}", text.source))?;
     let built = raw.build(flags);
     shutdown::after_build();
     if let Err(failure) = built

@@ -66,6 +66,11 @@ impl Text {
         self.source.lines().nth(at - 1)
     }
 
+    /// Whether `name` stands in a `#define` other than the one in front.
+    pub(super) fn may_define_again(&self, name: &str) -> bool {
+        self.source.lines().filter(|line| line.contains("define") && line.contains(name)).count() > 1
+    }
+
     pub(super) fn has_file(&self, name: &str) -> bool {
         self.lines.iter().any(|(_, file, _)| file == name)
     }
