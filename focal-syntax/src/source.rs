@@ -34,12 +34,20 @@ pub(crate) struct File {
     pub(crate) base: Pos,
     pub(crate) lexed: Lexed,
     line_starts: Vec<Pos>,
+    /// The bytes that are not the first of their character.
+    continuations: Vec<Pos>,
 }
 
 impl File {
     /// The line of `pos`, from 1.
     pub(crate) fn line(&self, pos: Pos) -> u32 {
         self.line_starts.partition_point(|&start| start <= pos) as u32
+    }
+
+    /// The column of `pos` in characters, from 1.
+    fn column(&self, pos: Pos) -> u32 {
+        let characters = |end: Pos| end - self.continuations.partition_point(|&byte| byte < end) as Pos;
+        characters(pos) - characters(self.line_starts[self.line(pos) as usize - 1]) + 1
     }
 
     pub(crate) fn end(&self) -> Pos {
@@ -51,7 +59,7 @@ impl File {
     }
 
     /// The part of its line that comes before `pos`.
-    pub(crate) fn before(&self, pos: Pos) -> &str {
+    fn before(&self, pos: Pos) -> &str {
         self.slice(self.line_starts[self.line(pos) as usize - 1], pos)
     }
 }
@@ -144,15 +152,18 @@ impl Sources {
         }
         let base = self.files.last().map_or(1, |last| last.end() + 1);
         let lexed = lex(&text, base, &mut self.symbols);
-        let mut line_starts = vec![base];
+        let (mut line_starts, mut continuations) = (vec![base], vec![]);
         let (bytes, mut at) = (text.as_bytes(), 0);
         while at < bytes.len() {
-            at += 1;
-            if bytes[at - 1] == b'\n' {
-                line_starts.push(base + at as Pos);
+            match bytes[at] {
+                b'\n' => line_starts.push(base + at as Pos + 1),
+                0x80..0xc0 => continuations.push(base + at as Pos),
+                _ => {}
             }
+            at += 1;
         }
-        let file = Rc::new(File { id: self.files.len(), name, path, text, base, lexed, line_starts });
+        let file =
+            Rc::new(File { id: self.files.len(), name, path, text, base, lexed, line_starts, continuations });
         self.files.push(file.clone());
         file
     }
@@ -166,7 +177,7 @@ impl Sources {
             file: file.name.clone(),
             path: file.path.clone(),
             line: file.line(pos),
-            column: file.before(pos).chars().count() as u32 + 1,
+            column: file.column(pos),
         })
     }
 

@@ -182,11 +182,11 @@ fn describe(kind: &ParamKind, spell: impl FnOnce(&Type) -> String) -> String {
     }
 }
 
-/// A type down to its fields. A record that is already `described` stands as its fingerprint.
+/// A type down to its fields. A record that is already `described`, or too much to read, stands as its fingerprint.
 fn layout(ty: &Type, described: &mut HashSet<u128>) -> String {
     let mut text = String::new();
     write_layout(ty, &mut text, &mut |record: &Arc<Record>, out| {
-        if !described.insert(record.fingerprint) {
+        if record.fields.len() > 64 || described.len() > 16 || !described.insert(record.fingerprint) {
             _ = write!(out, "#{:x}", record.fingerprint >> 64);
             return;
         }

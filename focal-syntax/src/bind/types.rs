@@ -44,13 +44,17 @@ impl<'a> Types<'a> {
             doc: self.member_doc(heading, enumerator.start, enumerator.end),
             value: enumerator.value,
         });
+        let variants: Vec<Variant> = variants.collect();
+        let outline: String =
+            variants.iter().map(|variant| format!("{}={},", variant.name, variant.value)).collect();
         Some(Arc::new(Enum {
             tag: self.text(heading.tag),
             typedefs: self.typedefs(heading),
             doc: comments::above(self.sources, heading.start),
             place: self.sources.place(heading.pos),
             scalar: *scalar,
-            variants: variants.collect(),
+            variants,
+            fingerprint: fnv(&outline),
         }))
     }
 
@@ -127,9 +131,7 @@ pub(super) fn write_layout(ty: &Type, out: &mut String, record: &mut dyn FnMut(&
             write_layout(element, out, record);
         }
         TypeKind::Enum(inner) => {
-            let variants =
-                inner.variants.iter().map(|variant| format!("{}={},", variant.name, variant.value));
-            _ = write!(out, "enum {} {:x}", inner.scalar.name(), fnv(&variants.collect::<String>()) >> 64);
+            _ = write!(out, "enum {} {:x}", inner.scalar.name(), inner.fingerprint >> 64)
         }
         _ => out.push_str(&resolved(ty)),
     }

@@ -167,6 +167,8 @@ readable! {
         scalar: Scalar,
         /// Its constants, in order. Several may have one value.
         variants: Vec<Variant> => [Variant],
+        /// A digest of each constant's name and value.
+        fingerprint: u128,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Structs and unions, and their layout.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::attributes::Attributes;
@@ -158,16 +158,15 @@ impl Parser<'_> {
         {
             return Err(*fault);
         }
-        let mut body =
-            Body { members: vec![], size: 0, align: attributes.align.max(1), is_packed: false, depth: 0 };
-        let mut names = HashSet::new();
+        let mut body = Body {
+            members: vec![],
+            by_name: HashMap::new(),
+            size: 0,
+            align: attributes.align.max(1),
+            is_packed: false,
+            depth: 0,
+        };
         for (mut member, own) in members {
-            if member.name != 0 && !names.insert(member.name) {
-                return Err(Fault::new(
-                    member.end,
-                    format!("two members are named `{}`", self.symbols.text(member.name)),
-                ));
-            }
             let (size, natural) = self.scope.layout(member.ty, member.start)?;
             let align = if attributes.is_packed || own.is_packed { 1 } else { natural }.max(own.align);
             let align = if pack == 0 { align } else { align.min(pack) };
@@ -183,6 +182,13 @@ impl Parser<'_> {
                 return Err(too_large(pos));
             } else if body.depth > limits::NESTING {
                 return Err(too_deep(pos));
+            }
+            if let (0, Some(inner)) = (member.name, self.scope.body(member.ty)) {
+                body.by_name
+                    .extend(inner.by_name.iter().map(|(&name, &(ty, at))| (name, (ty, member.offset + at))));
+            } else if body.by_name.insert(member.name, (member.ty, member.offset)).is_some() {
+                let name = self.symbols.text(member.name);
+                return Err(Fault::new(member.end, format!("two members are named `{name}`")));
             }
             body.members.push(member);
         }

@@ -113,10 +113,7 @@ impl Scope {
 
     /// The type and offset of a member, which may lie in an anonymous one.
     pub(crate) fn member(&self, record: Ty, name: Sym) -> Option<(Ty, u64)> {
-        self.body(record)?.members.iter().find_map(|member| match member.name {
-            0 => self.member(member.ty, name).map(|(ty, offset)| (ty, offset + member.offset)),
-            own => (own == name).then_some((member.ty, member.offset)),
-        })
+        self.body(record)?.by_name.get(&name).copied()
     }
 
     /// The size and alignment of a type that is used at `pos`.

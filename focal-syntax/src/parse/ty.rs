@@ -1,5 +1,6 @@
 //! Types as the parser sees them, and the definitions of structs, unions and enums.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Parsed;
@@ -116,6 +117,8 @@ pub(crate) struct RecordDef {
 
 pub(crate) struct Body {
     pub(crate) members: Vec<Member>,
+    /// The type and offset of each member, with those inside anonymous ones.
+    pub(super) by_name: HashMap<Sym, (Ty, u64)>,
     pub(crate) size: u64,
     pub(crate) align: u64,
     pub(crate) is_packed: bool,

@@ -50,6 +50,7 @@ fn a_pointer_that_is_lost_sight_of_is_not_proved() {
         ("", "global float* p; global float** q = &p; *q = a; p[i] = 0;"),
         ("", "global float* p = 0; for (;;) { p = a; break; } p[i] = 0;"),
         ("", "global float* p = 0; n && (p = a); p[i] = 0;"),
+        ("", "global float* p = 0; n && (p = a) && (p = 0); p[i] = 0;"),
         ("", "*(global float*)((ulong)a + 4) = 0;"),
         ("", "at[a - (global float*)at] = 0;"),
         ("", "at[(long)a] = 0;"),

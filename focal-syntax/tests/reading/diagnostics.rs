@@ -15,6 +15,7 @@ fn a_fault_has_its_file_line_column_and_excerpt() {
         so use `ulong`\n --> sub/k.h:2:23\n  |\n2 |     kernel void k(size_t count) {}\n  |                          ^^^^^";
     assert_eq!(errors.to_string(), expected);
     assert_eq!(errors.files().len(), 2);
+    assert!(refusal("// é\n/* é */ kernel void k(bool b) {}").contains("test.cl:2:28"));
 }
 
 #[test]

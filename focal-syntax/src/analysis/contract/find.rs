@@ -45,8 +45,7 @@ pub(super) fn clauses<'f>(file: &'f File, comments: &[Range<Pos>]) -> Vec<Clause
             from = at + 1 + word;
             let is_tag = whole[..at].ends_with(|c: char| c.is_whitespace() || "/*!".contains(c));
             if is_tag && rest[..word].to_ascii_lowercase().starts_with("req") {
-                let text = whole[from..].split('\n').next().unwrap_or_default();
-                let text = &text[..text.find(" @").unwrap_or(text.len())];
+                let text = whole[from..].split(['\n', '@']).next().unwrap_or_default();
                 let clause = Clause { pos: comment.start + at as Pos, keyword: &whole[at..from], text };
                 if clause.keyword == KEYWORD || clause.names_length() {
                     found.push(clause);

@@ -42,14 +42,14 @@ impl Walker<'_, '_> {
         }
         let outer = self.guards.len();
         let caller = std::mem::replace(&mut self.frame, Frame::new(body.clone(), outer));
-        let loops = std::mem::take(&mut self.loops);
+        let jumps = std::mem::take(&mut self.jumps);
         for (slot, argument) in arguments.drain(..).enumerate() {
             let value = self.convert(argument, body.variables[slot].ty);
             self.set(slot, value);
         }
         body.statements.iter().for_each(|statement| self.run(statement));
         self.guards.truncate(outer);
-        self.loops = loops;
+        self.jumps = jumps;
         let mut result = None;
         for (condition, value) in std::mem::replace(&mut self.frame, caller).returns.into_iter().rev() {
             let value = self.convert(value, function.result);

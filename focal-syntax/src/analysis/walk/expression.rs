@@ -165,13 +165,18 @@ impl Walker<'_, '_> {
         let (joint, mut result) =
             if operator == s::AND { (Operator::Min, TRUE) } else { (Operator::Max, FALSE) };
         let outer = self.guards.len();
-        for operand in operands {
+        self.jumps += 1;
+        for (at, operand) in operands.iter().enumerate() {
+            if at == 1 {
+                self.forget(writes);
+            }
             let holds = self.test(operand);
             let next = if operator == s::AND { holds } else { self.terms.not(holds) };
             result = self.terms.binary(joint, result, holds);
             self.assume(next);
-            self.forget(writes);
         }
+        self.jumps -= 1;
+        self.forget(writes);
         self.guards.truncate(outer);
         condition(result)
     }
@@ -200,7 +205,7 @@ impl Walker<'_, '_> {
             return self.lose(new);
         };
         new = self.convert(new, self.frame.body.variables[slot].ty);
-        if self.loops > 0 {
+        if self.jumps > 0 {
             // A jump could carry it to where it is not followed.
             self.lose(new.clone());
         }

@@ -23,7 +23,7 @@ impl Walker<'_, '_> {
     pub(super) fn repeat(&mut self, repetition: &Loop) {
         let (outer, counter) = (self.guards.len(), self.counter(repetition));
         self.forget(&repetition.writes);
-        self.loops += 1;
+        self.jumps += 1;
         if repetition.tests_first && counter.and_then(|counter| self.count(&counter, repetition)).is_none() {
             let holds = self.test(&repetition.test);
             self.assume(holds);
@@ -36,7 +36,7 @@ impl Walker<'_, '_> {
         self.value(if repetition.tests_first { &repetition.step } else { &repetition.test });
         self.guards.truncate(outer);
         self.forget(&repetition.writes);
-        self.loops -= 1;
+        self.jumps -= 1;
         if repetition.returns {
             self.assume_anything();
         }

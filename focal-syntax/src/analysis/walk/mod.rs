@@ -60,7 +60,7 @@ impl<'a> Library<'a> {
             uses: Uses::new(count),
             element_sizes: vec![0; count],
             call_tokens,
-            loops: 0,
+            jumps: 0,
             depth: 0,
             is_lost: false,
         };
@@ -103,8 +103,8 @@ struct Walker<'a, 'f> {
     /// By parameter, the bytes of what it points to.
     element_sizes: Vec<u64>,
     call_tokens: usize,
-    /// The loops and switches that are open.
-    loops: u32,
+    /// The open constructs that can be left part-way: loops, switches, `&&` and `||`.
+    jumps: u32,
     depth: u32,
     /// Whether a part of the body was passed over, so that nothing after it is known.
     is_lost: bool,

@@ -82,13 +82,13 @@ impl Walker<'_, '_> {
     fn switch(&mut self, test: &Expression, cases: &[(Statement, Writes)], writes: &Writes, leaves: bool) {
         self.value(test);
         self.forget(writes);
-        self.loops += 1;
+        self.jumps += 1;
         for (case, writes) in cases {
             let is_chosen = self.terms.opaque();
             self.arm(is_chosen, case);
             self.forget(writes);
         }
-        self.loops -= 1;
+        self.jumps -= 1;
         if leaves {
             self.assume_anything();
         }
