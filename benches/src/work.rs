@@ -154,17 +154,23 @@ impl Bench {
     }
 
     pub fn pipelines(&mut self) -> Outcome {
-        self.prepare(if self.is_gpu { 1 << 26 } else { 1 << 24 })?;
-        let times = Times::take(5, 11, |who| {
-            self.time(who, 1, |library, index| {
-                match library.pipeline(if who == OTHER { 1 } else { QUEUES })? {
-                    last if last == (index + 1) as f32 => Ok(()),
-                    last => Err(format!("the pipeline gave {last}, not {}", index + 1).into()),
-                }
-            })
-        })?;
-        let note = format!("{:.2} × as fast as Focal on one queue", 1.0 / times.ratio(OTHER));
-        times.print(&format!("Upload, launch and download in {CHUNKS} chunks"), &note);
+        // On a GPU one launch is nothing beside the transfers, and 20 take about as long as one of them.
+        for launches in [1, 20] {
+            self.prepare(if self.is_gpu { 1 << 26 } else { 1 << 24 })?;
+            let times = Times::take(5, 11, |who| {
+                self.time(who, 1, |library, index| {
+                    let last = library.pipeline(if who == OTHER { 1 } else { QUEUES }, launches)?;
+                    let expected = (launches * (index + 1)) as f32;
+                    if last == expected {
+                        Ok(())
+                    } else {
+                        Err(format!("the pipeline gave {last}, not {expected}").into())
+                    }
+                })
+            })?;
+            let note = format!("{:.2} × as fast as Focal on one queue", 1.0 / times.ratio(OTHER));
+            times.print(&format!("{CHUNKS} chunks: upload, {launches} × saxpy, download"), &note);
+        }
         Ok(())
     }
 }

@@ -96,7 +96,7 @@ impl Library for Focal {
         Ok(())
     }
 
-    fn pipeline(&mut self, queues: usize) -> Outcome<f32> {
+    fn pipeline(&mut self, queues: usize, launches: usize) -> Outcome<f32> {
         let (ctx, len) = (self.q.context(), self.host.len() / CHUNKS);
         while self.chunks.len() < CHUNKS {
             self.chunks.push((Pinned::zeroed(ctx, len)?, Pinned::zeroed(ctx, len)?));
@@ -110,7 +110,9 @@ impl Library for Focal {
             let q = if queues > 1 { pool.next() } else { &self.q };
             let chunk = &self.slots[running.len() % queues];
             let upload = chunk.write_async(q, input)?;
-            self.kernels()?.0.launch(q, len, 1.0, &self.x, chunk)?;
+            for _ in 0..launches {
+                self.kernels()?.0.launch(q, len, 1.0, &self.x, chunk)?;
+            }
             running.push([upload, chunk.read_async(q, output)?]);
         }
         for [upload, download] in running {

@@ -15,7 +15,7 @@ const SOURCE: &str = include_str!("../../bench.cl");
 /// The elements of a temporary buffer: 4 MiB.
 pub const TEMPORARY: usize = 1 << 20;
 /// The chunks of a pipeline, and the most queues that it may use.
-pub const CHUNKS: usize = 32;
+pub const CHUNKS: usize = 16;
 pub const QUEUES: usize = 4;
 
 /// A context, a queue, two device arrays `x` and `y`, and a host array, all of one length.
@@ -39,9 +39,9 @@ pub trait Library {
     fn download(&mut self) -> Outcome;
     /// Makes a buffer of ones, adds its first element to `y`'s, and drops it.
     fn temporary(&mut self) -> Outcome;
-    /// Adds 1 to each element of a host array, by uploading, launching and downloading a chunk at a time.
+    /// Adds `launches` to each element of a host array, by uploading, launching so often, and downloading a chunk at a time.
     /// Returns the array's last element.
-    fn pipeline(&mut self, queues: usize) -> Outcome<f32>;
+    fn pipeline(&mut self, queues: usize, launches: usize) -> Outcome<f32>;
 
     /// Sets the work-group size of `saxpy`. Only the raw calls are tuned.
     fn tune(&mut self, _group: Option<usize>) {}

@@ -109,11 +109,11 @@ impl Library for Ocl {
         self.saxpy(1, 1.0)
     }
 
-    fn pipeline(&mut self, _: usize) -> Outcome<f32> {
+    fn pipeline(&mut self, _: usize, launches: usize) -> Outcome<f32> {
         let len = self.host.len() / CHUNKS;
         for start in (0..self.host.len()).step_by(len) {
             self.y.write(&self.host[start..start + len]).enq()?;
-            self.saxpy(len, 1.0)?;
+            (0..launches).try_for_each(|_| self.saxpy(len, 1.0))?;
             self.y.read(&mut self.host[start..start + len]).enq()?;
         }
         Ok(self.host[self.host.len() - 1])

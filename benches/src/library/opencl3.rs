@@ -132,11 +132,11 @@ impl Library for Opencl3 {
         self.saxpy_of(1, 1.0, &self.filled(TEMPORARY, 1.0)?)
     }
 
-    fn pipeline(&mut self, _: usize) -> Outcome<f32> {
+    fn pipeline(&mut self, _: usize, launches: usize) -> Outcome<f32> {
         let len = self.host.len() / CHUNKS;
         for start in (0..self.host.len()).step_by(len) {
             self.write(start..start + len)?;
-            self.saxpy(len, 1.0)?;
+            (0..launches).try_for_each(|_| self.saxpy(len, 1.0))?;
             self.read(start..start + len)?;
         }
         Ok(self.host[self.host.len() - 1])

@@ -217,7 +217,7 @@ impl Library for Raw {
         self.saxpy(1, 1.0)
     }
 
-    fn pipeline(&mut self, _: usize) -> Outcome<f32> {
+    fn pipeline(&mut self, _: usize, launches: usize) -> Outcome<f32> {
         let len = self.host().len() / CHUNKS;
         while self.queues.len() < QUEUES {
             self.queues.push(CommandQueue::create_default(&self.set_up.context, 0)?);
@@ -230,7 +230,7 @@ impl Library for Raw {
         for (index, (chunk, queue)) in self.spare.iter().zip(&self.queues).cycle().take(CHUNKS).enumerate() {
             self.transfer(queue, chunk, true, index, CHUNKS)?;
             self.set(0, 2, chunk.get())?;
-            self.launch(queue, 0, &[len], None)?;
+            (0..launches).try_for_each(|_| self.launch(queue, 0, &[len], None))?;
             self.transfer(queue, chunk, false, index, CHUNKS)?;
             queue.flush()?;
         }
