@@ -142,6 +142,7 @@ impl Queue {
     pub fn finish(&self) -> Result<()> {
         let finished = self.core.raw.finish();
         self.ctx.0.host.free_finished();
+        self.ctx.0.order.sweep();
         finished.map_err(|failure| self.ctx.0.order.explain(failure.into()).during("finishing a queue"))
     }
 

@@ -5,7 +5,7 @@ use std::task::{Context, Waker};
 use focal_runtime::ErrorKind::{Abandoned, Unsupported};
 use focal_runtime::{Buffer, Event, Queue, Result, UserEvent};
 
-use crate::kernels::{Add, SlowAdd};
+use crate::kernels::{Add, Saxpy, SlowAdd};
 use crate::support::{block_on, refused, start};
 
 #[test]
@@ -135,5 +135,21 @@ fn only_a_profiling_queue_has_durations() -> Result<()> {
     refused(slow.launch(&q, 4, 1, 1, &x)?.duration(), Unsupported, &["doesn't profile", "profiling(true)"]);
     let timed = Queue::builder(&ctx).profiling(true).build()?;
     assert!(!slow.launch(&timed, 4, 100_000, 1, &x)?.duration()?.is_zero());
+    Ok(())
+}
+
+#[test]
+fn a_held_back_launch_outlives_its_slice_buffer_and_kernel() -> Result<()> {
+    let (ctx, q) = start();
+    ctx.set_pool_limit(0);
+    let (out, gate, step) = (Buffer::zeroed(&q, 4)?, UserEvent::new(&ctx)?, ctx.device().slice_alignment());
+    let held = q.after(&[&gate.event()]);
+    for _ in 0..20 {
+        let x = Buffer::filled(&q, 2 * step, 1.0)?;
+        Saxpy::new(&ctx)?.launch(&held, 4, 1.0, &x.slice(step..)?, &out.slice(..4)?)?;
+        Saxpy::new(&ctx)?.launch(&q, 4, 1.0, &x, &out)?;
+    }
+    gate.complete()?;
+    assert_eq!(out.to_vec(&q)?, [40.0; 4]);
     Ok(())
 }

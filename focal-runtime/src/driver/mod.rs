@@ -52,6 +52,7 @@ mod interop;
 mod objects;
 mod platform;
 mod program;
+mod stream;
 
 use std::ffi::c_void;
 use std::ptr;
@@ -66,6 +67,7 @@ pub use host::Lendable;
 pub(crate) use host::{Direction, Loan, Mapping, PinnedBytes};
 pub(crate) use objects::ImageFormat;
 pub(crate) use platform::{DeviceId, PlatformId, library_error};
+pub(crate) use stream::stream;
 
 /// A call that the driver refused.
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use crate::image::ImageCore;
 use crate::image::shape::Shape;
 use crate::memory::View;
-use crate::{Access, Buffer, ClType, Image, Local, Pixel, Sampler};
+use crate::order::Kept;
+use crate::{Access, Buffer, ClType, Image, Local, Pixel, Result, Sampler};
 
 /// One argument of a launch.
 #[derive(Clone, Copy, Debug)]
@@ -155,6 +156,26 @@ impl<'a> Args<'a> {
             Some(arg) => arg.kind,
             None => self.stored[index - self.leading.len()].kind(),
         }
+    }
+
+    /// Takes a reference to each of the driver's objects among them.
+    #[cold]
+    pub(super) fn keep(self, kept: &mut Kept) -> Result<()> {
+        for arg in self.iter() {
+            let memory = match arg {
+                Kind::Buffer { view, .. } => view.object()?,
+                Kind::Image(image) => image.object(),
+                Kind::Sampler(sampler) => {
+                    kept.push(Box::new(sampler.raw.clone()));
+                    None
+                }
+                _ => None,
+            };
+            if let Some(memory) = memory {
+                kept.push(Box::new(memory.try_clone()?));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn iter(self) -> impl Iterator<Item = Kind<'a>> + Clone {

@@ -71,6 +71,9 @@ impl Kernel {
         });
         let command = Command { uses, after, label: Some(Label::Kernel(self)), map: None };
         let enqueue = |steps: &mut Steps<'_>| {
+            if let Some(kept) = &mut steps.kept {
+                args.keep(kept)?;
+            }
             state
                 .plan
                 .pieces()

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::staging::Lane;
 use crate::driver::{self, Lendable, Loan, PinnedBytes};
 use crate::sync::lock;
 use crate::{Context, Error, ErrorKind, Result};
@@ -11,8 +10,8 @@ use crate::{Context, Error, ErrorKind, Result};
 pub(crate) struct HostResources {
     /// The memory of transfers whose handles were dropped before they ended.
     orphans: Mutex<Vec<Box<dyn Orphan>>>,
-    /// The staging lanes that no transfer is using.
-    pub(super) lanes: Mutex<Vec<Lane>>,
+    /// The staging chunks that no transfer is using.
+    pub(super) chunks: Mutex<Vec<PinnedBytes>>,
     /// Maps and unmaps pinned memory, which thus never waits for the user's commands.
     pinning_queue: Mutex<Option<Arc<driver::Queue>>>,
 }

@@ -2,6 +2,7 @@
 
 mod blocking;
 mod claims;
+mod deferred;
 mod history;
 mod recent;
 mod schedule;
@@ -19,6 +20,7 @@ use crate::sync::lock;
 use crate::{Error, Event, Result};
 use schedule::Schedule;
 
+pub(crate) use deferred::Kept;
 pub(crate) use history::{History, WHOLE, overlap};
 pub(crate) use steps::{Events, Steps};
 pub(crate) use ticket::{Gate, Ticket};
@@ -87,6 +89,11 @@ impl Order {
     /// Makes sure that every ticket that a caller holds has a driver event.
     pub(crate) fn seal(&self) -> Result<()> {
         lock(&self.schedule).seal()
+    }
+
+    /// Lets go of what was kept for commands that have ended.
+    pub(crate) fn sweep(&self) {
+        lock(&self.schedule).deferred.sweep();
     }
 
     /// Adds the latest launches to an error that one of them may have caused.

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Ticket;
 use super::claims::Claims;
+use super::deferred::Deferred;
 use super::recent::Recent;
 use super::ticket::Tickets;
 use crate::Result;
@@ -35,6 +36,7 @@ pub(super) struct Schedule {
     pub(super) tickets: Tickets,
     /// The user events not yet completed.
     pub(super) gates: Vec<Arc<Ticket>>,
+    pub(super) deferred: Deferred,
     pub(super) claims: Claims,
     /// The threads that wait for a claim to end.
     pub(super) waiters: usize,
@@ -66,6 +68,7 @@ impl Schedule {
         // A queue that profiles, or a caller who keeps events, would have given the latest command one.
         !self.tracking
             && self.gates.is_empty()
+            && self.deferred.is_empty()
             && self.claims.is_empty()
             && !queue.shared.load(Relaxed)
             && Arc::strong_count(latest) == 1
@@ -78,6 +81,7 @@ impl Schedule {
     /// Readies the schedule for a command on `queue`. Returns whether the command needs an event.
     #[inline]
     pub(super) fn enter(&mut self, queue: &Arc<QueueCore>) -> Result<bool> {
+        self.deferred.sweep();
         let latest = self.tickets.latest();
         if !self.tracking && (Arc::strong_count(latest) > 1 || latest.used.load(Relaxed)) {
             self.keep = KEEP;
@@ -92,6 +96,13 @@ impl Schedule {
             self.change_queue(queue)?;
         }
         Ok(self.tracking || self.keep > 0 || queue.profiling || queue.shared.load(Relaxed))
+    }
+
+    /// Whether a user event, ours or an adopted one, may hold back the command whose `waits` were just found.
+    pub(super) fn may_defer(&self) -> bool {
+        !self.gates.is_empty()
+            || !self.deferred.is_empty()
+            || self.waits.iter().any(|wait| wait.queue.is_none())
     }
 
     /// Gives the latest command an event, if it has none and somebody holds its ticket.

@@ -1,5 +1,6 @@
 //! The driver calls that make up one command, run one after another.
 
+use super::deferred::Kept;
 use crate::Result;
 use crate::driver::{self, Enqueue, WaitList};
 use crate::queue::QueueCore;
@@ -17,12 +18,14 @@ pub(crate) struct Steps<'a> {
     waits: Option<&'a WaitList<'a>>,
     want_events: bool,
     events: Events,
+    /// Present if the driver may put the command off: a place for what must live until it has run.
+    pub(crate) kept: Option<Kept>,
 }
 
 impl<'a> Steps<'a> {
     #[inline]
     pub(super) fn new(queue: &'a QueueCore, waits: Option<&'a WaitList<'a>>, want_events: bool) -> Self {
-        Self { queue, waits, want_events, events: Events::default() }
+        Self { queue, waits, want_events, events: Events::default(), kept: None }
     }
 
     pub(crate) fn has_waits(&self) -> bool {

@@ -50,11 +50,14 @@ impl Queue {
         let schedule = &mut *guard;
         let mut want_events = schedule.enter(&self.core).map_err(|error| schedule.recent.explain(error))?;
         let gates = self.find_waits(schedule, &command, Reach::Exact)?;
-        want_events |= !schedule.waits.is_empty();
+        let may_defer = schedule.may_defer();
+        want_events |= may_defer || !schedule.waits.is_empty();
 
         let waits = wait_list(&schedule.waits);
         let mut running = Steps::new(&self.core, waits.as_ref(), want_events);
+        running.kept = may_defer.then(Vec::new);
         let outcome = steps(&mut running);
+        let kept = running.kept.take();
         let (events, outcome) = running.end(outcome);
         drop(waits);
         schedule.waits.clear();
@@ -66,6 +69,9 @@ impl Queue {
             return Err(schedule.recent.explain(error));
         }
         let ticket = schedule.tickets.issue(&self.core, events, gates);
+        if let Some(kept) = kept {
+            schedule.deferred.add(ticket.clone(), kept);
+        }
         if schedule.tracking {
             schedule.set_tail(&self.core, &ticket);
             for used in command.uses.clone() {
