@@ -1,1 +1,25 @@
-//! The package that owns `tests/` and `examples/`. The library is `focal-runtime`.
+//! The package that owns `tests/` and `examples/`, and compiles the manual's Rust. The library is `focal-runtime`.
+#![cfg(doctest)]
+
+macro_rules! pages {
+    ($($name:ident $path:literal)*) => {$(
+        #[doc = include_str!(concat!("../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme "README.md"
+    architecture "docs/architecture.md"
+    attribute "docs/attribute.md"
+    bounds "docs/bounds.md"
+    interfaces "docs/interfaces.md"
+    migration "docs/migration.md"
+    opencl_c "docs/opencl-c.md"
+    performance "docs/performance.md"
+    profiling "docs/profiling.md"
+    runtime "docs/runtime.md"
+    safety "docs/safety.md"
+    troubleshooting "docs/troubleshooting.md"
+    tutorial "docs/tutorial.md"
+}

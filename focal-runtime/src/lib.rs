@@ -1,4 +1,4 @@
-//! Call OpenCL kernels through launch functions that rustc checks.
+#![doc = include_str!("../README.md")]
 
 mod context;
 mod device;
@@ -8,7 +8,7 @@ mod error;
 mod event;
 mod facts;
 mod image;
-mod interface;
+
 mod kernel;
 mod memory;
 mod order;
@@ -55,7 +55,7 @@ pub mod __private {
     pub use bytemuck;
 
     pub use crate::driver::entry::*;
-    pub use crate::interface::*;
+    pub use crate::driver::interface::*;
     pub use crate::spec::*;
     pub use crate::types::private::*;
 }

@@ -7,13 +7,6 @@ macro_rules! normalized {
         #[repr(transparent)]
         pub struct $name(pub $bits);
 
-        // SAFETY: a transparent wrapper of an integer.
-        #[allow(unsafe_code)]
-        unsafe impl bytemuck::Zeroable for $name {}
-        // SAFETY: as above.
-        #[allow(unsafe_code)]
-        unsafe impl bytemuck::Pod for $name {}
-
         impl From<$name> for f32 {
             fn from(channel: $name) -> f32 {
                 (f32::from(channel.0) / f32::from(<$bits>::MAX)).max($low)

@@ -99,18 +99,3 @@ impl fmt::Debug for Bool {
         self.get().fmt(f)
     }
 }
-
-/// Implements `Pod` for a type that holds only numbers, with no padding.
-macro_rules! plain {
-    ($($name:ident),*) => {$(
-        // SAFETY: the type is `repr(C)` or transparent and holds only numbers, so zero is a value of it.
-        #[allow(unsafe_code)]
-        unsafe impl bytemuck::Zeroable for $name {}
-        // SAFETY: so is any other bit pattern, and its fields cover all its bytes.
-        #[allow(unsafe_code)]
-        unsafe impl bytemuck::Pod for $name {}
-    )*};
-}
-pub(super) use plain;
-
-plain!(Half, Bool);

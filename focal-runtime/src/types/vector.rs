@@ -3,7 +3,6 @@
 use std::{fmt, ops};
 
 use super::describe::CType;
-use super::scalar::plain;
 use super::{ClType, Half};
 
 /// Arithmetic on one lane, as a device does it.
@@ -115,7 +114,7 @@ macro_rules! vector {
         }
 
         const _: () = assert!(size_of::<$name>() == size_of::<[$lane; $n + $unused]>());
-        plain!($name);
+
         arithmetic!($name, $lane);
 
         impl $name {

@@ -9,8 +9,8 @@
 //! | `local T*` | `Local<T>` |
 //! | `void`, as a pointee | `c_void` |
 //! | `sampler_t`; an image | `Sampler`; `ImageParam<Shape, Access>` |
-
-#![allow(unsafe_code, reason = "a launch passes the driver whatever these traits accept")]
+//!
+//! The traits are `unsafe` because a launch passes the driver whatever they accept.
 
 use std::ffi::c_void;
 use std::marker::PhantomData;
