@@ -1,24 +1,39 @@
 //! Holds a launch against one formula's claims, and words the refusals.
 
+use std::cell::Cell;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::LaunchView;
 use super::evaluate::Evaluator;
 use super::formula::{Claim, Formula, MOST_STEPS, Step};
 use super::search::{Outcome, search};
 use super::span::Span;
 
-/// The regions that a search looks at: where giving up lets the launch pass, and where it refuses it.
-const REGIONS: u32 = 200;
-const STRICT_REGIONS: u32 = 20_000;
+/// The regions that a launch's searches may look at: where giving up lets it pass, and where it refuses it.
+const REGIONS: u32 = 400;
+const STRICT_REGIONS: u32 = 50_000;
 
-pub(super) struct Check<'a, L> {
-    pub(super) formula: &'a Formula,
-    pub(super) launch: &'a L,
-    pub(super) strict: bool,
+struct Check<'a, L> {
+    formula: &'a Formula,
+    launch: &'a L,
+    strict: bool,
+    regions: &'a Cell<u32>,
+}
+
+#[inline]
+pub(super) fn check<'f>(
+    mut formulas: impl Iterator<Item = &'f Formula>,
+    launch: &impl LaunchView,
+    strict: bool,
+) -> Result<(), String> {
+    let regions = &Cell::new(if strict { STRICT_REGIONS } else { REGIONS });
+    formulas.try_for_each(|formula| Check { formula, launch, strict, regions }.run())
 }
 
 impl<L: LaunchView> Check<'_, L> {
     #[inline]
-    pub(super) fn run(&self) -> Result<(), String> {
+    fn run(&self) -> Result<(), String> {
         // Filling the spans would take longer than a small formula does.
         match self.formula.steps.len() {
             ..=4 => self.run_with(&mut [Span::ALL; 4]),
@@ -28,36 +43,74 @@ impl<L: LaunchView> Check<'_, L> {
     }
 
     fn run_with(&self, spans: &mut [Span]) -> Result<(), String> {
-        let Self { formula, launch, .. } = *self;
-        let mut evaluator = Evaluator::new(launch, &formula.steps, spans);
-        let (is_reached, may_overflow) = (evaluator.run(), evaluator.dropped_overflows);
-        for (step, claim) in formula.claims.iter().filter(|_| is_reached) {
+        let mut evaluator = Evaluator::new(self.launch, &self.formula.steps, spans);
+        let claims = if evaluator.run() { &self.formula.claims[..] } else { &[] };
+        let may_overflow = self.strict && evaluator.dropped_overflows;
+        if may_overflow || !claims.iter().all(|(step, claim)| spans[*step].lies_in(self.allowed(claim))) {
+            return self.examine(claims, spans, may_overflow);
+        }
+        Ok(())
+    }
+
+    /// The values that a claim's step may have.
+    #[inline]
+    fn allowed(&self, claim: &Claim) -> Span {
+        match *claim {
+            Claim::Memory { param, unit, bytes, element } => {
+                let len = self.launch.len(param) as i128;
+                let is_plain = unit == element && bytes == element;
+                Span::new(0, if is_plain { len - 1 } else { (len * element - bytes).div_euclid(unit) })
+            }
+            Claim::Pixels { param, ref suffix } if self.launch.pixel_suffix(param) != Some(suffix) => {
+                Span::NONE
+            }
+            Claim::Holds(_) => Span::TRUE,
+            Claim::Pixels { .. } | Claim::Show(_) => Span::ALL,
+        }
+    }
+
+    /// Decides a launch that one pass over the steps leaves in doubt. That can take many, so a launch with the
+    /// same numbers as the last one to get through, such as one with its buffers swapped, is spared them.
+    #[cold]
+    fn examine(&self, claims: &[(usize, Claim)], spans: &[Span], may_overflow: bool) -> Result<(), String> {
+        let mut hasher = DefaultHasher::new();
+        (self.strict, self.launch.global(), self.launch.offset(), spans).hash(&mut hasher);
+        claims.iter().for_each(|(_, claim)| self.allowed(claim).hash(&mut hasher));
+        let digest = hasher.finish();
+        if self.formula.last_passed.load(Relaxed) == digest {
+            return Ok(());
+        }
+        for &(step, ref claim) in claims {
+            let allowed = self.allowed(claim);
             match *claim {
+                _ if spans[step].lies_in(allowed) => {}
                 Claim::Memory { param, unit, bytes, element } => {
-                    let len = launch.len(param) as i128;
-                    let is_plain = unit == element && bytes == element;
-                    let last = if is_plain { len - 1 } else { (len * element - bytes).div_euclid(unit) };
-                    if !spans[*step].lies_in(Span::new(0, last)) {
-                        self.overrun(*step, Span::at_least(last + 1), param, [unit, bytes, element])?;
-                        self.overrun(*step, Span::at_most(-1), param, [unit, bytes, element])?;
+                    for forbidden in [Span::at_least(allowed.hi + 1), Span::at_most(-1)] {
+                        if !spans[step].meet(forbidden).is_empty() {
+                            self.overrun(step, forbidden, param, [unit, bytes, element])?;
+                        }
                     }
                 }
-                Claim::Pixels { param, ref suffix } => match launch.pixel_suffix(param) {
-                    Some(actual) if actual != suffix => self.wrong_pixels(*step, param, suffix, actual)?,
-                    _ => {}
-                },
-                Claim::Holds(ref text) if spans[*step] != Span::TRUE => return Err(self.broken(text, spans)),
-                Claim::Holds(_) | Claim::Show(_) => {}
+                Claim::Pixels { param, ref suffix } => self.wrong_pixels(step, param, suffix)?,
+                Claim::Holds(ref text) => return Err(self.broken(text, spans)),
+                Claim::Show(_) => {}
             }
         }
-        if self.strict && may_overflow { self.overflow() } else { Ok(()) }
+        if may_overflow {
+            self.overflow()?;
+        }
+        self.formula.last_passed.store(digest, Relaxed);
+        Ok(())
     }
 
     fn search(&self, steps: &[Step], target: usize, forbidden: Span) -> Outcome {
-        search(self.launch, steps, target, forbidden, if self.strict { STRICT_REGIONS } else { REGIONS })
+        // The first region alone decides the usual cases, so no search goes without it.
+        let mut regions = self.regions.get().max(1);
+        let outcome = search(self.launch, steps, target, forbidden, &mut regions);
+        self.regions.set(regions);
+        outcome
     }
 
-    #[cold]
     fn overrun(&self, step: usize, forbidden: Span, param: usize, sizes: [i128; 3]) -> Result<(), String> {
         let (name, len, [unit, bytes, element]) = (self.launch.name(param), self.launch.len(param), sizes);
         let has = || format!("`{name}` has {len} element{}", if len == 1 { "" } else { "s" });
@@ -86,8 +139,7 @@ impl<L: LaunchView> Check<'_, L> {
         }
     }
 
-    #[cold]
-    fn wrong_pixels(&self, step: usize, param: usize, used: &str, actual: &str) -> Result<(), String> {
+    fn wrong_pixels(&self, step: usize, param: usize, used: &str) -> Result<(), String> {
         let Outcome::Found(..) = self.search(&self.formula.steps, step, Span::ALL) else { return Ok(()) };
         let class = |suffix| match suffix {
             "f" => "floating or normalized",
@@ -98,12 +150,11 @@ impl<L: LaunchView> Check<'_, L> {
             "`{}` has {} pixels, but the kernel uses it with `read_image{used}` or `write_image{used}`, which need {} \
              ones",
             self.launch.name(param),
-            class(actual),
+            class(self.launch.pixel_suffix(param).unwrap_or_default()),
             class(used)
         ))
     }
 
-    #[cold]
     fn broken(&self, contract: &str, spans: &[Span]) -> String {
         let shown =
             self.formula.claims.iter().filter_map(|(step, claim)| match (claim, spans[*step].value()) {
@@ -116,7 +167,6 @@ impl<L: LaunchView> Check<'_, L> {
     }
 
     /// Refuses a launch in which an index, a guard or a loop may leave the range where C defines it.
-    #[cold]
     fn overflow(&self) -> Result<(), String> {
         for (at, step) in self.formula.steps.iter().enumerate() {
             let Step::Fit(value, Span { lo, hi }) = *step else { continue };

@@ -4,6 +4,7 @@
 //! a value are steps, and refer to earlier ones by their number.
 
 use std::str::FromStr;
+use std::sync::atomic::AtomicU64;
 
 use super::span::Span;
 
@@ -75,6 +76,8 @@ pub(super) struct Formula {
     pub(super) claims: Vec<(usize, Claim)>,
     /// The steps that are the values of macros, which a define given at run time replaces.
     pub(super) macros: Vec<(usize, String)>,
+    /// A digest of the numbers of the last launch that passed only after a search.
+    pub(super) last_passed: AtomicU64,
 }
 
 fn next<'a, T: FromStr>(words: &mut impl Iterator<Item = &'a str>) -> Option<T> {

@@ -8,7 +8,6 @@ mod span;
 #[cfg(test)]
 mod tests;
 
-use check::Check;
 use formula::{Formula, Step};
 
 /// The facts of one kernel.
@@ -98,7 +97,7 @@ impl Facts {
     /// be decided. The message names the parameter and the numbers. Allocates only to refuse.
     #[inline]
     pub(crate) fn check(&self, launch: &impl LaunchView, strict: bool) -> Result<(), String> {
-        self.formulas.iter().try_for_each(|(_, formula)| Check { formula, launch, strict }.run())
+        check::check(self.formulas.iter().map(|(_, formula)| formula), launch, strict)
     }
 }
 

@@ -26,18 +26,17 @@ struct Search<'a, L> {
     target: usize,
     forbidden: Span,
     /// The regions that may still be looked at.
-    regions: u32,
+    regions: &'a mut u32,
     spans: [Span; MOST_STEPS],
 }
 
 /// Looks in at most `regions` regions for a work-item that gets past `steps` with step `target` in `forbidden`.
-#[cold]
 pub(super) fn search(
     launch: &impl LaunchView,
     steps: &[Step],
     target: usize,
     forbidden: Span,
-    regions: u32,
+    regions: &mut u32,
 ) -> Outcome {
     let mut region: Region = std::array::from_fn(|index| Span::point(whole(launch, index).lo));
     variables(steps).for_each(|(_, index)| region[index] = whole(launch, index));
@@ -63,7 +62,7 @@ impl<L: LaunchView> Search<'_, L> {
     fn within(&mut self, mut region: Region) -> Outcome {
         let Self { target, forbidden, .. } = *self;
         let Some(regions) = self.regions.checked_sub(1) else { return Outcome::Undecided };
-        self.regions = regions;
+        *self.regions = regions;
         let mut evaluator = self.evaluator(&region);
         if !(0..ROUNDS).all(|_| evaluator.run() && evaluator.require(target, forbidden)) {
             return Outcome::Never;

@@ -1,7 +1,7 @@
 //! Ranges of integers, and arithmetic that gives a range holding every possible result.
 
 /// The integers from `lo` to `hi`. There are none if `lo` is the greater, and the ends of `i128` stand for no end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Span {
     pub(super) lo: i128,
     pub(super) hi: i128,
@@ -10,6 +10,7 @@ pub(super) struct Span {
 impl Span {
     /// Also the result of whatever overflows `i128` or divides by zero.
     pub(super) const ALL: Self = Self::new(i128::MIN, i128::MAX);
+    pub(super) const NONE: Self = Self::new(1, 0);
     pub(super) const FALSE: Self = Self::point(0);
     pub(super) const TRUE: Self = Self::point(1);
 

@@ -51,7 +51,8 @@ impl Terms {
         if matches!(operator, s::PLUS | s::MINUS | s::STAR) {
             (a, b) = (self.unreduced(a, scalar), self.unreduced(b, scalar));
         }
-        let id = self.operate(operator, a, b);
+        let remainder = if operator == s::MINUS { self.remainder(a, b, scalar) } else { None };
+        let id = remainder.unwrap_or_else(|| self.operate(operator, a, b));
         match operator {
             s::LT | s::GT | s::LE..=s::NE => Integer { id, scalar: Scalar::Int },
             s::PLUS | s::MINUS | s::STAR if scalar.is_signed() => {
@@ -63,15 +64,31 @@ impl Terms {
 
     /// A sum or product is brought into its type's range once, at its end, so that `i - 1 + 1` stays `i`.
     fn unreduced(&mut self, id: Id, scalar: Scalar) -> Id {
-        let is_quotient = |id: Id| matches!(self[id].term, Term::Binary(Operator::Div, ..));
-        match self[id].term {
-            Term::Fit(inner, least, greatest) if (least, greatest) == range(scalar) && scalar.is_signed() => {
-                inner
+        match (self[id].term, scalar.is_signed()) {
+            (Term::Fit(inner, least, greatest), true) if (least, greatest) == range(scalar) => inner,
+            (Term::Wrap(inner, own), false) if own == scalar => inner,
+            (Term::Number(value), false) if scalar == Scalar::ULong => self.number(wrap(value, Scalar::Long)),
+            (Term::Select(test, a, b), false) => {
+                let (a, b) = (self.unreduced(a, scalar), self.unreduced(b, scalar));
+                self.select(test, a, b)
             }
-            Term::Wrap(inner, own) if own == scalar && (!scalar.is_signed() || is_quotient(inner)) => inner,
-            Term::Number(value) if scalar == Scalar::ULong => self.number(wrap(value, Scalar::Long)),
             _ => id,
         }
+    }
+
+    /// `whole % d`, if `product` is `whole / d * d`. Both are unreduced.
+    fn remainder(&mut self, whole: Id, product: Id, scalar: Scalar) -> Option<Id> {
+        let Term::Binary(Operator::Mul, a, b) = self[product].term else { return None };
+        [(a, b), (b, a)].into_iter().find_map(|(quotient, factor)| {
+            let quotient = match self[quotient].term {
+                Term::Wrap(inner, own) if own == scalar => inner,
+                _ => quotient,
+            };
+            let Term::Binary(Operator::Div, dividend, divisor) = self[quotient].term else { return None };
+            let is_same =
+                (self.unreduced(dividend, scalar), self.unreduced(divisor, scalar)) == (whole, factor);
+            is_same.then(|| self.binary(Operator::Rem, dividend, divisor))
+        })
     }
 
     fn shift(&mut self, operator: Sym, a: Integer, count: Integer) -> Integer {

@@ -40,7 +40,7 @@ pub(super) struct Splitter<'a> {
 impl<'a> Splitter<'a> {
     pub(super) fn new(output: &'a Output, functions: &'a [Function], symbols: &'a Symbols) -> Self {
         let mut allowed = vec![None; symbols.len()];
-        redeclared(&output.alternatives).for_each(|name| allowed[name as usize] = Some(false));
+        redeclared(&output.alternatives, functions).for_each(|name| allowed[name as usize] = Some(false));
         let has = |tokens: &[(usize, Token)], syms: &[Sym]| tokens.iter().any(|it| syms.contains(&it.1.sym));
         let mut declarations = output.alternatives.split(|alternative| alternative.1.sym == s::SEMI);
         let has_local_typedef =
@@ -203,16 +203,23 @@ impl<'a> Splitter<'a> {
 }
 
 /// The functions that other macros could have the file declare. A built-in's name is then no promise.
-fn redeclared(alternatives: &[(usize, Token)]) -> impl Iterator<Item = Sym> {
-    let token = |at: usize| alternatives[at].1;
-    let follows_type = move |at: usize| {
-        let before = token(at - 1);
-        let ends_attribute = at > 1 && before.sym == s::RPAREN && token(at - 2).sym == s::RPAREN;
-        before.is_identifier() || s::is_specifier(before.sym) || ends_attribute
+fn redeclared(alternatives: &[(usize, Token)], functions: &[Function]) -> impl Iterator<Item = Sym> {
+    let at_file_scope = |index: usize| {
+        let last = functions[..functions.partition_point(|function| function.body.start < index)].last();
+        last.is_none_or(|function| function.body.end <= index)
     };
-    (1..alternatives.len().saturating_sub(1))
-        .filter(move |&at| token(at + 1).sym == s::LPAREN && token(at).is_name() && follows_type(at))
-        .map(move |at| token(at).sym)
+    let mut depth = 0_usize;
+    alternatives.windows(2).filter_map(move |pair| {
+        let ((index, token), (next_index, next)) = (pair[0], pair[1]);
+        let is_declared = depth == 0 && token.is_name() && next.sym == s::LPAREN && at_file_scope(index);
+        depth = match token.sym {
+            _ if next_index != index => 0,
+            s::LBRACE => depth + 1,
+            s::RBRACE => depth.saturating_sub(1),
+            _ => depth,
+        };
+        is_declared.then_some(token.sym)
+    })
 }
 
 /// The attributes that say nothing of a launch's shape or of local memory.

@@ -196,7 +196,9 @@ impl Terms {
                 return if (x.1 <= y.0) == (operator == Min) { a } else { b };
             }
             (Less, ..) if x.1 < y.0 || y.1 <= x.0 => return if x.1 < y.0 { TRUE } else { FALSE },
-            (Sub, ..) if let Some(divisor) = self.rounds_down(b, a) => return self.binary(Rem, a, divisor),
+            (And | Or, ..) if self.are_conditions(a, b) => {
+                return self.binary(if operator == And { Min } else { Max }, a, b);
+            }
             (Less | Equal, ..) => (0, 1),
             (Min, ..) => (x.0.min(y.0), x.1.min(y.1)),
             (Max, ..) => (x.0.max(y.0), x.1.max(y.1)),
@@ -204,18 +206,6 @@ impl Terms {
             _ => UNBOUNDED,
         };
         self.intern(Term::Binary(operator, a, b), range)
-    }
-
-    /// `d`, if `product` is `whole / d * d`.
-    fn rounds_down(&self, product: Id, whole: Id) -> Option<Id> {
-        let Term::Binary(Operator::Mul, a, b) = self.nodes[product].term else { return None };
-        let divides = |quotient: Id, divisor: Id| {
-            self.nodes[quotient].term == Term::Binary(Operator::Div, whole, divisor)
-        };
-        [(a, b), (b, a)]
-            .into_iter()
-            .find(|&(quotient, divisor)| divides(quotient, divisor))
-            .map(|pair| pair.1)
     }
 
     /// Whether `id` is not 0, as a condition.

@@ -78,7 +78,7 @@ readable! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Bound {
-    /// Every use is accounted for: a launch that passes the check can't overrun.
+    /// Every use is accounted for: a launch that passes the check under `strict` can't overrun.
     Proved,
     /// The kernel's comment has a `@requires` that names its length.
     Declared,

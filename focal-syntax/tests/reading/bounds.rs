@@ -1,9 +1,9 @@
 //! What is said of each pointer's bound. The runtime's tests hold launches against it.
 
 use focal_syntax::Bound::{self, Declared, Proved, Unknown};
-use focal_syntax::ParamKind;
+use focal_syntax::{Options, ParamKind};
 
-use crate::read;
+use crate::{accepted, read, read_with};
 
 /// The bound of the last kernel's first parameter, and its text.
 fn bound(source: &str) -> (Bound, String) {
@@ -33,6 +33,7 @@ fn a_proved_bound_reads_as_a_condition() {
             "len(a) >= global_id(0) * 4 + 4, where (global_id(0) == 0 || n != 0)",
         ),
         ("((global char*)a)[n] = 0;", "len(a) * 4 >= n + 1"),
+        ("if (at[0] || at[1]) a[i] = 0; else a[i] = 1;", "len(a) > global_id(0)"),
         ("if (a[i] > 0) a[i] = 0;", "len(a) > global_id(0)"),
     ] {
         assert_eq!(bound_in("", body), (Proved, text.into()));
@@ -76,6 +77,20 @@ fn a_pointer_that_is_lost_sight_of_is_not_proved() {
         assert_eq!(bound_in(before, body), (Unknown, String::new()), "{before} {body}");
     }
     assert_eq!(bound("kernel void k(global void* a) { *(global int*)a = 0; }").0, Unknown);
+}
+
+#[test]
+fn a_member_of_the_hosts_type_is_followed_only_where_it_is_assigned() {
+    for (body, expected) in
+        [("s[1] = s[0]; s[2].at.x += 1;", Proved), ("s[0].parts[9] = 0;", Unknown), ("f(&s->x);", Unknown)]
+    {
+        let source = format!("kernel void k(global state* s) {{ {body} }}");
+        let program = accepted(read_with(&source, &Options::new().host_type("state")));
+        assert!(
+            matches!(program.kernels()[0].params()[0].kind(), ParamKind::Pointer(it) if it.bound() == expected),
+            "{body}"
+        );
+    }
 }
 
 #[test]

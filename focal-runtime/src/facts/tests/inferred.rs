@@ -43,6 +43,8 @@ fn guards_bound_a_rounded_up_launch() {
         ("if (x >= n) x = n - 1; a[x] = 0;", 1000),
         ("a[x % w] = a[x / w] + a[x & 255] + a[x >> 2];", 300),
         ("int row = x / w; a[x - row * w] = 0;", 300),
+        ("uint row = i / w; a[(uint)i - w * row] = 0;", 300),
+        ("a[2 * (i == 0 ? get_global_size(0) - 1 : i - 1)] = 0;", 2047),
         ("a += w; global float* p = &a[x]; *p = 0;", 1324),
         ("if (x < w) vstore4(0, x, a);", 1200),
         ("((global float4*)a)[x] = 0;", 4096),

@@ -15,6 +15,8 @@ use crate::symbols::{self as s, Sym};
 /// What an expression stands for, before it is read.
 enum Place {
     Buffer(Address),
+    /// A member of a type that the host supplies. It may be an array, which is not read by being named.
+    HostMember(Address),
     Other(Value),
 }
 
@@ -53,6 +55,7 @@ impl Walker<'_, '_> {
     fn read(&mut self, place: Place) -> Value {
         match place {
             Place::Other(value) => value,
+            Place::HostMember(address) => self.lose(pointer(Some(address))),
             Place::Buffer(address) if let Shape::Array(..) = address.target.shape => {
                 pointer(self.scope.target(address.target).map(|target| Address { target, ..address }))
             }
@@ -74,7 +77,14 @@ impl Walker<'_, '_> {
                 _ => Place::Other(Value::Unknown),
             },
             Expression::Member(whole, member) => match self.place(whole) {
-                Place::Buffer(address) => self.member_at(address, *member).into(),
+                Place::Buffer(address) | Place::HostMember(address)
+                    if let Shape::Host(_) = address.target.shape =>
+                {
+                    Place::HostMember(address)
+                }
+                Place::Buffer(address) | Place::HostMember(address) => {
+                    self.member_at(address, *member).into()
+                }
                 Place::Other(whole) => Place::Other(self.member_of(whole, *member)),
             },
             _ => Place::Other(self.compute(expression)),
@@ -131,7 +141,10 @@ impl Walker<'_, '_> {
         if operator == s::AMP {
             return match self.place(operand) {
                 Place::Buffer(address) => pointer(Some(address)),
-                Place::Other(value) => self.lose(value),
+                other => {
+                    let value = self.read(other);
+                    self.lose(value)
+                }
             };
         }
         let Value::Integer(operand) = self.value(operand) else { return Value::Unknown };
@@ -164,7 +177,7 @@ impl Walker<'_, '_> {
     fn logical(&mut self, operator: Sym, operands: &[Expression], writes: &Writes) -> Value {
         let (joint, mut result) =
             if operator == s::AND { (Operator::Min, TRUE) } else { (Operator::Max, FALSE) };
-        let outer = self.guards.len();
+        let (outer, mut is_opaque) = (self.guards.len(), true);
         self.jumps += 1;
         for (at, operand) in operands.iter().enumerate() {
             if at == 1 {
@@ -173,12 +186,14 @@ impl Walker<'_, '_> {
             let holds = self.test(operand);
             let next = if operator == s::AND { holds } else { self.terms.not(holds) };
             result = self.terms.binary(joint, result, holds);
+            is_opaque &= self.terms[holds].is_opaque;
             self.assume(next);
         }
         self.jumps -= 1;
         self.forget(writes);
         self.guards.truncate(outer);
-        condition(result)
+        // As one guard, it and its opposite cancel where both arms of an `if` make the same use.
+        condition(if is_opaque { self.terms.opaque() } else { result })
     }
 
     fn choice(&mut self, [test, first, second]: &[Expression; 3], writes: &Writes) -> Value {
@@ -196,7 +211,10 @@ impl Walker<'_, '_> {
 
     fn assign(&mut self, assignment: &Assignment) -> Value {
         let mut new = self.value(&assignment.value);
-        let old = self.value(&assignment.target);
+        let old = match self.place(&assignment.target) {
+            Place::HostMember(address) => self.read(Place::Buffer(address)),
+            place => self.read(place),
+        };
         if let Some(operator) = assignment.operator {
             new = self.binary(operator, old.clone(), new);
         }
