@@ -41,7 +41,8 @@ pub(crate) fn lex(text: &str, base: Pos, symbols: &mut Symbols) -> Lexed {
 fn join_lines(text: &str) -> (String, Vec<(u32, u32)>) {
     let (mut joined, mut shifts) = (String::new(), Vec::new());
     let bytes = text.as_bytes();
-    let (mut copied, mut at) = (0, 0);
+    let (mut copied, mut at) =
+        (0, if bytes.contains(&b'\\') || bytes.contains(&b'?') { 0 } else { bytes.len() });
     while at < bytes.len() {
         let (character, mut end) = match bytes[at] {
             b'\\' => (b'\\', at + 1),

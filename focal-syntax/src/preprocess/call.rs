@@ -14,6 +14,8 @@ pub(super) struct Call<'m> {
     /// Each argument with its macros expanded, once that is needed.
     pub(super) expanded: Vec<Option<Vec<Token>>>,
     pub(super) doubt: u8,
+    /// Whether it leaves out the variable arguments, and the comma before them.
+    pub(super) omits_rest: bool,
 }
 
 impl Preprocessor<'_> {
@@ -54,6 +56,7 @@ impl Preprocessor<'_> {
             arguments.clear();
         } else if is_variadic && arguments.len() + 1 == wanted {
             arguments.push(vec![]);
+            call.omits_rest = true;
         }
         if arguments.len() != wanted {
             let (least, count) = if is_variadic { ("at least ", wanted - 1) } else { ("", wanted) };
@@ -97,11 +100,11 @@ impl Preprocessor<'_> {
                 } else {
                     out.extend_from_slice(self.expanded_argument(call, index));
                 }
-                // `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no such arguments.
+                // `, ## __VA_ARGS__` pastes nothing, and drops the comma if the call leaves them out.
                 if joins && is_variadic && index + 1 == call.arguments.len() && out[start - 1].sym == s::COMMA
                 {
                     joins = false;
-                    out.truncate(out.len() - usize::from(out.len() == start));
+                    out.truncate(out.len() - usize::from(call.omits_rest));
                 }
             } else if token.sym == s::VA_OPT
                 && is_variadic

@@ -120,8 +120,14 @@ impl Preprocessor<'_> {
             *token = self.built_in(*token);
             return false;
         }
-        let mut call =
-            Call { definition: &definition, pos: token.pos, arguments: vec![], expanded: vec![], doubt: 0 };
+        let mut call = Call {
+            definition: &definition,
+            pos: token.pos,
+            arguments: vec![],
+            expanded: vec![],
+            doubt: 0,
+            omits_rest: false,
+        };
         let pending = std::mem::take(&mut self.pending) | token.flags & GAP;
         if definition.params.is_some() && !(self.parenthesis_follows() && self.collect_arguments(&mut call)) {
             self.pending |= pending;

@@ -23,7 +23,8 @@ fn macros_write_signatures() {
             "#define K(name, ...) kernel void name(__VA_ARGS__) {}\nK(a) K(b, int x, int y)",
             "a(); b(int x, int y)",
         ),
-        ("#define K(rest...) kernel void k(int n, ## rest) {}\nK()", "k(int n)"),
+        ("#define K(t, rest...) kernel void k(t n, ## rest) {}\nK(int)", "k(int n)"),
+        ("#define B(a, b) b\n#define K(t, ...) B(t, ## __VA_ARGS__)\nkernel void k(K(int, )) {}", "k()"),
         ("#define K(...) kernel void k(int n __VA_OPT__(,) __VA_ARGS__) {}\nK(char c)", "k(int n, char c)"),
         (
             "#define J_(a, b) a##b\n#define J(a, b) J_(a, b)\n#define N 4\nkernel void J_(k, N)(J(int, N) v) {}",

@@ -156,9 +156,9 @@ impl Reader<'_> {
         match (self.parser.sym(), ty.shape) {
             (s::LBRACE, _) => self.initializer(),
             (s::LPAREN, Shape::Vector(..)) if !self.starts_type(self.parser.ahead(1)) => {
-                Ok(Expression::Vector(ty, self.arguments()?))
+                Ok(Expression::Vector(Box::new(ty), self.arguments()?))
             }
-            _ => Ok(Expression::Cast(ty, Box::new(self.nested(Self::unary)?))),
+            _ => Ok(Expression::Cast(Box::new(ty), Box::new(self.nested(Self::unary)?))),
         }
     }
 

@@ -71,9 +71,9 @@ pub(super) enum Expression {
     Logical(Sym, Vec<Expression>, Writes),
     Choice(Box<[Expression; 3]>, Writes),
     Assign(Box<Assignment>),
-    Cast(Ty, Box<Expression>),
+    Cast(Box<Ty>, Box<Expression>),
     /// A vector literal.
-    Vector(Ty, Vec<Expression>),
+    Vector(Box<Ty>, Vec<Expression>),
     /// An initializer in braces.
     List(Vec<Expression>),
     Comma(Vec<Expression>),

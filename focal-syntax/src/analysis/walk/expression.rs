@@ -121,9 +121,9 @@ impl Walker<'_, '_> {
             Expression::Assign(assignment) => self.assign(assignment),
             Expression::Cast(ty, operand) => {
                 let value = self.value(operand);
-                self.convert(value, *ty)
+                self.convert(value, **ty)
             }
-            Expression::Vector(ty, lanes) => self.vector(*ty, lanes),
+            Expression::Vector(ty, lanes) => self.vector(**ty, lanes),
             Expression::List(items) => items.iter().fold(Value::Unknown, |_, item| {
                 let value = self.value(item);
                 self.lose(value)
