@@ -49,7 +49,7 @@ need_opencl_library() {
 # The mpi crate generates its bindings with libclang.
 need_mpi() {
     need mpirun "MPI" openmpi-bin
-    mpicc -E - <<<'#include <mpi.h>' >/dev/null 2>&1 || install "MPI's headers" libopenmpi-dev
+    mpicc -x c -fsyntax-only - <<<'#include <mpi.h>' >/dev/null 2>&1 || install "MPI's headers" libopenmpi-dev
     [[ -n ${LIBCLANG_PATH:-} ]] || compgen -G '/usr/lib/llvm-*/lib/libclang.so' >/dev/null ||
         install "libclang" libclang-dev
 }
