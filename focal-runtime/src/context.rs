@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 use std::fmt;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Once};
 
 use crate::driver::{self, DeviceId};
 use crate::error::refuse;
@@ -37,6 +37,7 @@ pub(crate) struct Shared {
     pub(crate) pool: Pool,
     pub(crate) host: HostResources,
     default_queue: Arc<QueueCore>,
+    default_queue_given: Once,
     pub(crate) devices: Vec<Device>,
     pub(crate) settings: Settings,
     pub(crate) raw: driver::Context,
@@ -86,6 +87,7 @@ impl Context {
             pool: Pool::new(&devices, &settings),
             host: HostResources::default(),
             default_queue: QueueCore::create(&raw, &devices, 0, settings.trace.is_some(), false)?,
+            default_queue_given: Once::new(),
             devices,
             settings,
             raw,
@@ -106,6 +108,8 @@ impl Context {
 
     /// The default queue: in order, on the first device, and the same at every call.
     pub fn queue(&self) -> Queue {
+        // On failure, tracking starts with the first command that needs it.
+        self.0.default_queue_given.call_once(|| drop(self.0.order.add_queue()));
         Queue::from_core(self, self.0.default_queue.clone())
     }
 

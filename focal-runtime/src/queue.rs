@@ -106,6 +106,7 @@ impl Queue {
         let index = ctx.index_of(device).ok_or_else(|| Error::wrong_context("the queue's device"))?;
         let core = QueueCore::wrap(raw, ctx.devices(), index, properties);
         core.shared.store(true, Ordering::Relaxed);
+        ctx.0.order.add_queue()?;
         Ok(Self::from_core(ctx, core))
     }
 
@@ -140,10 +141,10 @@ impl Queue {
 
     /// Waits for the commands issued so far.
     pub fn finish(&self) -> Result<()> {
-        let finished = self.core.raw.finish();
+        let finished = self.ctx.0.order.finish(&self.core);
         self.ctx.0.host.free_finished();
-        self.ctx.0.order.sweep();
-        finished.map_err(|failure| self.ctx.0.order.explain(failure.into()).during("finishing a queue"))
+
+        finished.map_err(|error| self.ctx.0.order.explain(error).during("finishing a queue"))
     }
 
     /// An event that completes once the commands issued so far have.
@@ -252,6 +253,7 @@ impl QueueBuilder {
         if self.out_of_order && !device.supports_out_of_order() {
             refuse!(Unsupported, "{device} has no out-of-order queues; a `QueuePool` overlaps commands too");
         }
+        ctx.0.order.add_queue()?;
         let profiling = self.profiling || ctx.0.settings.trace.is_some();
         Ok(Queue::from_core(
             ctx,

@@ -1,6 +1,7 @@
 //! Draining the contexts that are still alive when the process exits. PoCL crashes with a launch in flight.
 
-use std::sync::{Arc, Mutex, Once, Weak};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, Weak};
 
 use crate::context::Shared;
 use crate::driver;
@@ -8,36 +9,36 @@ use crate::sync::lock;
 
 static CONTEXTS: Mutex<Vec<Weak<Shared>>> = Mutex::new(Vec::new());
 
-struct DrainOnDrop;
-
-impl Drop for DrainOnDrop {
-    fn drop(&mut self) {
-        live_contexts().for_each(|context| context.drain());
-    }
-}
-
-thread_local! {
-    static MAIN_THREAD_END: DrainOnDrop = const { DrainOnDrop };
-}
-
 pub(crate) fn register(context: &Arc<Shared>) {
     let mut contexts = lock(&CONTEXTS);
     contexts.retain(|context| context.strong_count() > 0);
     contexts.push(Arc::downgrade(context));
 
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| driver::at_exit(exit_hook));
-    // A driver's compiler registers static destructors whenever it first needs them, and those run before our
-    // exit hook. The destructors of the exiting thread's locals run before them all.
-    if std::thread::current().name() == Some("main") {
-        let _ = MAIN_THREAD_END.try_with(|_| ());
-    }
+    renew_exit_hook();
 }
 
-/// Puts our exit hook in front of the static destructors that a driver's first build has just registered.
-pub(crate) fn after_build() {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| driver::at_exit(exit_hook));
+/// A driver's compiler registers static destructors whenever it first needs them, and those run before an earlier
+/// exit hook. The destructors of the exiting thread's locals run before them all.
+#[cfg(target_os = "linux")]
+pub(crate) fn watch_this_thread() {
+    struct DrainOnDrop;
+
+    impl Drop for DrainOnDrop {
+        fn drop(&mut self) {
+            live_contexts().for_each(|context| context.drain());
+        }
+    }
+
+    thread_local!(static END: DrainOnDrop = const { DrainOnDrop });
+    let _ = END.try_with(|_| ());
+}
+
+/// For an exit on any other thread: puts our hook in front of the destructors that a driver has registered so far.
+pub(crate) fn renew_exit_hook() {
+    static LEFT: AtomicU32 = AtomicU32::new(256);
+    if LEFT.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok() {
+        driver::at_exit(exit_hook);
+    }
 }
 
 extern "C" fn exit_hook() {

@@ -30,7 +30,7 @@ pub unsafe fn launch(
 }
 
 /// A kernel with a work size and its last arguments, whose memory it keeps alive.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Launch {
     kernel: Kernel,
     range: Range,
@@ -91,5 +91,11 @@ impl Launch {
             range.as_ref().unwrap_or(&self.range),
             Args { leading, stored: &self.stored },
         )
+    }
+}
+
+impl std::fmt::Debug for Launch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} over {:?}", self.kernel.signature(), self.range)
     }
 }

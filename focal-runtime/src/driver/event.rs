@@ -1,15 +1,14 @@
 //! Events.
 
 use std::ffi::c_void;
-use std::sync::{Arc, Mutex};
-use std::task::Waker;
 
 use opencl3::event::{
     CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_START,
 };
 
 use super::{Context, Event, Failure, Result};
-use crate::sync::lock;
+
+type Action = Box<dyn FnOnce() + Send>;
 
 impl Event {
     pub(crate) fn user(context: &Context) -> Result<Self> {
@@ -57,23 +56,19 @@ impl Event {
         unsafe { query!(clGetEventProfilingInfo(self.raw(), CL_PROFILING_COMMAND_END)) }
     }
 
-    /// Has the driver wake whatever is in `waker` when the command ends.
-    pub(crate) fn wake_at_end(&self, waker: Arc<Mutex<Option<Waker>>>) -> Result<()> {
-        unsafe extern "C" fn wake(_: *mut c_void, _: i32, data: *mut c_void) {
-            // SAFETY: `data` is the reference given up below, and the driver calls us once.
-            let slot = unsafe { Arc::from_raw(data.cast::<Mutex<Option<Waker>>>()) };
-            let waker = lock(&slot).take();
-            if let Some(waker) = waker {
-                waker.wake();
-            }
+    /// Has the driver run `action` on a thread of its own when the command ends. It must not block or call OpenCL.
+    pub(crate) fn at_end(&self, action: Action) -> Result<()> {
+        unsafe extern "C" fn run(_: *mut c_void, _: i32, data: *mut c_void) {
+            // SAFETY: `data` is the box given up below, and the driver calls us once.
+            let action = unsafe { Box::from_raw(data.cast::<Action>()) };
+            action();
         }
-        let data = Arc::into_raw(waker);
-        // SAFETY: the event is live, and `wake` expects this `data`.
-        let set =
-            unsafe { call!(clSetEventCallback(self.raw(), CL_COMPLETE, Some(wake), data.cast_mut().cast())) };
+        let data = Box::into_raw(Box::new(action));
+        // SAFETY: the event is live, and `run` expects this `data`.
+        let set = unsafe { call!(clSetEventCallback(self.raw(), CL_COMPLETE, Some(run), data.cast())) };
         if set.is_err() {
-            // SAFETY: the driver did not take the reference, so it is still ours.
-            drop(unsafe { Arc::from_raw(data) });
+            // SAFETY: the driver did not take the box, so it is still ours.
+            drop(unsafe { Box::from_raw(data) });
         }
         set
     }

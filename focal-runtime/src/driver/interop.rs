@@ -6,9 +6,13 @@ use std::ptr::NonNull;
 use cl3::context::CL_CONTEXT_DEVICES;
 use opencl3::command_queue::{CL_QUEUE_CONTEXT, CL_QUEUE_DEVICE, CL_QUEUE_PROPERTIES};
 use opencl3::event::{CL_EVENT_COMMAND_QUEUE, CL_EVENT_CONTEXT};
-use opencl3::memory::{CL_MEM_CONTEXT, CL_MEM_OBJECT_BUFFER, CL_MEM_SIZE, CL_MEM_TYPE};
+use opencl3::memory::{
+    CL_MEM_ASSOCIATED_MEMOBJECT, CL_MEM_CONTEXT, CL_MEM_OBJECT_BUFFER, CL_MEM_OFFSET, CL_MEM_SIZE,
+    CL_MEM_TYPE,
+};
 
 use super::DeviceId;
+use crate::memory::Block;
 use crate::{Buffer, ClType, Context, Device, Error, ErrorKind, Event, Queue, Result};
 
 fn not_null(raw: *mut c_void, what: &str) -> Result<NonNull<c_void>> {
@@ -89,7 +93,24 @@ impl<T: ClType> Buffer<T> {
         if kind != CL_MEM_OBJECT_BUFFER {
             return Err(Error::new(ErrorKind::InvalidInput, "the memory object to adopt is not a buffer"));
         }
-        Self::adopt(ctx, mem, bytes)
+        // SAFETY: as above.
+        let (parent, start): (usize, usize) = unsafe {
+            (
+                query!(clGetMemObjectInfo(raw, CL_MEM_ASSOCIATED_MEMOBJECT))?,
+                query!(clGetMemObjectInfo(raw, CL_MEM_OFFSET))?,
+            )
+        };
+        // A sub-buffer can't have sub-buffers, so its slices are cut from its parent.
+        match NonNull::new(std::ptr::with_exposed_provenance_mut(parent)) {
+            None => Self::adopt(ctx, Block::new(mem, bytes), 0..bytes, None),
+            Some(parent) => {
+                // SAFETY: a sub-buffer keeps its parent alive.
+                let (parent, size) = unsafe {
+                    (super::Mem::retain(parent)?, query!(clGetMemObjectInfo(parent.as_ptr(), CL_MEM_SIZE))?)
+                };
+                Self::adopt(ctx, Block::new(parent, size), start..start + bytes, Some(mem))
+            }
+        }
     }
 }
 
@@ -112,6 +133,9 @@ impl Event {
         if queue != 0 && !event.has_ended() {
             // SAFETY: a queue lives until its commands end.
             unsafe { call!(clFlush(std::ptr::with_exposed_provenance_mut(queue))) }?;
+        }
+        if !event.has_ended() {
+            ctx.0.order.add_foreign_event()?;
         }
         Ok(Self::adopt(ctx, event))
     }

@@ -109,11 +109,6 @@ impl Queue {
 }
 
 impl Mem {
-    pub(crate) fn try_clone(&self) -> Result<Self> {
-        // SAFETY: we hold the object.
-        unsafe { Self::retain(self.0) }
-    }
-
     pub(crate) fn sub_buffer(&self, bytes: Range<usize>) -> Result<Mem> {
         let region: [usize; 2] = [bytes.start, bytes.len()];
         // SAFETY: `region` has the layout of `cl_buffer_region`.

@@ -1,9 +1,12 @@
 //! Awaiting an event.
 
 use std::pin::Pin;
+use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex};
 use std::task::{self, Poll, Waker};
+use std::thread;
 
+use crate::error::refuse;
 use crate::sync::lock;
 use crate::{Event, Result};
 
@@ -46,7 +49,9 @@ impl Future for EventFuture {
             let _previous = std::mem::replace(&mut *lock(slot), waker);
         } else {
             let slot = Arc::new(Mutex::new(waker));
-            self.event.with_driver("awaiting an event", |event| event.wake_at_end(slot.clone()))?;
+            let (wakers, shared) = (waking_thread()?, slot.clone());
+            let wake = move || lock(&shared).take().into_iter().for_each(|waker| drop(wakers.send(waker)));
+            self.event.with_driver("awaiting an event", |event| event.at_end(Box::new(wake)))?;
             self.waker = Some(slot);
         }
         // The command may have ended before the waker was in place, and Oclgrind then never calls back.
@@ -54,9 +59,30 @@ impl Future for EventFuture {
     }
 }
 
+/// Waking may poll or drop a task, and so call the driver, which deadlocks within the driver's own callback.
+fn waking_thread() -> Result<Sender<Waker>> {
+    static SENDER: Mutex<Option<Sender<Waker>>> = Mutex::new(None);
+    let mut sender = lock(&SENDER);
+    if let Some(sender) = &*sender {
+        return Ok(sender.clone());
+    }
+    let (new, wakers) = mpsc::channel::<Waker>();
+    // One executor's panic must not leave the others' tasks asleep.
+    let wake = |waker: Waker| drop(std::panic::catch_unwind(|| waker.wake()));
+    match thread::Builder::new()
+        .name("focal-waker".to_owned())
+        .spawn(move || wakers.into_iter().for_each(wake))
+    {
+        Ok(_) => Ok(sender.insert(new).clone()),
+        Err(error) => {
+            refuse!(OutOfMemory, "awaiting an event needs a thread, which could not start: {error}")
+        }
+    }
+}
+
 impl Drop for EventFuture {
     fn drop(&mut self) {
-        // Otherwise the driver's thread could end up dropping the task, and a context with it.
+        // So that the task need not live until the command ends.
         let _waker = self.waker.as_ref().and_then(|slot| lock(slot).take());
     }
 }

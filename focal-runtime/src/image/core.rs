@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use opencl3::error_codes::CL_INVALID_MEM_OBJECT;
 use opencl3::memory::CL_MEM_OBJECT_IMAGE1D_BUFFER;
 
 use super::pixel;
@@ -11,7 +12,7 @@ use crate::error::refuse;
 use crate::memory::{self, Allocation, Block, Target, View, check_box, short_name};
 use crate::profile::Operation;
 use crate::sync::unique_id;
-use crate::{Buffer, Event, Queue, Result};
+use crate::{Error, ErrorKind, Event, Queue, Result};
 
 #[derive(Debug)]
 pub(crate) struct ImageCore {
@@ -45,12 +46,21 @@ impl ImageCore {
         let bytes = pixels * kind.pixel_bytes;
         let buffer = match buffer {
             None if kind.layout.object == CL_MEM_OBJECT_IMAGE1D_BUFFER => {
-                Some(Buffer::<u8>::zeroed(q, bytes)?.view)
+                let zero = |view: &View| view.fill(q, &[0], true).map(drop);
+                Some(View::allocate(q, bytes, (pixels, kind.pixel_name), false, &zero)?)
             }
             given => given,
         };
         let of = buffer.as_ref().map(|view| view.object()).transpose()?.flatten();
-        let mem = q.ctx.0.raw.image(kind.layout.object, kind.format, size, of)?;
+        let mem = q.ctx.0.raw.image(kind.layout.object, kind.format, size, of).map_err(|failure| {
+            let is_part = buffer.as_ref().is_some_and(|view| view.sub_buffer().is_some());
+            match Error::from(failure) {
+                error if is_part && failure.code == CL_INVALID_MEM_OBJECT => error.with_kind(ErrorKind::Unsupported).during(
+                    "this driver makes no image of a slice, and under FOCAL_CHECK every buffer is one; use `copy_from_buffer`",
+                ),
+                error => error,
+            }
+        })?;
         let (over_buffer, view) = match buffer {
             Some(view) => (Some(mem), view),
             None => {

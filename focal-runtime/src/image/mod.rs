@@ -168,7 +168,10 @@ impl<S: Shape, P: Pixel, A: Access> Image<S, P, A> {
 
     /// Sets every pixel, without blocking.
     pub fn fill(&self, q: &Queue, pixel: P) -> Result<Event> {
-        core::fill(q, &self.whole()?, bytemuck::bytes_of(&pixel))
+        q.ctx
+            .0
+            .pool
+            .retrying(|| core::fill(q, &self.whole()?, bytemuck::bytes_of(&pixel)))
             .map_err(|error| error.during("filling an image"))
     }
 

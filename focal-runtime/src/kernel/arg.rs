@@ -6,7 +6,7 @@ use crate::image::ImageCore;
 use crate::image::shape::Shape;
 use crate::memory::View;
 use crate::order::Kept;
-use crate::{Access, Buffer, ClType, Image, Local, Pixel, Result, Sampler};
+use crate::{Access, Buffer, ClType, Image, Local, Pixel, Sampler};
 
 /// One argument of a launch.
 #[derive(Clone, Copy, Debug)]
@@ -158,24 +158,10 @@ impl<'a> Args<'a> {
         }
     }
 
-    /// Takes a reference to each of the driver's objects among them.
+    /// Keeps their sub-buffers from being released.
     #[cold]
-    pub(super) fn keep(self, kept: &mut Kept) -> Result<()> {
-        for arg in self.iter() {
-            let memory = match arg {
-                Kind::Buffer { view, .. } => view.object()?,
-                Kind::Image(image) => image.object(),
-                Kind::Sampler(sampler) => {
-                    kept.push(Box::new(sampler.raw.clone()));
-                    None
-                }
-                _ => None,
-            };
-            if let Some(memory) = memory {
-                kept.push(Box::new(memory.try_clone()?));
-            }
-        }
-        Ok(())
+    pub(super) fn keep(self, kept: &mut Kept) {
+        kept.extend(self.iter().filter_map(|arg| arg.view()?.sub_buffer()));
     }
 
     pub(super) fn iter(self) -> impl Iterator<Item = Kind<'a>> + Clone {

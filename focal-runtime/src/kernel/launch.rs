@@ -8,7 +8,7 @@ use crate::driver::{self, Grid};
 use crate::order::{Command, Steps};
 use crate::profile::Label;
 use crate::sync::lock;
-use crate::{Event, Queue, Range, Result};
+use crate::{Event, Queue, Range, Result, shutdown};
 
 /// What the last launch left.
 pub(super) struct State {
@@ -72,7 +72,7 @@ impl Kernel {
         let command = Command { uses, after, label: Some(Label::Kernel(self)), map: None };
         let enqueue = |steps: &mut Steps<'_>| {
             if let Some(kept) = &mut steps.kept {
-                args.keep(kept)?;
+                args.keep(kept);
             }
             state
                 .plan
@@ -101,6 +101,9 @@ impl Kernel {
     #[inline(never)]
     fn plan(&self, state: &mut State, q: &Queue, range: &Range) -> Result<()> {
         let (facts, device, info) = (&self.0.facts, q.device(), self.info_at(q.core.device_index));
+        if state.planned_for.is_none() {
+            shutdown::renew_exit_hook();
+        }
         state.grid = shape::resolve(range, info, device, facts)?;
         state.plan.remake(state.grid, facts.splittable().then(|| Limits::new(info, device)));
         (state.range, state.planned_for, state.slots.checked) = (*range, Some(q.core.device_index), false);
@@ -113,7 +116,15 @@ fn check(kernel: &Loaded, state: &mut State, args: Args<'_>) -> Result<()> {
     state.memory.clear();
     state.memory.extend((0..kernel.spec.params.len()).filter(|&index| args.get(index).view().is_some()));
     checks::aliasing(kernel.spec.params, &state.memory, args)?;
-    checks::bounds(kernel, &state.grid, args, &state.slots)?;
+    checks::bounds(kernel, &state.grid, args, &state.slots).map_err(|error| {
+        match (state.range.local, &state.grid.local) {
+            (None, Some(local)) => error.note(format_args!(
+                "No local size was given, so it is {:?}. `NdRange::local` sets another.",
+                &local[..state.grid.dimensions]
+            )),
+            _ => error,
+        }
+    })?;
     state.slots.checked = true;
     Ok(())
 }

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::short_name;
+use super::sub_buffers::SubBuffers;
 use crate::order::History;
 use crate::profile::Name;
 use crate::{Context, driver};
@@ -14,6 +15,8 @@ pub(crate) const GUARD_BYTES: usize = 4096;
 /// A memory object and the commands that use it. Both outlive a buffer that goes back to the pool.
 #[derive(Debug)]
 pub(crate) struct Block {
+    /// First, so that they are released before their parent.
+    pub(super) sub_buffers: SubBuffers,
     pub(crate) mem: driver::Mem,
     pub(crate) size: usize,
     pub(crate) history: History,
@@ -21,7 +24,7 @@ pub(crate) struct Block {
 
 impl Block {
     pub(crate) fn new(mem: driver::Mem, size: usize) -> Self {
-        Self { mem, size, history: History::new() }
+        Self { sub_buffers: SubBuffers::default(), mem, size, history: History::new() }
     }
 }
 

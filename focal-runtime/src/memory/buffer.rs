@@ -4,7 +4,7 @@ use std::any::type_name;
 use std::ffi::c_void;
 use std::fmt;
 use std::marker::PhantomData;
-use std::ops::{Bound, RangeBounds};
+use std::ops::{Bound, Range, RangeBounds};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -53,13 +53,21 @@ impl<T: ClType> Buffer<T> {
     }
 
     fn allocate(q: &Queue, len: usize, initialise: &dyn Fn(&View) -> Result<()>) -> Result<Self> {
-        View::allocate(q, bytes_of::<T>(len)?, (len, type_name::<T>()), initialise).map(Self::of)
+        View::allocate(q, bytes_of::<T>(len)?, (len, type_name::<T>()), true, initialise).map(Self::of)
     }
 
-    pub(crate) fn adopt(ctx: &Context, mem: driver::Mem, bytes: usize) -> Result<Self> {
-        let origin = ("buffer", bytes / element_size::<T>(), type_name::<T>());
-        let allocation = Allocation::new(ctx, Some(Block::new(mem, bytes)), origin, false);
-        Buffer::<u8>::of(View::new(Arc::new(allocation), 0..bytes)).cast()
+    /// `bytes` of `block`, for which other code may have made a sub-buffer.
+    pub(crate) fn adopt(
+        ctx: &Context,
+        block: Block,
+        bytes: Range<usize>,
+        sub_buffer: Option<driver::Mem>,
+    ) -> Result<Self> {
+        if let Some(mem) = sub_buffer {
+            block.sub_buffers.get(&bytes, || Ok(mem))?;
+        }
+        let origin = ("buffer", bytes.len() / element_size::<T>(), type_name::<T>());
+        Buffer::<u8>::of(View::new(Arc::new(Allocation::new(ctx, Some(block), origin, false)), bytes)).cast()
     }
 
     /// This handle, fitting only parameters that the kernel can't write through. Clones keep their own access.

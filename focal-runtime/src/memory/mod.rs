@@ -11,6 +11,7 @@ mod pinned;
 mod pool;
 mod rect;
 mod staging;
+mod sub_buffers;
 mod target;
 mod transfer;
 mod view;

@@ -91,15 +91,19 @@ impl<'a> Target<'a> {
         q.ctx.owns(self.view.ctx(), "the queue")?;
         q.ctx.owns(source.view.ctx(), "the source")?;
         let (read, written) = (source.used(false), self.used(true));
-        let aliased = matches!((&read, &written), (Some(a), Some(b)) if a.history.id == b.history.id && overlap(&a.bytes, &b.bytes));
+        // Within one block, drivers also refuse rectangles that merely have different pitches, or interleave.
+        let is_rect = matches!(self.place, Some(Place::Rect { .. }));
+        let aliased = read
+            .as_ref()
+            .zip(written.as_ref())
+            .is_some_and(|(a, b)| a.history.id == b.history.id && (is_rect || overlap(&a.bytes, &b.bytes)));
         let uses = read.into_iter().chain(written);
-        q.submit(Command::labelled(uses, self.label(Operation::Copy)), |steps| {
-            match (source.place, self.place) {
-                (Some(from), Some(to)) if aliased => copy_through_scratch(q, steps, from, to),
-                (Some(from), Some(to)) => steps.run(|queue| queue.copy(from, to)),
-                _ => Ok(()),
-            }
-        })
+        let copy = |steps: &mut Steps<'_>| match (source.place, self.place) {
+            (Some(from), Some(to)) if aliased => copy_through_scratch(q, steps, from, to),
+            (Some(from), Some(to)) => steps.run(|queue| queue.copy(from, to)),
+            _ => Ok(()),
+        };
+        q.ctx.0.pool.retrying(|| q.submit(Command::labelled(uses.clone(), self.label(Operation::Copy)), copy))
     }
 
     /// Refuses host memory or a source of another length.

@@ -18,7 +18,7 @@ const GUARD_PATTERN: u8 = 0xA5;
 #[derive(Debug)]
 pub(crate) struct View {
     /// What kernels get, if the view is only part of its block.
-    sub_buffer: OnceLock<Mem>,
+    sub_buffer: OnceLock<Arc<Mem>>,
     /// Two views with one id give a kernel the same memory object.
     pub(crate) id: u64,
     /// Counted from the start of the block.
@@ -33,16 +33,21 @@ impl View {
         Arc::new(Self { sub_buffer: OnceLock::new(), id, bytes, allocation })
     }
 
-    /// Makes a buffer of `size` bytes, which `initialise` must write all of.
-    pub(super) fn allocate(
+    /// Makes a buffer of `size` bytes, which `initialise` must write all of. If `banded`, `FOCAL_CHECK` puts guard
+    /// bands round it.
+    pub(crate) fn allocate(
         q: &Queue,
         size: usize,
         (len, element): (usize, &'static str),
+        banded: bool,
         initialise: &dyn Fn(&View) -> Result<()>,
     ) -> Result<Arc<Self>> {
         let shared = &q.ctx.0;
-        let guard =
-            if shared.settings.check && size > 0 { GUARD_BYTES.max(alignment(&shared.devices)) } else { 0 };
+        let guard = if banded && shared.settings.check && size > 0 {
+            GUARD_BYTES.max(alignment(&shared.devices))
+        } else {
+            0
+        };
         let attempt = || {
             let block = (size > 0).then(|| block(q, size + 2 * guard)).transpose()?;
             let allocation = Arc::new(Allocation::new(&q.ctx, block, ("buffer", len, element), false));
@@ -110,9 +115,16 @@ impl View {
                      needs; start it at such a multiple, or pass the offset to the kernel"
                 );
             }
-            let _ = self.sub_buffer.set(block.mem.sub_buffer(self.bytes.clone())?);
+            let _ = self
+                .sub_buffer
+                .set(block.sub_buffers.get(&self.bytes, || block.mem.sub_buffer(self.bytes.clone()))?);
         }
-        Ok(self.sub_buffer.get())
+        Ok(self.sub_buffer.get().map(Arc::as_ref))
+    }
+
+    /// What `object` gave, if that is a sub-buffer.
+    pub(crate) fn sub_buffer(&self) -> Option<Arc<Mem>> {
+        self.sub_buffer.get().cloned()
     }
 }
 

@@ -54,6 +54,9 @@ impl Queue {
         for used in command.uses.clone() {
             schedule.claims.add(claim, Holder::Blocking, &self.widen(used, reach));
         }
+        // A read has waited for all that is ahead of it in the queue. A write need not have.
+        let only_reads = command.uses.clone().into_iter().all(|used| !used.write);
+        let era = if only_reads { schedule.end_era(&self.core) } else { 0 };
         drop(schedule);
 
         let list = wait_list(&waits);
@@ -73,11 +76,9 @@ impl Queue {
             outcome = outcome.and(self.core.raw.finish().map_err(Into::into));
             schedule = lock(&order.schedule);
         }
-        schedule.claims.remove(claim);
-        if schedule.waiters > 0 {
-            order.claim_ended.notify_all();
-        }
+        order.end_claim(&mut schedule, claim);
         outcome.map_err(|error| schedule.recent.explain(error))?;
+        schedule.settle(era);
         drop(schedule);
         check_gates(&gates)?;
 

@@ -13,6 +13,8 @@ pub(super) enum Holder {
     Map,
     /// Ends by itself, so a conflict waits.
     Blocking,
+    /// A command that waits for a blocking one. Later commands line up behind it, or readers could starve it.
+    Waiting,
 }
 
 #[derive(Debug)]
@@ -47,17 +49,16 @@ impl Claims {
         self.0.is_empty()
     }
 
-    fn conflict(&self, holder: Holder, used: &Use<'_>) -> Option<&Claim> {
-        self.0.iter().find(|claim| {
-            claim.holder == holder
-                && claim.block == used.history.id
+    fn conflicts(&self, used: &Use<'_>) -> impl Iterator<Item = &Claim> {
+        self.0.iter().filter(|claim| {
+            claim.block == used.history.id
                 && (claim.write || used.write)
                 && overlap(&claim.bytes, &used.bytes)
         })
     }
 
     pub(super) fn check_unmapped(&self, used: &Use<'_>) -> Result<()> {
-        if let Some(claim) = self.conflict(Holder::Map, used) {
+        if let Some(claim) = self.conflicts(used).find(|claim| claim.holder == Holder::Map) {
             let shared = claim.bytes.end.min(used.bytes.end) - claim.bytes.start.max(used.bytes.start);
             let purpose = if claim.write { "writing" } else { "reading" };
             let what = used
@@ -72,11 +73,14 @@ impl Claims {
     }
 
     pub(super) fn is_mapped(&self, used: &Use<'_>) -> bool {
-        self.conflict(Holder::Map, used).is_some()
+        self.conflicts(used).any(|claim| claim.holder == Holder::Map)
     }
 
-    pub(super) fn is_busy(&self, used: &Use<'_>) -> bool {
-        self.conflict(Holder::Blocking, used).is_some()
+    /// Whether a command that arrived at `turn` must wait.
+    pub(super) fn is_busy(&self, used: &Use<'_>, turn: u64) -> bool {
+        self.conflicts(used).any(|claim| {
+            claim.holder == Holder::Blocking || (claim.holder == Holder::Waiting && claim.id < turn)
+        })
     }
 
     pub(super) fn any_blocking(&self) -> bool {

@@ -4,14 +4,12 @@
 //! sub-buffer that was released meanwhile. Any command behind a held-back one may be held back too, so keeping
 //! goes on until all have ended.
 
-use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::Ticket;
 
-/// References to the driver's objects.
-pub(crate) type Kept = Vec<Box<dyn Any + Send>>;
+pub(crate) type Kept = Vec<Arc<crate::driver::Mem>>;
 
 #[derive(Debug, Default)]
 pub(super) struct Deferred {

@@ -1,7 +1,7 @@
 //! The commands in flight that use one block of memory.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::Ticket;
@@ -11,8 +11,14 @@ use crate::sync::{lock, unique_id};
 /// All the bytes of a block, whatever its size.
 pub(crate) const WHOLE: Range<usize> = 0..usize::MAX;
 
-const READ: u8 = 1;
-const WRITTEN: u8 = 2;
+/// Stands for the commands that only stamped their memory.
+#[derive(Debug, Default)]
+pub(super) struct Baseline {
+    /// Completes after them all.
+    pub(super) ticket: Option<Arc<Ticket>>,
+    /// The latest era whose commands are known to have ended.
+    pub(super) settled: u64,
+}
 
 #[inline]
 pub(crate) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
@@ -23,8 +29,9 @@ pub(crate) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
 #[derive(Debug)]
 pub(crate) struct History {
     pub(crate) id: u64,
-    /// How the block was used while there was only one queue, when commands leave no other trace.
-    stamp: AtomicU8,
+    /// The eras in which it was last read and written while there was only one queue, when commands leave no
+    /// other trace. 0 for never.
+    stamps: [AtomicU64; 2],
     records: Mutex<Records>,
 }
 
@@ -44,26 +51,27 @@ struct Record {
 
 impl History {
     pub(crate) fn new() -> Self {
-        Self { id: unique_id(), stamp: AtomicU8::new(0), records: Mutex::default() }
+        Self { id: unique_id(), stamps: Default::default(), records: Mutex::default() }
     }
 
     #[inline]
-    pub(super) fn stamp(&self, write: bool) {
-        self.stamp.store(self.stamp.load(Relaxed) | if write { WRITTEN } else { READ }, Relaxed);
+    pub(super) fn stamp(&self, write: bool, era: u64) {
+        self.stamps[usize::from(write)].store(era, Relaxed);
     }
 
-    /// Calls `wait` with each command that a new use must follow. `baseline` stands for all the stamped ones.
+    /// Calls `wait` with each command that a new use must follow.
     pub(super) fn conflicts(
         &self,
         bytes: &Range<usize>,
         write: bool,
-        baseline: Option<&Arc<Ticket>>,
+        baseline: &Baseline,
         mut wait: impl FnMut(&Arc<Ticket>),
     ) {
         let mut records = lock(&self.records);
-        if let (stamp @ 1.., Some(baseline)) = (self.stamp.swap(0, Relaxed), baseline) {
-            let list = if stamp & WRITTEN != 0 { &mut records.writes } else { &mut records.reads };
-            list.push(Record { bytes: WHOLE, ticket: baseline.clone() });
+        let [read, written] = self.stamps.each_ref().map(|stamp| stamp.swap(0, Relaxed) > baseline.settled);
+        if let (true, Some(ticket)) = (read || written, &baseline.ticket) {
+            let list = if written { &mut records.writes } else { &mut records.reads };
+            list.push(Record { bytes: WHOLE, ticket: ticket.clone() });
         }
         let reads: &[Record] = if write { &records.reads } else { &[] };
         for record in records.writes.iter().chain(reads).filter(|record| overlap(&record.bytes, bytes)) {

@@ -86,14 +86,34 @@ impl Order {
         schedule
     }
 
+    fn end_claim(&self, schedule: &mut Schedule, id: u64) {
+        schedule.claims.remove(id);
+        if schedule.waiters > 0 {
+            self.claim_ended.notify_all();
+        }
+    }
+
     /// Makes sure that every ticket that a caller holds has a driver event.
     pub(crate) fn seal(&self) -> Result<()> {
         lock(&self.schedule).seal()
     }
 
-    /// Lets go of what was kept for commands that have ended.
-    pub(crate) fn sweep(&self) {
-        lock(&self.schedule).deferred.sweep();
+    /// Tells of a queue that the program has just got.
+    pub(crate) fn add_queue(&self) -> Result<()> {
+        lock(&self.schedule).add_queue()
+    }
+
+    /// Tells of an event of other code, which may hold commands back as a user event does.
+    pub(crate) fn add_foreign_event(&self) -> Result<()> {
+        lock(&self.schedule).start_tracking()
+    }
+
+    /// Waits for the commands of `queue`.
+    pub(crate) fn finish(&self, queue: &QueueCore) -> Result<()> {
+        let era = lock(&self.schedule).end_era(queue);
+        queue.raw.finish()?;
+        lock(&self.schedule).settle(era);
+        Ok(())
     }
 
     /// Adds the latest launches to an error that one of them may have caused.
@@ -108,7 +128,7 @@ impl Order {
             return schedule.active.iter().all(|active| active.queue.id == queue.id);
         }
         let mut free = true;
-        history.conflicts(&WHOLE, true, schedule.baseline.as_ref(), |ticket| {
+        history.conflicts(&WHOLE, true, &schedule.baseline, |ticket| {
             free = free && (ticket.precedes(queue) || ticket.has_ended());
         });
         free

@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Ticket;
 use super::claims::Claims;
 use super::deferred::Deferred;
+use super::history::Baseline;
 use super::recent::Recent;
 use super::ticket::Tickets;
 use crate::Result;
@@ -27,8 +28,11 @@ pub(super) struct Schedule {
     pub(super) tracking: bool,
     /// The queues that may have commands in flight. Unless tracking, at most one.
     pub(super) active: Vec<Active>,
-    /// Completes after every command that only stamped its memory.
-    pub(super) baseline: Option<Arc<Ticket>>,
+    pub(super) baseline: Baseline,
+    /// Counts the waits for the one queue in use. Each ends an era.
+    syncs: u64,
+    /// Whether the program has had a queue.
+    has_queue: bool,
     /// Counts the starts of tracking.
     pub(super) epoch: u64,
     streak: (u64, u32),
@@ -116,16 +120,48 @@ impl Schedule {
         Ok(())
     }
 
+    pub(super) fn start_tracking(&mut self) -> Result<()> {
+        if !self.tracking {
+            self.seal()?;
+            if let Some(only) = self.active.first_mut() {
+                only.tail = marker_ticket(&only.queue)?;
+                self.baseline.ticket.clone_from(&only.tail);
+            }
+            (self.tracking, self.epoch, self.streak) = (true, self.epoch + 1, (0, 0));
+        }
+        Ok(())
+    }
+
+    /// A second queue starts tracking at once. If that waited for its first command, the baseline would make the
+    /// command wait for unrelated ones.
+    pub(super) fn add_queue(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.has_queue, true) { self.start_tracking() } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(super) fn era(&self) -> u64 {
+        self.syncs + 1
+    }
+
+    /// Call it before waiting for all of `queue`'s commands. Returns the era that is settled if the wait succeeds.
+    pub(super) fn end_era(&mut self, queue: &QueueCore) -> u64 {
+        if self.tracking || !matches!(&*self.active, [only] if only.queue.id == queue.id) {
+            return 0;
+        }
+        self.syncs += 1;
+        self.syncs
+    }
+
+    pub(super) fn settle(&mut self, era: u64) {
+        self.baseline.settled = self.baseline.settled.max(era);
+        self.deferred.sweep();
+    }
+
     fn change_queue(&mut self, queue: &Arc<QueueCore>) -> Result<()> {
         let plain = !queue.out_of_order && self.gates.is_empty();
         let first_queue = plain && self.active.is_empty();
-        if !self.tracking && !first_queue {
-            if let Some(only) = self.active.first_mut() {
-                only.tail = marker_ticket(&only.queue)?;
-                self.baseline.clone_from(&only.tail);
-            }
-            self.tracking = true;
-            self.epoch += 1;
+        if !first_queue {
+            self.start_tracking()?;
         }
         self.streak = (queue.id, if self.streak.0 == queue.id { self.streak.1.wrapping_add(1) } else { 1 });
         if !self.active.iter().any(|active| active.queue.id == queue.id) {
@@ -136,7 +172,7 @@ impl Schedule {
             self.active.push(Active { queue: queue.clone(), tail: None });
         } else if plain && self.streak.1.is_multiple_of(CALM) {
             self.retire_idle(queue)?;
-            self.tracking = self.active.len() > 1 || self.claims.any_blocking();
+            self.tracking = self.active.len() > 1 || self.claims.any_blocking() || !self.deferred.is_empty();
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::schedule::Schedule;
 use super::{Command, Gate, MapEdge, Steps, Ticket, Use, Uses, WHOLE};
 use crate::driver::WaitList;
 use crate::profile::Label;
-use crate::sync::lock;
+use crate::sync::{lock, unique_id};
 use crate::{Event, Queue, Result};
 
 /// How much of a block a use counts for.
@@ -33,7 +33,7 @@ impl Queue {
             return self.submit_in_full(schedule, command, steps);
         }
         // All that is left of the full path when there is nothing to wait for, and no event to make.
-        command.uses.into_iter().for_each(|used| used.history.stamp(used.write));
+        command.uses.into_iter().for_each(|used| used.history.stamp(used.write, schedule.era()));
         steps(&mut Steps::new(&self.core, None, false)).map_err(|error| schedule.recent.explain(error))?;
         schedule.recent.push(command.label);
         Ok(Event::new(&self.ctx, schedule.tickets.latest().clone()))
@@ -81,7 +81,10 @@ impl Queue {
         }
         outcome.map_err(|error| schedule.recent.explain(error))?;
         if let Some(MapEdge::Begins(id)) = command.map {
-            command.uses.into_iter().for_each(|used| schedule.claims.add(id, Holder::Map, &used));
+            command
+                .uses
+                .into_iter()
+                .for_each(|used| schedule.claims.add(id, Holder::Map, &self.widen(used, Reach::Exact)));
         }
         schedule.recent.push(command.label);
         drop(guard);
@@ -103,13 +106,14 @@ impl Queue {
         }
         let order = &self.ctx.0.order;
         if !schedule.claims.is_empty() {
-            while command
-                .uses
-                .clone()
-                .into_iter()
-                .any(|used| schedule.claims.is_busy(&self.widen(used, reach)))
-            {
-                schedule = order.wait_for_claim(schedule);
+            let uses = || command.uses.clone().into_iter().map(|used| self.widen(used, reach));
+            let turn = unique_id();
+            if uses().any(|used| schedule.claims.is_busy(&used, turn)) {
+                uses().for_each(|used| schedule.claims.add(turn, Holder::Waiting, &used));
+                while uses().any(|used| schedule.claims.is_busy(&used, turn)) {
+                    schedule = order.wait_for_claim(schedule);
+                }
+                order.end_claim(&mut schedule, turn);
             }
             if let Some(MapEdge::Ends(id)) = command.map {
                 schedule.claims.remove(id);
@@ -127,6 +131,7 @@ impl Queue {
         command: &Command<'a, impl Uses<'a>>,
         reach: Reach,
     ) -> Result<Vec<Arc<Gate>>> {
+        let era = schedule.era();
         let Schedule { waits, baseline, tracking, .. } = schedule;
         waits.clear();
         let mut wait = |ticket: &Arc<Ticket>| {
@@ -137,9 +142,9 @@ impl Queue {
         for used in command.uses.clone() {
             let used = self.widen(used, reach);
             if *tracking {
-                used.history.conflicts(&used.bytes, used.write, baseline.as_ref(), &mut wait);
+                used.history.conflicts(&used.bytes, used.write, baseline, &mut wait);
             } else {
-                used.history.stamp(used.write);
+                used.history.stamp(used.write, era);
             }
         }
         let mut gates: Vec<Arc<Gate>> = Vec::new();

@@ -128,7 +128,7 @@ fn compile(ctx: &Context, text: &Text, options: &BuildOptions, flags: &CString) 
     let stamp = if needs_log { format!("\n// {:?}", SystemTime::now()) } else { String::new() };
     let mut raw = driver::Program::from_source(&ctx.0.raw, &format!("{}{stamp}", text.source))?;
     let built = raw.build(flags);
-    shutdown::after_build();
+    shutdown::renew_exit_hook();
     if let Err(failure) = built
         && !matches!(failure.code, CL_BUILD_PROGRAM_FAILURE | CL_INVALID_BUILD_OPTIONS)
     {

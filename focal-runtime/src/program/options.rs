@@ -91,8 +91,11 @@ impl BuildOptions {
         !self.defines.is_empty() || self.source.is_some() || self.has_unknown_flags()
     }
 
-    /// Refuses a define that would not stay on its own line.
+    /// Refuses a define that would not stay on its own line, and a flag without its value, on which PoCL crashes.
     pub(super) fn check(&self) -> Result<()> {
+        if let Some(flag @ ("-I" | "-D")) = self.flags.split_whitespace().next_back() {
+            refuse!(InvalidInput, "the compiler option `{flag}` has nothing after it");
+        }
         for (name, value) in &self.defines {
             let plain = macro_name(name);
             let is_name = plain.chars().all(|c| c.is_alphanumeric() || c == '_')

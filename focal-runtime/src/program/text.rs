@@ -39,10 +39,14 @@ impl Text {
         let lines = lines.map(|span| (span.start as usize + shift, span.file.to_owned(), span.line as usize));
         let std =
             if options.flags.contains("-cl-std") { String::new() } else { format!("-cl-std={}", spec.std) };
+        // A warning is how we learn that the source overrides a run-time define.
+        let flags = format!("{std} {}{}", spec.options, options.flags);
+        let flags: Vec<&str> =
+            flags.split(' ').filter(|&flag| flag != "-w" || options.defines.is_empty()).collect();
         Self {
             file: file.to_owned(),
             source: front + source,
-            options: format!("{std} {}{}", spec.options, options.flags),
+            options: flags.join(" "),
             lines: [(1, "<defines and host types>".to_owned(), 1)].into_iter().chain(lines).collect(),
         }
     }
