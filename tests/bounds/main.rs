@@ -3,7 +3,7 @@
 #[path = "../runtime/support.rs"]
 mod support;
 
-use focal_runtime::ErrorKind::OutOfBounds;
+use focal_runtime::ErrorKind::{InvalidInput, OutOfBounds};
 use focal_runtime::{Buffer, BuildOptions, Image2D, Local, NdRange, Result, cl_kernels};
 use support::{refused, start};
 
@@ -74,7 +74,7 @@ fn an_image_is_checked_for_its_pixels_and_gives_its_size() -> Result<()> {
     let integers = Image2D::from_slice(&q, [2, 1], &[[1_u32; 4]; 2])?;
     refused(
         first_row.launch(&q, 64, &integers, &row),
-        OutOfBounds,
+        InvalidInput,
         &["`picture` has unsigned integer pixels"],
     );
     let floats = |width| Image2D::from_slice(&q, [width, 1], &vec![[0.5_f32; 4]; width]);

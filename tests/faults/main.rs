@@ -143,7 +143,7 @@ fn running_out_of_memory_trims_the_pool_and_tries_again() {
 fn one_queue_pays_for_no_event_and_tracking_stays_bounded() {
     with_faulty_driver(|| {
         let (ctx, q) = start();
-        let (add, x, other) = (Add::new(&ctx)?, Buffer::zeroed(&q, 1)?, Queue::new(&ctx)?);
+        let (add, x) = (Add::new(&ctx)?, Buffer::zeroed(&q, 1)?);
         let launches = |queues: &[&Queue], count: usize| {
             let launch = |i: usize| add.launch(queues[i % queues.len()], 1, 1, &x).map(drop);
             failing(0, 0, || (0..count).try_for_each(launch).unwrap()).1
@@ -152,6 +152,7 @@ fn one_queue_pays_for_no_event_and_tracking_stays_bounded() {
         let alone = launches(&[&q], 1000);
         assert_eq!((alone.calls, alone.events), (1000, 0));
 
+        let other = Queue::new(&ctx)?;
         let in_turn = launches(&[&q, &other], 1000);
         assert!(in_turn.events >= 1000 && in_turn.handles < 32, "{in_turn:?}");
         q.finish().and(other.finish())?;

@@ -1,7 +1,7 @@
 //! `FOCAL_CHECK=1`.
 
-use focal_runtime::Buffer;
 use focal_runtime::ErrorKind::OutOfBounds;
+use focal_runtime::{Buffer, Image1DBuffer};
 
 use crate::child::Child;
 use crate::kernels::{Add, Scatter};
@@ -37,6 +37,16 @@ fn a_write_past_a_slice_is_found_and_undone() {
         assert_eq!(whole.to_vec(&q)?, [1, 5, 5, 5, 5, 5, 5, 5]);
         Add::new(&ctx)?.launch(&q, 8, 1, &whole.cast()?)?;
         assert_eq!(whole.map(&q)?[..2], [2, 6]);
+        Ok(())
+    });
+    child.env("FOCAL_CHECK", "1").run();
+}
+
+#[test]
+fn an_image_with_a_buffer_of_its_own_needs_no_bands() {
+    let mut child = Child::new(|| {
+        let (_, q) = start();
+        assert_eq!(Image1DBuffer::from_slice(&q, 1, &[[1_u8; 4]])?.to_vec(&q)?, [[1; 4]]);
         Ok(())
     });
     child.env("FOCAL_CHECK", "1").run();

@@ -18,15 +18,20 @@ pub struct Child(Command);
 impl Child {
     /// Call it first in a test, and once. In the child it runs `part` and exits, with nothing more dropped.
     pub fn new(part: impl FnOnce() -> Result<()>) -> Self {
+        Self::returning(part).unwrap_or_else(|| std::process::exit(0))
+    }
+
+    /// As `new`, but in the child it gives None, so that the test can return and the program end as usual.
+    pub fn returning(part: impl FnOnce() -> Result<()>) -> Option<Self> {
         if std::env::var_os(ROLE).is_some() {
             part().unwrap();
             println!("{DONE}");
-            std::process::exit(0);
+            return None;
         }
         let mut command = Command::new(std::env::current_exe().unwrap());
         command.args(["--exact", std::thread::current().name().unwrap(), "--nocapture"]);
         command.env(ROLE, "1").env("FOCAL_CACHE_DIR", "").stdout(Stdio::piped()).stderr(Stdio::piped());
-        Self(command)
+        Some(Self(command))
     }
 
     pub fn env(&mut self, name: &str, value: impl AsRef<OsStr>) -> &mut Self {

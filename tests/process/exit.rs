@@ -7,7 +7,7 @@ use crate::kernels::SlowAdd;
 
 /// With the caches empty, the launch is still being compiled, and its program not yet exported, when the process exits.
 fn exits_cleanly(part: fn() -> Result<()>) {
-    let mut child = Child::new(part);
+    let Some(mut child) = Child::returning(part) else { return };
     for _ in 0..2 {
         let cache = tempfile::tempdir().unwrap();
         child.env("POCL_CACHE_DIR", cache.path()).env("FOCAL_CACHE_DIR", cache.path()).run();
@@ -26,6 +26,26 @@ fn after_an_early_return() {
 #[test]
 fn with_the_global_context_busy() {
     exits_cleanly(|| launch(&Context::global()?, &[]).map(drop));
+}
+
+#[test]
+fn with_launches_of_new_shapes_in_flight_after_one_has_ended() {
+    exits_cleanly(|| {
+        let ctx = Context::global()?;
+        launch(&ctx, &[])?.wait()?;
+        let (slow, x) = (SlowAdd::new(&ctx)?, Buffer::zeroed(&ctx.queue(), 64)?);
+        (1..4).try_for_each(|n| slow.launch(&ctx.queue(), n, 1000, 1, &x).map(drop))
+    });
+}
+
+#[test]
+fn when_a_worker_thread_calls_exit() {
+    exits_cleanly(|| {
+        launch(&Context::global()?, &[])?.wait()?;
+        launch(&Context::global()?, &[])?;
+        Child::new(|| Ok(()));
+        unreachable!("the child has exited");
+    });
 }
 
 #[test]

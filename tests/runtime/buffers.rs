@@ -117,3 +117,18 @@ fn sizes_beyond_any_memory_are_errors() -> Result<()> {
     assert_eq!(Buffer::filled(&q, 1, 5)?.to_vec(&q)?, [5]);
     Ok(())
 }
+
+#[test]
+fn kernels_take_equal_slices_and_any_number_of_different_ones() -> Result<()> {
+    let (ctx, q) = start();
+    let (add, step) = (Add::new(&ctx)?, ctx.device().slice_alignment() / 4);
+    let x = Buffer::zeroed(&q, step + 700)?;
+    let kept = x.slice(step..=step)?;
+    for len in 1..=700 {
+        add.launch(&q, 1, 1, &x.slice(step..step + len)?)?;
+        add.launch(&q, 1, 1, &x.slice(step..step + len)?)?;
+        add.launch(&q, 1, 1, &kept)?;
+    }
+    assert_eq!(kept.to_vec(&q)?, [2100]);
+    Ok(())
+}

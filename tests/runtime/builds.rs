@@ -32,6 +32,15 @@ fn options_that_would_mislead_are_refused() {
     for _ in 0..2 {
         refused(define("FIXED", "6"), Build, &["`FIXED` would have no effect", "options.cl:7"]);
     }
+    let quiet = BuildOptions::new().define("FIXED", 6).option("-w");
+    refused(Value::with_options(&ctx, &quiet), Build, &["`FIXED` would have no effect"]);
+    for flag in ["-I", "-D"] {
+        refused(
+            Value::with_options(&ctx, &BuildOptions::new().option(flag)),
+            InvalidInput,
+            &[flag, "nothing after it"],
+        );
+    }
     refused(define("two words", "1"), InvalidInput, &["two words"]);
     refused(define("VALUE", "1\n#error"), InvalidInput, &["`VALUE`", "one whole line"]);
     refused(Value::with_options(&ctx, &BuildOptions::new().option("-no-such")), Build, &["-no-such"]);

@@ -134,6 +134,7 @@ fn only_a_profiling_queue_has_durations() -> Result<()> {
     let (slow, x) = (SlowAdd::new(&ctx)?, Buffer::zeroed(&q, 4)?);
     refused(slow.launch(&q, 4, 1, 1, &x)?.duration(), Unsupported, &["doesn't profile", "profiling(true)"]);
     let timed = Queue::builder(&ctx).profiling(true).build()?;
+    assert!(timed.is_profiling() && !q.is_profiling());
     assert!(!slow.launch(&timed, 4, 100_000, 1, &x)?.duration()?.is_zero());
     Ok(())
 }
@@ -151,5 +152,27 @@ fn a_held_back_launch_outlives_its_slice_buffer_and_kernel() -> Result<()> {
     }
     gate.complete()?;
     assert_eq!(out.to_vec(&q)?, [40.0; 4]);
+    Ok(())
+}
+
+#[test]
+fn a_waker_may_call_the_driver() -> Result<()> {
+    struct Reads(Queue, Buffer<u32>, std::sync::mpsc::Sender<Vec<u32>>);
+
+    impl std::task::Wake for Reads {
+        fn wake(self: std::sync::Arc<Self>) {
+            self.0.finish().unwrap();
+            self.2.send(self.1.to_vec(&self.0).unwrap()).unwrap();
+        }
+    }
+
+    let (ctx, q) = start();
+    let (x, gate, (sender, woken)) =
+        (Buffer::zeroed(&q, 2)?, UserEvent::new(&ctx)?, std::sync::mpsc::channel());
+    let mut held = Add::new(&ctx)?.launch_after(&q, &[&gate.event()], 2, 1, &x)?.into_future();
+    let waker = std::sync::Arc::new(Reads(q, x, sender)).into();
+    assert!(std::pin::Pin::new(&mut held).poll(&mut Context::from_waker(&waker)).is_pending());
+    gate.complete()?;
+    assert_eq!(woken.recv().unwrap(), [1, 1]);
     Ok(())
 }

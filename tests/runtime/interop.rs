@@ -68,3 +68,40 @@ fn null_and_foreign_handles_are_refused() -> focal_runtime::Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn an_adopted_sub_buffer_can_be_sliced_again() -> focal_runtime::Result<()> {
+    let (ctx, q) = start();
+    let step = ctx.device().slice_alignment() / 4;
+    let whole = Buffer::<u32>::zeroed(&q, 4 * step)?;
+    let theirs = whole.slice(step..)?;
+    // SAFETY: the handle is live.
+    let adopted = unsafe { Buffer::from_raw(&ctx, theirs.raw()?) }?;
+    Add::new(&ctx)?.launch(&q, 1, 7, &adopted.slice(step..)?)?;
+    assert_eq!((adopted.len(), adopted.raw()?, whole.to_vec(&q)?[2 * step]), (3 * step, theirs.raw()?, 7));
+    Ok(())
+}
+
+/// Their event is no `UserEvent` of ours, so nothing but the number of queues tells us to keep track.
+#[test]
+fn a_second_queue_goes_on_while_other_code_holds_the_first() -> Result<(), Box<dyn std::error::Error>> {
+    for second_queue_comes_first in [true, false] {
+        let (ctx, q) = start();
+        let early = second_queue_comes_first.then(|| Queue::new(&ctx)).transpose()?;
+        let (add, x, y) = (Add::new(&ctx)?, Buffer::zeroed(&q, 4)?, Buffer::filled(&q, 4, 5)?);
+        if early.is_none() {
+            q.finish()?;
+        }
+        let theirs = opencl3::event::Event::new(opencl3::event::create_user_event(ctx.raw()).unwrap());
+        let first = ManuallyDrop::new(CommandQueue::new(q.raw(), 3));
+        // SAFETY: the event is live.
+        unsafe { first.enqueue_barrier_with_wait_list(&[theirs.get()]) }?;
+        let held = add.launch(&q, 4, 1, &x)?;
+
+        assert_eq!(y.to_vec(&early.map_or_else(|| Queue::new(&ctx), Ok)?)?, [5; 4]);
+        assert!(!held.is_complete()?);
+        opencl3::event::set_user_event_status(theirs.get(), 0).unwrap();
+        assert_eq!(x.to_vec(&q)?, [1; 4]);
+    }
+    Ok(())
+}

@@ -156,6 +156,7 @@ fn a_stored_launch_keeps_its_buffers_and_shares_its_kernel() -> Result<()> {
     step.launch(&q)?;
     assert_eq!(y.to_vec(&q)?, [1002.0, 2.0, 32.0, 32.0]);
     let range = step.range();
+    assert!(!range.rounds_up() && format!("{step:?}").len() < 300, "{step:?}");
     assert_eq!(
         (step.name(), range.global(), range.offset(), range.local()),
         ("saxpy", &[2][..], &[2][..], None)

@@ -91,6 +91,7 @@ fn order_holds_as_the_program_moves_between_one_queue_and_several() -> Result<()
 fn a_pool_of_four_queues_takes_turns_and_gives_right_results() -> Result<()> {
     let (ctx, _) = start();
     let (add, pool) = (Add::new(&ctx)?, QueuePool::new(&ctx, 4)?);
+    assert_eq!(QueuePool::from_queues(pool.queues()[2..].to_vec())?.next(), &pool.queues()[2]);
     assert!((0..8).all(|i| pool.next() == &pool.queues()[i % 4]));
     let buffers = (0..5).map(|i| Buffer::filled(pool.next(), 100, i)).collect::<Result<Vec<_>>>()?;
     let launches = buffers.iter().cycle().take(50).map(|x| add.launch(pool.next(), 100, 10, x));
@@ -101,4 +102,24 @@ fn a_pool_of_four_queues_takes_turns_and_gives_right_results() -> Result<()> {
         assert_eq!(buffer.to_vec(pool.next())?, [i; 100]);
     }
     Ok(())
+}
+
+#[test]
+fn readers_that_never_pause_let_a_writer_in() -> Result<()> {
+    let (ctx, q) = start();
+    let (flag, reading) = (Buffer::<u8>::zeroed(&q, 1 << 20)?, std::sync::Barrier::new(7));
+    let poll = || {
+        let (q, mut seen) = (Queue::new(&ctx).unwrap(), vec![0; 1 << 20]);
+        reading.wait();
+        while seen[0] == 0 {
+            flag.read(&q, &mut seen).unwrap();
+        }
+        assert!(seen.iter().all(|&byte| byte == 1));
+    };
+    std::thread::scope(|scope| {
+        (0..6).for_each(|_| drop(scope.spawn(poll)));
+        reading.wait();
+        (0..20).try_for_each(|_| flag.to_vec(&q).map(drop))?;
+        flag.fill(&q, 1)?.wait()
+    })
 }

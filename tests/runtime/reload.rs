@@ -31,6 +31,11 @@ fn another_signature_is_refused_with_both_shown() {
     let both = ["add(uint amount, global uint* x)", "add(float amount, global uint* x)"];
     refused(add("kernel void add(float amount, global uint* x) {}"), SignatureMismatch, &both);
     refused(add("kernel void add(uint amount, global const uint* x) {}"), SignatureMismatch, &["const"]);
+    refused(
+        add("kernel void add(uint amount, global uint* restrict x) {}"),
+        SignatureMismatch,
+        &["restrict"],
+    );
     refused(add("kernel void sum(int a) {}"), SignatureMismatch, &["no such kernel", "sum(int a)"]);
     refused(add("kernel void add(uint amount, global uint* x) {\n oops; }"), Build, &["basic.cl:2:", "oops"]);
 

@@ -80,3 +80,18 @@ fn pinned_memory_outlives_its_context() -> Result<()> {
     assert_eq!(Buffer::from_slice(&q, &pinned)?.to_vec(&q)?, [4, 2, 3]);
     Ok(())
 }
+
+#[test]
+fn rectangles_of_any_grids_are_copied_within_one_buffer() -> Result<()> {
+    let (_, q) = start();
+    let x = Buffer::from_slice(&q, &(0..16).collect::<Vec<i32>>())?;
+    let square = Rect::new([2, 2]);
+    x.slice(9..)?.copy_rect_from(
+        &q,
+        square.within([3, 2]),
+        &x.slice(..8)?,
+        square.at([1, 0]).within([4, 2]),
+    )?;
+    assert_eq!(x.to_vec(&q)?[8..], [8, 1, 2, 11, 5, 6, 14, 15]);
+    Ok(())
+}

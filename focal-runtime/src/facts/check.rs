@@ -9,6 +9,8 @@ use super::evaluate::Evaluator;
 use super::formula::{Claim, Formula, MOST_STEPS, Step};
 use super::search::{Outcome, search};
 use super::span::Span;
+use crate::Result;
+use crate::error::refuse;
 
 /// The regions that a launch's searches may look at: where giving up lets it pass, and where it refuses it.
 const REGIONS: u32 = 400;
@@ -26,14 +28,14 @@ pub(super) fn check<'f>(
     mut formulas: impl Iterator<Item = &'f Formula>,
     launch: &impl LaunchView,
     strict: bool,
-) -> Result<(), String> {
+) -> Result<()> {
     let regions = &Cell::new(if strict { STRICT_REGIONS } else { REGIONS });
     formulas.try_for_each(|formula| Check { formula, launch, strict, regions }.run())
 }
 
 impl<L: LaunchView> Check<'_, L> {
     #[inline]
-    fn run(&self) -> Result<(), String> {
+    fn run(&self) -> Result<()> {
         // Filling the spans would take longer than a small formula does.
         match self.formula.steps.len() {
             ..=4 => self.run_with(&mut [Span::ALL; 4]),
@@ -42,7 +44,7 @@ impl<L: LaunchView> Check<'_, L> {
         }
     }
 
-    fn run_with(&self, spans: &mut [Span]) -> Result<(), String> {
+    fn run_with(&self, spans: &mut [Span]) -> Result<()> {
         let mut evaluator = Evaluator::new(self.launch, &self.formula.steps, spans);
         let claims = if evaluator.run() { &self.formula.claims[..] } else { &[] };
         let may_overflow = self.strict && evaluator.dropped_overflows;
@@ -72,7 +74,7 @@ impl<L: LaunchView> Check<'_, L> {
     /// Decides a launch that one pass over the steps leaves in doubt. That can take many, so a launch with the
     /// same numbers as the last one to get through, such as one with its buffers swapped, is spared them.
     #[cold]
-    fn examine(&self, claims: &[(usize, Claim)], spans: &[Span], may_overflow: bool) -> Result<(), String> {
+    fn examine(&self, claims: &[(usize, Claim)], spans: &[Span], may_overflow: bool) -> Result<()> {
         let mut hasher = DefaultHasher::new();
         (self.strict, self.launch.global(), self.launch.offset(), spans).hash(&mut hasher);
         claims.iter().for_each(|(_, claim)| self.allowed(claim).hash(&mut hasher));
@@ -92,7 +94,7 @@ impl<L: LaunchView> Check<'_, L> {
                     }
                 }
                 Claim::Pixels { param, ref suffix } => self.wrong_pixels(step, param, suffix)?,
-                Claim::Holds(ref text) => return Err(self.broken(text, spans)),
+                Claim::Holds(ref text) => refuse!(OutOfBounds, "{}", self.broken(text, spans)),
                 Claim::Show(_) => {}
             }
         }
@@ -111,48 +113,51 @@ impl<L: LaunchView> Check<'_, L> {
         outcome
     }
 
-    fn overrun(&self, step: usize, forbidden: Span, param: usize, sizes: [i128; 3]) -> Result<(), String> {
+    fn overrun(&self, step: usize, forbidden: Span, param: usize, sizes: [i128; 3]) -> Result<()> {
         let (name, len, [unit, bytes, element]) = (self.launch.name(param), self.launch.len(param), sizes);
         let has = || format!("`{name}` has {len} element{}", if len == 1 { "" } else { "s" });
         match self.search(&self.formula.steps, step, forbidden) {
-            Outcome::Found(id, index) if index < 0 => Err(format!(
+            Outcome::Found(id, index) if index < 0 => refuse!(
+                OutOfBounds,
                 "{}, but {} would use its element {}, which lies before its start",
                 has(),
                 self.work_item(id),
                 index.saturating_mul(unit).div_euclid(element)
-            )),
+            ),
             Outcome::Found(id, index) => {
                 let last = index.saturating_mul(unit).saturating_add(bytes - 1) / element;
-                Err(format!(
+                refuse!(
+                    OutOfBounds,
                     "{}, but needs at least {}: {} would use its element {last}; check the length, the work size \
                      {:?} and the other arguments",
                     has(),
                     last.saturating_add(1),
                     self.work_item(id),
                     &self.launch.global()[..self.launch.dimensions()]
-                ))
+                )
             }
             Outcome::Undecided if self.strict => {
-                Err(format!("{}, and `strict` can't show that this launch stays within them", has()))
+                refuse!(OutOfBounds, "{}, and `strict` can't show that this launch stays within them", has())
             }
             Outcome::Never | Outcome::Undecided => Ok(()),
         }
     }
 
-    fn wrong_pixels(&self, step: usize, param: usize, used: &str) -> Result<(), String> {
+    fn wrong_pixels(&self, step: usize, param: usize, used: &str) -> Result<()> {
         let Outcome::Found(..) = self.search(&self.formula.steps, step, Span::ALL) else { return Ok(()) };
         let class = |suffix| match suffix {
             "f" => "floating or normalized",
             "i" => "signed integer",
             _ => "unsigned integer",
         };
-        Err(format!(
+        refuse!(
+            InvalidInput,
             "`{}` has {} pixels, but the kernel uses it with `read_image{used}` or `write_image{used}`, which need {} \
              ones",
             self.launch.name(param),
             class(self.launch.pixel_suffix(param).unwrap_or_default()),
             class(used)
-        ))
+        )
     }
 
     fn broken(&self, contract: &str, spans: &[Span]) -> String {
@@ -167,7 +172,7 @@ impl<L: LaunchView> Check<'_, L> {
     }
 
     /// Refuses a launch in which an index, a guard or a loop may leave the range where C defines it.
-    fn overflow(&self) -> Result<(), String> {
+    fn overflow(&self) -> Result<()> {
         for (at, step) in self.formula.steps.iter().enumerate() {
             let Step::Fit(value, Span { lo, hi }) = *step else { continue };
             for forbidden in [Span::at_least(hi + 1), Span::at_most(lo - 1)] {
@@ -182,11 +187,12 @@ impl<L: LaunchView> Check<'_, L> {
                     }
                     _ => None,
                 });
-                return Err(format!(
+                refuse!(
+                    OutOfBounds,
                     "`strict` can't show that this launch stays within `{}`: {reason} outside the range from {lo} \
                      to {hi} that its indexing allows",
                     name.unwrap_or_default()
-                ));
+                );
             }
         }
         Ok(())

@@ -96,7 +96,7 @@ impl Facts {
     /// Refuses a launch that is certain to overrun or that breaks a contract and, if `strict`, one that can't
     /// be decided. The message names the parameter and the numbers. Allocates only to refuse.
     #[inline]
-    pub(crate) fn check(&self, launch: &impl LaunchView, strict: bool) -> Result<(), String> {
+    pub(crate) fn check(&self, launch: &impl LaunchView, strict: bool) -> crate::Result<()> {
         check::check(self.formulas.iter().map(|(_, formula)| formula), launch, strict)
     }
 }

@@ -73,7 +73,7 @@ pub(super) fn bounds(kernel: &Loaded, grid: &Grid, args: Args<'_>, slots: &Slots
         return Ok(());
     }
     let launch = Seen { params: kernel.spec.params, grid, args, slots };
-    kernel.facts.check(&launch, kernel.strict).map_err(|message| Error::new(ErrorKind::OutOfBounds, message))
+    kernel.facts.check(&launch, kernel.strict)
 }
 
 /// Adds what may lie behind the driver's refusal of a launch.

@@ -8,7 +8,8 @@ use crate::error::refuse;
 /// Defines and compiler options for a kernel's `with_options`, on top of those in the attribute.
 ///
 /// A define that changes a kernel's signature or a struct's layout is refused at load. Any define voids what the
-/// macro learnt from the kernel's body: its inferred bounds, and that an awkward work size may be split.
+/// macro learnt from the kernel's body: its inferred bounds, and that an awkward work size may be split. Most
+/// `@requires` contracts still hold.
 ///
 /// ```
 /// let options = focal_runtime::BuildOptions::new().define("TILE", 32).option("-cl-mad-enable");

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use focal_syntax::{Options, Std};
+use focal_syntax::{Options, ParamKind, Std};
 
 use super::BuildOptions;
 use super::options::Source;
@@ -34,7 +34,12 @@ pub(super) fn read(bound: &KernelSpec, options: &BuildOptions, source: &Source) 
         );
     };
     let resolved = format!("{signature:#}");
-    if kernel.resolved() != resolved || kernel.layout() != bound.layout {
+    let restricts = kernel
+        .params()
+        .iter()
+        .map(|param| matches!(param.kind(), ParamKind::Pointer(pointer) if pointer.is_restrict()));
+    let same_restricts = restricts.eq(bound.params.iter().map(|param| param.restrict));
+    if !same_restricts || kernel.resolved() != resolved || kernel.layout() != bound.layout {
         // Where typedefs or fields hide the difference, show the first form that has it.
         let forms = [
             (&*signature.to_string(), kernel.written()),

@@ -66,7 +66,9 @@ impl Subject {
             ParamKind::Value(ty) => number.to_le_bytes()[..ty.size() as usize].to_vec(),
             _ => vec![],
         });
-        self.facts.check(&Launch { kernel: &self.kernel, grid, numbers, bytes: bytes.collect() }, strict)
+        self.facts
+            .check(&Launch { kernel: &self.kernel, grid, numbers, bytes: bytes.collect() }, strict)
+            .map_err(|error| error.to_string())
     }
 
     fn check(&self, grid: Grid, numbers: &[i128]) -> Result<(), String> {
