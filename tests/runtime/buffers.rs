@@ -132,3 +132,24 @@ fn kernels_take_equal_slices_and_any_number_of_different_ones() -> Result<()> {
     assert_eq!(kept.to_vec(&q)?, [2100]);
     Ok(())
 }
+
+#[test]
+fn overlapping_slices_are_dropped_in_any_order() -> Result<()> {
+    let (ctx, q) = start();
+    ctx.set_pool_limit(0);
+    let (add, step) = (Add::new(&ctx)?, ctx.device().slice_alignment() / 4);
+    let (x, mut expected) = (Buffer::zeroed(&q, 40 * step)?, vec![0; 40 * step]);
+    let mut slices = Vec::new();
+    for i in 0..2000 {
+        let (first, blocks) = (i * 7 % 20, 1 + i * 13 % 19);
+        let range = first * step..(first + blocks) * step - i % 3;
+        slices.push(x.slice(range.clone())?);
+        add.launch(&q, range.len(), 1, &slices[slices.len() - 1])?;
+        expected[range].iter_mut().for_each(|count| *count += 1);
+        if slices.len() > i % 9 {
+            slices.swap_remove(i % slices.len());
+        }
+    }
+    assert_eq!(x.to_vec(&q)?, expected);
+    Ok(())
+}

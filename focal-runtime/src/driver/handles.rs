@@ -48,4 +48,4 @@ handle!(Mem, clReleaseMemObject, clRetainMemObject);
 handle!(Event, clReleaseEvent, clRetainEvent);
 handle!(Sampler, clReleaseSampler);
 handle!(Program, clReleaseProgram);
-handle!(Kernel, clReleaseKernel);
+handle!(Kernel, clReleaseKernel, clRetainKernel);

@@ -69,6 +69,12 @@ impl Program {
 
 /// Each setter must suit the kind of its parameter, which is what the callers of `entry` promise.
 impl Kernel {
+    /// Another reference, only to keep the object alive: setting arguments through two would race.
+    pub(crate) fn try_clone(&self) -> Result<impl Send + use<>> {
+        // SAFETY: we hold the kernel.
+        unsafe { Self::retain(self.0) }
+    }
+
     pub(crate) fn get<T: Pod>(&self, device: DeviceId, what: u32) -> Result<T> {
         // SAFETY: both objects are live.
         unsafe { query!(clGetKernelWorkGroupInfo(self.raw(), device.raw(), what)) }

@@ -158,10 +158,15 @@ impl<'a> Args<'a> {
         }
     }
 
-    /// Keeps their sub-buffers from being released.
-    #[cold]
+    /// Keeps their sub-buffers and samplers from being released.
     pub(super) fn keep(self, kept: &mut Kept) {
-        kept.extend(self.iter().filter_map(|arg| arg.view()?.sub_buffer()));
+        for arg in self.iter() {
+            if let Kind::Sampler(sampler) = arg {
+                kept.push(Box::new(sampler.raw.clone()));
+            } else if let Some(sub_buffer) = arg.view().and_then(View::sub_buffer) {
+                kept.push(Box::new(sub_buffer));
+            }
+        }
     }
 
     pub(super) fn iter(self) -> impl Iterator<Item = Kind<'a>> + Clone {

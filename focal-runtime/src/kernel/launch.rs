@@ -73,6 +73,7 @@ impl Kernel {
         let enqueue = |steps: &mut Steps<'_>| {
             if let Some(kept) = &mut steps.kept {
                 args.keep(kept);
+                kept.push(Box::new(state.slots.raw.try_clone()?));
             }
             state
                 .plan

@@ -1,7 +1,7 @@
 //! The memory behind a buffer and all its slices, or behind an image.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use super::short_name;
 use super::sub_buffers::SubBuffers;
@@ -16,7 +16,7 @@ pub(crate) const GUARD_BYTES: usize = 4096;
 #[derive(Debug)]
 pub(crate) struct Block {
     /// First, so that they are released before their parent.
-    pub(super) sub_buffers: SubBuffers,
+    pub(super) sub_buffers: Arc<SubBuffers>,
     pub(crate) mem: driver::Mem,
     pub(crate) size: usize,
     pub(crate) history: History,
@@ -24,7 +24,7 @@ pub(crate) struct Block {
 
 impl Block {
     pub(crate) fn new(mem: driver::Mem, size: usize) -> Self {
-        Self { sub_buffers: SubBuffers::default(), mem, size, history: History::new() }
+        Self { sub_buffers: Arc::default(), mem, size, history: History::new() }
     }
 }
 

@@ -122,9 +122,9 @@ impl View {
         Ok(self.sub_buffer.get().map(Arc::as_ref))
     }
 
-    /// What `object` gave, if that is a sub-buffer.
-    pub(crate) fn sub_buffer(&self) -> Option<Arc<Mem>> {
-        self.sub_buffer.get().cloned()
+    /// If `object` gave a sub-buffer, something that keeps it, and those that must outlive it, from being released.
+    pub(crate) fn sub_buffer(&self) -> Option<impl Send + use<>> {
+        Some((self.sub_buffer.get()?.clone(), self.block()?.sub_buffers.clone()))
     }
 }
 

@@ -1,15 +1,15 @@
-//! Keeping alive the arguments of launches that a user event may be holding back.
+//! Keeping alive what the launches need that a user event may be holding back.
 //!
-//! NVIDIA's driver reads a held-back launch's arguments only when it lets the launch go, and crashes on a
-//! sub-buffer that was released meanwhile. Any command behind a held-back one may be held back too, so keeping
-//! goes on until all have ended.
+//! NVIDIA's driver crashes if such a launch's kernel is released, and releases its sub-buffers in an order that
+//! crashes it too. Any command behind a held-back one may be held back, so keeping goes on until all have ended.
 
+use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::Ticket;
 
-pub(crate) type Kept = Vec<Arc<crate::driver::Mem>>;
+pub(crate) type Kept = Vec<Box<dyn Any + Send>>;
 
 #[derive(Debug, Default)]
 pub(super) struct Deferred {
