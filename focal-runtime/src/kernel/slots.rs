@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::ffi::c_void;
 
-use super::arg::{Args, Key, Kind};
+use super::arg::{Arg, Args, Key, Kind};
 use crate::spec::ParamSpec;
-use crate::{Context, Result, driver};
+use crate::{Context, Error, Result, driver};
 
 pub(super) struct Slots {
     pub(super) raw: driver::Kernel,
@@ -50,30 +50,20 @@ impl Slots {
                 held.long_value.clear();
             }
         }
-        let mut set = |index: usize, held: &mut Held, key: Key, arg: Kind<'_>| {
-            held.key = Key::NONE;
-            let outcome = match arg {
-                Kind::Value(bytes) if key != Key::LONG => {
-                    self.checked &= !held.watched.get();
-                    self.raw.set_value(index, bytes).map(|()| held.key = key).map_err(Into::into)
-                }
-                Kind::Value(bytes) => held.set_long(&mut self.raw, &mut self.checked, index, bytes),
-                _ => {
-                    self.checked = false;
-                    set_object(&mut self.raw, ctx, index, arg).map(|()| held.key = key)
-                }
-            };
-            outcome.map_err(|error| error.during(format_args!("parameter `{}`", params[index].name)))
+        let Self { raw, held, checked, .. } = self;
+        let name = |index: usize| {
+            move |error: Error| error.during(format_args!("parameter `{}`", params[index].name))
         };
-        let (leading, stored) = self.held.split_at_mut(args.leading.len());
+        let (leading, stored) = held.split_at_mut(args.leading.len());
         for (index, (held, arg)) in leading.iter_mut().zip(args.leading).enumerate() {
             if held.key != arg.key {
-                set(index, held, arg.key, arg.kind)?;
+                held.set(raw, checked, ctx, index, arg).map_err(name(index))?;
             }
         }
         for (index, (held, arg)) in (leading.len()..).zip(stored.iter_mut().zip(args.stored)) {
             if held.key != arg.key {
-                set(index, held, arg.key, arg.kind())?;
+                held.set(raw, checked, ctx, index, &Arg { key: arg.key, kind: arg.kind() })
+                    .map_err(name(index))?;
             }
         }
         Ok(())
@@ -81,6 +71,33 @@ impl Slots {
 }
 
 impl Held {
+    #[inline(always)]
+    fn set(
+        &mut self,
+        raw: &mut driver::Kernel,
+        checked: &mut bool,
+        ctx: &Context,
+        index: usize,
+        arg: &Arg<'_>,
+    ) -> Result<()> {
+        self.key = Key::NONE;
+        match arg.kind {
+            Kind::Value(bytes) if arg.key == Key::LONG => return self.set_long(raw, checked, index, bytes),
+            Kind::Value(bytes) => {
+                if self.watched.get() {
+                    *checked = false;
+                }
+                raw.set_value(index, bytes)?;
+            }
+            object => {
+                *checked = false;
+                set_object(raw, ctx, index, object)?;
+            }
+        }
+        self.key = arg.key;
+        Ok(())
+    }
+
     #[inline(never)]
     fn set_long(
         &mut self,
