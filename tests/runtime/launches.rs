@@ -63,7 +63,7 @@ fn awkward_sizes_visit_each_id_once() -> Result<()> {
     let (ctx, q) = start();
     let count = CountVisits::new(&ctx)?;
     for q in [q, Queue::builder(&ctx).out_of_order(true).build()?] {
-        for size in [[1_000_003, 1, 1], [1031, 1033, 1], [101, 103, 107], [3, 100_003, 2]] {
+        for size in [[1_000_003, 1, 1], [1031, 1033, 1], [4099, 131, 1], [101, 103, 107], [3, 100_003, 2]] {
             let [width, height, depth] = size.map(|side| side + 1);
             let visits = Buffer::zeroed(&q, width * height * depth)?;
             count.launch(&q, NdRange::new(size).offset([1; 3]), width as u64, height as u64, &visits)?;

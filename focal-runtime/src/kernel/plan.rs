@@ -28,6 +28,8 @@ pub(super) struct Limits {
     shape: [usize; 3],
     /// A CPU driver compiles the kernel again for each group size, so small pieces share the size 1.
     compiles_per_size: bool,
+    /// A CPU driver makes a group of each row up to this long, which streams better than rows cut in two.
+    longest_row: usize,
 }
 
 /// The group size to aim for.
@@ -38,10 +40,12 @@ pub(super) fn group_budget(info: &KernelInfo, device: &Device) -> usize {
 
 impl Limits {
     pub(super) fn new(info: &KernelInfo, device: &Device) -> Self {
+        let is_cpu = device.kind() == DeviceKind::Cpu;
         Self {
             budget: group_budget(info, device),
             shape: device.max_group_shape(),
-            compiles_per_size: device.kind() == DeviceKind::Cpu,
+            compiles_per_size: is_cpu,
+            longest_row: if is_cpu { info.max_group_size.min(device.max_group_shape()[0]) } else { 0 },
         }
     }
 }
@@ -109,15 +113,18 @@ impl Plan {
 
 /// Whether the driver's own choice might be slow.
 fn is_awkward(grid: &Grid, limits: Limits) -> bool {
-    !grid.global[0].is_multiple_of(limits.budget) && grid.global.iter().product::<usize>() > GROUPS_PER_LAUNCH
+    !grid.global[0].is_multiple_of(limits.budget)
+        && !(64..=limits.longest_row).contains(&grid.global[0])
+        && grid.global.iter().product::<usize>() > GROUPS_PER_LAUNCH
 }
 
 #[cfg(test)]
 mod tests {
     use super::{Grid, Limits, Plan};
 
-    const GPU: Limits = Limits { budget: 256, shape: [1024, 1024, 64], compiles_per_size: false };
-    const CPU: Limits = Limits { budget: 1024, shape: [4096; 3], compiles_per_size: true };
+    const GPU: Limits =
+        Limits { budget: 256, shape: [1024, 1024, 64], compiles_per_size: false, longest_row: 0 };
+    const CPU: Limits = Limits { budget: 1024, shape: [4096; 3], compiles_per_size: true, longest_row: 4096 };
 
     fn plan(size: &[usize], limits: Limits) -> Vec<Grid> {
         let global = std::array::from_fn(|d| size.get(d).copied().unwrap_or(1));
@@ -132,6 +139,7 @@ mod tests {
         for size in [&[1 << 24][..], &[1009], &[1024, 1021]] {
             assert!(matches!(plan(size, GPU)[..], [Grid { local: None, .. }]), "{size:?}");
         }
+        assert!(matches!(plan(&[4093, 4093], CPU)[..], [Grid { local: None, .. }]));
     }
 
     #[test]
