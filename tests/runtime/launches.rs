@@ -67,7 +67,7 @@ fn awkward_sizes_visit_each_id_once() -> Result<()> {
             let [width, height, depth] = size.map(|side| side + 1);
             let visits = Buffer::zeroed(&q, width * height * depth)?;
             count.launch(&q, NdRange::new(size).offset([1; 3]), width as u64, height as u64, &visits)?;
-            let inside = |i: usize| i % width > 0 && i / width % height > 0 && i / width / height > 0;
+            let inside = |i: usize| ![i % width, i / width % height, i / width / height].contains(&0);
             let visits = visits.to_vec(&q)?;
             assert!(visits.iter().enumerate().all(|(i, &seen)| seen == i32::from(inside(i))), "{size:?}");
         }
