@@ -12,6 +12,8 @@ const DOUBLE: &str = "kernel void twice(global float* y) { y[get_global_id(0)] *
 
 #[test]
 fn one_kernel_of_an_ocl_program_moves_to_focal() -> Outcome {
+    // PoCL's first device query must not race with the other test's.
+    focal_runtime::Device::all()?;
     let theirs = ocl::ProQue::builder().src(DOUBLE).dims(4).build()?;
     let y = theirs.buffer_builder::<f32>().fill_val(1.0).build()?;
     let twice = theirs.kernel_builder("twice").arg(&y).build()?;
