@@ -179,3 +179,13 @@ impl fmt::Debug for Range {
             .finish()
     }
 }
+
+/// The points of a box with these sides, unless that overflows.
+pub(crate) fn count(sides: &[usize]) -> Option<usize> {
+    sides.iter().try_fold(1_usize, |count, &side| count.checked_mul(side))
+}
+
+/// The first three of `sides`, with `rest` for any that it lacks.
+pub(crate) fn pad(sides: &[usize], rest: usize) -> [usize; 3] {
+    std::array::from_fn(|d| sides.get(d).copied().unwrap_or(rest))
+}

@@ -9,6 +9,7 @@ use opencl3::device::*;
 use super::{Description, Device, DeviceKind, Platform};
 use crate::driver::{self, DeviceId, PlatformId};
 use crate::error::refuse;
+use crate::range::pad;
 use crate::sync::lock;
 use crate::{Result, settings};
 
@@ -95,7 +96,7 @@ impl Device {
             local_memory: id.get(CL_DEVICE_LOCAL_MEM_SIZE)?,
             constant_memory: id.get(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)?,
             max_group_size: id.get(CL_DEVICE_MAX_WORK_GROUP_SIZE)?,
-            max_group_shape: std::array::from_fn(|d| shape.get(d).copied().unwrap_or(1)),
+            max_group_shape: pad(&shape, 1),
             alignment: (id.get::<u32>(CL_DEVICE_MEM_BASE_ADDR_ALIGN)? as usize / 8).max(1),
             shares_host_memory: id.get::<u32>(CL_DEVICE_HOST_UNIFIED_MEMORY)? != 0,
             out_of_order: id.get::<u64>(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)?

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 use std::marker::PhantomData;
-use std::ptr::{NonNull, null, null_mut};
+use std::ptr::{NonNull, from_ref, null, null_mut};
 
 use opencl3::error_codes::CL_INVALID_VALUE;
 
@@ -50,6 +50,13 @@ pub(crate) struct Area {
     pub(crate) size: [usize; 3],
     pub(crate) row_pitch: usize,
     pub(crate) slice_pitch: usize,
+}
+
+/// Which way a transfer goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    ToDevice,
+    ToHost,
 }
 
 /// One end of a transfer. Host memory at the other end is tightly packed.
@@ -206,70 +213,52 @@ impl<'a> Enqueue<'a> {
     /// Returns when `out` is filled.
     pub(crate) fn read(self, from: Place<'_>, out: &mut [u8]) -> Result<Option<Event>> {
         // SAFETY: the call blocks, so the borrow outlasts the transfer.
-        unsafe { self.start_read(from, out, true) }
+        unsafe { self.transfer(Direction::ToHost, from, out, true) }
     }
 
     /// Returns when the driver is done with `data`, which may be before the device has it.
     pub(crate) fn write(self, to: Place<'_>, data: &[u8]) -> Result<Option<Event>> {
-        // SAFETY: the call blocks, so the borrow outlasts the driver's use of it.
-        unsafe { self.start_write(to, data, true) }
+        // SAFETY: the call blocks, so the borrow outlasts the driver's use of it, which is only to read.
+        unsafe { self.transfer(Direction::ToDevice, to, from_ref(data).cast_mut(), true) }
     }
 
     /// # Safety
-    /// Unless `block` is set, `out` must stay valid and untouched until the command ends.
-    pub(super) unsafe fn start_read(
+    /// `host` may be read and, towards the host, written. Unless `block` is set, it must stay so, and otherwise
+    /// untouched, until the command ends.
+    pub(super) unsafe fn transfer(
         self,
-        from: Place<'_>,
-        out: &mut [u8],
+        direction: Direction,
+        place: Place<'_>,
+        host: *mut [u8],
         block: bool,
     ) -> Result<Option<Event>> {
-        let (block, host, zero) = (u32::from(block), out.as_mut_ptr().cast(), [0_usize; 3]);
-        // SAFETY: `out` is exactly as long as what is read, and lives as the caller promises.
-        unsafe {
-            match from {
-                _ if from.bytes() != out.len() => Err(MISMATCH),
-                Place::Bytes { mem, start, len } => {
-                    enqueue!(self, clEnqueueReadBuffer(mem.raw(), block, start, len, host))
+        /// Each of OpenCL's reads has a write that takes the same arguments.
+        macro_rules! read_or_write {
+            ($read:ident, $write:ident, $arguments:tt) => {
+                match direction {
+                    Direction::ToHost => enqueue!(self, $read $arguments),
+                    Direction::ToDevice => enqueue!(self, $write $arguments),
                 }
-                Place::Rect { mem, area: a } => enqueue!(
-                    self,
-                    clEnqueueReadBufferRect(
-                        mem.raw(),
-                        block,
-                        a.origin.as_ptr(),
-                        zero.as_ptr(),
-                        a.size.as_ptr(),
-                        a.row_pitch,
-                        a.slice_pitch,
-                        0,
-                        0,
-                        host
-                    )
-                ),
-                Place::Pixels { mem, origin, size, .. } => {
-                    enqueue!(
-                        self,
-                        clEnqueueReadImage(mem.raw(), block, origin.as_ptr(), size.as_ptr(), 0, 0, host)
-                    )
-                }
-            }
+            };
         }
-    }
-
-    /// # Safety
-    /// Unless `block` is set, `data` must stay valid and unchanged until the command ends.
-    pub(super) unsafe fn start_write(self, to: Place<'_>, data: &[u8], block: bool) -> Result<Option<Event>> {
-        let (block, host, zero) = (u32::from(block), data.as_ptr().cast(), [0_usize; 3]);
-        // SAFETY: `data` is exactly as long as what is written, and lives as the caller promises.
+        if place.bytes() != host.len() {
+            return Err(MISMATCH);
+        }
+        let (block, host, zero) = (u32::from(block), host.cast::<c_void>(), [0_usize; 3]);
+        // SAFETY: `host` is exactly as long as what is moved, and lives as the caller promises.
         unsafe {
-            match to {
-                _ if to.bytes() != data.len() => Err(MISMATCH),
+            match place {
                 Place::Bytes { mem, start, len } => {
-                    enqueue!(self, clEnqueueWriteBuffer(mem.raw(), block, start, len, host))
+                    read_or_write!(
+                        clEnqueueReadBuffer,
+                        clEnqueueWriteBuffer,
+                        (mem.raw(), block, start, len, host)
+                    )
                 }
-                Place::Rect { mem, area: a } => enqueue!(
-                    self,
-                    clEnqueueWriteBufferRect(
+                Place::Rect { mem, area: a } => read_or_write!(
+                    clEnqueueReadBufferRect,
+                    clEnqueueWriteBufferRect,
+                    (
                         mem.raw(),
                         block,
                         a.origin.as_ptr(),
@@ -282,12 +271,11 @@ impl<'a> Enqueue<'a> {
                         host
                     )
                 ),
-                Place::Pixels { mem, origin, size, .. } => {
-                    enqueue!(
-                        self,
-                        clEnqueueWriteImage(mem.raw(), block, origin.as_ptr(), size.as_ptr(), 0, 0, host)
-                    )
-                }
+                Place::Pixels { mem, origin, size, .. } => read_or_write!(
+                    clEnqueueReadImage,
+                    clEnqueueWriteImage,
+                    (mem.raw(), block, origin.as_ptr(), size.as_ptr(), 0, 0, host)
+                ),
             }
         }
     }

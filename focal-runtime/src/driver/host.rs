@@ -9,7 +9,7 @@ use bytemuck::Pod;
 use opencl3::error_codes::CL_OUT_OF_HOST_MEMORY;
 use opencl3::memory::{CL_MAP_READ, CL_MAP_WRITE, CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_WRITE};
 
-use super::{Context, Enqueue, Event, Failure, Mem, Place, Queue, Result};
+use super::{Context, Direction, Enqueue, Event, Failure, Mem, Place, Queue, Result};
 
 /// Part of a buffer in the host's address space.
 ///
@@ -141,13 +141,6 @@ unsafe impl<T: crate::ClType> Lendable for crate::Pinned<T> {
     }
 }
 
-/// Which way a transfer goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Direction {
-    ToDevice,
-    ToHost,
-}
-
 /// Host memory that is out of reach while a transfer uses it. Forgetting a loan leaks the memory, which is sound.
 pub(crate) struct Loan<H: Lendable> {
     memory: Option<H>,
@@ -171,12 +164,7 @@ impl<H: Lendable> Loan<H> {
         };
         let to = Enqueue { want_event: true, ..to };
         // SAFETY: the bytes don't move, and `reclaim`, the only way to them or to their drop, waits for the event.
-        self.transfer = unsafe {
-            match direction {
-                Direction::ToDevice => to.start_write(place, memory.lend(), false),
-                Direction::ToHost => to.start_read(place, memory.lend(), false),
-            }
-        }?;
+        self.transfer = unsafe { to.transfer(direction, place, memory.lend(), false) }?;
         // SAFETY: we hold the event.
         self.transfer.as_ref().map(|event| unsafe { Event::retain(event.0) }).transpose()
     }

@@ -62,11 +62,11 @@ use std::ptr;
 use bytemuck::Pod;
 use opencl3::error_codes::{DLOPEN_FUNCTION_NOT_AVAILABLE, DLOPEN_RUNTIME_LOAD_FAILED};
 
-pub(crate) use enqueue::{Area, Enqueue, Grid, Place, WaitList};
+pub(crate) use enqueue::{Area, Direction, Enqueue, Grid, Place, WaitList};
 pub(crate) use exit::at_exit;
 pub(crate) use handles::{Context, Event, Kernel, Mem, Program, Queue, Sampler};
 pub use host::Lendable;
-pub(crate) use host::{Direction, Loan, Mapping, PinnedBytes};
+pub(crate) use host::{Loan, Mapping, PinnedBytes};
 pub(crate) use objects::ImageFormat;
 pub(crate) use platform::{DeviceId, PlatformId, library_error};
 pub(crate) use stream::stream;
@@ -111,6 +111,23 @@ fn fetch_all<T: Pod>(get: impl Fn(usize, *mut c_void, *mut usize) -> Result<()>)
         get(size, values.as_mut_ptr().cast(), ptr::null_mut())?;
     }
     Ok(values)
+}
+
+/// Runs a call that counts items and then lists them. The code `none` from the count means an empty list.
+fn fetch_list<T: Clone + Default>(
+    none: Option<i32>,
+    get: impl Fn(u32, *mut T, *mut u32) -> Result<()>,
+) -> Result<Vec<T>> {
+    let mut count: u32 = 0;
+    match get(0, ptr::null_mut(), &raw mut count) {
+        Err(failure) if Some(failure.code) == none => return Ok(Vec::new()),
+        other => other?,
+    }
+    let mut items = vec![T::default(); count as usize];
+    if count > 0 {
+        get(count, items.as_mut_ptr(), ptr::null_mut())?;
+    }
+    Ok(items)
 }
 
 fn text(bytes: Vec<u8>) -> String {

@@ -7,10 +7,10 @@ use cl3::context::CL_CONTEXT_PLATFORM;
 use opencl3::memory::{CL_BUFFER_CREATE_TYPE_REGION, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE};
 use opencl3::types::{cl_image_desc, cl_image_format};
 
-use super::{Context, DeviceId, Mem, PlatformId, Queue, Result, Sampler};
+use super::{Context, DeviceId, Mem, PlatformId, Queue, Result, Sampler, fetch_list};
 
 /// A channel order and a channel type, in OpenCL's numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub(crate) struct ImageFormat {
     pub(crate) order: u32,
@@ -77,17 +77,10 @@ impl Context {
     }
 
     pub(crate) fn image_formats(&self, shape: u32) -> Result<Vec<ImageFormat>> {
-        // SAFETY: each call below gives room for `n` formats, which have `cl_image_format`'s layout.
-        let get = |n: u32, formats: *mut ImageFormat, count: *mut u32| unsafe {
+        // SAFETY: `fetch_list` gives room for `n` formats, which have `cl_image_format`'s layout.
+        fetch_list(None, |n, formats: *mut ImageFormat, count| unsafe {
             call!(clGetSupportedImageFormats(self.raw(), CL_MEM_READ_WRITE, shape, n, formats.cast(), count))
-        };
-        let mut count: u32 = 0;
-        get(0, null_mut(), &raw mut count)?;
-        let mut formats = vec![ImageFormat { order: 0, channel: 0 }; count as usize];
-        if count > 0 {
-            get(count, formats.as_mut_ptr(), null_mut())?;
-        }
-        Ok(formats)
+        })
     }
 
     pub(crate) fn sampler(&self, normalized: bool, addressing: u32, filter: u32) -> Result<Sampler> {

@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use opencl3::device::{CL_DEVICE_PLATFORM, CL_DEVICE_TYPE_ALL};
 use opencl3::error_codes::{CL_DEVICE_NOT_FOUND, CL_PLATFORM_NOT_FOUND_KHR};
 
-use super::{Result, text};
+use super::{Result, fetch_list, text};
 
 /// The address of a platform, which lives as long as the process.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,25 +23,11 @@ pub(crate) fn library_error() -> Option<String> {
     cl3::load_library().as_ref().err().map(ToString::to_string)
 }
 
-/// Runs a call that lists objects, for which the code `none` means an empty list.
-fn list(none: i32, get: impl Fn(u32, *mut *mut c_void, *mut u32) -> Result<()>) -> Result<Vec<usize>> {
-    let mut count: u32 = 0;
-    match get(0, ptr::null_mut(), &raw mut count) {
-        Err(failure) if failure.code == none => return Ok(Vec::new()),
-        other => other?,
-    }
-    let mut ids = vec![0_usize; count as usize];
-    if count > 0 {
-        get(count, ids.as_mut_ptr().cast(), ptr::null_mut())?;
-    }
-    Ok(ids)
-}
-
 impl PlatformId {
     pub(crate) fn all() -> Result<Vec<Self>> {
-        // SAFETY: `list` gives room for `n` ids.
-        let ids = list(CL_PLATFORM_NOT_FOUND_KHR, |n, ids, count| unsafe {
-            call!(clGetPlatformIDs(n, ids, count))
+        // SAFETY: `fetch_list` gives room for `n` ids.
+        let ids = fetch_list(Some(CL_PLATFORM_NOT_FOUND_KHR), |n, ids: *mut usize, count| unsafe {
+            call!(clGetPlatformIDs(n, ids.cast(), count))
         });
         Ok(ids?.into_iter().map(Self).collect())
     }
@@ -51,9 +37,9 @@ impl PlatformId {
     }
 
     pub(crate) fn devices(self) -> Result<Vec<DeviceId>> {
-        // SAFETY: the platform is live, and `list` gives room for `n` ids.
-        let ids = list(CL_DEVICE_NOT_FOUND, |n, ids, count| unsafe {
-            call!(clGetDeviceIDs(self.raw(), CL_DEVICE_TYPE_ALL, n, ids, count))
+        // SAFETY: the platform is live, and `fetch_list` gives room for `n` ids.
+        let ids = fetch_list(Some(CL_DEVICE_NOT_FOUND), |n, ids: *mut usize, count| unsafe {
+            call!(clGetDeviceIDs(self.raw(), CL_DEVICE_TYPE_ALL, n, ids.cast(), count))
         });
         Ok(ids?.into_iter().map(DeviceId).collect())
     }

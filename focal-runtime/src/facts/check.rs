@@ -76,7 +76,7 @@ impl<L: LaunchView> Check<'_, L> {
     #[cold]
     fn examine(&self, claims: &[(usize, Claim)], spans: &[Span], may_overflow: bool) -> Result<()> {
         let mut hasher = DefaultHasher::new();
-        (self.strict, self.launch.global(), self.launch.offset(), spans).hash(&mut hasher);
+        (self.strict, self.launch.grid().global, self.launch.grid().offset, spans).hash(&mut hasher);
         claims.iter().for_each(|(_, claim)| self.allowed(claim).hash(&mut hasher));
         let digest = hasher.finish();
         if self.formula.last_passed.load(Relaxed) == digest {
@@ -133,7 +133,7 @@ impl<L: LaunchView> Check<'_, L> {
                     has(),
                     last.saturating_add(1),
                     self.work_item(id),
-                    &self.launch.global()[..self.launch.dimensions()]
+                    &self.launch.grid().global[..self.launch.grid().dimensions]
                 )
             }
             Outcome::Undecided if self.strict => {
@@ -199,7 +199,7 @@ impl<L: LaunchView> Check<'_, L> {
     }
 
     fn work_item(&self, id: [i128; 3]) -> String {
-        match self.launch.dimensions() {
+        match self.launch.grid().dimensions {
             1 => format!("work-item {}", id[0]),
             dimensions => format!("work-item {:?}", &id[..dimensions]),
         }

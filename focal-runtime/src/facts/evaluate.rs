@@ -26,8 +26,8 @@ pub(super) fn whole(launch: &impl LaunchView, index: usize) -> Span {
     if index >= 3 {
         return PASSES;
     }
-    let first = launch.offset()[index] as i128;
-    Span::new(first, first + launch.global()[index] as i128 - 1)
+    let first = launch.grid().offset[index] as i128;
+    Span::new(first, first + launch.grid().global[index] as i128 - 1)
 }
 
 impl<'a, L: LaunchView> Evaluator<'a, L> {
@@ -81,13 +81,13 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
             Step::Len(param) => count(launch.len(param)),
             Step::Side(param, d) => count(launch.image_size(param)[d]),
             Step::Variable(index) => whole(launch, index),
-            Step::GlobalSize(d) => count(launch.global()[d]),
-            Step::GlobalOffset(d) => count(launch.offset()[d]),
-            Step::LocalSize(d) => match launch.local() {
+            Step::GlobalSize(d) => count(launch.grid().global[d]),
+            Step::GlobalOffset(d) => count(launch.grid().offset[d]),
+            Step::LocalSize(d) => match launch.grid().local {
                 Some(local) => count(local[d]),
-                None => Span::new(1, launch.global()[d] as i128),
+                None => Span::new(1, launch.grid().global[d] as i128),
             },
-            Step::Dimensions => count(launch.dimensions()),
+            Step::Dimensions => count(launch.grid().dimensions),
             Step::Binary(operator, a, b) => apply(operator, spans[a], spans[b]),
             Step::Not(condition) => Span::TRUE.sub(spans[condition]),
             Step::Select(condition, a, _) if spans[condition] == Span::TRUE => spans[a],

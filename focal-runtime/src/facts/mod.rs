@@ -8,6 +8,7 @@ mod span;
 #[cfg(test)]
 mod tests;
 
+use crate::driver::Grid;
 use formula::{Formula, Step};
 
 /// The facts of one kernel.
@@ -29,14 +30,8 @@ enum Source {
 
 /// One launch, as the facts see it. Unused dimensions have size 1 and offset 0.
 pub(crate) trait LaunchView {
-    /// The number of dimensions.
-    fn dimensions(&self) -> usize;
-    /// The number of work-items in each dimension, none of them 0.
-    fn global(&self) -> [usize; 3];
-    /// The first global id in each dimension.
-    fn offset(&self) -> [usize; 3];
-    /// The work-group size, unless the driver chooses it.
-    fn local(&self) -> Option<[usize; 3]>;
+    /// Its ids, with no side of 0. It has a work-group size unless the driver chooses that.
+    fn grid(&self) -> &Grid;
     /// The name of parameter `index`.
     fn name(&self, index: usize) -> &str;
     /// The bytes of by-value parameter `index`, in the host's order. Empty for any other kind.

@@ -11,6 +11,7 @@ use crate::driver::{ImageFormat, Mem, Place};
 use crate::error::refuse;
 use crate::memory::{self, Allocation, Block, Target, View, check_box, short_name};
 use crate::profile::Operation;
+use crate::range::count;
 use crate::sync::unique_id;
 use crate::{Error, ErrorKind, Event, Queue, Result};
 
@@ -146,7 +147,7 @@ impl Kind {
         if sides.iter().zip(&limits).any(|(&side, &limit)| side == 0 || side > limit) {
             refuse!(InvalidInput, "each side must be from 1 up to {limits:?} on {device}");
         }
-        match sides.iter().try_fold(self.pixel_bytes, |bytes, &side| bytes.checked_mul(side)) {
+        match count(sides).and_then(|pixels| pixels.checked_mul(self.pixel_bytes)) {
             Some(bytes) if bytes as u64 <= device.max_allocation() => Ok(bytes / self.pixel_bytes),
             _ => refuse!(
                 OutOfMemory,

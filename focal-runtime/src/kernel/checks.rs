@@ -6,7 +6,7 @@ use super::{KernelInfo, Loaded};
 use crate::driver::Grid;
 use crate::error::refuse;
 use crate::facts::LaunchView;
-use crate::order::overlap;
+use crate::order::{common, overlap};
 use crate::spec::ParamSpec;
 use crate::{Device, Error, ErrorKind, Result};
 
@@ -52,7 +52,7 @@ pub(super) fn aliasing(params: &[ParamSpec], memory: &[usize], args: Args<'_>) -
             .filter_map(|other| Some((other, used(other)?)))
         {
             if (a.write || b.write) && a.history.id == b.history.id && overlap(&a.bytes, &b.bytes) {
-                let shared = a.bytes.end.min(b.bytes.end) - a.bytes.start.max(b.bytes.start);
+                let shared = common(&a.bytes, &b.bytes).len();
                 let (name, other) = (params[one].name, params[other].name);
                 refuse!(
                     Conflict,
@@ -116,20 +116,8 @@ struct Seen<'a> {
 }
 
 impl LaunchView for Seen<'_> {
-    fn dimensions(&self) -> usize {
-        self.grid.dimensions
-    }
-
-    fn global(&self) -> [usize; 3] {
-        self.grid.global
-    }
-
-    fn offset(&self) -> [usize; 3] {
-        self.grid.offset
-    }
-
-    fn local(&self) -> Option<[usize; 3]> {
-        self.grid.local
+    fn grid(&self) -> &Grid {
+        self.grid
     }
 
     fn name(&self, index: usize) -> &str {

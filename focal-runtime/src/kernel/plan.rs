@@ -127,7 +127,7 @@ mod tests {
     const CPU: Limits = Limits { budget: 1024, shape: [4096; 3], compiles_per_size: true, longest_row: 4096 };
 
     fn plan(size: &[usize], limits: Limits) -> Vec<Grid> {
-        let global = std::array::from_fn(|d| size.get(d).copied().unwrap_or(1));
+        let global = crate::range::pad(size, 1);
         let offset = std::array::from_fn(|d| if d < size.len() { 3 } else { 0 });
         let mut plan = Plan::default();
         plan.remake(Grid { dimensions: size.len(), offset, global, local: None }, Some(limits));

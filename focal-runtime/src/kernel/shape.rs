@@ -4,6 +4,7 @@ use super::{KernelInfo, plan};
 use crate::driver::Grid;
 use crate::error::refuse;
 use crate::facts::Facts;
+use crate::range::count;
 use crate::{Device, Range, Result};
 
 /// Applies the required group size and rounding, and checks the result.
@@ -68,10 +69,6 @@ pub(super) fn resolve(range: &Range, info: &KernelInfo, device: &Device, facts: 
         );
     }
     Ok(Grid { dimensions, offset, global, local })
-}
-
-fn count(sides: &[usize]) -> Option<usize> {
-    sides.iter().try_fold(1_usize, |count, &side| count.checked_mul(side))
 }
 
 fn overflow(range: &Range) -> Result<Grid> {

@@ -3,6 +3,7 @@
 use super::{Access, Buffer, Target, View};
 use crate::driver::{Area, Place};
 use crate::error::refuse;
+use crate::range::{count, pad};
 use crate::{ClType, Event, Queue, Result};
 
 /// A rectangle or box within a grid. All sizes count elements, and the first index varies fastest.
@@ -47,11 +48,7 @@ impl<const N: usize> Rect<N> {
     fn locate(self, view: &View, element: usize) -> Result<(Target<'_>, usize)> {
         let Self { size, origin, grid } = self;
         let len = view.bytes.len() / element;
-        if grid
-            .iter()
-            .try_fold(1_usize, |count, &side| count.checked_mul(side))
-            .is_none_or(|count| count > len)
-        {
+        if count(&grid).is_none_or(|count| count > len) {
             refuse!(OutOfBounds, "a grid of {grid:?} doesn't fit in a buffer of {len} elements");
         }
         let (origin, size) = check_box(&origin, &size, &grid, "grid")?;
@@ -83,7 +80,6 @@ pub(crate) fn check_box(
             "a region of {size:?} at {origin:?} reaches outside the {what}, which is {bounds:?}"
         );
     }
-    let pad = |values: &[usize], rest: usize| std::array::from_fn(|d| values.get(d).copied().unwrap_or(rest));
     Ok((pad(origin, 0), pad(size, 1)))
 }
 

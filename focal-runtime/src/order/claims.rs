@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Use;
-use super::history::overlap;
+use super::history::{common, overlap};
 use crate::Result;
 use crate::error::refuse;
 
@@ -57,9 +57,14 @@ impl Claims {
         })
     }
 
+    /// A mapping that stands in the way of `used`.
+    fn mapping(&self, used: &Use<'_>) -> Option<&Claim> {
+        self.conflicts(used).find(|claim| claim.holder == Holder::Map)
+    }
+
     pub(super) fn check_unmapped(&self, used: &Use<'_>) -> Result<()> {
-        if let Some(claim) = self.conflicts(used).find(|claim| claim.holder == Holder::Map) {
-            let shared = claim.bytes.end.min(used.bytes.end) - claim.bytes.start.max(used.bytes.start);
+        if let Some(claim) = self.mapping(used) {
+            let shared = common(&claim.bytes, &used.bytes).len();
             let purpose = if claim.write { "writing" } else { "reading" };
             let what = used
                 .parameter
@@ -73,7 +78,7 @@ impl Claims {
     }
 
     pub(super) fn is_mapped(&self, used: &Use<'_>) -> bool {
-        self.conflicts(used).any(|claim| claim.holder == Holder::Map)
+        self.mapping(used).is_some()
     }
 
     /// Whether a command that arrived at `turn` must wait.

@@ -22,7 +22,13 @@ pub(super) struct Baseline {
 
 #[inline]
 pub(crate) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
-    a.start.max(b.start) < a.end.min(b.end)
+    !common(a, b).is_empty()
+}
+
+/// The bytes that lie in both ranges.
+#[inline]
+pub(crate) fn common(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    a.start.max(b.start)..a.end.min(b.end)
 }
 
 /// Changed only under the context's schedule lock.

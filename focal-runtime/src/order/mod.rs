@@ -21,7 +21,7 @@ use crate::{Error, Event, Result};
 use schedule::Schedule;
 
 pub(crate) use deferred::Kept;
-pub(crate) use history::{History, WHOLE, overlap};
+pub(crate) use history::{History, WHOLE, common, overlap};
 pub(crate) use steps::{Events, Steps};
 pub(crate) use ticket::{Gate, Ticket};
 

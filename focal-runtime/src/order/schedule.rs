@@ -65,6 +65,12 @@ fn marker_ticket(queue: &Arc<QueueCore>) -> driver::Result<Option<Arc<Ticket>>> 
 }
 
 impl Schedule {
+    /// Whether `queue`, and no other, is in use.
+    #[inline]
+    fn has_only(&self, queue: &QueueCore) -> bool {
+        matches!(&*self.active, [only] if only.queue.id == queue.id)
+    }
+
     /// Whether a command on `queue` needs no event and no claim's end, and can take over the latest ticket.
     #[inline]
     pub(super) fn is_quiet(&self, queue: &QueueCore) -> bool {
@@ -79,7 +85,7 @@ impl Schedule {
             && latest.event.get().is_none()
             && latest.gates.is_empty()
             && latest.precedes(queue)
-            && matches!(&*self.active, [only] if only.queue.id == queue.id)
+            && self.has_only(queue)
     }
 
     /// Readies the schedule for a command on `queue`. Returns whether the command needs an event.
@@ -93,9 +99,7 @@ impl Schedule {
         } else {
             self.keep = self.keep.saturating_sub(1);
         }
-        let solo = !self.tracking
-            && self.gates.is_empty()
-            && matches!(&*self.active, [only] if only.queue.id == queue.id);
+        let solo = !self.tracking && self.gates.is_empty() && self.has_only(queue);
         if !solo {
             self.change_queue(queue)?;
         }
@@ -145,7 +149,7 @@ impl Schedule {
 
     /// Call it before waiting for all of `queue`'s commands. Returns the era that is settled if the wait succeeds.
     pub(super) fn end_era(&mut self, queue: &QueueCore) -> u64 {
-        if self.tracking || !matches!(&*self.active, [only] if only.queue.id == queue.id) {
+        if self.tracking || !self.has_only(queue) {
             return 0;
         }
         self.syncs += 1;

@@ -9,6 +9,8 @@ mod properties;
 use focal_syntax::{Bound, Kernel, Options, ParamKind};
 
 use super::{Facts, LaunchView};
+use crate::driver::Grid;
+use crate::range::pad;
 
 /// The last kernel of a source text.
 struct Subject {
@@ -24,29 +26,17 @@ struct Launch<'a> {
     bytes: Vec<Vec<u8>>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Grid {
-    dimensions: usize,
-    global: [usize; 3],
-    offset: [usize; 3],
-    local: [usize; 3],
-}
-
-fn padded(sides: &[usize], rest: usize) -> [usize; 3] {
-    std::array::from_fn(|d| sides.get(d).copied().unwrap_or(rest))
-}
-
 fn grid(global: &[usize]) -> Grid {
-    Grid { dimensions: global.len(), global: padded(global, 1), offset: [0; 3], local: [1; 3] }
+    Grid { dimensions: global.len(), global: pad(global, 1), offset: [0; 3], local: Some([1; 3]) }
 }
 
 impl Grid {
     fn at(self, offset: &[usize]) -> Self {
-        Self { offset: padded(offset, 0), ..self }
+        Self { offset: pad(offset, 0), ..self }
     }
 
     fn by(self, local: &[usize]) -> Self {
-        Self { local: padded(local, 1), ..self }
+        Self { local: Some(pad(local, 1)), ..self }
     }
 }
 
@@ -77,20 +67,8 @@ impl Subject {
 }
 
 impl LaunchView for Launch<'_> {
-    fn dimensions(&self) -> usize {
-        self.grid.dimensions
-    }
-
-    fn global(&self) -> [usize; 3] {
-        self.grid.global
-    }
-
-    fn offset(&self) -> [usize; 3] {
-        self.grid.offset
-    }
-
-    fn local(&self) -> Option<[usize; 3]> {
-        Some(self.grid.local)
+    fn grid(&self) -> &Grid {
+        &self.grid
     }
 
     fn name(&self, index: usize) -> &str {

@@ -111,7 +111,7 @@ impl Item {
     }
 
     fn ask(&self, query: &str, d: usize) -> usize {
-        let (size, first, side) = (self.grid.global[d], self.grid.offset[d], self.grid.local[d]);
+        let (size, first, side) = (self.grid.global[d], self.grid.offset[d], self.grid.local.unwrap()[d]);
         match query {
             "global_id" => self.id[d],
             "local_id" => (self.id[d] - first) % side,

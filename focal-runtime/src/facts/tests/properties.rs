@@ -14,7 +14,7 @@ fn launches() -> impl Strategy<Value = (Grid, [i128; 4])> {
     let grid = (1..=3_usize, [side(), side(), side()]).prop_map(|(dimensions, mut sides)| {
         sides[dimensions..].fill((1, 1, 0));
         let (global, local) = (sides.map(|side| side.0 * side.1), sides.map(|side| side.1));
-        Grid { dimensions, global, local, offset: sides.map(|side| side.2) }
+        Grid { dimensions, global, local: Some(local), offset: sides.map(|side| side.2) }
     });
     let signed = || prop_oneof![8 => 0..9_i128, 1 => -3..0_i128];
     let unsigned = prop_oneof![12 => 0..9_i128, 1 => Just(u32::MAX.into())];
