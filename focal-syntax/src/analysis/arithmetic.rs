@@ -2,7 +2,7 @@
 
 use super::term::{Id, Operator, Query, Term, Terms};
 use crate::Scalar;
-use crate::parse::{common_type, range, wrap};
+use crate::parse::{common_type, is_comparison, range, wrap};
 use crate::symbols::{self as s, Sym};
 
 /// A term whose value its type holds.
@@ -54,7 +54,7 @@ impl Terms {
         let remainder = if operator == s::MINUS { self.remainder(a, b, scalar) } else { None };
         let id = remainder.unwrap_or_else(|| self.operate(operator, a, b));
         match operator {
-            s::LT | s::GT | s::LE..=s::NE => Integer { id, scalar: Scalar::Int },
+            _ if is_comparison(operator) => Integer { id, scalar: Scalar::Int },
             s::PLUS | s::MINUS | s::STAR if scalar.is_signed() => {
                 Integer { id: self.fit(id, range(scalar)), scalar }
             }

@@ -71,7 +71,9 @@ impl Parser<'_> {
         if self.sym() != s::LBRACE {
             return Err(self.cause(specifiers.ty).unwrap_or(self.unexpected("`{` or `;`")));
         }
-        let body = self.at..closing(self.tokens, self.at).map_or(self.tokens.len(), |close| close + 1);
+        let brace = self.at;
+        self.skip_brackets();
+        let body = brace..self.at;
         let earlier = unit.prototypes.remove(&name).unwrap_or_default();
         attributes.required_size = attributes.required_size.or(earlier.required_size);
         attributes.fixes_shape |= earlier.fixes_shape;

@@ -22,7 +22,7 @@ pub(crate) use function::Function;
 pub(crate) use literal::{integer_literal, range};
 pub(crate) use scope::{Meaning, Scope};
 pub(crate) use ty::{Heading, Shape, Ty};
-pub(crate) use value::{Value, common_type, precedence, wrap};
+pub(crate) use value::{Value, common_type, is_comparison, precedence, wrap};
 
 use crate::limits;
 use crate::source::Fault;

@@ -12,8 +12,9 @@ use crate::{Scalar, Space};
 
 impl Parser<'_> {
     /// Whether a device's macros could change the tokens from `start` to here, or what they name.
+    /// Only the last 1024 are looked at, which keeps a long list of declarators linear.
     fn is_unsure_since(&self, start: usize) -> bool {
-        let tokens = &self.tokens[start..self.at];
+        let tokens = &self.tokens[start.max(self.at.saturating_sub(1 << 10))..self.at];
         (self.doubt | tokens[0].flags) & DEVICE != 0
             || tokens[1..].iter().any(|token| token.flags & (DEVICE | GAP) != 0)
     }
@@ -21,7 +22,7 @@ impl Parser<'_> {
     pub(super) fn typedef(&mut self, declarator: &Declarator, start: usize, unit: &mut Unit) {
         let name = declarator.name;
         let mut ty = self.attributed(declarator.ty, &declarator.attributes);
-        ty.is_unsure |= self.is_unsure_since(start.max(self.at.saturating_sub(1 << 10)));
+        ty.is_unsure |= self.is_unsure_since(start);
         let is_generic = self.scope.generics.contains(&name);
         if let Meaning::Typedef(earlier) = self.scope.meaning(name)
             && (is_generic || earlier.shape == Shape::Host(name))
@@ -66,7 +67,7 @@ impl Parser<'_> {
             if let Some(scalar) = self.scope.scalar(ty).filter(|&scalar| is_fixed && scalar != Scalar::Half)
                 && let (Ok(value), s::COMMA | s::SEMI) = (self.constant(true), self.sym())
             {
-                let is_unsure = self.is_unsure_since(start.max(self.at.saturating_sub(1 << 10)));
+                let is_unsure = self.is_unsure_since(start);
                 meaning = Meaning::Constant { value: value.convert(scalar), is_unsure };
             } else if let Shape::Array(element, None) = ty.shape {
                 match self.initializer_length(ty) {

@@ -28,6 +28,10 @@ pub(crate) fn precedence(operator: Sym) -> u8 {
     }
 }
 
+pub(crate) fn is_comparison(operator: Sym) -> bool {
+    matches!(operator, s::LT | s::GT | s::LE..=s::NE)
+}
+
 /// The type that two operands are converted to. With the same type twice, it is the integer promotion.
 pub(crate) fn common_type(left: Scalar, right: Scalar) -> Scalar {
     // The variants are in the order of their rank.
@@ -99,7 +103,7 @@ impl Value {
                 s::MINUS => return Ok(Self::float(a - b, scalar)),
                 s::STAR => return Ok(Self::float(a * b, scalar)),
                 s::SLASH => return Ok(Self::float(a / b, scalar)),
-                s::LT | s::GT | s::LE..=s::NE => a.partial_cmp(&b),
+                _ if is_comparison(operator) => a.partial_cmp(&b),
                 _ => return Err("this operator needs integers"),
             },
             _ => return Err("this operator needs integers"),

@@ -220,8 +220,7 @@ impl<'a> Preprocessor<'a> {
     fn skip(&mut self, file: Rc<File>, range: Range<usize>) {
         let tokens = &file.lexed.tokens[range.clone()];
         if self.doubt & OPEN != 0 {
-            let index = self.out.tokens.len();
-            self.out.alternatives.extend(tokens.iter().map(|&token| (index, token)));
+            self.note_alternatives(tokens);
             match tokens[tokens.len() - 1].sym {
                 s::SEMI | s::RBRACE if self.doubt & DEVICE != 0 => self.pending |= GAP,
                 s::SEMI | s::RBRACE => {}

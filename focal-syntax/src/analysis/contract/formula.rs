@@ -7,7 +7,7 @@ use crate::analysis::encode::Line;
 use crate::analysis::term::{Id, Operator, Term, Terms, ZERO};
 use crate::bind::Evaluated;
 use crate::lex::lex;
-use crate::parse::{Meaning, Parsed, Scope, Value, integer_literal, precedence, range};
+use crate::parse::{Meaning, Parsed, Scope, Value, integer_literal, is_comparison, precedence, range};
 use crate::preprocess::Origin;
 use crate::source::Fault;
 use crate::symbols::{self as s, Sym, Symbols};
@@ -122,7 +122,7 @@ impl Reader<'_> {
         let (mut left, mut is_condition) = self.operand()?;
         while precedence(self.peek().sym) >= least {
             let Token { sym: operator, pos, .. } = self.peek();
-            let compares = matches!(operator, s::LT | s::GT | s::LE..=s::NE);
+            let compares = is_comparison(operator);
             if compares && is_condition {
                 return Err(Fault::new(pos, "comparisons don't chain: join them with `&&`"));
             } else if compares {
