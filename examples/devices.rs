@@ -7,7 +7,12 @@ fn main() -> Result<()> {
     for device in Device::all()? {
         let platform = device.platform();
         println!("{device}");
-        println!("  platform       {} by {}: {}", platform.name(), platform.vendor(), platform.version());
+        println!(
+            "  platform       {} by {}: {}",
+            platform.name(),
+            platform.vendor(),
+            platform.version()
+        );
         println!("  vendor         {}", device.vendor());
         println!(
             "  versions       {}; {}; driver {}",
@@ -15,7 +20,11 @@ fn main() -> Result<()> {
             device.c_version(),
             device.driver_version()
         );
-        println!("  compute units  {} at {} MHz", device.compute_units(), device.clock_mhz());
+        println!(
+            "  compute units  {} at {} MHz",
+            device.compute_units(),
+            device.clock_mhz()
+        );
         println!(
             "  memory         {} MiB, {} MiB in one buffer",
             device.memory() >> 20,
@@ -26,8 +35,18 @@ fn main() -> Result<()> {
             device.local_memory() >> 10,
             device.constant_memory() >> 10
         );
-        println!("  host memory    {}", if device.shares_host_memory() { "shared" } else { "separate" });
-        println!("  slices         start at multiples of {} bytes", device.slice_alignment());
+        println!(
+            "  host memory    {}",
+            if device.shares_host_memory() {
+                "shared"
+            } else {
+                "separate"
+            }
+        );
+        println!(
+            "  slices         start at multiples of {} bytes",
+            device.slice_alignment()
+        );
         println!(
             "  work-groups    {} items, with sides up to {:?}",
             device.max_group_size(),
@@ -37,6 +56,9 @@ fn main() -> Result<()> {
         println!("  out of order   {}", yes(device.supports_out_of_order()));
         println!("  extensions     {}\n", device.extensions().join(" "));
     }
-    println!("Context::new() uses {}. Set FOCAL_DEVICE to choose another.", Context::new()?.device());
+    println!(
+        "Context::new() uses {}. Set FOCAL_DEVICE to choose another.",
+        Context::new()?.device()
+    );
     Ok(())
 }

@@ -17,18 +17,34 @@ fn heat() -> support::Outcome {
     let ctx = Context::new()?;
     let q = Queue::builder(&ctx).profiling(true).build()?;
     let (diffuse, residual) = (kernels::Diffuse::new(&ctx)?, kernels::Residual::new(&ctx)?);
-    let plate = kernels::types::Plate { width: n as u32, rate: plate::RATE };
+    let plate = kernels::types::Plate {
+        width: n as u32,
+        rate: plate::RATE,
+    };
     let mut now = Buffer::from_slice(&q, &plate::exact(n, 0))?.named("field");
     let mut next = Buffer::zeroed(&q, n * n)?.named("field");
     let (largest, mut change) = (Buffer::zeroed(&q, 1)?.named("residual"), [0.0]);
 
     let progress = report::progress_bar(steps)?;
     for step in 1..=steps {
-        diffuse.launch(&q, NdRange::new([n - 2, n - 2]).offset([1, 1]), plate, &now, &next)?;
+        diffuse.launch(
+            &q,
+            NdRange::new([n - 2, n - 2]).offset([1, 1]),
+            plate,
+            &now,
+            &next,
+        )?;
         std::mem::swap(&mut now, &mut next);
         if step % 100 == 0 || step == steps {
             largest.fill(&q, 0.0)?;
-            residual.launch(&q, NdRange::new(n * n).round_up(), (n * n) as u32, &now, &next, &largest)?;
+            residual.launch(
+                &q,
+                NdRange::new(n * n).round_up(),
+                (n * n) as u32,
+                &now,
+                &next,
+                &largest,
+            )?;
             largest.read(&q, &mut change)?;
             report::advance(&progress, step, change[0]);
         }
@@ -36,8 +52,16 @@ fn heat() -> support::Outcome {
 
     let (field, before) = (now.to_vec(&q)?, next.to_vec(&q)?);
     report::finish(&progress, &ctx, n, &field, change[0])?;
-    support::verdict("residual", (change[0] - support::max_error(field.clone(), before)).abs(), 0.0)?;
-    support::verdict("temperature", support::max_error(field, plate::exact(n, steps)), plate::tolerance(n))
+    support::verdict(
+        "residual",
+        (change[0] - support::max_error(field.clone(), before)).abs(),
+        0.0,
+    )?;
+    support::verdict(
+        "temperature",
+        support::max_error(field, plate::exact(n, steps)),
+        plate::tolerance(n),
+    )
 }
 
 fn main() -> std::process::ExitCode {
@@ -60,11 +84,23 @@ mod report {
         bar.set_message(format!("{residual:.2e}"));
     }
 
-    pub fn finish(bar: &ProgressBar, ctx: &Context, n: usize, field: &[f32], residual: f32) -> Outcome {
+    pub fn finish(
+        bar: &ProgressBar,
+        ctx: &Context,
+        n: usize,
+        field: &[f32],
+        residual: f32,
+    ) -> Outcome {
         bar.finish_and_clear();
-        println!("{n} x {n} points, {} steps on {}; residual {residual:.2e}\n", bar.position(), ctx.device());
+        println!(
+            "{n} x {n} points, {} steps on {}; residual {residual:.2e}\n",
+            bar.position(),
+            ctx.device()
+        );
         println!("{}\n", ctx.profile()?);
-        let peak = field.iter().fold(f32::MIN_POSITIVE, |peak, t| peak.max(t.abs()));
+        let peak = field
+            .iter()
+            .fold(f32::MIN_POSITIVE, |peak, t| peak.max(t.abs()));
         // Blue below zero, and through red and yellow to white above it.
         let colour = |x: u32, y: u32| {
             let t = 3.0 * field[y as usize * n + x as usize] / peak;

@@ -36,7 +36,11 @@ fn reference(body: Float4, bodies: &[Float4]) -> [f32; 3] {
 fn nbody() -> support::Outcome {
     let ctx = Context::new()?;
     let q = ctx.queue();
-    let default = if ctx.device().kind() == DeviceKind::Gpu { 200_000 } else { 10_000 };
+    let default = if ctx.device().kind() == DeviceKind::Gpu {
+        200_000
+    } else {
+        10_000
+    };
     let n = support::argument(1, "the number of bodies", default, 1..=1 << 22)?;
     let gravity = kernels::Gravity::new(&ctx)?;
     let tile = gravity.info(ctx.device())?.max_group_size().min(128);
@@ -44,12 +48,22 @@ fn nbody() -> support::Outcome {
     let (bodies, acceleration) = (Buffer::from_slice(&q, &host)?, Buffer::zeroed(&q, n)?);
 
     let range = NdRange::new(n).local(tile).round_up();
-    let step = gravity.bind(range, n as u32, SOFTENING, &bodies, &acceleration, Local::new(tile));
+    let step = gravity.bind(
+        range,
+        n as u32,
+        SOFTENING,
+        &bodies,
+        &acceleration,
+        Local::new(tile),
+    );
     step.launch(&q)?.wait()?; // A driver may compile at the first launch, so time the second.
     let start = Instant::now();
     step.launch(&q)?.wait()?;
     let rate = (n as f64).powi(2) / start.elapsed().as_secs_f64();
-    println!("{n} bodies on {}: {rate:.2e} interactions per second", ctx.device());
+    println!(
+        "{n} bodies on {}: {rate:.2e} interactions per second",
+        ctx.device()
+    );
 
     // The host is slow, so it checks about 200 bodies, from the last on.
     let sample = || (0..n).rev().step_by(n.div_ceil(200));

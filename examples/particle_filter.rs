@@ -77,8 +77,9 @@ mod kernels {}
 const DECAY: f32 = 0.875;
 const DRIFT: f32 = 0.5;
 const BLUR: f32 = 0.75;
-const OBSERVATIONS: [f32; 15] =
-    [0.4, 0.9, 0.3, 1.2, 1.6, 0.8, 1.1, 0.2, -0.5, -0.1, -0.9, -1.3, -0.6, 0.1, -0.4];
+const OBSERVATIONS: [f32; 15] = [
+    0.4, 0.9, 0.3, 1.2, 1.6, 0.8, 1.1, 0.2, -0.5, -0.1, -0.9, -1.3, -0.6, 0.1, -0.4,
+];
 
 /// The exact mean and variance after each observation, for a start at zero.
 fn kalman() -> Vec<(f64, f64)> {
@@ -95,7 +96,10 @@ fn kalman() -> Vec<(f64, f64)> {
 }
 
 /// The largest errors of the mean, in standard deviations, and of the variance, relative to it.
-fn filter<R: kernels::Real + From<f32> + Into<f64>>(ctx: &Context, particles: usize) -> Result<[f64; 2]> {
+fn filter<R: kernels::Real + From<f32> + Into<f64>>(
+    ctx: &Context,
+    particles: usize,
+) -> Result<[f64; 2]> {
     let q = ctx.queue();
     let [decay, drift, blur] = [DECAY, DRIFT, BLUR].map(R::from);
     let observations = Buffer::from_slice(&q, &OBSERVATIONS.map(R::from))?;
@@ -109,12 +113,22 @@ fn filter<R: kernels::Real + From<f32> + Into<f64>>(ctx: &Context, particles: us
     };
 
     let ancestors = Buffer::zeroed(&q, particles)?;
-    let (mut before, mut after) = (Buffer::zeroed(&q, particles)?, Buffer::zeroed(&q, particles)?);
+    let (mut before, mut after) = (
+        Buffer::zeroed(&q, particles)?,
+        Buffer::zeroed(&q, particles)?,
+    );
     let mut worst = [0.0_f64; 2];
-    for (iter, (observation, (mean, variance))) in (0..).zip(OBSERVATIONS.into_iter().zip(kalman())) {
+    for (iter, (observation, (mean, variance))) in (0..).zip(OBSERVATIONS.into_iter().zip(kalman()))
+    {
         let seen = R::from(observation);
-        advance.launch(&q, particles, iter, decay, drift, blur, seen, &ancestors, &before, &after)?;
-        let weights: Vec<f64> = after.to_vec(&q)?.iter().map(|particle| particle.weight.into()).collect();
+        advance.launch(
+            &q, particles, iter, decay, drift, blur, seen, &ancestors, &before, &after,
+        )?;
+        let weights: Vec<f64> = after
+            .to_vec(&q)?
+            .iter()
+            .map(|particle| particle.weight.into())
+            .collect();
 
         let (name, origin, unit) = match iter % 3 {
             0 => (Some("positions"), 0.0, 1.0),
@@ -125,9 +139,16 @@ fn filter<R: kernels::Real + From<f32> + Into<f64>>(ctx: &Context, particles: us
         let compare = |rows: &[R]| {
             let total: f64 = weights.iter().sum();
             let [first, second] = [0, 1].map(|k| {
-                rows.chunks(2).zip(&weights).map(|(row, weight)| row[k].into() * weight).sum::<f64>() / total
+                rows.chunks(2)
+                    .zip(&weights)
+                    .map(|(row, weight)| row[k].into() * weight)
+                    .sum::<f64>()
+                    / total
             });
-            let found = (origin + unit * first, unit * unit * (second - first * first));
+            let found = (
+                origin + unit * first,
+                unit * unit * (second - first * first),
+            );
             println!(
                 "mean {:7.4} (exact {mean:7.4}), variance {:.4} (exact {variance:.4})",
                 found.0, found.1
@@ -144,25 +165,41 @@ fn filter<R: kernels::Real + From<f32> + Into<f64>>(ctx: &Context, particles: us
     Ok(worst)
 }
 
-fn report(precision: &str, particles: usize, filter: impl FnOnce() -> Result<[f64; 2]>) -> Result<bool> {
+fn report(
+    precision: &str,
+    particles: usize,
+    filter: impl FnOnce() -> Result<[f64; 2]>,
+) -> Result<bool> {
     // Both errors have a standard deviation of about 2 / √N.
     let tolerance = 10.0 / (particles as f64).sqrt();
     println!("{particles} particles in {precision}");
     let [mean, variance] = filter()?;
-    println!("  error of the mean {mean:.4}, of the variance {variance:.4}; tolerance {tolerance:.4}");
+    println!(
+        "  error of the mean {mean:.4}, of the variance {variance:.4}; tolerance {tolerance:.4}"
+    );
     Ok(mean <= tolerance && variance <= tolerance)
 }
 
 fn main() -> Result<ExitCode> {
     let count = std::env::args_os().nth(1).unwrap_or("200000".into());
     // The kernels index ancestors with 32 bits.
-    let Some(particles) = count.to_str().and_then(|count| count.parse::<NonZeroU32>().ok()) else {
-        eprintln!("{count:?} is no number of particles: give one from 1 to {}", u32::MAX);
+    let Some(particles) = count
+        .to_str()
+        .and_then(|count| count.parse::<NonZeroU32>().ok())
+    else {
+        eprintln!(
+            "{count:?} is no number of particles: give one from 1 to {}",
+            u32::MAX
+        );
         return Ok(ExitCode::FAILURE);
     };
     let particles = particles.get() as usize;
     let ctx = Context::new()?;
     let mut agree = report("f32", particles, || filter::<f32>(&ctx, particles))?;
     agree &= report("f64", particles, || filter::<f64>(&ctx, particles))?;
-    Ok(if agree { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if agree {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

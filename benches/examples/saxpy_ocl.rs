@@ -6,7 +6,12 @@ fn main() -> ocl::Result<()> {
     let queue = ocl::ProQue::builder().src(source).dims(n).build()?;
     let x = queue.buffer_builder().fill_val(1.0_f32).build()?;
     let y = queue.create_buffer::<f32>()?;
-    let saxpy = queue.kernel_builder("saxpy").arg(a).arg(&x).arg(&y).build()?;
+    let saxpy = queue
+        .kernel_builder("saxpy")
+        .arg(a)
+        .arg(&x)
+        .arg(&y)
+        .build()?;
     // SAFETY: both buffers have `n` elements.
     unsafe { saxpy.enq() }?;
     let mut out = vec![0.0; n];

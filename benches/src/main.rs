@@ -33,12 +33,19 @@ fn main() -> Outcome {
     }
     let names = PARTS.map(|(name, _)| name);
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
-        return Err(format!("there is no part `{unknown}`; the parts are {}", names.join(", ")).into());
+        return Err(format!(
+            "there is no part `{unknown}`; the parts are {}",
+            names.join(", ")
+        )
+        .into());
     }
     println!("{device}, driver {}\n", device.driver_version());
     table::print_heading();
     let mut bench = Bench::new(&device)?;
-    for (_, run) in PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.contains(&name.to_string())) {
+    for (_, run) in PARTS
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.contains(&name.to_string()))
+    {
         run(&mut bench)?;
     }
     Ok(())

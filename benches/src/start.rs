@@ -25,22 +25,34 @@ pub fn child(name: &str, device: &Device) -> Outcome {
     library.saxpy(1024, 2.0).and_then(|()| library.finish())?;
     println!("{loaded} {}", start.elapsed().as_secs_f64());
     library.download()?;
-    if library.host() == [2.0; 1024] { library.save() } else { Err("saxpy is wrong".into()) }
+    if library.host() == [2.0; 1024] {
+        library.save()
+    } else {
+        Err("saxpy is wrong".into())
+    }
 }
 
 /// The environment from before OpenCL was first used: Khronos's loader cuts its list of drivers short in it.
-pub static ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> = LazyLock::new(|| std::env::vars_os().collect());
+pub static ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> =
+    LazyLock::new(|| std::env::vars_os().collect());
 
 fn run(name: &str, device: &Device, caches: &Path) -> Outcome<[f64; 2]> {
-    let folders = ["FOCAL_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"].map(|variable| (variable, caches));
+    let folders =
+        ["FOCAL_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"].map(|variable| (variable, caches));
     let mut command = Command::new(std::env::current_exe()?);
-    command.envs(ENVIRONMENT.clone()).envs(folders).env("FOCAL_DEVICE", device.name());
+    command
+        .envs(ENVIRONMENT.clone())
+        .envs(folders)
+        .env("FOCAL_DEVICE", device.name());
     let output = command.args([CHILD, name]).output()?;
     if !output.status.success() {
         return Err(format!("{name}: {}", String::from_utf8_lossy(&output.stderr)).into());
     }
     let text = String::from_utf8(output.stdout)?;
-    let (loaded, launched) = text.trim().split_once(' ').ok_or("the child printed no times")?;
+    let (loaded, launched) = text
+        .trim()
+        .split_once(' ')
+        .ok_or("the child printed no times")?;
     Ok([loaded.parse()?, launched.parse()?])
 }
 
@@ -54,10 +66,14 @@ pub fn starts(device: &Device) -> Outcome {
         Ok(first[1])
     })?;
     first.print("First start: load and first launch", "all caches empty");
-    for (part, work) in [(1, "Second start: load and first launch"), (0, "Second start: the load alone")] {
+    for (part, work) in [
+        (1, "Second start: load and first launch"),
+        (0, "Second start: the load alone"),
+    ] {
         let mut taken = second.iter();
-        let times =
-            Times::take(NAMES.len(), ROUNDS, |_| Ok(taken.next().ok_or("a start is missing")?[part]))?;
+        let times = Times::take(NAMES.len(), ROUNDS, |_| {
+            Ok(taken.next().ok_or("a start is missing")?[part])
+        })?;
         times.print(work, "the driver's own cache warm");
     }
     Ok(())

@@ -48,24 +48,42 @@ impl Times {
     fn cell(&self, contender: usize) -> String {
         let (times, median) = (&self.0[contender], self.median(contender));
         let spread = 50.0 * (quantile(times, 0.75) - quantile(times, 0.25)) / median;
-        let (value, unit) = if median < 1e-3 { (median * 1e6, "µs") } else { (median * 1e3, "ms") };
+        let (value, unit) = if median < 1e-3 {
+            (median * 1e6, "µs")
+        } else {
+            (median * 1e3, "ms")
+        };
         format!("{} {unit} ±{spread:.0}%", three_digits(value))
     }
 
     pub fn print(&self, work: &str, note: &str) {
-        let times: Vec<String> = (0..NAMES.len()).map(|contender| self.cell(contender)).collect();
-        let ratios: Vec<String> =
-            (1..NAMES.len()).map(|contender| three_digits(self.ratio(contender))).collect();
-        println!("| {work} | {} | {} | {note} |", times.join(" | "), ratios.join(" | "));
+        let times: Vec<String> = (0..NAMES.len())
+            .map(|contender| self.cell(contender))
+            .collect();
+        let ratios: Vec<String> = (1..NAMES.len())
+            .map(|contender| three_digits(self.ratio(contender)))
+            .collect();
+        println!(
+            "| {work} | {} | {} | {note} |",
+            times.join(" | "),
+            ratios.join(" | ")
+        );
     }
 }
 
 fn three_digits(value: f64) -> String {
-    format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 3.0) as usize)
+    format!(
+        "{value:.*}",
+        (2.0 - value.log10().floor()).clamp(0.0, 3.0) as usize
+    )
 }
 
 pub fn print_heading() {
     let ratios: Vec<String> = NAMES[1..].iter().map(|name| format!("÷ {name}")).collect();
-    println!("| Work | {} | {} | Note |", NAMES.join(" | "), ratios.join(" | "));
+    println!(
+        "| Work | {} | {} | Note |",
+        NAMES.join(" | "),
+        ratios.join(" | ")
+    );
     println!("|---|{}---|", "--:|".repeat(2 * NAMES.len() - 1));
 }

@@ -22,7 +22,10 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(device: &Device) -> Outcome<Self> {
-        let libraries = NAMES.iter().chain(&NAMES[..1]).map(|name| library::open(name, device));
+        let libraries = NAMES
+            .iter()
+            .chain(&NAMES[..1])
+            .map(|name| library::open(name, device));
         Ok(Self {
             libraries: libraries.collect::<Outcome<_>>()?,
             device: device.clone(),
@@ -33,7 +36,9 @@ impl Bench {
 
     fn prepare(&mut self, len: usize) -> Outcome {
         self.steps = [0; 5];
-        self.libraries.iter_mut().try_for_each(|library| library.allocate(len).and_then(|()| library.load()))
+        self.libraries
+            .iter_mut()
+            .try_for_each(|library| library.allocate(len).and_then(|()| library.load()))
     }
 
     /// The seconds of one step, with the queue drained inside the timed stretch. An untimed step comes first.
@@ -46,20 +51,30 @@ impl Bench {
         let (library, first) = (&mut *self.libraries[who], self.steps[who]);
         step(library, first).and_then(|()| library.finish())?;
         let start = Instant::now();
-        (1..=repeats).try_for_each(|index| step(library, first + index)).and_then(|()| library.finish())?;
+        (1..=repeats)
+            .try_for_each(|index| step(library, first + index))
+            .and_then(|()| library.finish())?;
         self.steps[who] += 1 + repeats;
         Ok(start.elapsed().as_secs_f64() / repeats as f64)
     }
 
     /// Checks the first `n` elements of each `y` against what its number of steps should give.
     fn check(&mut self, n: usize, expected: impl Fn(usize, usize) -> usize) -> Outcome {
-        for (library, &steps) in self.libraries.iter_mut().zip(&self.steps).filter(|(_, steps)| **steps > 0) {
+        for (library, &steps) in self
+            .libraries
+            .iter_mut()
+            .zip(&self.steps)
+            .filter(|(_, steps)| **steps > 0)
+        {
             library.host().fill(-1.0);
             library.download()?;
             if let Some(at) = (0..n).find(|&at| library.host()[at] != expected(steps, at) as f32) {
-                return Err(
-                    format!("element {at} is {}, not {}", library.host()[at], expected(steps, at)).into()
-                );
+                return Err(format!(
+                    "element {at} is {}, not {}",
+                    library.host()[at],
+                    expected(steps, at)
+                )
+                .into());
             }
         }
         Ok(())
@@ -70,12 +85,19 @@ impl Bench {
             self.prepare(64)?;
             let step = |library: &mut dyn Library, index: usize| {
                 let a = (1 + change * (index % 2)) as f32;
-                if arguments == 3 { library.saxpy(64, a) } else { library.wide(64, a) }
+                if arguments == 3 {
+                    library.saxpy(64, a)
+                } else {
+                    library.wide(64, a)
+                }
             };
             let times = Times::take(4, 61, |who| self.time(who, 1000, step))?;
             self.check(64, |steps, _| steps + change * (steps / 2))?;
             times.print(
-                &format!("Small launch, {arguments} arguments, {} values", ["same", "new"][change]),
+                &format!(
+                    "Small launch, {arguments} arguments, {} values",
+                    ["same", "new"][change]
+                ),
                 "",
             );
         }
@@ -83,35 +105,48 @@ impl Bench {
     }
 
     pub fn large_saxpy(&mut self) -> Outcome {
-        let (n, groups) = (if self.is_gpu { 1 << 28 } else { 1 << 25 }, [64, 128, 256, 512, 1024]);
+        let (n, groups) = (
+            if self.is_gpu { 1 << 28 } else { 1 << 25 },
+            [64, 128, 256, 512, 1024],
+        );
         self.prepare(n)?;
         let step = |library: &mut dyn Library, _| library.saxpy(n, 1.0);
         let trials = Times::take(groups.len(), 5, |group| {
             self.libraries[RAW].tune(Some(groups[group]));
             self.time(RAW, 3, step)
         })?;
-        let best =
-            (0..groups.len()).min_by(|&a, &b| trials.median(a).total_cmp(&trials.median(b))).unwrap_or(0);
+        let best = (0..groups.len())
+            .min_by(|&a, &b| trials.median(a).total_cmp(&trials.median(b)))
+            .unwrap_or(0);
         self.libraries[RAW].tune(Some(groups[best]));
         let times = Times::take(4, 21, |who| self.time(who, 3, step))?;
         self.check(n, |steps, _| steps)?;
-        let note =
-            format!("{:.0} GB/s; raw in groups of {}", 12e-9 * n as f64 / times.median(0), groups[best]);
+        let note = format!(
+            "{:.0} GB/s; raw in groups of {}",
+            12e-9 * n as f64 / times.median(0),
+            groups[best]
+        );
         times.print(&format!("saxpy, {} MiB arrays", n >> 18), &note);
         Ok(())
     }
 
     pub fn prime_sizes(&mut self) -> Outcome {
-        for (prime, round) in
-            [(&[16_777_213][..], &[1 << 24][..]), (&[4093; 2], &[4096; 2]), (&[251; 3], &[256; 3])]
-        {
+        for (prime, round) in [
+            (&[16_777_213][..], &[1 << 24][..]),
+            (&[4093; 2], &[4096; 2]),
+            (&[251; 3], &[256; 3]),
+        ] {
             let items: usize = prime.iter().product();
             self.prepare(1 << 24)?;
             let fast_repeats = if self.is_gpu { 50 } else { 3 };
             let times = Times::take(5, 15, |who| {
                 let (size, repeats) = (
                     if who == OTHER { round } else { prime },
-                    if matches!(who, 1 | 2) { 1 } else { fast_repeats },
+                    if matches!(who, 1 | 2) {
+                        1
+                    } else {
+                        fast_repeats
+                    },
                 );
                 self.time(who, repeats, |library, _| library.grid(size, round))
             })?;
@@ -126,14 +161,22 @@ impl Bench {
     }
 
     pub fn transfers(&mut self) -> Outcome {
-        for (size, n, repeats, rounds) in [("256 MiB", 1 << 26, 1, 15), ("4 KiB", 1 << 10, 200, 41)] {
+        for (size, n, repeats, rounds) in [("256 MiB", 1 << 26, 1, 15), ("4 KiB", 1 << 10, 200, 41)]
+        {
             self.prepare(n)?;
             for library in &mut self.libraries {
-                library.host().iter_mut().enumerate().for_each(|(at, value)| *value = (at % 9973) as f32);
+                library
+                    .host()
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(at, value)| *value = (at % 9973) as f32);
             }
-            let up = Times::take(4, rounds, |who| self.time(who, repeats, |library, _| library.upload()))?;
-            let down =
-                Times::take(4, rounds, |who| self.time(who, repeats, |library, _| library.download()))?;
+            let up = Times::take(4, rounds, |who| {
+                self.time(who, repeats, |library, _| library.upload())
+            })?;
+            let down = Times::take(4, rounds, |who| {
+                self.time(who, repeats, |library, _| library.download())
+            })?;
             self.check(n, |_, at| at % 9973)?;
             for (direction, times) in [("Upload", up), ("Download", down)] {
                 times.print(
@@ -147,7 +190,9 @@ impl Bench {
 
     pub fn temporaries(&mut self) -> Outcome {
         self.prepare(1)?;
-        let times = Times::take(4, 21, |who| self.time(who, 50, |library, _| library.temporary()))?;
+        let times = Times::take(4, 21, |who| {
+            self.time(who, 50, |library, _| library.temporary())
+        })?;
         self.check(1, |steps, _| steps)?;
         times.print("4 MiB temporary: create, fill, launch, drop", "");
         Ok(())
@@ -168,8 +213,14 @@ impl Bench {
                     }
                 })
             })?;
-            let note = format!("{:.2} × as fast as Focal on one queue", 1.0 / times.ratio(OTHER));
-            times.print(&format!("{CHUNKS} chunks: upload, {launches} × saxpy, download"), &note);
+            let note = format!(
+                "{:.2} × as fast as Focal on one queue",
+                1.0 / times.ratio(OTHER)
+            );
+            times.print(
+                &format!("{CHUNKS} chunks: upload, {launches} × saxpy, download"),
+                &note,
+            );
         }
         Ok(())
     }

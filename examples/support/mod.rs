@@ -24,20 +24,37 @@ pub fn argument(
     default: usize,
     allowed: std::ops::RangeInclusive<usize>,
 ) -> Outcome<usize> {
-    let Some(text) = std::env::args_os().nth(position) else { return Ok(default) };
-    let number = text.to_str().and_then(|text| text.parse().ok()).filter(|number| allowed.contains(number));
-    Ok(number.ok_or_else(|| format!("{what} must be a whole number in {allowed:?}, not {text:?}"))?)
+    let Some(text) = std::env::args_os().nth(position) else {
+        return Ok(default);
+    };
+    let number = text
+        .to_str()
+        .and_then(|text| text.parse().ok())
+        .filter(|number| allowed.contains(number));
+    Ok(number
+        .ok_or_else(|| format!("{what} must be a whole number in {allowed:?}, not {text:?}"))?)
 }
 
 /// The largest difference between two sequences. A NaN in either is the largest of all.
-pub fn max_error(got: impl IntoIterator<Item = f32>, expected: impl IntoIterator<Item = f32>) -> f32 {
-    got.into_iter().zip(expected).map(|(a, b)| (a - b).abs()).max_by(f32::total_cmp).unwrap_or(0.0)
+pub fn max_error(
+    got: impl IntoIterator<Item = f32>,
+    expected: impl IntoIterator<Item = f32>,
+) -> f32 {
+    got.into_iter()
+        .zip(expected)
+        .map(|(a, b)| (a - b).abs())
+        .max_by(f32::total_cmp)
+        .unwrap_or(0.0)
 }
 
 /// Prints an error beside its tolerance, and fails if it is larger.
 pub fn verdict(what: &str, error: f32, tolerance: f32) -> Outcome {
     println!("{what}: error {error:.2e}, tolerance {tolerance:.2e}");
-    if error <= tolerance { Ok(()) } else { Err(format!("{what} is wrong").into()) }
+    if error <= tolerance {
+        Ok(())
+    } else {
+        Err(format!("{what} is wrong").into())
+    }
 }
 
 /// A path in `target/`.

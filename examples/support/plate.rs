@@ -8,12 +8,19 @@ pub const RATE: f32 = 0.2;
 /// The exact temperatures on an `n` by `n` grid after `steps` steps: sine modes, each with its own decay.
 pub fn exact(n: usize, steps: usize) -> Vec<f32> {
     let h = 1.0 / (n - 1) as f64;
-    let decay = |a: f64, b: f64| (-PI * PI * (a * a + b * b) * h * h * f64::from(RATE) * steps as f64).exp();
+    let decay = |a: f64, b: f64| {
+        (-PI * PI * (a * a + b * b) * h * h * f64::from(RATE) * steps as f64).exp()
+    };
     let mode = |i: usize, (a, b): (f64, f64)| {
         (a * PI * h * (i % n) as f64).sin() * (b * PI * h * (i / n) as f64).sin() * decay(a, b)
     };
     (0..n * n)
-        .map(|i| [(1.0, 1.0), (3.0, 2.0), (2.0, 5.0)].map(|waves| mode(i, waves)).iter().sum::<f64>() as f32)
+        .map(|i| {
+            [(1.0, 1.0), (3.0, 2.0), (2.0, 5.0)]
+                .map(|waves| mode(i, waves))
+                .iter()
+                .sum::<f64>() as f32
+        })
         .collect()
 }
 

@@ -26,8 +26,18 @@ pub fn rows(n: usize, index: usize, count: usize) -> Range<usize> {
 impl Slab {
     pub fn new(queue: Queue, n: usize, rows: Range<usize>) -> Result<Self> {
         let start = &exact(n, 0)[(rows.start - 1) * n..(rows.end + 1) * n];
-        let (now, next) = (Buffer::from_slice(&queue, start)?, Buffer::from_slice(&queue, start)?);
-        Ok(Self { diffuse: Diffuse::new(queue.context())?, queue, height: rows.len(), width: n, now, next })
+        let (now, next) = (
+            Buffer::from_slice(&queue, start)?,
+            Buffer::from_slice(&queue, start)?,
+        );
+        Ok(Self {
+            diffuse: Diffuse::new(queue.context())?,
+            queue,
+            height: rows.len(),
+            width: n,
+            now,
+            next,
+        })
     }
 
     pub fn step(&mut self) -> Result<()> {
@@ -35,7 +45,10 @@ impl Slab {
         self.diffuse.launch(
             &self.queue,
             interior,
-            Plate { width: self.width as u32, rate: RATE },
+            Plate {
+                width: self.width as u32,
+                rate: RATE,
+            },
             &self.now,
             &self.next,
         )?;
@@ -50,7 +63,9 @@ impl Slab {
 
     /// The slab's own rows.
     pub fn to_vec(&self) -> Result<Vec<f32>> {
-        self.now.slice(self.width..(self.height + 1) * self.width)?.to_vec(&self.queue)
+        self.now
+            .slice(self.width..(self.height + 1) * self.width)?
+            .to_vec(&self.queue)
     }
 }
 
@@ -58,7 +73,11 @@ impl Slab {
 pub fn check(queue: Queue, n: usize, steps: usize, joined: &[f32]) -> Outcome {
     let mut whole = Slab::new(queue, n, rows(n, 0, 1))?;
     (0..steps).try_for_each(|_| whole.step())?;
-    verdict("against one undivided run", max_error(joined.iter().copied(), whole.to_vec()?), 1e-6)?;
+    verdict(
+        "against one undivided run",
+        max_error(joined.iter().copied(), whole.to_vec()?),
+        1e-6,
+    )?;
     verdict(
         "against the exact solution",
         max_error(joined.iter().copied(), exact(n, steps).split_off(n)),

@@ -65,8 +65,10 @@ impl Arguments {
             problems.push(error);
         }
         if arguments.patterns.is_empty() && problems.is_empty() {
-            problems
-                .add(Span::call_site(), r#"name the files to bind, as in `#[cl_kernels("kernels/*.cl")]`"#);
+            problems.add(
+                Span::call_site(),
+                r#"name the files to bind, as in `#[cl_kernels("kernels/*.cl")]`"#,
+            );
         }
         arguments
     }
@@ -78,31 +80,48 @@ impl Arguments {
             let expected = |_| input.error("expected a quoted path or an option");
             let name = Ident::parse_any(input).map_err(expected)?;
             if input.peek(Token![!]) {
-                let message =
-                    format!("`{name}!` can't be used here: write the path out, relative to Cargo.toml");
+                let message = format!(
+                    "`{name}!` can't be used here: write the path out, relative to Cargo.toml"
+                );
                 return Err(syn::Error::new(name.span(), message));
             }
             let Some((option, usage)) = OPTIONS.iter().find(|(option, _)| name == option) else {
                 let message = unknown_option(&name.to_string(), &OPTIONS.map(|(option, _)| option));
                 return Err(syn::Error::new(name.span(), message));
             };
-            let misspelt = |_| syn::Error::new(name.span(), format!("write this option as `{usage}`"));
+            let misspelt =
+                |_| syn::Error::new(name.span(), format!("write this option as `{usage}`"));
             self.option(option, input, problems).map_err(misspelt)?;
         }
-        if input.is_empty() || input.peek(Token![,]) { Ok(()) } else { Err(input.error("expected `,`")) }
+        if input.is_empty() || input.peek(Token![,]) {
+            Ok(())
+        } else {
+            Err(input.error("expected `,`"))
+        }
     }
 
     /// Fails only on bad syntax. A bad value goes to `problems`.
-    fn option(&mut self, option: &str, input: ParseStream, problems: &mut Problems) -> syn::Result<()> {
+    fn option(
+        &mut self,
+        option: &str,
+        input: ParseStream,
+        problems: &mut Problems,
+    ) -> syn::Result<()> {
         if !matches!(option, "generic" | "types" | "strict") {
             input.parse::<Token![=]>()?;
         }
         match option {
-            "include" => self.include.extend(strings(input)?.iter().map(LitStr::value)),
+            "include" => self
+                .include
+                .extend(strings(input)?.iter().map(LitStr::value)),
             "exclude" => self.exclude.extend(strings(input)?),
             "prelude" => self.prelude.extend(strings(input)?),
-            "define" => strings(input)?.iter().for_each(|it| self.define(&it.value(), it.span(), problems)),
-            "options" => strings(input)?.iter().for_each(|it| self.compiler_options(it, problems)),
+            "define" => strings(input)?
+                .iter()
+                .for_each(|it| self.define(&it.value(), it.span(), problems)),
+            "options" => strings(input)?
+                .iter()
+                .for_each(|it| self.compiler_options(it, problems)),
             "std" => {
                 let std: LitStr = input.parse()?;
                 self.set_std(&std.value(), std.span(), problems);
@@ -128,10 +147,14 @@ impl Arguments {
 
     fn define(&mut self, text: &str, span: Span, problems: &mut Problems) {
         let (head, body) = split_define(text);
-        let name =
-            head.strip_suffix(')').and_then(|head| head.split_once('(')).map_or(head, |(name, _)| name);
+        let name = head
+            .strip_suffix(')')
+            .and_then(|head| head.split_once('('))
+            .map_or(head, |(name, _)| name);
         let mut letters = name.chars();
-        let is_name = letters.next().is_some_and(|c| c == '_' || unicode_ident::is_xid_start(c))
+        let is_name = letters
+            .next()
+            .is_some_and(|c| c == '_' || unicode_ident::is_xid_start(c))
             && letters.all(unicode_ident::is_xid_continue);
         if !is_name {
             problems.add(
@@ -139,7 +162,10 @@ impl Arguments {
                 format!("{text:?} defines no macro: write `NAME`, `NAME=value` or `NAME(x)=value`"),
             );
         } else if text.contains(['\n', '\r', '\0']) || text.trim_end().ends_with('\\') {
-            problems.add(span, format!("the definition of `{name}` must be one line of text"));
+            problems.add(
+                span,
+                format!("the definition of `{name}` must be one line of text"),
+            );
         } else {
             self.defines.push((head.to_owned(), body.to_owned()));
         }
@@ -149,7 +175,10 @@ impl Arguments {
         match (text.parse::<Std>(), self.std) {
             (Err(message), _) => problems.add(span, message),
             (Ok(new), Some(old)) if new != old => {
-                problems.add(span, format!("the version of OpenCL C is given as both {old} and {new}"));
+                problems.add(
+                    span,
+                    format!("the version of OpenCL C is given as both {old} and {new}"),
+                );
             }
             (Ok(new), _) => self.std = Some(new),
         }
@@ -158,15 +187,24 @@ impl Arguments {
     /// Takes out the options that change how a file reads, since the device must not be the only one to see them.
     fn compiler_options(&mut self, text: &LitStr, problems: &mut Problems) {
         let span = text.span();
-        let Some(words) = shlex::split(&text.value()).filter(|words| !words.concat().contains('\0')) else {
-            return problems.add(span, "`options` has an unclosed quote, a final backslash or a NUL");
+        let Some(words) =
+            shlex::split(&text.value()).filter(|words| !words.concat().contains('\0'))
+        else {
+            return problems.add(
+                span,
+                "`options` has an unclosed quote, a final backslash or a NUL",
+            );
         };
         let mut words = words.into_iter();
         while let Some(word) = words.next() {
             if let Some(std) = word.strip_prefix("-cl-std=") {
                 self.set_std(std, span, problems);
             } else if let Some((flag @ ("-D" | "-I"), joined)) = word.split_at_checked(2) {
-                match if joined.is_empty() { words.next() } else { Some(joined.to_owned()) } {
+                match if joined.is_empty() {
+                    words.next()
+                } else {
+                    Some(joined.to_owned())
+                } {
                     None => problems.add(span, format!("`{flag}` needs a value after it")),
                     Some(define) if flag == "-D" => self.define(&define, span, problems),
                     Some(folder) => self.include.push(folder),
@@ -196,10 +234,17 @@ impl Arguments {
                 ),
             }
         }
-        let combinations = self.generics.iter().map(|(_, all)| all.len()).product::<usize>() * choices.len();
+        let combinations = self
+            .generics
+            .iter()
+            .map(|(_, all)| all.len())
+            .product::<usize>()
+            * choices.len();
         if types.is_empty() {
-            problems
-                .add(name.span(), format!("`{name}` needs at least one type, as in `{name} = [f32, f64]`"));
+            problems.add(
+                name.span(),
+                format!("`{name}` needs at least one type, as in `{name} = [f32, f64]`"),
+            );
         } else if combinations > MAX_COMBINATIONS {
             let message = format!(
                 "the generic types have {combinations} combinations: the limit is {MAX_COMBINATIONS}"
@@ -213,7 +258,10 @@ impl Arguments {
     fn new_type_name(&self, ident: &Ident, problems: &mut Problems) -> Option<String> {
         let name = ident.unraw().to_string();
         let generics = self.generics.iter().map(|(name, _)| name);
-        if generics.chain(self.host_types.iter().map(|(name, _)| name)).any(|taken| *taken == name) {
+        if generics
+            .chain(self.host_types.iter().map(|(name, _)| name))
+            .any(|taken| *taken == name)
+        {
             problems.add(ident.span(), format!("the type `{name}` is supplied twice"));
             return None;
         }
@@ -223,19 +271,29 @@ impl Arguments {
 
 /// The value of a `crate` option, which may be quoted, as serde's is.
 pub(crate) fn runtime_path(input: ParseStream) -> syn::Result<syn::Path> {
-    if input.peek(LitStr) { input.parse::<LitStr>()?.parse() } else { input.call(syn::Path::parse_mod_style) }
+    if input.peek(LitStr) {
+        input.parse::<LitStr>()?.parse()
+    } else {
+        input.call(syn::Path::parse_mod_style)
+    }
 }
 
 /// One string, or a list of them.
 fn strings(input: ParseStream) -> syn::Result<Vec<LitStr>> {
-    if input.peek(token::Bracket) { list(input) } else { Ok(vec![input.parse()?]) }
+    if input.peek(token::Bracket) {
+        list(input)
+    } else {
+        Ok(vec![input.parse()?])
+    }
 }
 
 /// `[a, b]`
 fn list<T: Parse>(input: ParseStream) -> syn::Result<Vec<T>> {
     let inside;
     bracketed!(inside in input);
-    Ok(Punctuated::<T, Token![,]>::parse_terminated(&inside)?.into_iter().collect())
+    Ok(Punctuated::<T, Token![,]>::parse_terminated(&inside)?
+        .into_iter()
+        .collect())
 }
 
 /// `(name = value, …)`

@@ -8,7 +8,9 @@ pub(crate) const LANES: [u8; 5] = [2, 3, 4, 8, 16];
 
 const NUMBERS: [Scalar; 11] = {
     use Scalar::*;
-    [Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double]
+    [
+        Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double,
+    ]
 };
 
 /// A vector, or with one lane a scalar.
@@ -40,7 +42,11 @@ impl Builtin {
             syn::Type::Path(path) => &path.path.segments.last()?.ident,
             _ => return None,
         };
-        let shapes = |scalar| [1].into_iter().chain(LANES).map(move |lanes| Self { scalar, lanes });
+        let shapes = |scalar| {
+            [1].into_iter()
+                .chain(LANES)
+                .map(move |lanes| Self { scalar, lanes })
+        };
         NUMBERS
             .into_iter()
             .flat_map(shapes)

@@ -21,11 +21,17 @@ struct Attributes {
 
 impl Attributes {
     fn parse(input: &DeriveInput) -> syn::Result<Self> {
-        let mut all =
-            Self { runtime: parse_quote!(::focal_runtime), own_pod: false, instances: vec![], repr: vec![] };
+        let mut all = Self {
+            runtime: parse_quote!(::focal_runtime),
+            own_pod: false,
+            instances: vec![],
+            repr: vec![],
+        };
         for attribute in &input.attrs {
             if attribute.path().is_ident("repr") {
-                all.repr.extend(attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)?);
+                all.repr.extend(
+                    attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)?,
+                );
             } else if attribute.path().is_ident("cl_type") {
                 attribute.parse_nested_meta(|option| {
                     match option.path.to_token_stream().to_string().as_str() {
@@ -34,12 +40,12 @@ impl Attributes {
                         "instances" => {
                             let list;
                             parenthesized!(list in option.input);
-                            all.instances.extend(Punctuated::<Type, Token![,]>::parse_terminated(&list)?);
+                            all.instances
+                                .extend(Punctuated::<Type, Token![,]>::parse_terminated(&list)?);
                         }
                         other => {
-                            return Err(
-                                option.error(unknown_option(other, &["crate", "own_pod", "instances"]))
-                            );
+                            return Err(option
+                                .error(unknown_option(other, &["crate", "own_pod", "instances"])));
                         }
                     }
                     Ok(())
@@ -55,9 +61,15 @@ impl Attributes {
 
     /// Whether the struct has no padding whatever its type parameters are.
     fn never_padded(&self, fields: &Fields) -> bool {
-        let one_type =
-            all_equal(fields.iter().map(|field| innermost(&field.ty).to_token_stream().to_string()));
-        let packed = self.repr.iter().any(|repr| matches!(repr, Meta::Path(path) if path.is_ident("packed")));
+        let one_type = all_equal(
+            fields
+                .iter()
+                .map(|field| innermost(&field.ty).to_token_stream().to_string()),
+        );
+        let packed = self
+            .repr
+            .iter()
+            .any(|repr| matches!(repr, Meta::Path(path) if path.is_ident("packed")));
         packed || (one_type && !self.has_repr("align"))
     }
 }
@@ -77,14 +89,19 @@ pub(crate) fn cl_type(input: TokenStream) -> syn::Result<TokenStream> {
     let refuse = |message: String| Err(syn::Error::new(name.span(), message));
     let Data::Struct(syn::DataStruct { fields, .. }) = &input.data else {
         return refuse(
-            "only a struct can derive `ClType`: a device may write any bits, so use an integer".into(),
+            "only a struct can derive `ClType`: a device may write any bits, so use an integer"
+                .into(),
         );
     };
     if !attributes.has_repr("C") && !attributes.has_repr("transparent") {
-        return refuse(format!("`{name}` needs `#[repr(C)]`, or Rust may reorder its fields"));
+        return refuse(format!(
+            "`{name}` needs `#[repr(C)]`, or Rust may reorder its fields"
+        ));
     }
     if fields.is_empty() {
-        return refuse(format!("`{name}` has no fields, and OpenCL C has no empty struct"));
+        return refuse(format!(
+            "`{name}` has no fields, and OpenCL C has no empty struct"
+        ));
     }
     let is_generic = !input.generics.params.is_empty();
     if is_generic
@@ -112,7 +129,9 @@ fn expand(input: &DeriveInput, fields: &Fields, attributes: &Attributes) -> Toke
         bounds.extend(
             fields
                 .iter()
-                .map(|syn::Field { ty, .. }| -> syn::WherePredicate { parse_quote!(#ty: #runtime::ClType) }),
+                .map(|syn::Field { ty, .. }| -> syn::WherePredicate {
+                    parse_quote!(#ty: #runtime::ClType)
+                }),
         );
         let own: syn::Path = if attributes.own_pod {
             parse_quote!(#private::bytemuck::Pod)
@@ -123,13 +142,16 @@ fn expand(input: &DeriveInput, fields: &Fields, attributes: &Attributes) -> Toke
     }
     let (parameters, _, bounds) = generics.split_for_impl();
 
-    let described = fields.iter().zip(fields.members()).map(|(syn::Field { ty, .. }, member)| {
-        let label = match &member {
-            Member::Named(name) => name.unraw().to_string(),
-            Member::Unnamed(position) => format!("_{}", position.index),
-        };
-        quote!(#private::CField::new::<#ty>(#label, ::core::mem::offset_of!(#this, #member)))
-    });
+    let described = fields
+        .iter()
+        .zip(fields.members())
+        .map(|(syn::Field { ty, .. }, member)| {
+            let label = match &member {
+                Member::Named(name) => name.unraw().to_string(),
+                Member::Unnamed(position) => format!("_{}", position.index),
+            };
+            quote!(#private::CField::new::<#ty>(#label, ::core::mem::offset_of!(#this, #member)))
+        });
     let label = name.unraw().to_string();
     let describe = if attributes.has_repr("transparent") && fields.len() == 1 {
         quote!(only_field)
@@ -137,7 +159,10 @@ fn expand(input: &DeriveInput, fields: &Fields, attributes: &Attributes) -> Toke
         quote!(c_type)
     };
 
-    let implement = |parameters: TokenStream, ty: TokenStream, bounds: TokenStream, check: Option<Span>| {
+    let implement = |parameters: TokenStream,
+                     ty: TokenStream,
+                     bounds: TokenStream,
+                     check: Option<Span>| {
         let check = check.filter(|_| !attributes.own_pod).map(|span| {
             let record = quote!(__Layout::<#ty>::RECORD);
             let span = Span::call_site().located_at(span);
@@ -162,7 +187,12 @@ fn expand(input: &DeriveInput, fields: &Fields, attributes: &Attributes) -> Toke
         }
     };
     let impls: TokenStream = if attributes.instances.is_empty() {
-        implement(quote!(#parameters), this.clone(), quote!(#bounds), (!is_generic).then(|| name.span()))
+        implement(
+            quote!(#parameters),
+            this.clone(),
+            quote!(#bounds),
+            (!is_generic).then(|| name.span()),
+        )
     } else {
         attributes
             .instances

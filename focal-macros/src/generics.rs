@@ -41,9 +41,17 @@ impl Generics {
         let generic = |(c_name, choices): &(String, Vec<Builtin>)| {
             stride /= choices.len();
             let name = module.claim(&upper_camel(c_name));
-            Generic { c_name: c_name.clone(), name, choices: choices.clone(), stride }
+            Generic {
+                c_name: c_name.clone(),
+                name,
+                choices: choices.clone(),
+                stride,
+            }
         };
-        Self { all: generics.iter().map(generic).collect(), combinations }
+        Self {
+            all: generics.iter().map(generic).collect(),
+            combinations,
+        }
     }
 
     pub(crate) fn every(&self) -> Uses {
@@ -53,7 +61,9 @@ impl Generics {
     /// The generic types whose choice changes `values`.
     pub(crate) fn affecting<T: PartialEq>(&self, values: &[T]) -> Uses {
         let affects = |&index: &usize| {
-            let Generic { stride, choices, .. } = &self.all[index];
+            let Generic {
+                stride, choices, ..
+            } = &self.all[index];
             (0..values.len()).any(|i| values[i] != values[i - i / stride % choices.len() * stride])
         };
         (0..self.all.len()).filter(affects).collect()
@@ -76,16 +86,26 @@ impl Generics {
 
     fn angled(&self, uses: &Uses, each: impl Fn(&Generic) -> String) -> String {
         let all: Vec<String> = uses.iter().map(|&index| each(&self.all[index])).collect();
-        if all.is_empty() { String::new() } else { format!("<{}>", all.join(", ")) }
+        if all.is_empty() {
+            String::new()
+        } else {
+            format!("<{}>", all.join(", "))
+        }
     }
 
     /// An expression for the number of the chosen combination, with the first choice of what is not in `uses`.
     pub(crate) fn index(&self, uses: &Uses) -> String {
         let term = |&index: &usize| match &self.all[index] {
-            Generic { name, stride: 1, .. } => format!("{name}::__INDEX"),
+            Generic {
+                name, stride: 1, ..
+            } => format!("{name}::__INDEX"),
             Generic { name, stride, .. } => format!("{name}::__INDEX * {stride}"),
         };
-        if uses.is_empty() { "0".to_owned() } else { uses.iter().map(term).collect::<Vec<_>>().join(" + ") }
+        if uses.is_empty() {
+            "0".to_owned()
+        } else {
+            uses.iter().map(term).collect::<Vec<_>>().join(" + ")
+        }
     }
 
     /// A type that is whichever of `types` belongs to the chosen combination.
@@ -97,7 +117,10 @@ impl Generics {
 fn select(generics: &[Generic], types: &[String]) -> String {
     match generics.split_first() {
         Some((first, rest)) if !all_equal(types) => {
-            let each: Vec<String> = types.chunks(first.stride).map(|types| select(rest, types)).collect();
+            let each: Vec<String> = types
+                .chunks(first.stride)
+                .map(|types| select(rest, types))
+                .collect();
             if all_equal(&each) {
                 each[0].clone()
             } else {
@@ -110,5 +133,7 @@ fn select(generics: &[Generic], types: &[String]) -> String {
 
 pub(crate) fn all_equal<T: PartialEq>(values: impl IntoIterator<Item = T>) -> bool {
     let mut values = values.into_iter();
-    values.next().is_none_or(|first| values.all(|value| value == first))
+    values
+        .next()
+        .is_none_or(|first| values.all(|value| value == first))
 }

@@ -14,14 +14,22 @@ pub(crate) fn cl_interface(attribute: TokenStream, item: TokenStream) -> syn::Re
     let mut runtime = parse_quote!(::focal_runtime);
     let options = syn::meta::parser(|option| {
         if !option.path.is_ident("crate") {
-            return Err(option.error(unknown_option(&option.path.to_token_stream().to_string(), &["crate"])));
+            return Err(option.error(unknown_option(
+                &option.path.to_token_stream().to_string(),
+                &["crate"],
+            )));
         }
         runtime = runtime_path(option.value()?)?;
         Ok(())
     });
     options.parse2(attribute)?;
     match syn::parse2::<ItemStruct>(item) {
-        Ok(item @ ItemStruct { fields: Fields::Named(_), .. }) => Ok(expand(&item, &runtime)),
+        Ok(
+            item @ ItemStruct {
+                fields: Fields::Named(_),
+                ..
+            },
+        ) => Ok(expand(&item, &runtime)),
         _ => Err(syn::Error::new(
             Span::call_site(),
             "`#[cl_interface]` goes on a struct whose named fields are the kernel's leading parameters",
@@ -30,20 +38,39 @@ pub(crate) fn cl_interface(attribute: TokenStream, item: TokenStream) -> syn::Re
 }
 
 fn expand(item: &ItemStruct, runtime: &syn::Path) -> TokenStream {
-    let ItemStruct { attrs, vis, ident: name, generics, fields, .. } = item;
+    let ItemStruct {
+        attrs,
+        vis,
+        ident: name,
+        generics,
+        fields,
+        ..
+    } = item;
     let private = quote!(#runtime::__private);
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let names: Vec<&Ident> = fields.iter().flat_map(|field| &field.ident).collect();
     let types: Vec<&Type> = fields.iter().map(|field| &field.ty).collect();
     let lasting: Vec<Type> = types.iter().map(|ty| with_static_lifetime(ty)).collect();
     let mut taken = Namespace::with(names.iter().map(|name| name.unraw().to_string()));
-    let [queue, after, range] = ["queue", "after", "range"].map(|own| format_ident!("{}", taken.claim(own)));
+    let [queue, after, range] =
+        ["queue", "after", "range"].map(|own| format_ident!("{}", taken.claim(own)));
 
-    let numbered = |prefix: &str| (1..=names.len()).map(|n| format_ident!("{prefix}{n}")).collect::<Vec<_>>();
+    let numbered = |prefix: &str| {
+        (1..=names.len())
+            .map(|n| format_ident!("{prefix}{n}"))
+            .collect::<Vec<_>>()
+    };
     let (declared, checks) = (numbered("__Param"), numbered("FitsParameter"));
     // The kernel's parameters from the first on, from the second on, and so on to those after the interface's.
-    let lists: Vec<Ident> = (0..=names.len()).map(|skipped| format_ident!("__After{skipped}")).collect();
-    let (all, from, rests, further) = (&lists[0], &lists[..names.len()], &lists[1..], &lists[names.len()]);
+    let lists: Vec<Ident> = (0..=names.len())
+        .map(|skipped| format_ident!("__After{skipped}"))
+        .collect();
+    let (all, from, rests, further) = (
+        &lists[0],
+        &lists[..names.len()],
+        &lists[1..],
+        &lists[names.len()],
+    );
     let messages = names.iter().zip(1..).map(|(field, n)| {
         format!(
             "parameter {n} of `{{K}}` does not fit `{}` of the interface `{}`",
@@ -141,16 +168,20 @@ fn expand(item: &ItemStruct, runtime: &syn::Path) -> TokenStream {
 fn with_static_lifetime(ty: &Type) -> Type {
     match ty {
         Type::Group(group) => with_static_lifetime(&group.elem),
-        Type::Reference(reference) => {
-            Type::Reference(syn::TypeReference { lifetime: Some(parse_quote!('static)), ..reference.clone() })
-        }
+        Type::Reference(reference) => Type::Reference(syn::TypeReference {
+            lifetime: Some(parse_quote!('static)),
+            ..reference.clone()
+        }),
         other => other.clone(),
     }
 }
 
 /// A field's rustdoc, as a paragraph of that of `launch`.
 fn field_docs(Field { attrs, ident, .. }: &Field) -> Option<TokenStream> {
-    let docs: Vec<_> = attrs.iter().filter(|attribute| attribute.path().is_ident("doc")).collect();
+    let docs: Vec<_> = attrs
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("doc"))
+        .collect();
     let lead = format!(" `{}`:", ident.as_ref()?.unraw());
     (!docs.is_empty()).then(|| quote!(#[doc = ""] #[doc = #lead] #(#docs)*))
 }

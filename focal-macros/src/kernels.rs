@@ -15,15 +15,28 @@ use crate::{expand, read};
 
 /// Expands the attribute, with relative paths starting at `root`.
 pub(crate) fn cl_kernels(attribute: TokenStream, item: TokenStream, root: &Path) -> TokenStream {
-    let Ok(module @ ItemMod { content: Some(_), .. }) = syn::parse2::<ItemMod>(item.clone()) else {
+    let Ok(
+        module @ ItemMod {
+            content: Some(_), ..
+        },
+    ) = syn::parse2::<ItemMod>(item.clone())
+    else {
         let message = "`#[cl_kernels]` goes on a module with braces, such as `mod kernels {}`";
         let error = syn::Error::new(Span::call_site(), message).into_compile_error();
         return quote!(#error #item);
     };
-    let ItemMod { attrs, vis, mod_token, ident, content, .. } = &module;
+    let ItemMod {
+        attrs,
+        vis,
+        mod_token,
+        ident,
+        content,
+        ..
+    } = &module;
     let items = content.as_ref().map_or(&[][..], |(_, items)| items);
-    let (outer, inner): (Vec<_>, Vec<_>) =
-        attrs.iter().partition(|attr| matches!(attr.style, AttrStyle::Outer));
+    let (outer, inner): (Vec<_>, Vec<_>) = attrs
+        .iter()
+        .partition(|attr| matches!(attr.style, AttrStyle::Outer));
     let generated = generate(attribute, items, root).unwrap_or_else(Problems::into_compile_errors);
     quote!(#(#outer)* #vis #mod_token #ident { #(#inner)* #(#items)* #generated })
 }
@@ -38,14 +51,23 @@ fn generate(attribute: TokenStream, items: &[Item], root: &Path) -> Result<Token
         return Err(problems);
     }
     let declared = declared_types(items);
-    let mut names = Namespace::with(declared.iter().cloned().chain(expand::RESERVED.map(String::from)));
+    let mut names = Namespace::with(
+        declared
+            .iter()
+            .cloned()
+            .chain(expand::RESERVED.map(String::from)),
+    );
     let generics = Generics::new(&arguments.generics, &mut names);
     let files = read::read(&arguments, &generics, root, &mut problems);
     if !problems.is_empty() {
         return Err(problems);
     }
     Ok(expand::module(
-        &expand::Input { arguments: &arguments, generics: &generics, root },
+        &expand::Input {
+            arguments: &arguments,
+            generics: &generics,
+            root,
+        },
         &files,
         &declared,
         names,
@@ -58,7 +80,9 @@ fn declared_types(items: &[Item]) -> Vec<String> {
     for item in items {
         match item {
             Item::Enum(item) => names.push(&item.ident),
-            Item::ExternCrate(item) => names.push(item.rename.as_ref().map_or(&item.ident, |(_, name)| name)),
+            Item::ExternCrate(item) => {
+                names.push(item.rename.as_ref().map_or(&item.ident, |(_, name)| name))
+            }
             Item::Mod(item) => names.push(&item.ident),
             Item::Struct(item) => names.push(&item.ident),
             Item::Trait(item) => names.push(&item.ident),
@@ -77,7 +101,10 @@ fn imported<'a>(tree: &'a UseTree, parent: Option<&'a Ident>, names: &mut Vec<&'
         UseTree::Name(name) if name.ident == "self" => names.extend(parent),
         UseTree::Name(name) => names.push(&name.ident),
         UseTree::Rename(rename) => names.push(&rename.rename),
-        UseTree::Group(group) => group.items.iter().for_each(|tree| imported(tree, parent, names)),
+        UseTree::Group(group) => group
+            .items
+            .iter()
+            .for_each(|tree| imported(tree, parent, names)),
         UseTree::Glob(_) => {}
     }
 }
@@ -97,6 +124,9 @@ mod tests {
         symlink("nowhere", folder.path().join("broken.cl")).unwrap();
         let problems = super::generate(quote::quote!("*.cl"), &[], folder.path()).unwrap_err();
         let errors = problems.into_compile_errors().to_string();
-        assert!(errors.contains("can't read broken.cl") && errors.contains("is not Unicode"), "{errors}");
+        assert!(
+            errors.contains("can't read broken.cl") && errors.contains("is not Unicode"),
+            "{errors}"
+        );
     }
 }

@@ -50,8 +50,9 @@ use proc_macro::TokenStream;
 /// next compiles.
 #[proc_macro_attribute]
 pub fn cl_kernels(attribute: TokenStream, item: TokenStream) -> TokenStream {
-    let root =
-        std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).or_else(|| std::env::current_dir().ok());
+    let root = std::env::var_os("CARGO_MANIFEST_DIR")
+        .map(PathBuf::from)
+        .or_else(|| std::env::current_dir().ok());
     kernels::cl_kernels(attribute.into(), item.into(), &root.unwrap_or_default()).into()
 }
 
@@ -67,7 +68,9 @@ pub fn cl_kernels(attribute: TokenStream, item: TokenStream) -> TokenStream {
 /// | `crate = path` | Where `focal_runtime` is, if it is renamed or re-exported |
 #[proc_macro_derive(ClType, attributes(cl_type))]
 pub fn derive_cl_type(input: TokenStream) -> TokenStream {
-    derive::cl_type(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    derive::cl_type(input.into())
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
 }
 
 /// Declares the parameters that a library passes first to kernels that its users write.

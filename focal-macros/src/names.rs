@@ -16,13 +16,18 @@ pub(crate) struct Namespace {
 impl Namespace {
     /// A namespace in which `names` are taken.
     pub(crate) fn with<S: Into<String>>(names: impl IntoIterator<Item = S>) -> Self {
-        Self { taken: names.into_iter().map(Into::into).collect(), numbers: HashMap::new() }
+        Self {
+            taken: names.into_iter().map(Into::into).collect(),
+            numbers: HashMap::new(),
+        }
     }
 
     /// The identifier for `wanted`, unless it is taken.
     pub(crate) fn claim_exactly(&mut self, wanted: &str) -> Option<String> {
         let name = legal(wanted);
-        self.taken.insert(name.clone()).then(|| raw_if_keyword(name))
+        self.taken
+            .insert(name.clone())
+            .then(|| raw_if_keyword(name))
     }
 
     /// The identifier for `wanted`, or else the first that is free of `wanted_2`, `wanted_3` and so on.
@@ -32,7 +37,11 @@ impl Namespace {
             if let Some(name) = claimed {
                 return name;
             }
-            let number = *self.numbers.entry(wanted.to_owned()).and_modify(|last| *last += 1).or_insert(2);
+            let number = *self
+                .numbers
+                .entry(wanted.to_owned())
+                .and_modify(|last| *last += 1)
+                .or_insert(2);
             claimed = self.claim_exactly(&format!("{wanted}_{number}"));
         }
     }
@@ -62,7 +71,12 @@ impl Namespace {
 
     /// Like [`Self::claim_all`], for things that keep their own names where they can.
     pub(crate) fn keep_all<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-        self.claim_all(&names.into_iter().map(|name| (name, name.to_owned())).collect::<Vec<_>>())
+        self.claim_all(
+            &names
+                .into_iter()
+                .map(|name| (name, name.to_owned()))
+                .collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -95,7 +109,11 @@ pub(crate) fn module_names(paths: &[&Path]) -> Vec<String> {
 
 fn snake(name: Option<&std::ffi::OsStr>) -> String {
     let name = name.unwrap_or_default().to_string_lossy();
-    let name = if name.contains(char::is_uppercase) { name.to_snake_case() } else { name.into() };
+    let name = if name.contains(char::is_uppercase) {
+        name.to_snake_case()
+    } else {
+        name.into()
+    };
     name.replace(|c| !unicode_ident::is_xid_continue(c), "_")
 }
 
@@ -121,5 +139,9 @@ fn raw_if_keyword(name: String) -> String {
         final fn for gen if impl in let loop macro match mod move mut override priv pub ref return static struct \
         trait true try type typeof unsafe unsized use virtual where while yield ";
     thread_local!(static SET: HashSet<&'static str> = KEYWORDS.split_whitespace().collect());
-    if SET.with(|keywords| keywords.contains(name.as_str())) { format!("r#{name}") } else { name }
+    if SET.with(|keywords| keywords.contains(name.as_str())) {
+        format!("r#{name}")
+    } else {
+        name
+    }
 }

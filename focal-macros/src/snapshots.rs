@@ -36,7 +36,10 @@ fn check(name: &str, code: &str) {
 
 /// Binds one file, in a crate whose own path looks like a pattern.
 fn bind(options: TokenStream, source: &str) -> String {
-    let folder = tempfile::Builder::new().prefix("my [crate] é").tempdir().unwrap();
+    let folder = tempfile::Builder::new()
+        .prefix("my [crate] é")
+        .tempdir()
+        .unwrap();
     let root = folder.path().canonicalize().unwrap();
     fs::write(root.join("example.cl"), source).unwrap();
     fs::write(root.join("._example.cl"), [0, 5, 22, 7]).unwrap();
@@ -66,7 +69,13 @@ fn types() {
 fn generic() {
     let source = "typedef struct { int id; real mass; } Body;
         kernel void weigh(Body body, global pair* pairs) { pairs[pairs[0][0] > 0][1] = body.mass; }";
-    check("generic", &bind(quote!(generic(real = [f32, f64]), types(pair = [real; 2]), strict), source));
+    check(
+        "generic",
+        &bind(
+            quote!(generic(real = [f32, f64]), types(pair = [real; 2]), strict),
+            source,
+        ),
+    );
 }
 
 #[test]
@@ -85,5 +94,8 @@ fn interface() {
     let input = quote! {
         pub struct Monitor<R: focal_runtime::ClType> { iter: u64, res: &focal_runtime::Buffer<R> }
     };
-    check("interface", &pretty(crate::interface::cl_interface(quote!(), input).unwrap()));
+    check(
+        "interface",
+        &pretty(crate::interface::cl_interface(quote!(), input).unwrap()),
+    );
 }

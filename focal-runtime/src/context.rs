@@ -70,8 +70,9 @@ impl Context {
             }
         }
         let ids: Vec<DeviceId> = devices.iter().map(Device::id).collect();
-        let raw = driver::Context::new(first.platform().id(), &ids)
-            .map_err(|failure| Error::from(failure).during(format_args!("creating a context on {first}")))?;
+        let raw = driver::Context::new(first.platform().id(), &ids).map_err(|failure| {
+            Error::from(failure).during(format_args!("creating a context on {first}"))
+        })?;
         Self::assemble(raw, devices.to_vec())
     }
 
@@ -109,7 +110,9 @@ impl Context {
     /// The default queue: in order, on the first device, and the same at every call.
     pub fn queue(&self) -> Queue {
         // On failure, tracking starts with the first command that needs it.
-        self.0.default_queue_given.call_once(|| drop(self.0.order.add_queue()));
+        self.0
+            .default_queue_given
+            .call_once(|| drop(self.0.order.add_queue()));
         Queue::from_core(self, self.0.default_queue.clone())
     }
 
@@ -135,11 +138,17 @@ impl Context {
     pub fn profile(&self) -> Result<Profile> {
         if !self.0.order.has_open_gates() {
             let pending = lock(&self.0.recorder).pending();
-            pending.iter().try_for_each(|ticket| ticket.wait_for_driver())?;
+            pending
+                .iter()
+                .try_for_each(|ticket| ticket.wait_for_driver())?;
         }
         let mut recorder = lock(&self.0.recorder);
         if !recorder.is_enabled() && self.0.settings.trace.is_none() {
-            refuse!(Unsupported, "no queue of this context profiles; {}", profile::HOW_TO_PROFILE);
+            refuse!(
+                Unsupported,
+                "no queue of this context profiles; {}",
+                profile::HOW_TO_PROFILE
+            );
         }
         recorder.snapshot()
     }
@@ -178,7 +187,11 @@ impl Context {
     /// Refuses an object of another context.
     #[inline]
     pub(crate) fn owns(&self, other: &Self, what: &str) -> Result<()> {
-        if self == other { Ok(()) } else { Err(Error::wrong_context(what)) }
+        if self == other {
+            Ok(())
+        } else {
+            Err(Error::wrong_context(what))
+        }
     }
 }
 

@@ -57,7 +57,11 @@ pub enum ErrorKind {
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), code: None }))
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            code: None,
+        }))
     }
 
     pub(crate) fn wrong_context(what: &str) -> Self {
@@ -103,19 +107,34 @@ impl From<Failure> for Error {
             codes::CL_MEM_OBJECT_ALLOCATION_FAILURE => {
                 (ErrorKind::OutOfMemory, ": the device is out of memory")
             }
-            codes::CL_INVALID_BUFFER_SIZE => (ErrorKind::OutOfMemory, ": it is too large for one allocation"),
-            codes::CL_OUT_OF_HOST_MEMORY => (ErrorKind::OutOfMemory, ": the driver is out of host memory"),
-            codes::CL_OUT_OF_RESOURCES => {
-                (ErrorKind::Driver, ": the device ran out of resources, or a kernel faulted")
+            codes::CL_INVALID_BUFFER_SIZE => (
+                ErrorKind::OutOfMemory,
+                ": it is too large for one allocation",
+            ),
+            codes::CL_OUT_OF_HOST_MEMORY => {
+                (ErrorKind::OutOfMemory, ": the driver is out of host memory")
             }
-            codes::CL_DEVICE_NOT_AVAILABLE => (ErrorKind::NoDevice, ": another process may hold the device"),
+            codes::CL_OUT_OF_RESOURCES => (
+                ErrorKind::Driver,
+                ": the device ran out of resources, or a kernel faulted",
+            ),
+            codes::CL_DEVICE_NOT_AVAILABLE => {
+                (ErrorKind::NoDevice, ": another process may hold the device")
+            }
             codes::DLOPEN_FUNCTION_NOT_AVAILABLE => {
                 (ErrorKind::Unsupported, ": the driver must offer OpenCL 1.2")
             }
             _ => (ErrorKind::Driver, ""),
         };
-        let message = format!("{call} failed with {} ({code}){meaning}", codes::error_text(code));
-        Self(Box::new(Details { kind, message, code: Some(code) }))
+        let message = format!(
+            "{call} failed with {} ({code}){meaning}",
+            codes::error_text(code)
+        );
+        Self(Box::new(Details {
+            kind,
+            message,
+            code: Some(code),
+        }))
     }
 }
 

@@ -33,13 +33,14 @@ pub use error::{Error, ErrorKind, Result};
 pub use event::{Event, EventFuture, UserEvent};
 pub use focal_macros::*;
 pub use image::{
-    Addressing, Channel, Filter, Image, Image1D, Image1DArray, Image1DBuffer, Image2D, Image2DArray,
-    Image2DArrayDepth, Image2DDepth, Image3D, Pixel, Sampler, Snorm8, Snorm16, Unorm8, Unorm16, shape,
+    Addressing, Channel, Filter, Image, Image1D, Image1DArray, Image1DBuffer, Image2D,
+    Image2DArray, Image2DArrayDepth, Image2DDepth, Image3D, Pixel, Sampler, Snorm8, Snorm16,
+    Unorm8, Unorm16, shape,
 };
 pub use kernel::{Kernel, KernelInfo};
 pub use memory::{
-    Access, Buffer, HostMemory, Local, Mapped, MappedMut, Pinned, ReadOnly, ReadWrite, Readable, Rect,
-    Refused, Transfer, TransferFuture, Writable, WriteOnly,
+    Access, Buffer, HostMemory, Local, Mapped, MappedMut, Pinned, ReadOnly, ReadWrite, Readable,
+    Rect, Refused, Transfer, TransferFuture, Writable, WriteOnly,
 };
 pub use profile::{Operation, Profile, ProfileRow};
 pub use program::BuildOptions;

@@ -58,15 +58,29 @@ impl QueueCore {
         profiling: bool,
         out_of_order: bool,
     ) -> Result<Arc<Self>> {
-        let properties = if profiling { CL_QUEUE_PROFILING_ENABLE } else { 0 }
-            | if out_of_order { CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE } else { 0 };
-        let raw = context.queue(devices[index].id(), properties).map_err(|failure| {
-            Error::from(failure).during(format_args!("creating a queue on {}", devices[index]))
-        })?;
+        let properties = if profiling {
+            CL_QUEUE_PROFILING_ENABLE
+        } else {
+            0
+        } | if out_of_order {
+            CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
+        } else {
+            0
+        };
+        let raw = context
+            .queue(devices[index].id(), properties)
+            .map_err(|failure| {
+                Error::from(failure).during(format_args!("creating a queue on {}", devices[index]))
+            })?;
         Ok(Self::wrap(raw, devices, index, properties))
     }
 
-    fn wrap(raw: driver::Queue, devices: &[Device], device_index: usize, properties: u64) -> Arc<Self> {
+    fn wrap(
+        raw: driver::Queue,
+        devices: &[Device],
+        device_index: usize,
+        properties: u64,
+    ) -> Arc<Self> {
         Arc::new(Self {
             raw,
             id: unique_id(),
@@ -87,14 +101,23 @@ impl Queue {
 
     /// Starts describing a queue.
     pub fn builder(ctx: &Context) -> QueueBuilder {
-        QueueBuilder { ctx: ctx.clone(), device: ctx.device().clone(), profiling: false, out_of_order: false }
+        QueueBuilder {
+            ctx: ctx.clone(),
+            device: ctx.device().clone(),
+            profiling: false,
+            out_of_order: false,
+        }
     }
 
     pub(crate) fn from_core(ctx: &Context, core: Arc<QueueCore>) -> Self {
         if core.profiling {
             lock(&ctx.0.recorder).enable();
         }
-        Self { core, after: Vec::new(), ctx: ctx.clone() }
+        Self {
+            core,
+            after: Vec::new(),
+            ctx: ctx.clone(),
+        }
     }
 
     pub(crate) fn adopt(
@@ -103,7 +126,9 @@ impl Queue {
         device: DeviceId,
         properties: u64,
     ) -> Result<Self> {
-        let index = ctx.index_of(device).ok_or_else(|| Error::wrong_context("the queue's device"))?;
+        let index = ctx
+            .index_of(device)
+            .ok_or_else(|| Error::wrong_context("the queue's device"))?;
         let core = QueueCore::wrap(raw, ctx.devices(), index, properties);
         core.shared.store(true, Ordering::Relaxed);
         ctx.0.order.add_queue()?;
@@ -127,16 +152,21 @@ impl Queue {
     #[must_use = "only the returned handle waits"]
     pub fn after(&self, events: &[&Event]) -> Self {
         let mut queue = self.clone();
-        queue.after.extend(events.iter().map(|&event| event.clone()));
+        queue
+            .after
+            .extend(events.iter().map(|&event| event.clone()));
         queue
     }
 
     /// Sends the commands issued so far to the device, without waiting for them.
     pub fn flush(&self) -> Result<()> {
-        self.core
-            .raw
-            .flush()
-            .map_err(|failure| self.ctx.0.order.explain(failure.into()).during("flushing a queue"))
+        self.core.raw.flush().map_err(|failure| {
+            self.ctx
+                .0
+                .order
+                .explain(failure.into())
+                .during("flushing a queue")
+        })
     }
 
     /// Waits for the commands issued so far.
@@ -232,7 +262,10 @@ pub struct QueueBuilder {
 impl QueueBuilder {
     /// One of the context's devices; the first by default.
     pub fn device(self, device: &Device) -> Self {
-        Self { device: device.clone(), ..self }
+        Self {
+            device: device.clone(),
+            ..self
+        }
     }
 
     /// Times each command, for [`Event::duration`] and [`Context::profile`]. `FOCAL_TRACE` turns this on everywhere.
@@ -242,27 +275,44 @@ impl QueueBuilder {
 
     /// Lets commands that share no written memory run in any order.
     pub fn out_of_order(self, out_of_order: bool) -> Self {
-        Self { out_of_order, ..self }
+        Self {
+            out_of_order,
+            ..self
+        }
     }
 
     /// Creates the queue.
     pub fn build(&self) -> Result<Queue> {
         let Self { ctx, device, .. } = self;
-        let index =
-            ctx.index_of(device.id()).ok_or_else(|| Error::wrong_context(&format!("the device {device}")))?;
+        let index = ctx
+            .index_of(device.id())
+            .ok_or_else(|| Error::wrong_context(&format!("the device {device}")))?;
         if self.out_of_order && !device.supports_out_of_order() {
-            refuse!(Unsupported, "{device} has no out-of-order queues; a `QueuePool` overlaps commands too");
+            refuse!(
+                Unsupported,
+                "{device} has no out-of-order queues; a `QueuePool` overlaps commands too"
+            );
         }
         ctx.0.order.add_queue()?;
         let profiling = self.profiling || ctx.0.settings.trace.is_some();
         Ok(Queue::from_core(
             ctx,
-            QueueCore::create(&ctx.0.raw, ctx.devices(), index, profiling, self.out_of_order)?,
+            QueueCore::create(
+                &ctx.0.raw,
+                ctx.devices(),
+                index,
+                profiling,
+                self.out_of_order,
+            )?,
         ))
     }
 
     /// Creates a pool of `count` such queues.
     pub fn build_pool(&self, count: usize) -> Result<QueuePool> {
-        QueuePool::from_queues((0..count).map(|_| self.build()).collect::<Result<Vec<Queue>>>()?)
+        QueuePool::from_queues(
+            (0..count)
+                .map(|_| self.build())
+                .collect::<Result<Vec<Queue>>>()?,
+        )
     }
 }

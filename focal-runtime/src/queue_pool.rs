@@ -39,7 +39,10 @@ impl QueuePool {
         if queues.is_empty() {
             refuse!(InvalidInput, "a queue pool needs at least one queue");
         }
-        Ok(Self { queues, turn: Arc::default() })
+        Ok(Self {
+            queues,
+            turn: Arc::default(),
+        })
     }
 
     /// The queue whose turn it is.

@@ -81,7 +81,10 @@ impl<D: Dimensions> NdRange<D> {
             local: None,
             round_up: false,
         };
-        Self { range, dimensions: std::marker::PhantomData }
+        Self {
+            range,
+            dimensions: std::marker::PhantomData,
+        }
     }
 
     /// The size of a work-group, which must divide the size. Without it, the kernel's `reqd_work_group_size`
@@ -182,7 +185,9 @@ impl fmt::Debug for Range {
 
 /// The points of a box with these sides, unless that overflows.
 pub(crate) fn count(sides: &[usize]) -> Option<usize> {
-    sides.iter().try_fold(1_usize, |count, &side| count.checked_mul(side))
+    sides
+        .iter()
+        .try_fold(1_usize, |count, &side| count.checked_mul(side))
 }
 
 /// The first three of `sides`, with `rest` for any that it lacks.

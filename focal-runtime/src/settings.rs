@@ -23,9 +23,16 @@ impl Settings {
             Some("1") => true,
             Some(other) => refuse!(InvalidInput, "FOCAL_CHECK is `{other}`; set it to 1 or 0"),
         };
-        let cache =
-            if env::var_os("FOCAL_CACHE_DIR").is_some() { path("FOCAL_CACHE_DIR") } else { user_cache() };
-        Ok(Self { check, trace: path("FOCAL_TRACE"), cache })
+        let cache = if env::var_os("FOCAL_CACHE_DIR").is_some() {
+            path("FOCAL_CACHE_DIR")
+        } else {
+            user_cache()
+        };
+        Ok(Self {
+            check,
+            trace: path("FOCAL_TRACE"),
+            cache,
+        })
     }
 }
 

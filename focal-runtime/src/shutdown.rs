@@ -36,7 +36,10 @@ pub(crate) fn watch_this_thread() {
 /// For an exit on any other thread: puts our hook in front of the destructors that a driver has registered so far.
 pub(crate) fn renew_exit_hook() {
     static LEFT: AtomicU32 = AtomicU32::new(256);
-    if LEFT.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok() {
+    if LEFT
+        .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1))
+        .is_ok()
+    {
         driver::at_exit(exit_hook);
     }
 }
@@ -50,5 +53,7 @@ extern "C" fn exit_hook() {
 }
 
 fn live_contexts() -> impl Iterator<Item = Arc<Shared>> {
-    std::mem::take(&mut *lock(&CONTEXTS)).into_iter().filter_map(|context| context.upgrade())
+    std::mem::take(&mut *lock(&CONTEXTS))
+        .into_iter()
+        .filter_map(|context| context.upgrade())
 }

@@ -27,7 +27,11 @@ impl Signature {
 
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if f.alternate() { self.resolved } else { self.written })
+        f.pad(if f.alternate() {
+            self.resolved
+        } else {
+            self.written
+        })
     }
 }
 
@@ -38,7 +42,12 @@ pub const fn signature(
     written: &'static str,
     resolved: &'static str,
 ) -> Signature {
-    Signature { name, file, written, resolved }
+    Signature {
+        name,
+        file,
+        written,
+        resolved,
+    }
 }
 
 /// One `.cl` file, with one choice of its generic types. Always a `static`: its address identifies it.

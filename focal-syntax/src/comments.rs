@@ -11,11 +11,19 @@ pub(crate) fn block_before(file: &File, pos: Pos) -> &[Range<Pos>] {
     let mut before = &tokens[..tokens.partition_point(|token| token.pos < pos)];
     let comments = &file.lexed.comments;
     let comments = &comments[..comments.partition_point(|comment| comment.end <= pos)];
-    let Some(last) = comments.last() else { return &[] };
+    let Some(last) = comments.last() else {
+        return &[];
+    };
     // Enough for the conditionals round a kernel's head, and it keeps a long list of `#define`s linear.
     for _ in 0..8 {
-        if before.last().is_some_and(|token| token.kind == Kind::Newline && token.pos > last.start) {
-            before = &before[..before.iter().rposition(|token| token.kind == Kind::Directive).unwrap_or(0)];
+        if before
+            .last()
+            .is_some_and(|token| token.kind == Kind::Newline && token.pos > last.start)
+        {
+            before = &before[..before
+                .iter()
+                .rposition(|token| token.kind == Kind::Directive)
+                .unwrap_or(0)];
         }
     }
     // A comment on the line of earlier code belongs to that code.
@@ -24,8 +32,9 @@ pub(crate) fn block_before(file: &File, pos: Pos) -> &[Range<Pos>] {
     let mut first = comments.len();
     while first > 0 {
         let comment = &comments[first - 1];
-        let joins =
-            comments.get(first).is_none_or(|next| file.line(next.start) <= file.line(comment.end) + 1);
+        let joins = comments
+            .get(first)
+            .is_none_or(|next| file.line(next.start) <= file.line(comment.end) + 1);
         if !joins || comment.start < floor || file.line(comment.start) == floor_line {
             break;
         }
@@ -36,7 +45,9 @@ pub(crate) fn block_before(file: &File, pos: Pos) -> &[Range<Pos>] {
 
 /// The text of the comments directly above `pos`.
 pub(crate) fn above(sources: &Sources, pos: Pos) -> String {
-    let Some(file) = sources.file_at(pos) else { return String::new() };
+    let Some(file) = sources.file_at(pos) else {
+        return String::new();
+    };
     let comments = &file.lexed.comments;
     let last = comments[..comments.partition_point(|comment| comment.end <= pos)].last();
     match last {
@@ -53,13 +64,22 @@ pub(crate) fn above(sources: &Sources, pos: Pos) -> String {
 /// The text of the comments directly above `start`, or else of the one that follows `end` on its line.
 pub(crate) fn above_or_beside(sources: &Sources, start: Pos, end: Pos) -> String {
     let doc = above(sources, start);
-    let Some(file) = sources.file_at(end).filter(|_| doc.is_empty()) else { return doc };
+    let Some(file) = sources.file_at(end).filter(|_| doc.is_empty()) else {
+        return doc;
+    };
     let comments = &file.lexed.comments;
     match comments.get(comments.partition_point(|comment| comment.start < end)) {
         Some(next) if file.line(next.start) == file.line(end) && next.start - end < 256 => {
             // With more declarations before the comment, it is theirs.
-            let between = file.slice(end, next.start).trim_end().trim_end_matches([';', ',']);
-            if between.contains([';', '}']) { doc } else { text(file, std::slice::from_ref(next)) }
+            let between = file
+                .slice(end, next.start)
+                .trim_end()
+                .trim_end_matches([';', ',']);
+            if between.contains([';', '}']) {
+                doc
+            } else {
+                text(file, std::slice::from_ref(next))
+            }
         }
         _ => doc,
     }
@@ -76,15 +96,35 @@ pub(crate) fn text(file: &File, comments: &[Range<Pos>]) -> String {
             false => whole.trim_start_matches('/'),
         };
         let inner = inner.strip_prefix('!').unwrap_or(inner);
-        for (index, line) in inner.strip_prefix('<').unwrap_or(inner).split('\n').enumerate() {
-            let starred = line.trim_start().strip_prefix('*').filter(|_| is_block && index > 0);
-            let line = starred.map_or(line, |rest| rest.trim_start_matches('*')).trim_end();
-            let is_rule = line.trim_start_matches(['-', '=', '*', '/', '#', '_', '~', ' ', '\t']).is_empty();
+        for (index, line) in inner
+            .strip_prefix('<')
+            .unwrap_or(inner)
+            .split('\n')
+            .enumerate()
+        {
+            let starred = line
+                .trim_start()
+                .strip_prefix('*')
+                .filter(|_| is_block && index > 0);
+            let line = starred
+                .map_or(line, |rest| rest.trim_start_matches('*'))
+                .trim_end();
+            let is_rule = line
+                .trim_start_matches(['-', '=', '*', '/', '#', '_', '~', ' ', '\t'])
+                .is_empty();
             lines.push(if is_rule { "" } else { line });
         }
     }
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let shared = lines.iter().filter(|line| !line.is_empty()).map(|line| indent(line)).min().unwrap_or(0);
-    let lines: Vec<&str> = lines.iter().map(|line| line.get(shared..).unwrap_or_default()).collect();
+    let shared = lines
+        .iter()
+        .filter(|line| !line.is_empty())
+        .map(|line| indent(line))
+        .min()
+        .unwrap_or(0);
+    let lines: Vec<&str> = lines
+        .iter()
+        .map(|line| line.get(shared..).unwrap_or_default())
+        .collect();
     lines.join("\n").trim().to_owned()
 }

@@ -15,7 +15,12 @@ pub(crate) type Branch = u32;
 /// A part of the device source, as the preprocessor met it.
 pub(crate) enum Piece {
     /// The user's text, which begins on `line` of the file that messages call `name`.
-    Text { file: Rc<File>, range: Range<Pos>, name: Rc<str>, line: u32 },
+    Text {
+        file: Rc<File>,
+        range: Range<Pos>,
+        name: Rc<str>,
+        line: u32,
+    },
     /// Text that stands for part of a line.
     Inline(String),
     /// Whole lines that stand for a directive of the user's, if any do.
@@ -43,7 +48,12 @@ impl Writer {
         let (mut depth, mut marked, mut in_step) = (0, 0, false);
         for piece in pieces {
             match piece {
-                Piece::Text { file, range, name, line } => {
+                Piece::Text {
+                    file,
+                    range,
+                    name,
+                    line,
+                } => {
                     if !in_step {
                         self.start(name, *line);
                         (in_step, marked) = (true, depth);
@@ -85,7 +95,11 @@ impl Writer {
         _ = writeln!(self.source, "#line {line} {}", quote(file));
         self.line_count += self.source[self.counted..].matches('\n').count() as u32;
         self.counted = self.source.len();
-        self.lines.push(LineSpan { start: self.line_count + 1, file: file.into(), line });
+        self.lines.push(LineSpan {
+            start: self.line_count + 1,
+            file: file.into(),
+            line,
+        });
     }
 }
 

@@ -17,10 +17,15 @@ pub(crate) struct Lexed {
 /// Lexes `text`, whose first byte is at `base` and whose lines end in `\n`.
 pub(crate) fn lex(text: &str, base: Pos, symbols: &mut Symbols) -> Lexed {
     let (joined, shifts) = join_lines(text);
-    let mut lexed = lex_joined(if shifts.is_empty() { text } else { &joined }, base, symbols);
+    let mut lexed = lex_joined(
+        if shifts.is_empty() { text } else { &joined },
+        base,
+        symbols,
+    );
     if !shifts.is_empty() {
-        let original =
-            |pos: &mut Pos, passed: usize| *pos += if passed == 0 { 0 } else { shifts[passed - 1].1 };
+        let original = |pos: &mut Pos, passed: usize| {
+            *pos += if passed == 0 { 0 } else { shifts[passed - 1].1 }
+        };
         let mut passed = 0;
         for token in &mut lexed.tokens {
             while passed < shifts.len() && shifts[passed].0 <= token.pos - base {
@@ -28,7 +33,10 @@ pub(crate) fn lex(text: &str, base: Pos, symbols: &mut Symbols) -> Lexed {
             }
             original(&mut token.pos, passed);
         }
-        let ends = lexed.comments.iter_mut().flat_map(|comment| [&mut comment.start, &mut comment.end]);
+        let ends = lexed
+            .comments
+            .iter_mut()
+            .flat_map(|comment| [&mut comment.start, &mut comment.end]);
         for pos in ends.chain(&mut lexed.open_comment) {
             original(pos, shifts.partition_point(|shift| shift.0 <= *pos - base));
         }
@@ -41,13 +49,22 @@ pub(crate) fn lex(text: &str, base: Pos, symbols: &mut Symbols) -> Lexed {
 fn join_lines(text: &str) -> (String, Vec<(u32, u32)>) {
     let (mut joined, mut shifts) = (String::new(), Vec::new());
     let bytes = text.as_bytes();
-    let (mut copied, mut at) =
-        (0, if bytes.contains(&b'\\') || bytes.contains(&b'?') { 0 } else { bytes.len() });
+    let (mut copied, mut at) = (
+        0,
+        if bytes.contains(&b'\\') || bytes.contains(&b'?') {
+            0
+        } else {
+            bytes.len()
+        },
+    );
     while at < bytes.len() {
         let (character, mut end) = match bytes[at] {
             b'\\' => (b'\\', at + 1),
             b'?' if bytes.get(at + 1) == Some(&b'?') => {
-                match b"=/'()!<>-".iter().position(|third| bytes.get(at + 2) == Some(third)) {
+                match b"=/'()!<>-"
+                    .iter()
+                    .position(|third| bytes.get(at + 2) == Some(third))
+                {
                     Some(index) => (b"#\\^[]|{}~"[index], at + 3),
                     None => (0, 0),
                 }
@@ -58,7 +75,10 @@ fn join_lines(text: &str) -> (String, Vec<(u32, u32)>) {
             at += 1;
             continue;
         }
-        let blanks = bytes[end..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let blanks = bytes[end..]
+            .iter()
+            .take_while(|byte| matches!(byte, b' ' | b'\t'))
+            .count();
         let is_splice = character == b'\\' && bytes.get(end + blanks) == Some(&b'\n');
         if is_splice || end > at + 1 {
             joined.push_str(&text[copied..at]);
@@ -81,9 +101,17 @@ fn join_lines(text: &str) -> (String, Vec<(u32, u32)>) {
 fn lex_joined(text: &str, base: Pos, symbols: &mut Symbols) -> Lexed {
     let bytes = text.as_bytes();
     let len = bytes.len();
-    let mut lexed = Lexed { tokens: Vec::with_capacity(len / 4), ..Lexed::default() };
+    let mut lexed = Lexed {
+        tokens: Vec::with_capacity(len / 4),
+        ..Lexed::default()
+    };
     let (mut at, mut flags, mut line_start, mut in_directive) = (0, 0, true, false);
-    let newline = |at: usize| Token { kind: Kind::Newline, flags: 0, sym: 0, pos: base + at as Pos };
+    let newline = |at: usize| Token {
+        kind: Kind::Newline,
+        flags: 0,
+        sym: 0,
+        pos: base + at as Pos,
+    };
     while at < len {
         let start = at;
         let byte = bytes[at];
@@ -129,7 +157,10 @@ fn lex_joined(text: &str, base: Pos, symbols: &mut Symbols) -> Lexed {
             b'.' if next.is_ascii_digit() => (kind, at) = (Kind::Number, number_end(bytes, at)),
             b'(' | b')' | b',' | b';' | b'[' | b']' | b'{' | b'}' => sym = byte as Sym,
             b'<' if in_directive && wants_header(&lexed.tokens) => {
-                match bytes[at..].iter().position(|byte| matches!(byte, b'>' | b'\n')) {
+                match bytes[at..]
+                    .iter()
+                    .position(|byte| matches!(byte, b'>' | b'\n'))
+                {
                     Some(length) if bytes[at + length] == b'>' => {
                         (kind, at) = (Kind::Header, at + length + 1)
                     }
@@ -148,7 +179,12 @@ fn lex_joined(text: &str, base: Pos, symbols: &mut Symbols) -> Lexed {
         if sym == 0 {
             sym = symbols.intern_part(text, start, at);
         }
-        lexed.tokens.push(Token { kind, flags, sym, pos: base + start as Pos });
+        lexed.tokens.push(Token {
+            kind,
+            flags,
+            sym,
+            pos: base + start as Pos,
+        });
         (flags, line_start) = (0, false);
     }
     if in_directive {
@@ -207,15 +243,28 @@ fn quoted(bytes: &[u8], start: usize) -> (Kind, usize) {
     let mut at = start + 1;
     while at < bytes.len() && bytes[at] != b'\n' {
         if bytes[at] == bytes[start] {
-            return (if bytes[start] == b'"' { Kind::Str } else { Kind::Char }, at + 1);
+            return (
+                if bytes[start] == b'"' {
+                    Kind::Str
+                } else {
+                    Kind::Char
+                },
+                at + 1,
+            );
         }
-        at += if bytes[at] == b'\\' && bytes.get(at + 1).is_some_and(|&next| next != b'\n') { 2 } else { 1 };
+        at += if bytes[at] == b'\\' && bytes.get(at + 1).is_some_and(|&next| next != b'\n') {
+            2
+        } else {
+            1
+        };
     }
     (Kind::Punct, at)
 }
 
 fn wants_header(tokens: &[Token]) -> bool {
-    let [.., first, second] = tokens else { return false };
+    let [.., first, second] = tokens else {
+        return false;
+    };
     matches!(
         (first.sym, second.sym),
         (s::HASH, s::INCLUDE..=s::IMPORT) | (s::HAS_INCLUDE | s::HAS_INCLUDE_NEXT, s::LPAREN)
@@ -224,7 +273,11 @@ fn wants_header(tokens: &[Token]) -> bool {
 
 /// The operator at `start` and its length. A digraph becomes what it stands for.
 fn operator(bytes: &[u8], start: usize, next: u8) -> (Sym, usize) {
-    let third = if start + 2 < bytes.len() { bytes[start + 2] } else { 0 };
+    let third = if start + 2 < bytes.len() {
+        bytes[start + 2]
+    } else {
+        0
+    };
     let pair = match (bytes[start], next) {
         (b'<', b'<') if third == b'=' => return (s::SHL_ASSIGN, 3),
         (b'>', b'>') if third == b'=' => return (s::SHR_ASSIGN, 3),

@@ -42,7 +42,9 @@ impl FromStr for Std {
             .into_iter()
             .find(|std| std.to_string().eq_ignore_ascii_case(text))
             .ok_or_else(|| {
-                format!("`{text}` is no version of OpenCL C: use CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0")
+                format!(
+                    "`{text}` is no version of OpenCL C: use CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0"
+                )
             })
     }
 }

@@ -19,7 +19,10 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub(crate) fn new(pos: Pos, message: impl Into<String>) -> Self {
-        Self { pos, message: message.into() }
+        Self {
+            pos,
+            message: message.into(),
+        }
     }
 }
 
@@ -46,7 +49,8 @@ impl File {
 
     /// The column of `pos` in characters, from 1.
     fn column(&self, pos: Pos) -> u32 {
-        let characters = |end: Pos| end - self.continuations.partition_point(|&byte| byte < end) as Pos;
+        let characters =
+            |end: Pos| end - self.continuations.partition_point(|&byte| byte < end) as Pos;
         characters(pos) - characters(self.line_starts[self.line(pos) as usize - 1]) + 1
     }
 
@@ -55,7 +59,9 @@ impl File {
     }
 
     pub(crate) fn slice(&self, start: Pos, end: Pos) -> &str {
-        self.text.get((start - self.base) as usize..(end - self.base) as usize).unwrap_or_default()
+        self.text
+            .get((start - self.base) as usize..(end - self.base) as usize)
+            .unwrap_or_default()
     }
 
     /// The part of its line that comes before `pos`.
@@ -76,7 +82,13 @@ pub(crate) struct Sources {
 impl Sources {
     pub(crate) fn new(base_dir: Option<&Path>) -> Self {
         let base_dir = base_dir.map(tidy);
-        Self { symbols: Symbols::new(), files: vec![], opened: vec![], by_path: HashMap::new(), base_dir }
+        Self {
+            symbols: Symbols::new(),
+            files: vec![],
+            opened: vec![],
+            by_path: HashMap::new(),
+            base_dir,
+        }
     }
 
     fn display(&self, path: &Path) -> String {
@@ -86,7 +98,9 @@ impl Sources {
             None if path.is_relative() => path,
             None => &whole,
         };
-        shown.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        shown
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/")
     }
 
     /// Reads a file, or gives the one already read from there.
@@ -103,7 +117,9 @@ impl Sources {
         }
         let mut bytes = Vec::new();
         let file = std::fs::File::open(&real).map_err(unreadable)?;
-        file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        file.take(limits::FILE_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)
+            .map_err(unreadable)?;
         if !self.opened.contains(&real) {
             self.opened.push(real);
         }
@@ -114,12 +130,21 @@ impl Sources {
     pub(crate) fn add_file(&mut self, path: &Path, text: &str) -> Result<Rc<File>, String> {
         let name = self.display(path);
         if text.len() > limits::FILE_BYTES {
-            return Err(format!("{name} is larger than the limit of {} MiB", limits::FILE_BYTES >> 20));
+            return Err(format!(
+                "{name} is larger than the limit of {} MiB",
+                limits::FILE_BYTES >> 20
+            ));
         }
         if text.chars().take(8).any(|character| character == '\0') {
-            return Err(format!("{name} begins with NUL bytes, as UTF-16 text does: save it as UTF-8"));
+            return Err(format!(
+                "{name} begins with NUL bytes, as UTF-16 text does: save it as UTF-8"
+            ));
         }
-        if self.files.last().is_some_and(|last| last.end() as usize > 2 * limits::PROGRAM_BYTES) {
+        if self
+            .files
+            .last()
+            .is_some_and(|last| last.end() as usize > 2 * limits::PROGRAM_BYTES)
+        {
             return Err(format!(
                 "{name} takes the program past the limit of {} MiB",
                 limits::PROGRAM_BYTES >> 20
@@ -162,14 +187,24 @@ impl Sources {
             }
             at += 1;
         }
-        let file =
-            Rc::new(File { id: self.files.len(), name, path, text, base, lexed, line_starts, continuations });
+        let file = Rc::new(File {
+            id: self.files.len(),
+            name,
+            path,
+            text,
+            base,
+            lexed,
+            line_starts,
+            continuations,
+        });
         self.files.push(file.clone());
         file
     }
 
     pub(crate) fn file_at(&self, pos: Pos) -> Option<&File> {
-        self.files[..self.files.partition_point(|file| file.base <= pos)].last().map(|file| &**file)
+        self.files[..self.files.partition_point(|file| file.base <= pos)]
+            .last()
+            .map(|file| &**file)
     }
 
     pub(crate) fn place(&self, pos: Pos) -> Place {
@@ -184,27 +219,56 @@ impl Sources {
     pub(crate) fn diagnostic(&self, Fault { pos, message }: Fault) -> Diagnostic {
         const REACH: usize = 100;
         let Some(file) = self.file_at(pos) else {
-            return Diagnostic { message, place: None, excerpt: String::new() };
+            return Diagnostic {
+                message,
+                place: None,
+                excerpt: String::new(),
+            };
         };
         let printable = |text: String| text.replace('\t', "    ").replace(char::is_control, " ");
         let before = file.before(pos);
-        let before = printable(before.chars().skip(before.chars().count().saturating_sub(REACH)).collect());
-        let after =
-            printable(file.slice(pos, file.end()).chars().take_while(|&c| c != '\n').take(REACH).collect());
-        let width = after.chars().take_while(|&c| c.is_alphanumeric() || c == '_').count().max(1);
+        let before = printable(
+            before
+                .chars()
+                .skip(before.chars().count().saturating_sub(REACH))
+                .collect(),
+        );
+        let after = printable(
+            file.slice(pos, file.end())
+                .chars()
+                .take_while(|&c| c != '\n')
+                .take(REACH)
+                .collect(),
+        );
+        let width = after
+            .chars()
+            .take_while(|&c| c.is_alphanumeric() || c == '_')
+            .count()
+            .max(1);
         let number = file.line(pos).to_string();
         let margin = " ".repeat(number.len());
         let (indent, carets) = (" ".repeat(before.chars().count()), "^".repeat(width));
         let line = format!("{number} | {before}{after}");
-        let excerpt = format!("{margin} |\n{}\n{margin} | {indent}{carets}", line.trim_end());
-        Diagnostic { message, place: Some(self.place(pos)), excerpt }
+        let excerpt = format!(
+            "{margin} |\n{}\n{margin} | {indent}{carets}",
+            line.trim_end()
+        );
+        Diagnostic {
+            message,
+            place: Some(self.place(pos)),
+            excerpt,
+        }
     }
 }
 
 /// The absolute path, without `.` and `..`.
 fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
-    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+    for component in std::path::absolute(path)
+        .as_deref()
+        .unwrap_or(path)
+        .components()
+    {
         match component {
             Component::ParentDir => _ = tidy.pop(),
             other => tidy.push(other),

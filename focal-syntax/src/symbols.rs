@@ -16,8 +16,11 @@ const fn known(text: &str) -> Sym {
     let (text, mut index, mut at) = (text.as_bytes(), 0, 0);
     while at < text.len() {
         let known = KNOWN[index].as_bytes();
-        (index, at) =
-            if known.len() == text.len() && known[at] == text[at] { (index, at + 1) } else { (index + 1, 0) };
+        (index, at) = if known.len() == text.len() && known[at] == text[at] {
+            (index, at + 1)
+        } else {
+            (index + 1, 0)
+        };
     }
     128 + index as Sym
 }
@@ -91,8 +94,13 @@ pub(crate) struct Symbols {
 
 impl Symbols {
     pub(crate) fn new() -> Self {
-        let texts = (0..128u8).map(|code| char::from(code).to_string().into()).collect();
-        let mut symbols = Self { texts, slots: vec![0; 4096] };
+        let texts = (0..128u8)
+            .map(|code| char::from(code).to_string().into())
+            .collect();
+        let mut symbols = Self {
+            texts,
+            slots: vec![0; 4096],
+        };
         for text in KNOWN {
             symbols.intern(text);
         }
@@ -104,7 +112,11 @@ impl Symbols {
     }
 
     pub(crate) fn text(&self, sym: Sym) -> &str {
-        if sym == 0 { "" } else { &self.texts[sym as usize] }
+        if sym == 0 {
+            ""
+        } else {
+            &self.texts[sym as usize]
+        }
     }
 
     pub(crate) fn find(&self, text: &str) -> Option<Sym> {

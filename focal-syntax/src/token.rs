@@ -51,7 +51,12 @@ pub(crate) struct Token {
 }
 
 impl Token {
-    pub(crate) const END: Self = Self { kind: Kind::End, flags: 0, sym: 0, pos: 0 };
+    pub(crate) const END: Self = Self {
+        kind: Kind::End,
+        flags: 0,
+        sym: 0,
+        pos: 0,
+    };
 
     pub(crate) fn is_name(self) -> bool {
         matches!(self.kind, Kind::Name)

@@ -4,8 +4,8 @@
 #![deny(missing_docs, unreachable_pub, unused_qualifications, clippy::pedantic)]
 
 use focal_runtime::{
-    Buffer, ClType, Context, Float2, Float3, Float4, Half, Local, Result, Short8, Signature, Uchar4,
-    cl_kernels,
+    Buffer, ClType, Context, Float2, Float3, Float4, Half, Local, Result, Short8, Signature,
+    Uchar4, cl_kernels,
 };
 
 /// Every case that needs no option.
@@ -20,8 +20,11 @@ mod version2 {}
 
 #[track_caller]
 fn check(all: &[Signature], file: &str, expected: &[&str]) {
-    let mut found: Vec<String> =
-        all.iter().filter(|it| it.file().ends_with(file)).map(|it| format!("{it:#}")).collect();
+    let mut found: Vec<String> = all
+        .iter()
+        .filter(|it| it.file().ends_with(file))
+        .map(|it| format!("{it:#}"))
+        .collect();
     found.sort();
     assert_eq!(found, expected);
 }
@@ -32,7 +35,11 @@ fn one<T: ClType>(ctx: &Context) -> Result<Buffer<T>> {
 
 #[test]
 fn signatures_are_those_that_clang_sees() {
-    check(cases::SIGNATURES, "3d-latin1.cl", &["latin1(global int* a)"]);
+    check(
+        cases::SIGNATURES,
+        "3d-latin1.cl",
+        &["latin1(global int* a)"],
+    );
     check(
         cases::SIGNATURES,
         "conditionals.cl",
@@ -94,7 +101,11 @@ fn signatures_are_those_that_clang_sees() {
             "string(int len)",
         ],
     );
-    check(cases::SIGNATURES, "saved on windows.cl", &["windows(global float* a, int n)"]);
+    check(
+        cases::SIGNATURES,
+        "saved on windows.cl",
+        &["windows(global float* a, int n)"],
+    );
     check(
         cases::SIGNATURES,
         "spellings.cl",
@@ -121,15 +132,24 @@ fn signatures_are_those_that_clang_sees() {
     check(
         version2::SIGNATURES,
         "version2.cl",
-        &["counters(global atomic_int* hits, local atomic_uint* group_hits, read_write image2d_t canvas)"],
+        &[
+            "counters(global atomic_int* hits, local atomic_uint* group_hits, read_write image2d_t canvas)",
+        ],
     );
     let many: Vec<String> = (1..130).map(|i| format!("int a{i}")).collect();
-    check(cases::SIGNATURES, "many-parameters.cl", &[&format!("many(global int* out, {})", many.join(", "))]);
+    check(
+        cases::SIGNATURES,
+        "many-parameters.cl",
+        &[&format!("many(global int* out, {})", many.join(", "))],
+    );
 }
 
 #[test]
 fn a_signature_prints_the_names_that_the_source_uses() {
-    let biased = cases::SIGNATURES.iter().find(|it| it.name() == "optional_bias").unwrap();
+    let biased = cases::SIGNATURES
+        .iter()
+        .find(|it| it.name() == "optional_bias")
+        .unwrap();
     assert_eq!(
         biased.to_string(),
         "optional_bias(global const real* x, global const real* bias, global real* y)"
@@ -145,7 +165,10 @@ fn kernels_made_by_macros_run() -> Result<()> {
         // OpenCL C 1.2 leaves variadic macros to the vendor. NVIDIA refuses them, and the user must be told where.
         let message = error.to_string();
         assert!(ctx.device().vendor().contains("NVIDIA"), "{message}");
-        assert!(message.contains("variadic") && message.contains("tests/cases/macros.cl:"), "{message}");
+        assert!(
+            message.contains("variadic") && message.contains("tests/cases/macros.cl:"),
+            "{message}"
+        );
         return Ok(());
     }
     let (ints, vectors, chars, longs) = (one(&ctx)?, one(&ctx)?, one(&ctx)?, one(&ctx)?);
@@ -159,7 +182,18 @@ fn kernels_made_by_macros_run() -> Result<()> {
     );
     assert_eq!(vectors.to_vec(&q)?, [Float4::from([1.0, 2.0, 3.0, 4.0])]);
     cases::Wide::new(&ctx)?.launch(&q, 1, Short8::splat(1))?;
-    cases::Blend::new(&ctx)?.launch(&q, 1, &one(&ctx)?, 1, &one(&ctx)?, 2, &one::<Uchar4>(&ctx)?, 3)?.wait()
+    cases::Blend::new(&ctx)?
+        .launch(
+            &q,
+            1,
+            &one(&ctx)?,
+            1,
+            &one(&ctx)?,
+            2,
+            &one::<Uchar4>(&ctx)?,
+            3,
+        )?
+        .wait()
 }
 
 #[test]
@@ -175,12 +209,18 @@ fn every_spelling_runs() -> Result<()> {
     cases::ReturnTypeFirst::new(&ctx)?.launch(&q, 1, &floats, &out)?;
     cases::NoParameters::new(&ctx)?.launch(&q, 1)?;
     cases::EmptyList::new(&ctx)?.bind(1).launch(&q)?;
-    cases::IntegerNames::new(&ctx)?
-        .launch(&q, 1, 1_u32, 2_u32, 3_i64, 4_u64, 5_i16, 6_i8, 7_u8, 8_u16, 9_i32)?;
+    cases::IntegerNames::new(&ctx)?.launch(
+        &q, 1, 1_u32, 2_u32, 3_i64, 4_u64, 5_i16, 6_i8, 7_u8, 8_u16, 9_i32,
+    )?;
     cases::AttributeBefore::new(&ctx)?.launch(&q, [8, 8], &floats)?;
     cases::AttributeBetween::new(&ctx)?.launch(&q, 1, &one(&ctx)?)?;
     cases::AttributeOnParameter::new(&ctx)?.launch(&q, 1, &floats, &one(&ctx)?, Local::new(1))?;
-    cases::ConstPointerIsWritable::new(&ctx)?.launch(&q, 1, &floats, &one(&ctx)?.into_read_only())?;
+    cases::ConstPointerIsWritable::new(&ctx)?.launch(
+        &q,
+        1,
+        &floats,
+        &one(&ctx)?.into_read_only(),
+    )?;
     q.finish()
 }
 
@@ -200,7 +240,14 @@ fn every_kind_of_pointer_runs() -> Result<()> {
     cases::Untyped::new(&ctx)?.launch(&q, 1, &rows, &one::<u8>(&ctx)?, Local::<u64>::new(2))?;
     let (halves, flags) = (one::<Half>(&ctx)?, one::<focal_runtime::Bool>(&ctx)?);
     cases::StorageOnly::new(&ctx)?
-        .launch(&q, 1, &halves, &one::<Float3>(&ctx)?, &flags, &one::<u64>(&ctx)?)?
+        .launch(
+            &q,
+            1,
+            &halves,
+            &one::<Float3>(&ctx)?,
+            &flags,
+            &one::<u64>(&ctx)?,
+        )?
         .wait()
 }
 
@@ -208,7 +255,9 @@ fn every_kind_of_pointer_runs() -> Result<()> {
 fn files_run_as_editors_saved_them() -> Result<()> {
     let ctx = Context::new()?;
     cases::saved_on_windows::Windows::new(&ctx)?.launch(&ctx.queue(), 1, &one(&ctx)?, 1)?;
-    cases::_3d_latin1::Latin1::new(&ctx)?.launch(&ctx.queue(), 1, &one(&ctx)?)?.wait()
+    cases::_3d_latin1::Latin1::new(&ctx)?
+        .launch(&ctx.queue(), 1, &one(&ctx)?)?
+        .wait()
 }
 
 #[test]
@@ -217,10 +266,18 @@ fn headers_are_embedded() -> Result<()> {
     let ctx = Context::new()?;
     let q = ctx.queue();
     let limits = Limits { low: 1, high: 2 };
-    let samples =
-        Buffer::from_slice(&q, &[Sample { value: Float2::splat(1.0), limits, ..Sample::default() }])?;
+    let samples = Buffer::from_slice(
+        &q,
+        &[Sample {
+            value: Float2::splat(1.0),
+            limits,
+            ..Sample::default()
+        }],
+    )?;
     includes::UsesHeaders::new(&ctx)?.launch(&q, 1, &samples, 1_u64, limits)?;
-    includes::FromAHeader::new(&ctx)?.launch(&q, 1, &one(&ctx)?)?.wait()
+    includes::FromAHeader::new(&ctx)?
+        .launch(&q, 1, &one(&ctx)?)?
+        .wait()
 }
 
 #[test]
@@ -228,36 +285,75 @@ fn structs_have_the_layouts_that_the_device_checks() -> Result<()> {
     use cases::types::{Body, Cell, Word};
     let ctx = Context::new()?;
     let q = ctx.queue();
-    cases::ByPointer::new(&ctx)?.launch(&q, 1, &one(&ctx)?, &one(&ctx)?, &one(&ctx)?, Local::new(1))?;
+    cases::ByPointer::new(&ctx)?.launch(
+        &q,
+        1,
+        &one(&ctx)?,
+        &one(&ctx)?,
+        &one(&ctx)?,
+        Local::new(1),
+    )?;
     cases::ByValue::new(&ctx)?.launch(&q, 1, Body::default(), Word::default(), Cell::FLUID)?;
-    cases::Unusual::new(&ctx)?.launch(&q, 1, &one(&ctx)?, &one(&ctx)?, &one(&ctx)?, &one(&ctx)?)?.wait()
+    cases::Unusual::new(&ctx)?
+        .launch(&q, 1, &one(&ctx)?, &one(&ctx)?, &one(&ctx)?, &one(&ctx)?)?
+        .wait()
 }
 
 #[test]
 fn structs_unions_and_enums_are_plain_data() {
     use cases::types::{Anonymous, Body, Cell, Grid, Packed, Pushed, Raised, Tagged, Word};
-    assert_eq!(bytemuck::bytes_of(&Packed { a: 1, b: 2, c: 3 }), [1, 2, 0, 0, 0, 3, 0]);
     assert_eq!(
-        bytemuck::bytes_of(&Pushed { a: 1, b: 2, ..Pushed::default() }),
+        bytemuck::bytes_of(&Packed { a: 1, b: 2, c: 3 }),
+        [1, 2, 0, 0, 0, 3, 0]
+    );
+    assert_eq!(
+        bytemuck::bytes_of(&Pushed {
+            a: 1,
+            b: 2,
+            ..Pushed::default()
+        }),
         [1, 0, 2, 0, 0, 0, 0, 0, 0, 0]
     );
     assert_eq!((size_of::<Raised>(), align_of::<Raised>()), (64, 32));
-    assert_eq!((Tagged::default().parts.len(), cases::layouts::SLOTS, cases::layouts::LANES), (7, 7, 3));
+    assert_eq!(
+        (
+            Tagged::default().parts.len(),
+            cases::layouts::SLOTS,
+            cases::layouts::LANES
+        ),
+        (7, 7, 3)
+    );
 
-    let mut anonymous = Anonymous { kind: 1, ..Anonymous::default() };
+    let mut anonymous = Anonymous {
+        kind: 1,
+        ..Anonymous::default()
+    };
     anonymous.set_x(1.0).set_z(3.0);
     assert_eq!(anonymous.v(), Float4::from([1.0, 0.0, 3.0, 0.0]));
-    assert_eq!(Word::default().set_value(1.0).bytes(), [0, 0, 0x80, 0x3f, 0, 0, 0, 0]);
+    assert_eq!(
+        Word::default().set_value(1.0).bytes(),
+        [0, 0, 0x80, 0x3f, 0, 0, 0, 0]
+    );
     let not_a_number = *Word::default().set_bits(u32::MAX);
     assert_eq!(not_a_number, not_a_number);
     assert_ne!(not_a_number, Word::default());
 
-    assert_eq!(format!("{:?}", [Cell::INLET, Cell(5), Cell(9)]), "[INLET, INLET, Cell(9)]");
-    assert!(bytemuck::pod_read_unaligned::<Grid>(&[0x7f; size_of::<Grid>()]).on.get());
+    assert_eq!(
+        format!("{:?}", [Cell::INLET, Cell(5), Cell(9)]),
+        "[INLET, INLET, Cell(9)]"
+    );
+    assert!(
+        bytemuck::pod_read_unaligned::<Grid>(&[0x7f; size_of::<Grid>()])
+            .on
+            .get()
+    );
     let mut dirty = Body::default();
     bytemuck::bytes_of_mut(&mut dirty)[4] = 1;
     assert_eq!(dirty, Body::default(), "padding counts for nothing");
-    assert_eq!(format!("{dirty:?}"), "Body { mass: 0.0, position: Float3([0.0, 0.0, 0.0]), alive: 0 }");
+    assert_eq!(
+        format!("{dirty:?}"),
+        "Body { mass: 0.0, position: Float3([0.0, 0.0, 0.0]), alive: 0 }"
+    );
 }
 
 #[test]
@@ -265,9 +361,20 @@ fn names_that_rust_also_wants_run() -> Result<()> {
     let ctx = Context::new()?;
     let q = ctx.queue();
     let mut step = cases::Match::new(&ctx)?.bind(1, &one(&ctx)?, 1, 2, 3, 4, 5, 6);
-    step.set_in(&one(&ctx)?).set_type(1).set_self(3).set__(6).launch(&q)?;
+    step.set_in(&one(&ctx)?)
+        .set_type(1)
+        .set_self(3)
+        .set__(6)
+        .launch(&q)?;
     cases::Launch::new(&ctx)?.launch_after(&q, &[], 1, 1, 2, 3, 4, 5, 6, 7)?;
-    let strings = Buffer::from_slice(&q, &[cases::types::String { r#type: 1, r#ref: 2, self_: 3 }])?;
+    let strings = Buffer::from_slice(
+        &q,
+        &[cases::types::String {
+            r#type: 1,
+            r#ref: 2,
+            self_: 3,
+        }],
+    )?;
     cases::Result::new(&ctx)?.launch(&q, 1, &strings)?;
     cases::Option::new(&ctx)?.launch(&q, 1, 1, 2)?;
     cases::Buffer::new(&ctx)?.launch(&q, 1, 1, 2)?;

@@ -14,7 +14,10 @@ mod names {
 mod shared {
     impl types::Body {
         pub fn of(mass: f32) -> Self {
-            Self { mass, ..Self::default() }
+            Self {
+                mass,
+                ..Self::default()
+            }
         }
     }
 }
@@ -52,8 +55,17 @@ fn no_constant_captures_a_parameter() -> Result<()> {
     let q = ctx.queue();
     let out = Buffer::zeroed(&q, 1)?;
     let (n, limit) = (names::captures::N, names::LIMIT);
-    let step: names::SumLaunch_2 =
-        names::Sum::new(&ctx)?.bind(1, &out, n, limit, 1, 2, 4, 8, names::types::Buffer { n: 16 });
+    let step: names::SumLaunch_2 = names::Sum::new(&ctx)?.bind(
+        1,
+        &out,
+        n,
+        limit,
+        1,
+        2,
+        4,
+        8,
+        names::types::Buffer { n: 16 },
+    );
     step.launch(&q)?;
     assert_eq!(out.to_vec(&q)?, [1131]);
     Ok(())
@@ -61,7 +73,12 @@ fn no_constant_captures_a_parameter() -> Result<()> {
 
 #[test]
 fn types_may_be_named_like_what_generated_code_uses() {
-    assert_eq!(names::types::f32_2::default().set_x_2(names::types::value::ONE.0 as i32).set_x(), 1);
+    assert_eq!(
+        names::types::f32_2::default()
+            .set_x_2(names::types::value::ONE.0 as i32)
+            .set_x(),
+        1
+    );
 }
 
 #[test]
@@ -86,14 +103,23 @@ fn a_shared_or_repeated_definition_is_one_type() -> Result<()> {
     let other: shared::types::Settings_2 = shared::second::types::Settings { rate: 0.5 };
     shared::Grow::new(&ctx)?.launch(&q, 2, &bodies, Settings { steps: 3 }, span)?;
     shared::Drift::new(&ctx)?.launch(&q, 2, &bodies, other, span)?;
-    assert_eq!(bodies.to_vec(&q)?[1], Body { at: Float2::splat(107.5), ..Body::of(15.0) });
+    assert_eq!(
+        bodies.to_vec(&q)?[1],
+        Body {
+            at: Float2::splat(107.5),
+            ..Body::of(15.0)
+        }
+    );
     Ok(())
 }
 
 #[test]
 fn numeric_macros_are_constants_of_their_c_types() {
     use shared::first::*;
-    assert_eq!((TILE, AREA, MASK, BIG), (16_i32, 256_i32, 255_u32, -(1_i64 << 40)));
+    assert_eq!(
+        (TILE, AREA, MASK, BIG),
+        (16_i32, 256_i32, 255_u32, -(1_i64 << 40))
+    );
     assert_eq!((SOFTENING, THIRD), (1e-3_f32, 1.0_f64 / 3.0));
 }
 

@@ -1,6 +1,8 @@
 //! The attribute's options reach both the macro and the device.
 
-use focal_runtime::{self as renamed, Buffer, BuildOptions, Context, Result, cl_interface, cl_kernels};
+use focal_runtime::{
+    self as renamed, Buffer, BuildOptions, Context, Result, cl_interface, cl_kernels,
+};
 
 #[cl_kernels(
     "tests/kernels/options/*.cl",
@@ -35,7 +37,10 @@ fn options_change_what_is_bound_and_what_runs() -> Result<()> {
     let out = Buffer::<u16>::zeroed(&q, 3)?;
     spelt_out::Total::new(&ctx)?.launch(&q, 1, &out, 100)?;
     assert_eq!(out.to_vec(&q)?, [121, 120, 0]);
-    assert_eq!((spelt_out::SIGNATURES.len(), spelt_out::sums::FACTOR), (1, 10));
+    assert_eq!(
+        (spelt_out::SIGNATURES.len(), spelt_out::sums::FACTOR),
+        (1, 10)
+    );
     Ok(())
 }
 
@@ -53,7 +58,8 @@ fn total_with(name: &str, value: &str) -> Result<u16> {
     let ctx = Context::new()?;
     let q = ctx.queue();
     let out = Buffer::zeroed(&q, 3)?;
-    spelt_out::Total::with_options(&ctx, &BuildOptions::new().define(name, value))?.launch(&q, 1, &out, 0)?;
+    spelt_out::Total::with_options(&ctx, &BuildOptions::new().define(name, value))?
+        .launch(&q, 1, &out, 0)?;
     Ok(out.to_vec(&q)?[0])
 }
 
@@ -66,13 +72,19 @@ fn a_run_time_define_changes_the_body() {
 fn a_run_time_define_that_changes_a_signature_is_refused() {
     // A `float` has the size of an `int`, so the driver would notice nothing.
     let message = total_with("COUNT", "float").unwrap_err().to_string();
-    assert!(message.contains("`total`") && message.contains("signature"), "{message}");
+    assert!(
+        message.contains("`total`") && message.contains("signature"),
+        "{message}"
+    );
 }
 
 #[test]
 fn a_build_error_points_at_the_header_and_its_line() {
     let message = total_with("BREAK", "1").unwrap_err().to_string();
-    assert!(message.contains("tests/kernels/options/include/factor.h:4:"), "{message}");
+    assert!(
+        message.contains("tests/kernels/options/include/factor.h:4:"),
+        "{message}"
+    );
     assert!(message.contains("undeclared"), "{message}");
 }
 
@@ -80,7 +92,10 @@ fn a_build_error_points_at_the_header_and_its_line() {
 fn strict_keeps_a_proved_kernel_safe() -> Result<()> {
     let ctx = Context::new()?;
     let q = ctx.queue();
-    let (clear, x) = (strict::Clear::new(&ctx)?, Buffer::from_slice(&q, &[1.0; 4])?);
+    let (clear, x) = (
+        strict::Clear::new(&ctx)?,
+        Buffer::from_slice(&q, &[1.0; 4])?,
+    );
     assert!(clear.launch(&q, 5, &x).is_err());
     clear.launch(&q, 3, &x)?;
     assert_eq!(x.to_vec(&q)?, [0.0, 0.0, 0.0, 1.0]);
@@ -98,7 +113,10 @@ fn strict_launches_an_unproved_kernel_on_the_callers_word() -> Result<()> {
     let ctx = Context::new()?;
     let q = ctx.queue();
     let gather = strict::Gather::new(&ctx)?;
-    let (x, y) = (Buffer::from_slice(&q, &[10.0, 20.0])?, Buffer::zeroed(&q, 2)?);
+    let (x, y) = (
+        Buffer::from_slice(&q, &[10.0, 20.0])?,
+        Buffer::zeroed(&q, 2)?,
+    );
     // SAFETY: both indices are within `x`.
     unsafe { gather.launch(&q, 2, &Buffer::from_slice(&q, &[1, 0])?, &x, &y) }?;
     assert_eq!(y.to_vec(&q)?, [20.0, 10.0]);

@@ -1,8 +1,8 @@
 //! Arguments of every kind can be stored: by `bind`, by a setter, and behind an interface.
 
 use focal_runtime::{
-    Addressing, Buffer, Context, Filter, Float2, Image2D, Local, NdRange, Queue, Result, Sampler, UserEvent,
-    cl_interface, cl_kernels,
+    Addressing, Buffer, Context, Filter, Float2, Image2D, Local, NdRange, Queue, Result, Sampler,
+    UserEvent, cl_interface, cl_kernels,
 };
 use kernels::types::Settings;
 
@@ -19,9 +19,21 @@ fn sampler(q: &Queue, addressing: Addressing) -> Result<Sampler> {
 /// A launch that writes 321 to the first of `sums`, and holds the only handles to its other arguments.
 fn stored(q: &Queue, sums: &Buffer<i32>) -> Result<kernels::AddUpLaunch> {
     let image = Image2D::<[i32; 4]>::from_slice(q, [2, 1], &[[5; 4], [1; 4]])?;
-    let (sampler, terms) = (sampler(q, Addressing::ClampToEdge)?, Buffer::from_slice(q, &[300])?);
+    let (sampler, terms) = (
+        sampler(q, Addressing::ClampToEdge)?,
+        Buffer::from_slice(q, &[300])?,
+    );
     let kernel = kernels::AddUp::new(q.context())?;
-    Ok(kernel.bind(1, &image, &sampler, Settings { shift: 20 }, OUTSIDE, &terms, Local::new(1), sums))
+    Ok(kernel.bind(
+        1,
+        &image,
+        &sampler,
+        Settings { shift: 20 },
+        OUTSIDE,
+        &terms,
+        Local::new(1),
+        sums,
+    ))
 }
 
 #[test]
@@ -32,10 +44,28 @@ fn each_setter_replaces_its_own_argument() -> Result<()> {
     let untouched = step.clone();
     let run = |step: &mut kernels::AddUpLaunch| step.launch(&q).and_then(|_| sums.to_vec(&q));
     assert_eq!(run(step.set_sums(&sums))?, [321]);
-    assert_eq!(run(step.set_terms(&Buffer::from_slice(&q, &[700])?.into_read_only()))?, [721]);
-    assert_eq!(run(step.set_settings(Settings { shift: 40 }).set_scratch(Local::new(8)))?, [741]);
-    assert_eq!(run(step.set_image(&Image2D::<[i32; 4]>::from_slice(&q, [2, 1], &[[6; 4], [2; 4]])?))?, [742]);
-    assert_eq!(run(step.set_sampler(&sampler(&q, Addressing::Clamp)?))?, [740]);
+    assert_eq!(
+        run(step.set_terms(&Buffer::from_slice(&q, &[700])?.into_read_only()))?,
+        [721]
+    );
+    assert_eq!(
+        run(step
+            .set_settings(Settings { shift: 40 })
+            .set_scratch(Local::new(8)))?,
+        [741]
+    );
+    assert_eq!(
+        run(step.set_image(&Image2D::<[i32; 4]>::from_slice(
+            &q,
+            [2, 1],
+            &[[6; 4], [2; 4]]
+        )?))?,
+        [742]
+    );
+    assert_eq!(
+        run(step.set_sampler(&sampler(&q, Addressing::Clamp)?))?,
+        [740]
+    );
     assert_eq!(run(step.set_at(Float2::splat(0.5)))?, [746]);
     untouched.launch(&q)?;
     assert_eq!(first.to_vec(&q)?, [321]);
@@ -49,8 +79,14 @@ fn a_stored_launch_is_resized_read_back_and_made_to_wait() -> Result<()> {
     let sums = Buffer::zeroed(&q, 4)?;
     let mut step = stored(&q, &sums)?;
     let range = step.resize(NdRange::new(2).local(1).offset(1)).range();
-    assert_eq!((range.global(), range.local(), range.offset()), (&[2][..], Some(&[1][..]), &[1][..]));
-    assert_eq!((step.name(), step.kernel().parameter_count()), ("add_up", 7));
+    assert_eq!(
+        (range.global(), range.local(), range.offset()),
+        (&[2][..], Some(&[1][..]), &[1][..])
+    );
+    assert_eq!(
+        (step.name(), step.kernel().parameter_count()),
+        ("add_up", 7)
+    );
     let done = step.launch_after(&q, &[&gate.event()])?;
     assert!(!done.is_complete()?);
     gate.complete()?;
@@ -72,7 +108,10 @@ fn an_interface_passes_images_samplers_and_structs() -> Result<()> {
 
     let q = Context::new()?.queue();
     let (terms, sums) = (Buffer::from_slice(&q, &[300])?, Buffer::zeroed(&q, 1)?);
-    let lookup = Lookup::new(&kernels::AddUp::new(q.context())?, (OUTSIDE, &terms, Local::new(1), &sums));
+    let lookup = Lookup::new(
+        &kernels::AddUp::new(q.context())?,
+        (OUTSIDE, &terms, Local::new(1), &sums),
+    );
     let image = Image2D::from_slice(&q, [1, 1], &[[7; 4]])?;
     shareable(lookup).launch(
         &q,

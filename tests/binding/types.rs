@@ -96,7 +96,10 @@ fn derived_types_go_through_buffers() -> Result<()> {
     #[allow(unsafe_code)]
     unsafe impl bytemuck::Pod for Counted {}
 
-    let data = [Counted { path: Path(Metres(1.0), [Metres(2.0), Metres(3.0)]), count: 4 }];
+    let data = [Counted {
+        path: Path(Metres(1.0), [Metres(2.0), Metres(3.0)]),
+        count: 4,
+    }];
     let q = Context::new()?.queue();
     assert_eq!(Buffer::from_slice(&q, &data)?.to_vec(&q)?, data);
     Ok(())

@@ -12,7 +12,9 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use crate::Crate;
 
 const RECORDS: usize = 60;
-const SCALARS: [&str; 9] = ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float"];
+const SCALARS: [&str; 9] = [
+    "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float",
+];
 
 /// A type, with the way to its first number: in C, and in the text that Rust's `Debug` prints before it.
 #[derive(Clone)]
@@ -36,15 +38,30 @@ impl Generator {
 
     fn member_type(&mut self) -> Type {
         let scalar = SCALARS[self.below(SCALARS.len())];
-        let shallow: Vec<Type> = self.records.iter().filter(|record| record.depth < 3).cloned().collect();
+        let shallow: Vec<Type> = self
+            .records
+            .iter()
+            .filter(|record| record.depth < 3)
+            .cloned()
+            .collect();
         match self.below(6) {
             0 if !shallow.is_empty() => shallow[self.below(shallow.len())].clone(),
             1 => {
                 let name = format!("{scalar}{}", [2, 3, 4, 8][self.below(4)]);
                 let shown = format!("{}{}([", name[..1].to_uppercase(), &name[1..]);
-                Type { name, path: ".s0".into(), shown, depth: 0 }
+                Type {
+                    name,
+                    path: ".s0".into(),
+                    shown,
+                    depth: 0,
+                }
             }
-            _ => Type { name: scalar.into(), path: String::new(), shown: String::new(), depth: 0 },
+            _ => Type {
+                name: scalar.into(),
+                path: String::new(),
+                shown: String::new(),
+                depth: 0,
+            },
         }
     }
 
@@ -57,7 +74,12 @@ impl Generator {
                 *c += "}; ";
                 continue;
             }
-            let Type { name: ty, path, shown, depth } = self.member_type();
+            let Type {
+                name: ty,
+                path,
+                shown,
+                depth,
+            } = self.member_type();
             self.members += 1;
             let name = format!("m{}", self.members);
             let (length, index, bracket) = match self.below(4) {
@@ -66,8 +88,16 @@ impl Generator {
             };
             let attribute = self.attribute(16);
             write!(c, "{ty} {name}{length}{attribute}; ").unwrap();
-            let (path, shown) = (format!(".{name}{index}{path}"), format!("{name}: {bracket}{shown}"));
-            members.push(Type { name, path, shown, depth });
+            let (path, shown) = (
+                format!(".{name}{index}{path}"),
+                format!("{name}: {bracket}{shown}"),
+            );
+            members.push(Type {
+                name,
+                path,
+                shown,
+                depth,
+            });
         }
     }
 
@@ -84,16 +114,34 @@ impl Generator {
         let number = self.records.len();
         let name = format!("S{number}");
         let pack = (self.below(6) == 0).then(|| 1 << self.below(4));
-        *c += &pack.map_or(String::new(), |pack| format!("#pragma pack(push, {pack})\n"));
-        let keyword = if self.below(6) == 0 { "union" } else { "struct" };
+        *c += &pack.map_or(String::new(), |pack| {
+            format!("#pragma pack(push, {pack})\n")
+        });
+        let keyword = if self.below(6) == 0 {
+            "union"
+        } else {
+            "struct"
+        };
         write!(c, "typedef {keyword}{} {{ ", self.attribute(6)).unwrap();
         let mut members = Vec::new();
         self.body(c, &mut members, true);
-        writeln!(c, "}} {name};{}", pack.map_or("", |_| "\n#pragma pack(pop)")).unwrap();
+        writeln!(
+            c,
+            "}} {name};{}",
+            pack.map_or("", |_| "\n#pragma pack(pop)")
+        )
+        .unwrap();
 
-        writeln!(c, "kernel void probe{number}(global {name}* pair, global ulong* facts, uint member) {{")
-            .unwrap();
-        writeln!(c, "    facts[0] = sizeof({name}); facts[1] = __alignof__({name});").unwrap();
+        writeln!(
+            c,
+            "kernel void probe{number}(global {name}* pair, global ulong* facts, uint member) {{"
+        )
+        .unwrap();
+        writeln!(
+            c,
+            "    facts[0] = sizeof({name}); facts[1] = __alignof__({name});"
+        )
+        .unwrap();
         for (index, member) in members.iter().enumerate() {
             writeln!(c, "    if (member == {index}) pair[1]{} = 77;", member.path).unwrap();
         }
@@ -101,8 +149,16 @@ impl Generator {
 
         let depth = members.iter().map(|member| member.depth + 1).max().unwrap();
         let Type { path, shown, .. } = members[0].clone();
-        self.records.push(Type { shown: format!("{name} {{ {shown}"), name: name.clone(), path, depth });
-        let expected: Vec<String> = members.iter().map(|member| format!("{}77", member.shown)).collect();
+        self.records.push(Type {
+            shown: format!("{name} {{ {shown}"),
+            name: name.clone(),
+            path,
+            depth,
+        });
+        let expected: Vec<String> = members
+            .iter()
+            .map(|member| format!("{}77", member.shown))
+            .collect();
         format!("    check!(ctx, Probe{number}, {name}, {expected:?});\n")
     }
 }
@@ -132,8 +188,15 @@ macro_rules! check {
 #[test]
 fn random_layouts_agree_with_the_device() {
     let seed = env::var("LAYOUT_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let runner = TestRunner::new(Config { rng_seed: RngSeed::Fixed(seed), ..Config::default() });
-    let mut generator = Generator { runner, records: Vec::new(), members: 0 };
+    let runner = TestRunner::new(Config {
+        rng_seed: RngSeed::Fixed(seed),
+        ..Config::default()
+    });
+    let mut generator = Generator {
+        runner,
+        records: Vec::new(),
+        members: 0,
+    };
     let mut c = String::new();
     let checks: String = (0..RECORDS).map(|_| generator.record(&mut c)).collect();
 

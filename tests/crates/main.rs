@@ -38,7 +38,10 @@ impl Crate {
             [workspace]"
         );
         this.write("Cargo.toml", manifest);
-        this.write("Cargo.lock", fs::read(Path::new(ROOT).join("Cargo.lock")).unwrap());
+        this.write(
+            "Cargo.lock",
+            fs::read(Path::new(ROOT).join("Cargo.lock")).unwrap(),
+        );
         this
     }
 
@@ -59,7 +62,11 @@ impl Crate {
             .output()
             .unwrap();
         let printed = String::from_utf8_lossy(&output.stdout).into_owned();
-        assert!(output.status.success(), "{printed}{}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{printed}{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         printed
     }
 }

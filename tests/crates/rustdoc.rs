@@ -37,7 +37,8 @@ fn a_kernels_page_has_its_comment_signature_and_bounds() {
     assert!(user.cargo("test --doc").contains("running 0 tests"));
     user.cargo("doc --no-deps");
     let page =
-        fs::read_to_string(target().join("doc/documented/kernels/commented/struct.Gather.html")).unwrap();
+        fs::read_to_string(target().join("doc/documented/kernels/commented/struct.Gather.html"))
+            .unwrap();
     for text in [
         "Reads x[i], &lt;b&gt;a*b*c&lt;/b&gt;, https://example.com and a fence:",
         "kernel void gather(global const uint* at, global const real* x, constant real* weights, global Body* y)",

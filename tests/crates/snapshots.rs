@@ -13,7 +13,10 @@ fn every_snapshot_compiles() {
         let path = Path::new(ROOT).join(format!("focal-macros/src/snapshots/{name}.snap"));
         let snapshot = fs::read_to_string(path).unwrap();
         // The code follows a header between two lines of dashes.
-        user.write(&format!("src/{name}.rs"), snapshot.splitn(3, "---").last().unwrap());
+        user.write(
+            &format!("src/{name}.rs"),
+            snapshot.splitn(3, "---").last().unwrap(),
+        );
         modules += &format!("mod {name};\n");
     }
     user.write("src/example.cl", "");

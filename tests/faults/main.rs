@@ -18,33 +18,64 @@ use support::{refused, start};
 use workload::kernels::Add;
 
 fn library() -> PathBuf {
-    std::env::current_exe().unwrap().with_file_name("libfaulty_driver.so")
+    std::env::current_exe()
+        .unwrap()
+        .with_file_name("libfaulty_driver.so")
 }
 
 fn with_faulty_driver(part: fn() -> Result<()>) {
     let mut child = child::Child::new(part);
     let cache = tempfile::tempdir().unwrap();
-    print!("{}", child.env("OPENCL_DYLIB_PATH", library()).env("FOCAL_CACHE_DIR", cache.path()).run());
+    print!(
+        "{}",
+        child
+            .env("OPENCL_DYLIB_PATH", library())
+            .env("FOCAL_CACHE_DIR", cache.path())
+            .run()
+    );
 }
 
 /// Runs `action` with its call number `call` failing; 0 fails none.
 fn failing<T>(call: usize, code: i32, action: impl FnOnce() -> T) -> (T, Report) {
-    with_fault(Fault { function: 0, call, code }, action)
+    with_fault(
+        Fault {
+            function: 0,
+            call,
+            code,
+        },
+        action,
+    )
 }
 
 fn with_fault<T>(fault: Fault, action: impl FnOnce() -> T) -> (T, Report) {
     // SAFETY: the library is ours, and these are its exports' signatures.
     unsafe {
         let library = Box::leak(Box::new(libloading::Library::new(library()).unwrap()));
-        library.get::<extern "C" fn(Fault)>(b"faulty_reset").unwrap()(fault);
-        (action(), library.get::<extern "C" fn() -> Report>(b"faulty_report").unwrap()())
+        library
+            .get::<extern "C" fn(Fault)>(b"faulty_reset")
+            .unwrap()(fault);
+        (
+            action(),
+            library
+                .get::<extern "C" fn() -> Report>(b"faulty_report")
+                .unwrap()(),
+        )
     }
 }
 
 /// The calls whose failure the runtime can make up for, by asking again or by doing without.
 fn may_be_absorbed(call: &str) -> bool {
-    let others = ["clGetEventInfo", "clFinish", "clWaitForEvents", "clEnqueueUnmapMemObject"];
-    let cache = ["clCreateProgramWithBinary", "clBuildProgram", "clGetProgramInfo"];
+    let others = [
+        "clGetEventInfo",
+        "clFinish",
+        "clWaitForEvents",
+        "clEnqueueUnmapMemObject",
+    ];
+    let cache = [
+        "clCreateProgramWithBinary",
+        "clBuildProgram",
+        "clGetProgramInfo",
+    ];
     call.starts_with("clRelease") || others.contains(&call) || cache.contains(&call)
 }
 
@@ -56,24 +87,46 @@ fn fail_each_call(work: fn() -> Result<()>) -> BTreeSet<String> {
     let functions = failing(0, 0, || work().and(work()).unwrap()).1.functions;
     for function in 1..=functions {
         for call in 1.. {
-            let (outcome, report) = with_fault(Fault { function, call, code: CL_OUT_OF_RESOURCES }, work);
-            let name = String::from_utf8_lossy(&report.failed).trim_end_matches('\0').to_owned();
-            assert_eq!((report.handles, report.strays), (0, 0), "handles after call {call} of {name}");
+            let (outcome, report) = with_fault(
+                Fault {
+                    function,
+                    call,
+                    code: CL_OUT_OF_RESOURCES,
+                },
+                work,
+            );
+            let name = String::from_utf8_lossy(&report.failed)
+                .trim_end_matches('\0')
+                .to_owned();
+            assert_eq!(
+                (report.handles, report.strays),
+                (0, 0),
+                "handles after call {call} of {name}"
+            );
             if name.is_empty() {
                 outcome.unwrap();
                 break;
             }
             match &outcome {
                 Ok(()) => {
-                    assert!(may_be_absorbed(&name), "the failure of call {call} of {name} went unnoticed")
+                    assert!(
+                        may_be_absorbed(&name),
+                        "the failure of call {call} of {name} went unnoticed"
+                    )
                 }
-                Err(error) => assert!(error.to_string().contains(&name), "call {call} of {name}: {error}"),
+                Err(error) => assert!(
+                    error.to_string().contains(&name),
+                    "call {call} of {name}: {error}"
+                ),
             }
             (cases, errors) = (cases + 1, errors + usize::from(outcome.is_err()));
             failed.insert(name);
         }
     }
-    println!("{cases} calls of {} functions failed in turn; {errors} gave an error", failed.len());
+    println!(
+        "{cases} calls of {} functions failed in turn; {errors} gave an error",
+        failed.len()
+    );
     failed
 }
 
@@ -81,7 +134,10 @@ fn fail_each_call(work: fn() -> Result<()>) -> BTreeSet<String> {
 fn each_call_of_a_full_workload_fails_in_turn() {
     with_faulty_driver(|| {
         let failed = fail_each_call(workload::run);
-        assert!(failed.len() >= 44, "the workload makes only these calls: {failed:?}");
+        assert!(
+            failed.len() >= 44,
+            "the workload makes only these calls: {failed:?}"
+        );
         Ok(())
     });
 }
@@ -90,7 +146,8 @@ fn each_call_of_a_full_workload_fails_in_turn() {
 fn each_call_of_a_build_from_source_fails_in_turn() {
     let mut child = child::Child::new(|| {
         assert!(
-            fail_each_call(|| Add::new(&focal_runtime::Context::new()?).map(drop)).contains("clBuildProgram")
+            fail_each_call(|| Add::new(&focal_runtime::Context::new()?).map(drop))
+                .contains("clBuildProgram")
         );
         Ok(())
     });
@@ -104,7 +161,10 @@ fn each_call_of_the_discovery_fails_in_turn() {
         let outcomes = (1..).map(|call| failing(call, CL_OUT_OF_RESOURCES, Device::all).0);
         let errors: Vec<_> = outcomes.map_while(Result::err).collect();
         assert!(
-            errors.len() >= 2 && errors.iter().all(|error| error.to_string().contains("CL_OUT_OF_RESOURCES"))
+            errors.len() >= 2
+                && errors
+                    .iter()
+                    .all(|error| error.to_string().contains("CL_OUT_OF_RESOURCES"))
         );
         failing(0, 0, workload::run).0
     });
@@ -116,7 +176,11 @@ fn a_late_fault_lists_the_latest_launches() {
         let (ctx, q) = start();
         Add::new(&ctx)?.launch(&q, 1, 1, &Buffer::zeroed(&q, 1)?)?;
         let outcome = failing(1, CL_OUT_OF_RESOURCES, || q.finish()).0;
-        refused(outcome, ErrorKind::Driver, &["clFinish", "latest launches", "`add`", "FOCAL_CHECK=1"]);
+        refused(
+            outcome,
+            ErrorKind::Driver,
+            &["clFinish", "latest launches", "`add`", "FOCAL_CHECK=1"],
+        );
         Ok(())
     });
 }
@@ -128,13 +192,25 @@ fn running_out_of_memory_trims_the_pool_and_tries_again() {
         // The creation fails, or the first use does, as on NVIDIA.
         for call in [1, 2] {
             Buffer::<u8>::zeroed(&q, 100)?;
-            let made =
-                failing(call, CL_MEM_OBJECT_ALLOCATION_FAILURE, || Buffer::filled(&q, 1 + call, 7)).0?;
-            assert_eq!((ctx.pooled_bytes(), made.to_vec(&q)?), (0, vec![7; 1 + call]));
+            let made = failing(call, CL_MEM_OBJECT_ALLOCATION_FAILURE, || {
+                Buffer::filled(&q, 1 + call, 7)
+            })
+            .0?;
+            assert_eq!(
+                (ctx.pooled_bytes(), made.to_vec(&q)?),
+                (0, vec![7; 1 + call])
+            );
         }
         ctx.trim_pool();
-        let outcome = failing(1, CL_MEM_OBJECT_ALLOCATION_FAILURE, || Buffer::<u8>::zeroed(&q, 50)).0;
-        refused(outcome, ErrorKind::OutOfMemory, &["50 bytes", "out of memory"]);
+        let outcome = failing(1, CL_MEM_OBJECT_ALLOCATION_FAILURE, || {
+            Buffer::<u8>::zeroed(&q, 50)
+        })
+        .0;
+        refused(
+            outcome,
+            ErrorKind::OutOfMemory,
+            &["50 bytes", "out of memory"],
+        );
         Ok(())
     });
 }
@@ -154,7 +230,10 @@ fn one_queue_pays_for_no_event_and_tracking_stays_bounded() {
 
         let other = Queue::new(&ctx)?;
         let in_turn = launches(&[&q, &other], 1000);
-        assert!(in_turn.events >= 1000 && in_turn.handles < 32, "{in_turn:?}");
+        assert!(
+            in_turn.events >= 1000 && in_turn.handles < 32,
+            "{in_turn:?}"
+        );
         q.finish().and(other.finish())?;
         launches(&[&q], 200);
         assert_eq!(launches(&[&q], 1000).events, 0);

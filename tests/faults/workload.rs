@@ -15,13 +15,16 @@ pub fn run() -> Result<()> {
     add.launch(&q, n, 1, &x)?.wait()?;
     assert_eq!(x.to_vec(&q)?, vec![2; n]);
 
-    let timed = Queue::builder(&ctx).profiling(true).out_of_order(true).build()?;
+    let timed = Queue::builder(&ctx)
+        .profiling(true)
+        .out_of_order(true)
+        .build()?;
     let gate = UserEvent::new(&ctx)?;
     let held = add.launch_after(&timed, &[&gate.event()], n, 1, &x)?;
     let download = x.read_async(&q, Pinned::zeroed(&ctx, n)?)?;
     let mut waiting = (&held).into_future();
-    if let std::task::Poll::Ready(early) =
-        std::pin::Pin::new(&mut waiting).poll(&mut std::task::Context::from_waker(std::task::Waker::noop()))
+    if let std::task::Poll::Ready(early) = std::pin::Pin::new(&mut waiting)
+        .poll(&mut std::task::Context::from_waker(std::task::Waker::noop()))
     {
         return Err(early.unwrap_err());
     }
@@ -41,9 +44,15 @@ pub fn run() -> Result<()> {
     x.copy_rect_from(&timed, column(2), &x, column(3))?;
     x.read_rect(&q, Rect::new([3, 2]).within([4, 2]), &mut corner)?;
     assert_eq!(corner, [5, 5, 6, 4, 4, 7]);
-    assert_eq!(Buffer::filled(&q, 2, [1, 2, 3])?.to_vec(&q)?, [[1, 2, 3]; 2]);
+    assert_eq!(
+        Buffer::filled(&q, 2, [1, 2, 3])?.to_vec(&q)?,
+        [[1, 2, 3]; 2]
+    );
 
-    let (image, copy) = (Image2D::from_slice(&q, [1, 1], &[[8_u32; 4]])?, Image2D::zeroed(&q, [1, 1])?);
+    let (image, copy) = (
+        Image2D::from_slice(&q, [1, 1], &[[8_u32; 4]])?,
+        Image2D::zeroed(&q, [1, 1])?,
+    );
     copy.copy_from(&q, &image)?;
     copy.copy_to_buffer(&q, &x.slice(..4)?)?;
     let sampler = Sampler::new(&ctx, Addressing::Clamp, Filter::Nearest)?;

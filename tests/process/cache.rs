@@ -15,8 +15,13 @@ const HIT: &str = "loaded a program from the cache";
 fn load_and_run() -> Result<()> {
     let value: i32 = std::env::var("VALUE").map_or(1, |text| text.parse().unwrap());
     let ((ctx, q), mut kernel) = (start(), None);
-    let options = BuildOptions::new().define("VALUE", value).define("NOISY", 1);
-    println!("{:?}", crate::messages::during(|| kernel = Some(Value::with_options(&ctx, &options))));
+    let options = BuildOptions::new()
+        .define("VALUE", value)
+        .define("NOISY", 1);
+    println!(
+        "{:?}",
+        crate::messages::during(|| kernel = Some(Value::with_options(&ctx, &options)))
+    );
     let (kernel, out) = (kernel.unwrap()?, Buffer::zeroed(&q, 1)?);
     kernel.launch(&q, 1, &out)?;
     assert_eq!(out.to_vec(&q)?, [value]);
@@ -25,7 +30,10 @@ fn load_and_run() -> Result<()> {
 }
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
-    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
+    fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect()
 }
 
 #[test]
@@ -34,7 +42,10 @@ fn a_second_start_hits_unless_the_options_differ_or_the_cache_is_off() {
     let home = tempfile::tempdir().unwrap();
     let folder = home.path().join("a new/caché");
     child.env("FOCAL_CACHE_DIR", &folder);
-    assert_eq!([child.run().contains(HIT), child.run().contains(HIT)], [false, true]);
+    assert_eq!(
+        [child.run().contains(HIT), child.run().contains(HIT)],
+        [false, true]
+    );
     assert!(!child.env("VALUE", "2").run().contains(HIT));
     assert_eq!(entries(&folder).len(), 2);
     assert!(!child.env("FOCAL_CACHE_DIR", "").run().contains(HIT));
@@ -44,14 +55,27 @@ fn a_second_start_hits_unless_the_options_differ_or_the_cache_is_off() {
 fn a_damaged_or_foreign_entry_is_built_again() {
     let mut child = Child::new(load_and_run);
     let (folder, other) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    child.env("VALUE", "2").env("FOCAL_CACHE_DIR", other.path()).run();
-    child.env("VALUE", "1").env("FOCAL_CACHE_DIR", folder.path()).run();
+    child
+        .env("VALUE", "2")
+        .env("FOCAL_CACHE_DIR", other.path())
+        .run();
+    child
+        .env("VALUE", "1")
+        .env("FOCAL_CACHE_DIR", folder.path())
+        .run();
     let path = entries(folder.path()).remove(0);
-    let (good, foreign) = (fs::read(&path).unwrap(), fs::read(&entries(other.path())[0]).unwrap());
+    let (good, foreign) = (
+        fs::read(&path).unwrap(),
+        fs::read(&entries(other.path())[0]).unwrap(),
+    );
     let flipped = |at: usize| [&good[..at], &[!good[at]], &good[at + 1..]].concat();
-    for damaged in
-        [Vec::new(), good[..good.len() / 2].to_vec(), flipped(14), flipped(good.len() - 99), foreign]
-    {
+    for damaged in [
+        Vec::new(),
+        good[..good.len() / 2].to_vec(),
+        flipped(14),
+        flipped(good.len() - 99),
+        foreign,
+    ] {
         fs::write(&path, damaged).unwrap();
         assert!(!child.run().contains(HIT));
     }
@@ -62,8 +86,13 @@ fn a_damaged_or_foreign_entry_is_built_again() {
 fn a_folder_that_cannot_be_written_is_done_without() {
     let mut child = Child::new(load_and_run);
     let file = tempfile::NamedTempFile::new().unwrap();
-    let printed = child.env("FOCAL_CACHE_DIR", file.path().join("below a file")).run();
-    assert!(!printed.contains(HIT) && !printed.contains("cache"), "{printed}");
+    let printed = child
+        .env("FOCAL_CACHE_DIR", file.path().join("below a file"))
+        .run();
+    assert!(
+        !printed.contains(HIT) && !printed.contains("cache"),
+        "{printed}"
+    );
 }
 
 #[test]
@@ -79,7 +108,10 @@ fn processes_that_start_at_once_leave_one_whole_entry() {
 fn a_cached_kernel_keeps_its_required_size_and_local_memory() {
     let mut child = Child::new(|| {
         let (ctx, q) = start();
-        let (reverse, x) = (ReverseEights::new(&ctx)?, Buffer::from_slice(&q, &(0..16).collect::<Vec<_>>())?);
+        let (reverse, x) = (
+            ReverseEights::new(&ctx)?,
+            Buffer::from_slice(&q, &(0..16).collect::<Vec<_>>())?,
+        );
         reverse.launch(&q, 16, &x)?;
         assert!(x.to_vec(&q)?.into_iter().eq((0..16).map(|i| i ^ 7)));
         println!("{:?}", reverse.info(ctx.device())?);
@@ -87,6 +119,13 @@ fn a_cached_kernel_keeps_its_required_size_and_local_memory() {
     });
     let folder = tempfile::tempdir().unwrap();
     child.env("FOCAL_CACHE_DIR", folder.path());
-    let mut info = || child.run().lines().find(|line| line.contains("KernelInfo")).unwrap().to_owned();
+    let mut info = || {
+        child
+            .run()
+            .lines()
+            .find(|line| line.contains("KernelInfo"))
+            .unwrap()
+            .to_owned()
+    };
     assert_eq!(info(), info());
 }

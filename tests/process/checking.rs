@@ -17,7 +17,12 @@ fn a_stray_write_names_its_kernel_parameter_and_index() {
             refused(
                 write_at(place),
                 OutOfBounds,
-                &["`scatter`", "`out`", &format!("index {place} "), "10 elements"],
+                &[
+                    "`scatter`",
+                    "`out`",
+                    &format!("index {place} "),
+                    "10 elements",
+                ],
             );
         }
         assert!(write_at(9)?.is_complete()?);
@@ -46,7 +51,10 @@ fn a_write_past_a_slice_is_found_and_undone() {
 fn an_image_with_a_buffer_of_its_own_needs_no_bands() {
     let mut child = Child::new(|| {
         let (_, q) = start();
-        assert_eq!(Image1DBuffer::from_slice(&q, 1, &[[1_u8; 4]])?.to_vec(&q)?, [[1; 4]]);
+        assert_eq!(
+            Image1DBuffer::from_slice(&q, 1, &[[1_u8; 4]])?.to_vec(&q)?,
+            [[1; 4]]
+        );
         Ok(())
     });
     child.env("FOCAL_CHECK", "1").run();

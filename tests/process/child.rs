@@ -29,8 +29,16 @@ impl Child {
             return None;
         }
         let mut command = Command::new(std::env::current_exe().unwrap());
-        command.args(["--exact", std::thread::current().name().unwrap(), "--nocapture"]);
-        command.env(ROLE, "1").env("FOCAL_CACHE_DIR", "").stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.args([
+            "--exact",
+            std::thread::current().name().unwrap(),
+            "--nocapture",
+        ]);
+        command
+            .env(ROLE, "1")
+            .env("FOCAL_CACHE_DIR", "")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         Some(Self(command))
     }
 
@@ -49,9 +57,17 @@ impl Child {
     pub fn run_at_once(&mut self, count: usize) -> Vec<String> {
         let children: Vec<_> = (0..count).map(|_| self.0.spawn().unwrap()).collect();
         let mut texts = Vec::new();
-        for output in children.into_iter().map(|child| child.wait_with_output().unwrap()) {
-            let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-            assert!(output.status.success() && text.contains(DONE), "{}\n{text}", output.status);
+        for output in children
+            .into_iter()
+            .map(|child| child.wait_with_output().unwrap())
+        {
+            let text =
+                String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+            assert!(
+                output.status.success() && text.contains(DONE),
+                "{}\n{text}",
+                output.status
+            );
             texts.push(text);
         }
         texts

@@ -10,18 +10,29 @@ use crate::support::{refused, start};
 #[test]
 fn m24_no_driver_is_an_error_that_says_what_to_install() {
     let mut child = Child::new(|| {
-        refused(Context::new(), NoDevice, &["no OpenCL driver", "apt install pocl-opencl-icd"]);
+        refused(
+            Context::new(),
+            NoDevice,
+            &["no OpenCL driver", "apt install pocl-opencl-icd"],
+        );
         refused(Context::global(), NoDevice, &["no OpenCL driver"]);
         Ok(())
     });
     let empty = tempfile::tempdir().unwrap();
-    child.env("OCL_ICD_VENDORS", empty.path()).env("OCL_ICD_FILENAMES", "").run();
+    child
+        .env("OCL_ICD_VENDORS", empty.path())
+        .env("OCL_ICD_FILENAMES", "")
+        .run();
 }
 
 #[test]
 fn a_driver_without_devices_is_an_error() {
     let mut child = Child::new(|| {
-        refused(Device::find().vendor("pocl").first(), NoDevice, &["no device"]);
+        refused(
+            Device::find().vendor("pocl").first(),
+            NoDevice,
+            &["no device"],
+        );
         Ok(())
     });
     child.env("POCL_DEVICES", "none").run();
@@ -39,9 +50,21 @@ fn focal_device_chooses_by_kind_or_name() {
         Ok(())
     });
     let described = child.run();
-    let [_, kind, name, _] = described.split('|').collect::<Vec<_>>()[..] else { panic!("{described}") };
-    assert!(child.env("FOCAL_DEVICE", format!(" {kind} ")).run().contains("Ok((true, "));
-    assert!(child.env("FOCAL_DEVICE", name[1..].to_uppercase()).run().contains("Ok((true, true))"));
+    let [_, kind, name, _] = described.split('|').collect::<Vec<_>>()[..] else {
+        panic!("{described}")
+    };
+    assert!(
+        child
+            .env("FOCAL_DEVICE", format!(" {kind} "))
+            .run()
+            .contains("Ok((true, ")
+    );
+    assert!(
+        child
+            .env("FOCAL_DEVICE", name[1..].to_uppercase())
+            .run()
+            .contains("Ok((true, true))")
+    );
     let refusal = child.env("FOCAL_DEVICE", "abacus").run();
     assert!(
         refusal.contains("Err(FOCAL_DEVICE is `abacus`") && refusal.contains("its name lacks"),
@@ -55,12 +78,21 @@ fn two_devices_share_a_context_with_no_events() {
         let devices = Device::find().vendor("pocl").all()?;
         assert_eq!(devices.len(), 2);
         let ctx = Context::with_devices(&devices)?;
-        let (mix, queues) =
-            (MixIn::new(&ctx)?, [ctx.queue(), Queue::builder(&ctx).device(&devices[1]).build()?]);
-        let (x, y, mut expected) =
-            (Buffer::filled(&queues[0], 256, 1)?, Buffer::zeroed(&queues[1], 256)?, 0_u32);
+        let (mix, queues) = (
+            MixIn::new(&ctx)?,
+            [
+                ctx.queue(),
+                Queue::builder(&ctx).device(&devices[1]).build()?,
+            ],
+        );
+        let (x, y, mut expected) = (
+            Buffer::filled(&queues[0], 256, 1)?,
+            Buffer::zeroed(&queues[1], 256)?,
+            0_u32,
+        );
         for key in 0..50 {
-            let half = |buffer: &Buffer<u32>, which: usize| buffer.slice(128 * which..128 * (which + 1));
+            let half =
+                |buffer: &Buffer<u32>, which: usize| buffer.slice(128 * which..128 * (which + 1));
             for (index, q) in queues.iter().enumerate() {
                 mix.launch(q, 128, key, &x, &half(&y, (index + key as usize) % 2)?)?;
             }
@@ -71,7 +103,11 @@ fn two_devices_share_a_context_with_no_events() {
             (vec![expected; 256], devices.clone())
         );
         let alone = Context::with_devices(&devices[..1])?;
-        refused(Queue::builder(&alone).device(&devices[1]).build(), WrongContext, &["the device"]);
+        refused(
+            Queue::builder(&alone).device(&devices[1]).build(),
+            WrongContext,
+            &["the device"],
+        );
         Ok(())
     });
     // The driver's name before and since PoCL 4.
@@ -91,7 +127,12 @@ fn focal_trace_profiles_a_program_that_never_asked() {
     child.env("FOCAL_TRACE", &path).run();
     let trace: serde_json::Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     assert_eq!(
-        trace["traceEvents"].as_array().unwrap().iter().filter(|event| event["name"] == "add").count(),
+        trace["traceEvents"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|event| event["name"] == "add")
+            .count(),
         2
     );
 }
@@ -119,7 +160,13 @@ fn tracing_hears_of_the_device_and_of_one_build_for_each_file() {
     Child::new(|| {
         let messages = crate::messages::during(|| {
             let (ctx, _) = start();
-            (Add::new(&ctx).unwrap(), MixIn::new(&ctx).unwrap(), Add::new(&ctx).unwrap()).0.name();
+            (
+                Add::new(&ctx).unwrap(),
+                MixIn::new(&ctx).unwrap(),
+                Add::new(&ctx).unwrap(),
+            )
+                .0
+                .name();
         });
         assert_eq!(messages, ["chose a device", "built a program"]);
         Ok(())

@@ -7,15 +7,27 @@ use crate::kernels::SlowAdd;
 
 /// With the caches empty, the launch is still being compiled, and its program not yet exported, when the process exits.
 fn exits_cleanly(part: fn() -> Result<()>) {
-    let Some(mut child) = Child::returning(part) else { return };
+    let Some(mut child) = Child::returning(part) else {
+        return;
+    };
     for _ in 0..2 {
         let cache = tempfile::tempdir().unwrap();
-        child.env("POCL_CACHE_DIR", cache.path()).env("FOCAL_CACHE_DIR", cache.path()).run();
+        child
+            .env("POCL_CACHE_DIR", cache.path())
+            .env("FOCAL_CACHE_DIR", cache.path())
+            .run();
     }
 }
 
 fn launch(ctx: &Context, after: &[&focal_runtime::Event]) -> Result<focal_runtime::Event> {
-    SlowAdd::new(ctx)?.launch_after(&ctx.queue(), after, 64, 1_000_000, 1, &Buffer::zeroed(&ctx.queue(), 64)?)
+    SlowAdd::new(ctx)?.launch_after(
+        &ctx.queue(),
+        after,
+        64,
+        1_000_000,
+        1,
+        &Buffer::zeroed(&ctx.queue(), 64)?,
+    )
 }
 
 #[test]

@@ -14,11 +14,13 @@ struct Messages(Arc<Mutex<Vec<String>>>);
 
 impl tracing::Subscriber for Messages {
     fn event(&self, event: &tracing::Event<'_>) {
-        event.record(&mut |field: &tracing::field::Field, value: &dyn std::fmt::Debug| {
-            if field.name() == "message" {
-                self.0.lock().unwrap().push(format!("{value:?}"));
-            }
-        });
+        event.record(
+            &mut |field: &tracing::field::Field, value: &dyn std::fmt::Debug| {
+                if field.name() == "message" {
+                    self.0.lock().unwrap().push(format!("{value:?}"));
+                }
+            },
+        );
     }
 
     fn enabled(&self, _: &tracing::Metadata<'_>) -> bool {

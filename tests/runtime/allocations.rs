@@ -38,8 +38,20 @@ fn launches_allocate_nothing_even_when_everything_changes() -> Result<()> {
     let (ints, sums) = (Buffer::zeroed(&q, 64)?, Buffer::zeroed(&q, 8)?);
     let mut stored = saxpy.bind(64, 0.0, &floats[0], &floats[1]);
     let mut round = |i: usize| {
-        saxpy.launch(&q, [64, 100_003][i % 2], i as f32, &floats[i % 2], &floats[1 - i % 2])?;
-        squares.launch(&q, NdRange::new(64).local(8), &ints, Local::new(8 + i % 2), &sums)?;
+        saxpy.launch(
+            &q,
+            [64, 100_003][i % 2],
+            i as f32,
+            &floats[i % 2],
+            &floats[1 - i % 2],
+        )?;
+        squares.launch(
+            &q,
+            NdRange::new(64).local(8),
+            &ints,
+            Local::new(8 + i % 2),
+            &sums,
+        )?;
         stored.set_a(i as f32);
         stored.set_x(&floats[i % 2]);
         stored.launch(&q)?.wait()

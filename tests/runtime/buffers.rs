@@ -35,19 +35,33 @@ fn round_trips_and_fills_of_each_type() -> Result<()> {
     round_trips(&q, |i| Float3::from([f32::from(i), 1.0, 2.0]))?;
     // No driver fills with patterns of 12 or 48 bytes.
     round_trips(&q, |i| [f32::from(i), 1.0, 2.0])?;
-    round_trips(&q, |i| [1.0, 2.0, 3.0].map(|x| Float4::from([x, f32::from(i), 0.0, 0.0])))
+    round_trips(&q, |i| {
+        [1.0, 2.0, 3.0].map(|x| Float4::from([x, f32::from(i), 0.0, 0.0]))
+    })
 }
 
 #[test]
 fn a_fill_reaches_exactly_its_slice_at_any_start() -> Result<()> {
     let (_, q) = start();
     for (start, end) in [(0, 1), (1, 2), (3, 20_000), (32, 64), (7, 7)] {
-        let (words, triples) = (Buffer::filled(&q, 20_001, 1_u16)?, Buffer::filled(&q, 20_001, [1_u32; 3])?);
+        let (words, triples) = (
+            Buffer::filled(&q, 20_001, 1_u16)?,
+            Buffer::filled(&q, 20_001, [1_u32; 3])?,
+        );
         words.slice(start..end)?.fill(&q, 0x0203)?;
         triples.slice(start..end)?.fill(&q, [2, 3, 4])?;
         let inside = || (0..20_001).map(|i| (start..end).contains(&i));
-        assert!(words.to_vec(&q)?.into_iter().eq(inside().map(|is| if is { 0x0203 } else { 1 })));
-        assert!(triples.to_vec(&q)?.into_iter().eq(inside().map(|is| if is { [2, 3, 4] } else { [1; 3] })));
+        assert!(
+            words
+                .to_vec(&q)?
+                .into_iter()
+                .eq(inside().map(|is| if is { 0x0203 } else { 1 }))
+        );
+        assert!(triples.to_vec(&q)?.into_iter().eq(inside().map(|is| if is {
+            [2, 3, 4]
+        } else {
+            [1; 3]
+        })));
     }
     Ok(())
 }
@@ -58,10 +72,17 @@ fn a_kernel_takes_a_slice_of_a_slice_if_it_is_aligned() -> Result<()> {
     let (indices, step) = (Indices::new(&ctx)?, ctx.device().slice_alignment() / 4);
     let whole = Buffer::filled(&q, 4 * step, -1)?;
     indices.launch(&q, 3, &whole.slice(step + 1..)?.slice(step - 1..step + 2)?)?;
-    assert_eq!(whole.slice(2 * step - 1..=2 * step + 3)?.to_vec(&q)?, [-1, 0, 1, 2, -1]);
+    assert_eq!(
+        whole.slice(2 * step - 1..=2 * step + 3)?.to_vec(&q)?,
+        [-1, 0, 1, 2, -1]
+    );
 
     let alignment = format!("multiple of {} bytes", 4 * step);
-    refused(indices.launch(&q, 3, &whole.slice(1..)?), InvalidInput, &["`indices`", "`out`", &alignment]);
+    refused(
+        indices.launch(&q, 3, &whole.slice(1..)?),
+        InvalidInput,
+        &["`indices`", "`out`", &alignment],
+    );
     Ok(())
 }
 
@@ -85,11 +106,18 @@ fn clones_casts_and_access_markers_share_the_memory() -> Result<()> {
     let read_only = bytes.clone().into_read_only();
     read_only.slice(..1)?.write(&q, &[7])?;
     std::mem::swap(&mut bytes, &mut other);
-    assert_eq!((other.to_vec(&q)?, bytes.to_vec(&q)?), (vec![7, 2, 2, 2, 2, 2, 2, 2], vec![9, 9]));
+    assert_eq!(
+        (other.to_vec(&q)?, bytes.to_vec(&q)?),
+        (vec![7, 2, 2, 2, 2, 2, 2, 2], vec![9, 9])
+    );
     assert_eq!(format!("{read_only:?}"), "Buffer<u8, ReadOnly> { len: 8 }");
 
     refused(bytes.cast::<u32>(), InvalidInput, &["2 bytes", "`u32`"]);
-    refused(other.slice(1..5)?.cast::<u32>(), InvalidInput, &["4-byte alignment"]);
+    refused(
+        other.slice(1..5)?.cast::<u32>(),
+        InvalidInput,
+        &["4-byte alignment"],
+    );
     Ok(())
 }
 
@@ -101,9 +129,21 @@ fn wrong_ranges_and_lengths_change_nothing() -> Result<()> {
     refused(x.slice(1..4), OutOfBounds, &["1..4", "3 elements"]);
     refused(x.slice(2..1), OutOfBounds, &["2..1"]);
     refused(x.slice(..=usize::MAX), OutOfBounds, &["3 elements"]);
-    refused(x.write(&q, &[0; 4]), OutOfBounds, &["has 4 elements", "3 are needed"]);
-    refused(x.read(&q, &mut out), OutOfBounds, &["has 2 elements", "3 are needed"]);
-    refused(x.copy_from(&q, &x.slice(1..)?), OutOfBounds, &["the source has 2"]);
+    refused(
+        x.write(&q, &[0; 4]),
+        OutOfBounds,
+        &["has 4 elements", "3 are needed"],
+    );
+    refused(
+        x.read(&q, &mut out),
+        OutOfBounds,
+        &["has 2 elements", "3 are needed"],
+    );
+    refused(
+        x.copy_from(&q, &x.slice(1..)?),
+        OutOfBounds,
+        &["the source has 2"],
+    );
     assert_eq!((x.to_vec(&q)?, out), (vec![1, 2, 3], [9, 9]));
     Ok(())
 }
@@ -111,9 +151,21 @@ fn wrong_ranges_and_lengths_change_nothing() -> Result<()> {
 #[test]
 fn sizes_beyond_any_memory_are_errors() -> Result<()> {
     let (ctx, q) = start();
-    refused(Buffer::<f64>::zeroed(&q, usize::MAX / 4), OutOfMemory, &["overflows"]);
-    refused(Buffer::<u8>::zeroed(&q, 1 << 50), OutOfMemory, &["1125899906842624", "too large"]);
-    refused(Pinned::<u8>::zeroed(&ctx, 1 << 50), OutOfMemory, &["1125899906842624"]);
+    refused(
+        Buffer::<f64>::zeroed(&q, usize::MAX / 4),
+        OutOfMemory,
+        &["overflows"],
+    );
+    refused(
+        Buffer::<u8>::zeroed(&q, 1 << 50),
+        OutOfMemory,
+        &["1125899906842624", "too large"],
+    );
+    refused(
+        Pinned::<u8>::zeroed(&ctx, 1 << 50),
+        OutOfMemory,
+        &["1125899906842624"],
+    );
     assert_eq!(Buffer::filled(&q, 1, 5)?.to_vec(&q)?, [5]);
     Ok(())
 }

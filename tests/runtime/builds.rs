@@ -13,7 +13,10 @@ fn each_set_of_defines_is_a_program_of_its_own() -> Result<()> {
     for (options, expected) in [
         (none.clone(), 1),
         (none.clone().define("VALUE", 32), 32),
-        (none.clone().define("VALUE", 2).define("VALUE", "(1 + 2)"), 3),
+        (
+            none.clone().define("VALUE", 2).define("VALUE", "(1 + 2)"),
+            3,
+        ),
         (none.clone().option("-cl-mad-enable -D VALUE=4"), 4),
         (none, 1),
     ] {
@@ -27,13 +30,25 @@ fn each_set_of_defines_is_a_program_of_its_own() -> Result<()> {
 fn options_that_would_mislead_are_refused() {
     let (ctx, _) = start();
     let define = |name, value| Value::with_options(&ctx, &BuildOptions::new().define(name, value));
-    refused(define("ELEMENT", "float"), SignatureMismatch, &["`value`", "options.cl", "run-time define"]);
+    refused(
+        define("ELEMENT", "float"),
+        SignatureMismatch,
+        &["`value`", "options.cl", "run-time define"],
+    );
     // The second time, the driver's own cache may answer.
     for _ in 0..2 {
-        refused(define("FIXED", "6"), Build, &["`FIXED` would have no effect", "options.cl:7"]);
+        refused(
+            define("FIXED", "6"),
+            Build,
+            &["`FIXED` would have no effect", "options.cl:7"],
+        );
     }
     let quiet = BuildOptions::new().define("FIXED", 6).option("-w");
-    refused(Value::with_options(&ctx, &quiet), Build, &["`FIXED` would have no effect"]);
+    refused(
+        Value::with_options(&ctx, &quiet),
+        Build,
+        &["`FIXED` would have no effect"],
+    );
     for flag in ["-I", "-D"] {
         refused(
             Value::with_options(&ctx, &BuildOptions::new().option(flag)),
@@ -42,16 +57,35 @@ fn options_that_would_mislead_are_refused() {
         );
     }
     refused(define("two words", "1"), InvalidInput, &["two words"]);
-    refused(define("VALUE", "1\n#error"), InvalidInput, &["`VALUE`", "one whole line"]);
-    refused(Value::with_options(&ctx, &BuildOptions::new().option("-no-such")), Build, &["-no-such"]);
-    refused(Value::with_options(&ctx, &BuildOptions::new().option("-w\0")), InvalidInput, &["NUL"]);
+    refused(
+        define("VALUE", "1\n#error"),
+        InvalidInput,
+        &["`VALUE`", "one whole line"],
+    );
+    refused(
+        Value::with_options(&ctx, &BuildOptions::new().option("-no-such")),
+        Build,
+        &["-no-such"],
+    );
+    refused(
+        Value::with_options(&ctx, &BuildOptions::new().option("-w\0")),
+        InvalidInput,
+        &["NUL"],
+    );
 }
 
 #[test]
 fn a_kernel_that_a_define_removes_fails_alone() -> Result<()> {
     let (ctx, q) = start();
-    let (without, out) = (BuildOptions::new().define("WITHOUT_STEP", 1), Buffer::zeroed(&q, 2)?);
-    refused(Step::with_options(&ctx, &without), SignatureMismatch, &["`step`", "no such kernel"]);
+    let (without, out) = (
+        BuildOptions::new().define("WITHOUT_STEP", 1),
+        Buffer::zeroed(&q, 2)?,
+    );
+    refused(
+        Step::with_options(&ctx, &without),
+        SignatureMismatch,
+        &["`step`", "no such kernel"],
+    );
     Value::with_options(&ctx, &without)?.launch(&q, 1, &out)?;
     assert_eq!(out.to_vec(&q)?, [1, 0]);
     Step::new(&ctx)?.launch(&q, 1, &out)?;
@@ -63,8 +97,14 @@ fn a_kernel_that_a_define_removes_fails_alone() -> Result<()> {
 fn the_log_of_a_good_build_holds_only_the_users_warnings() -> Result<()> {
     let (ctx, _) = start();
     assert_eq!(Saxpy::new(&ctx)?.build_log(), "");
-    let noisy = Value::with_options(&ctx, &BuildOptions::new().define("NOISY", 1).define("VALUE", 2))?;
+    let noisy = Value::with_options(
+        &ctx,
+        &BuildOptions::new().define("NOISY", 1).define("VALUE", 2),
+    )?;
     let log = noisy.build_log();
-    assert!(log.contains("tests/runtime/kernels/options.cl:10:") && log.contains("is noisy"), "{log}");
+    assert!(
+        log.contains("tests/runtime/kernels/options.cl:10:") && log.contains("is noisy"),
+        "{log}"
+    );
     Ok(())
 }

@@ -18,7 +18,11 @@ fn a_device_is_found_by_its_own_description() -> Result<()> {
             .extensions(device.extensions())
             .sort_by(SortBy::Memory);
         assert!(search.all()?.contains(device));
-        refused(search.name_like("abacus").first(), NoDevice, &[device.name(), "lacks `abacus`"]);
+        refused(
+            search.name_like("abacus").first(),
+            NoDevice,
+            &[device.name(), "lacks `abacus`"],
+        );
     }
     Ok(())
 }
@@ -28,8 +32,13 @@ fn every_device_meets_the_specifications_minimums() -> Result<()> {
     let devices = Device::all()?;
     assert!(!devices.is_empty());
     for device in devices {
-        assert!(device.version().starts_with("OpenCL ") && device.c_version().starts_with("OpenCL C "));
-        assert!(device.platform().version().starts_with("OpenCL ") && !device.platform().name().is_empty());
+        assert!(
+            device.version().starts_with("OpenCL ") && device.c_version().starts_with("OpenCL C ")
+        );
+        assert!(
+            device.platform().version().starts_with("OpenCL ")
+                && !device.platform().name().is_empty()
+        );
         assert!(device.compute_units() >= 1 && device.max_group_size() >= 1);
         assert!(device.memory() >= device.max_allocation() && device.max_allocation() >= 128 << 20);
         assert!(device.local_memory() >= 32 << 10 && device.constant_memory() >= 64 << 10);
@@ -42,11 +51,20 @@ fn every_device_meets_the_specifications_minimums() -> Result<()> {
 fn a_kernel_describes_itself() -> Result<()> {
     let (ctx, _) = start();
     let (saxpy, reverse) = (Saxpy::new(&ctx)?, ReverseEights::new(&ctx)?);
-    assert_eq!((saxpy.name(), saxpy.parameter_count(), saxpy.context()), ("saxpy", 3, &ctx));
-    assert_eq!(saxpy.signature().to_string(), "saxpy(float a, global const float* x, global float* y)");
+    assert_eq!(
+        (saxpy.name(), saxpy.parameter_count(), saxpy.context()),
+        ("saxpy", 3, &ctx)
+    );
+    assert_eq!(
+        saxpy.signature().to_string(),
+        "saxpy(float a, global const float* x, global float* y)"
+    );
     assert!(!saxpy.raw().is_null());
     let (free, fixed) = (saxpy.info(ctx.device())?, reverse.info(ctx.device())?);
-    assert_eq!((free.required_group_size(), fixed.required_group_size()), (None, Some([8, 1, 1])));
+    assert_eq!(
+        (free.required_group_size(), fixed.required_group_size()),
+        (None, Some([8, 1, 1]))
+    );
     assert!(fixed.local_memory() >= 32 && free.max_group_size() >= free.preferred_group_multiple());
     Ok(())
 }
@@ -64,10 +82,31 @@ fn the_global_context_and_its_default_queue_are_always_the_same() -> Result<()> 
 #[test]
 fn contexts_and_pools_of_nothing_are_refused() {
     let (ctx, _) = start();
-    refused(Context::with_devices(&[]), InvalidInput, &["at least one device"]);
-    refused(Context::with_devices(&[ctx.device().clone(), ctx.device().clone()]), InvalidInput, &["twice"]);
-    refused(QueuePool::new(&ctx, 0), InvalidInput, &["at least one queue"]);
+    refused(
+        Context::with_devices(&[]),
+        InvalidInput,
+        &["at least one device"],
+    );
+    refused(
+        Context::with_devices(&[ctx.device().clone(), ctx.device().clone()]),
+        InvalidInput,
+        &["twice"],
+    );
+    refused(
+        QueuePool::new(&ctx, 0),
+        InvalidInput,
+        &["at least one queue"],
+    );
 }
 
 const fn is_handle<T: Clone + Send + Sync + 'static>() {}
-const _: () = is_handle::<(Context, Queue, QueuePool, Buffer<f32>, Saxpy, SaxpyLaunch, Event, UserEvent)>();
+const _: () = is_handle::<(
+    Context,
+    Queue,
+    QueuePool,
+    Buffer<f32>,
+    Saxpy,
+    SaxpyLaunch,
+    Event,
+    UserEvent,
+)>();

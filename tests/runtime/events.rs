@@ -12,8 +12,14 @@ use crate::support::{block_on, refused, start};
 fn launches_and_transfers_wait_for_their_lists() -> Result<()> {
     let (ctx, q) = start();
     let (add, other) = (Add::new(&ctx)?, Queue::new(&ctx)?);
-    let (x, y, z) = (Buffer::zeroed(&q, 4)?, Buffer::zeroed(&q, 4)?, Buffer::zeroed(&q, 4)?);
-    let gates = (0..12).map(|_| UserEvent::new(&ctx)).collect::<Result<Vec<_>>>()?;
+    let (x, y, z) = (
+        Buffer::zeroed(&q, 4)?,
+        Buffer::zeroed(&q, 4)?,
+        Buffer::zeroed(&q, 4)?,
+    );
+    let gates = (0..12)
+        .map(|_| UserEvent::new(&ctx))
+        .collect::<Result<Vec<_>>>()?;
     let events: Vec<Event> = gates.iter().map(UserEvent::event).collect();
 
     let first = add.launch_after(&q, &events.iter().collect::<Vec<_>>(), 4, 1, &x)?;
@@ -26,7 +32,10 @@ fn launches_and_transfers_wait_for_their_lists() -> Result<()> {
     }
     third.wait()?;
     assert!(first.is_complete()? && second.is_complete()?);
-    assert_eq!([x.to_vec(&q)?, y.to_vec(&q)?, z.to_vec(&q)?], [[1; 4], [2; 4], [3; 4]]);
+    assert_eq!(
+        [x.to_vec(&q)?, y.to_vec(&q)?, z.to_vec(&q)?],
+        [[1; 4], [2; 4], [3; 4]]
+    );
     Ok(())
 }
 
@@ -34,7 +43,9 @@ fn launches_and_transfers_wait_for_their_lists() -> Result<()> {
 fn a_kept_event_never_waits_for_later_commands() -> Result<()> {
     let (ctx, q) = start();
     let (add, x) = (Add::new(&ctx)?, Buffer::zeroed(&q, 4)?);
-    let kept = (0..20).map(|_| add.launch(&q, 4, 1, &x)).collect::<Result<Vec<_>>>()?;
+    let kept = (0..20)
+        .map(|_| add.launch(&q, 4, 1, &x))
+        .collect::<Result<Vec<_>>>()?;
     let gate = UserEvent::new(&ctx)?;
     let later = add.launch_after(&q, &[&gate.event()], 4, 100, &x)?;
     Event::wait_all(&kept)?;
@@ -47,8 +58,15 @@ fn a_kept_event_never_waits_for_later_commands() -> Result<()> {
 #[test]
 fn markers_follow_earlier_commands_and_barriers_hold_later_ones() -> Result<()> {
     let (ctx, q) = start();
-    let (add, free) = (Add::new(&ctx)?, Queue::builder(&ctx).out_of_order(true).build()?);
-    let (x, y, gate) = (Buffer::zeroed(&q, 4)?, Buffer::zeroed(&q, 4)?, UserEvent::new(&ctx)?);
+    let (add, free) = (
+        Add::new(&ctx)?,
+        Queue::builder(&ctx).out_of_order(true).build()?,
+    );
+    let (x, y, gate) = (
+        Buffer::zeroed(&q, 4)?,
+        Buffer::zeroed(&q, 4)?,
+        UserEvent::new(&ctx)?,
+    );
     assert!(free.is_out_of_order() && !q.is_out_of_order());
 
     add.launch_after(&free, &[&gate.event()], 4, 1, &x)?;
@@ -65,7 +83,11 @@ fn markers_follow_earlier_commands_and_barriers_hold_later_ones() -> Result<()> 
 #[test]
 fn an_abandoned_user_event_hangs_nothing() -> Result<()> {
     let (ctx, q) = start();
-    let (add, x, y) = (Add::new(&ctx)?, Buffer::zeroed(&q, 4)?, Buffer::zeroed(&q, 4)?);
+    let (add, x, y) = (
+        Add::new(&ctx)?,
+        Buffer::zeroed(&q, 4)?,
+        Buffer::zeroed(&q, 4)?,
+    );
     let gate = UserEvent::new(&ctx)?;
     let event = gate.event();
     let direct = add.launch_after(&q, &[&event], 4, 1, &x)?;
@@ -77,7 +99,11 @@ fn an_abandoned_user_event_hangs_nothing() -> Result<()> {
         refused(waited.wait(), Abandoned, &["`UserEvent`", "complete()"]);
         refused(block_on(waited), Abandoned, &[]);
     }
-    refused(add.launch_after(&q, &[&event], 4, 1, &y), Abandoned, &["`add`"]);
+    refused(
+        add.launch_after(&q, &[&event], 4, 1, &y),
+        Abandoned,
+        &["`add`"],
+    );
     unrelated.wait()?;
     assert_eq!(y.to_vec(&q)?, [5; 4]);
     Ok(())
@@ -86,7 +112,11 @@ fn an_abandoned_user_event_hangs_nothing() -> Result<()> {
 #[test]
 fn a_blocking_read_behind_a_user_event_lets_another_thread_go_on() -> Result<()> {
     let (ctx, q) = start();
-    let (x, y, gate) = (Buffer::zeroed(&q, 1 << 20)?, Buffer::zeroed(&q, 1)?, UserEvent::new(&ctx)?);
+    let (x, y, gate) = (
+        Buffer::zeroed(&q, 1 << 20)?,
+        Buffer::zeroed(&q, 1)?,
+        UserEvent::new(&ctx)?,
+    );
     let other = Queue::new(&ctx)?;
     x.fill(&q.after(&[&gate.event()]), 6)?;
     std::thread::scope(|scope| {
@@ -103,9 +133,19 @@ fn a_blocking_read_behind_a_user_event_lets_another_thread_go_on() -> Result<()>
 #[test]
 fn the_driver_wakes_a_task_that_awaits() -> Result<()> {
     let (ctx, q) = start();
-    let (slow, x, gate) = (SlowAdd::new(&ctx)?, Buffer::zeroed(&q, 4)?, UserEvent::new(&ctx)?);
-    let mut held = slow.launch_after(&q, &[&gate.event()], 4, 1_000_000, 1, &x)?.into_future();
-    assert!(std::pin::Pin::new(&mut held).poll(&mut Context::from_waker(Waker::noop())).is_pending());
+    let (slow, x, gate) = (
+        SlowAdd::new(&ctx)?,
+        Buffer::zeroed(&q, 4)?,
+        UserEvent::new(&ctx)?,
+    );
+    let mut held = slow
+        .launch_after(&q, &[&gate.event()], 4, 1_000_000, 1, &x)?
+        .into_future();
+    assert!(
+        std::pin::Pin::new(&mut held)
+            .poll(&mut Context::from_waker(Waker::noop()))
+            .is_pending()
+    );
     gate.complete()?;
     let result = block_on(async {
         held.await?;
@@ -132,10 +172,19 @@ fn polling_alone_gets_a_command_run() -> Result<()> {
 fn only_a_profiling_queue_has_durations() -> Result<()> {
     let (ctx, q) = start();
     let (slow, x) = (SlowAdd::new(&ctx)?, Buffer::zeroed(&q, 4)?);
-    refused(slow.launch(&q, 4, 1, 1, &x)?.duration(), Unsupported, &["doesn't profile", "profiling(true)"]);
+    refused(
+        slow.launch(&q, 4, 1, 1, &x)?.duration(),
+        Unsupported,
+        &["doesn't profile", "profiling(true)"],
+    );
     let timed = Queue::builder(&ctx).profiling(true).build()?;
     assert!(timed.is_profiling() && !q.is_profiling());
-    assert!(!slow.launch(&timed, 4, 100_000, 1, &x)?.duration()?.is_zero());
+    assert!(
+        !slow
+            .launch(&timed, 4, 100_000, 1, &x)?
+            .duration()?
+            .is_zero()
+    );
     Ok(())
 }
 
@@ -143,7 +192,11 @@ fn only_a_profiling_queue_has_durations() -> Result<()> {
 fn a_held_back_launch_outlives_its_slice_buffer_and_kernel() -> Result<()> {
     let (ctx, q) = start();
     ctx.set_pool_limit(0);
-    let (out, gate, step) = (Buffer::zeroed(&q, 4)?, UserEvent::new(&ctx)?, ctx.device().slice_alignment());
+    let (out, gate, step) = (
+        Buffer::zeroed(&q, 4)?,
+        UserEvent::new(&ctx)?,
+        ctx.device().slice_alignment(),
+    );
     let held = q.after(&[&gate.event()]);
     for _ in 0..20 {
         let x = Buffer::filled(&q, 2 * step, 1.0)?;
@@ -167,11 +220,20 @@ fn a_waker_may_call_the_driver() -> Result<()> {
     }
 
     let (ctx, q) = start();
-    let (x, gate, (sender, woken)) =
-        (Buffer::zeroed(&q, 2)?, UserEvent::new(&ctx)?, std::sync::mpsc::channel());
-    let mut held = Add::new(&ctx)?.launch_after(&q, &[&gate.event()], 2, 1, &x)?.into_future();
+    let (x, gate, (sender, woken)) = (
+        Buffer::zeroed(&q, 2)?,
+        UserEvent::new(&ctx)?,
+        std::sync::mpsc::channel(),
+    );
+    let mut held = Add::new(&ctx)?
+        .launch_after(&q, &[&gate.event()], 2, 1, &x)?
+        .into_future();
     let waker = std::sync::Arc::new(Reads(q, x, sender)).into();
-    assert!(std::pin::Pin::new(&mut held).poll(&mut Context::from_waker(&waker)).is_pending());
+    assert!(
+        std::pin::Pin::new(&mut held)
+            .poll(&mut Context::from_waker(&waker))
+            .is_pending()
+    );
     gate.complete()?;
     assert_eq!(woken.recv().unwrap(), [1, 1]);
     Ok(())

@@ -18,7 +18,10 @@ fn regions<P: Pixel + PartialEq + Debug>(q: &Queue, of: fn(u8) -> P) -> Result<(
     let copy = Image2D::zeroed(q, [4, 3])?;
     copy.copy_from(q, &image)?;
     image.fill(q, of(9))?;
-    assert_eq!(copy.to_vec(q)?, [0, 1, 2, 3, 4, 50, 6, 7, 8, 51, 10, 11].map(of));
+    assert_eq!(
+        copy.to_vec(q)?,
+        [0, 1, 2, 3, 4, 50, 6, 7, 8, 51, 10, 11].map(of)
+    );
     assert_eq!(image.to_vec(q)?, [of(9); 12]);
     Ok(())
 }
@@ -48,7 +51,10 @@ fn a_kernel_reads_every_shape() -> Result<()> {
     let out = Buffer::zeroed(&q, 5)?;
     EveryShape::new(&ctx)?.launch(&q, 1, &line, &lines, &flat, &planes, &volume, &out)?;
     assert_eq!(out.to_vec(&q)?, [302, 605, 402, 1211, 1814]);
-    assert_eq!((lines.to_vec(&q)?, planes.to_vec(&q)?, volume.to_vec(&q)?), (ramp(6), ramp(12), ramp(18)));
+    assert_eq!(
+        (lines.to_vec(&q)?, planes.to_vec(&q)?, volume.to_vec(&q)?),
+        (ramp(6), ramp(12), ramp(18))
+    );
     Ok(())
 }
 
@@ -56,13 +62,23 @@ fn a_kernel_reads_every_shape() -> Result<()> {
 fn images_and_buffers_exchange_and_share_bytes() -> Result<()> {
     let (ctx, q) = start();
     let (buffer, back) = (Buffer::zeroed(&q, 16)?, Buffer::<i32>::zeroed(&q, 16)?);
-    let (over, plane) = (Image1DBuffer::<[i32; 4]>::from_buffer(&q, &buffer)?, Image2D::zeroed(&q, [2, 2])?);
+    let (over, plane) = (
+        Image1DBuffer::<[i32; 4]>::from_buffer(&q, &buffer)?,
+        Image2D::zeroed(&q, [2, 2])?,
+    );
     Indices::new(&ctx)?.launch(&q, 16, &buffer)?;
     plane.copy_from_buffer(&q, &buffer)?;
     plane.copy_to_buffer(&q, &back)?;
     assert_eq!(over.to_vec(&q)?[3], [12, 13, 14, 15]);
-    assert_eq!((over.to_vec(&q)?, back.to_vec(&q)?), (plane.to_vec(&q)?, buffer.to_vec(&q)?));
-    refused(plane.copy_from_buffer(&q, &back.slice(1..)?), OutOfBounds, &["60 bytes", "64"]);
+    assert_eq!(
+        (over.to_vec(&q)?, back.to_vec(&q)?),
+        (plane.to_vec(&q)?, buffer.to_vec(&q)?)
+    );
+    refused(
+        plane.copy_from_buffer(&q, &back.slice(1..)?),
+        OutOfBounds,
+        &["60 bytes", "64"],
+    );
     Ok(())
 }
 
@@ -78,28 +94,68 @@ fn samplers_address_filter_and_normalise() -> Result<()> {
         (Sampler::new(&ctx, ClampToEdge, Linear)?, 1.0, 3.0),
         (Sampler::normalized(&ctx, None, Nearest)?, 0.75, 4.0),
         (Sampler::normalized(&ctx, Repeat, Nearest)?, 1.25, 2.0),
-        (Sampler::normalized(&ctx, MirroredRepeat, Nearest)?, 1.25, 4.0),
+        (
+            Sampler::normalized(&ctx, MirroredRepeat, Nearest)?,
+            1.25,
+            4.0,
+        ),
     ] {
         sample.launch(&q, 1, &image, &sampler, Float2::from([x, 0.5]), &out)?;
         assert_eq!(out.to_vec(&q)?[0][0], expected, "at {x}");
     }
-    refused(Sampler::new(&ctx, Repeat, Nearest), InvalidInput, &["Sampler::normalized"]);
+    refused(
+        Sampler::new(&ctx, Repeat, Nearest),
+        InvalidInput,
+        &["Sampler::normalized"],
+    );
     Ok(())
 }
 
 #[test]
 fn wrong_formats_sizes_and_regions_change_nothing() -> Result<()> {
     let (ctx, q) = start();
-    refused(Image2D::<[f32; 3]>::zeroed(&q, [2, 2]), Unsupported, &["`[f32; 3]`", "supports: ", "[f32; 4]"]);
-    refused(Image2DDepth::<u8>::zeroed(&q, [2, 2]), Unsupported, &["`u8`"]);
-    refused(Image2D::<[u8; 4]>::zeroed(&q, [0, 2]), InvalidInput, &["[0, 2]", "from 1 up to"]);
-    refused(Image2D::<[u8; 4]>::zeroed(&q, [usize::MAX; 2]), InvalidInput, &["from 1 up to"]);
-    refused(Image2D::from_slice(&q, [2, 2], &[[0_u8; 4]; 3]), OutOfBounds, &["3 elements", "4 are needed"]);
+    refused(
+        Image2D::<[f32; 3]>::zeroed(&q, [2, 2]),
+        Unsupported,
+        &["`[f32; 3]`", "supports: ", "[f32; 4]"],
+    );
+    refused(
+        Image2DDepth::<u8>::zeroed(&q, [2, 2]),
+        Unsupported,
+        &["`u8`"],
+    );
+    refused(
+        Image2D::<[u8; 4]>::zeroed(&q, [0, 2]),
+        InvalidInput,
+        &["[0, 2]", "from 1 up to"],
+    );
+    refused(
+        Image2D::<[u8; 4]>::zeroed(&q, [usize::MAX; 2]),
+        InvalidInput,
+        &["from 1 up to"],
+    );
+    refused(
+        Image2D::from_slice(&q, [2, 2], &[[0_u8; 4]; 3]),
+        OutOfBounds,
+        &["3 elements", "4 are needed"],
+    );
 
     let image = Image2D::from_slice(&q, [2, 1], &[[1_u8; 4]; 2])?;
-    refused(image.write_region(&q, [1, 0], [2, 1], &[[0; 4]; 2]), OutOfBounds, &["[2, 1] at [1, 0]"]);
-    refused(image.copy_from(&q, &Image2D::zeroed(&q, [1, 2])?), OutOfBounds, &["[1, 2]", "[2, 1]"]);
-    refused(Invert::new(&ctx)?.launch(&q, [2, 1], &image, &image), Conflict, &["`from`", "`to`", "an image"]);
+    refused(
+        image.write_region(&q, [1, 0], [2, 1], &[[0; 4]; 2]),
+        OutOfBounds,
+        &["[2, 1] at [1, 0]"],
+    );
+    refused(
+        image.copy_from(&q, &Image2D::zeroed(&q, [1, 2])?),
+        OutOfBounds,
+        &["[1, 2]", "[2, 1]"],
+    );
+    refused(
+        Invert::new(&ctx)?.launch(&q, [2, 1], &image, &image),
+        Conflict,
+        &["`from`", "`to`", "an image"],
+    );
     assert_eq!(image.to_vec(&q)?, [[1; 4]; 2]);
     Ok(())
 }

@@ -18,13 +18,23 @@ fn we_adopt_their_context_queue_buffer_and_event() -> Result<(), Box<dyn std::er
     let (queue, mut out) = (CommandQueue::create_default(&context, 0)?, [0_u32; 4]);
     // SAFETY: the objects are live, and the read blocks.
     let (q, x) = unsafe {
-        let mut buffer = opencl3::memory::Buffer::<u32>::create(&context, CL_MEM_READ_WRITE, 4, null_mut())?;
+        let mut buffer =
+            opencl3::memory::Buffer::<u32>::create(&context, CL_MEM_READ_WRITE, 4, null_mut())?;
         let filled = queue.enqueue_fill_buffer(&mut buffer, &[5], 0, 16, &[])?;
 
         let ctx = Context::from_raw(context.get())?;
-        let (q, x) = (Queue::from_raw(&ctx, queue.get())?, Buffer::from_raw(&ctx, buffer.get())?);
+        let (q, x) = (
+            Queue::from_raw(&ctx, queue.get())?,
+            Buffer::from_raw(&ctx, buffer.get())?,
+        );
         let add = Add::new(&ctx)?;
-        add.launch_after(&ctx.queue(), &[&Event::from_raw(&ctx, filled.get())?], x.len(), 1, &x)?;
+        add.launch_after(
+            &ctx.queue(),
+            &[&Event::from_raw(&ctx, filled.get())?],
+            x.len(),
+            1,
+            &x,
+        )?;
         add.launch(&q, x.len(), 10, &x)?;
 
         queue.enqueue_read_buffer(&buffer, 1, 0, &mut out, &[])?;
@@ -43,14 +53,21 @@ fn they_use_our_context_buffer_and_event() -> Result<(), Box<dyn std::error::Err
     let added = Add::new(&ctx)?.launch(&q, 4, 1, &x)?;
 
     // opencl3's wrappers release a handle that they never retained, so they must not be dropped.
-    let context = ManuallyDrop::new(opencl3::context::Context::new(ctx.raw(), &[ctx.device().raw()]));
+    let context = ManuallyDrop::new(opencl3::context::Context::new(
+        ctx.raw(),
+        &[ctx.device().raw()],
+    ));
     let buffer = ManuallyDrop::new(opencl3::memory::Buffer::<u32>::new(x.raw()?));
     let queue = CommandQueue::create_default(&context, 0)?;
     // SAFETY: the objects are live, and the read blocks.
     unsafe { queue.enqueue_read_buffer(&buffer, 1, 0, &mut out, &[added.raw()?]) }?;
     assert_eq!(out, [3; 4]);
     drop(x);
-    assert_eq!(ctx.pooled_bytes(), 0, "a buffer whose handle was given out went to the pool");
+    assert_eq!(
+        ctx.pooled_bytes(),
+        0,
+        "a buffer whose handle was given out went to the pool"
+    );
     Ok(())
 }
 
@@ -62,9 +79,21 @@ fn null_and_foreign_handles_are_refused() -> focal_runtime::Result<()> {
     unsafe {
         refused(Context::from_raw(null_mut()), InvalidInput, &["null"]);
         refused(Queue::from_raw(&other, q.raw()), WrongContext, &["queue"]);
-        refused(Buffer::<u8>::from_raw(&other, bytes.raw()?), WrongContext, &["buffer"]);
-        refused(Event::from_raw(&other, q.marker()?.raw()?), WrongContext, &["event"]);
-        refused(Buffer::<u32>::from_raw(&ctx, bytes.raw()?), InvalidInput, &["6 bytes"]);
+        refused(
+            Buffer::<u8>::from_raw(&other, bytes.raw()?),
+            WrongContext,
+            &["buffer"],
+        );
+        refused(
+            Event::from_raw(&other, q.marker()?.raw()?),
+            WrongContext,
+            &["event"],
+        );
+        refused(
+            Buffer::<u32>::from_raw(&ctx, bytes.raw()?),
+            InvalidInput,
+            &["6 bytes"],
+        );
     }
     Ok(())
 }
@@ -78,27 +107,41 @@ fn an_adopted_sub_buffer_can_be_sliced_again() -> focal_runtime::Result<()> {
     // SAFETY: the handle is live.
     let adopted = unsafe { Buffer::from_raw(&ctx, theirs.raw()?) }?;
     Add::new(&ctx)?.launch(&q, 1, 7, &adopted.slice(step..)?)?;
-    assert_eq!((adopted.len(), adopted.raw()?, whole.to_vec(&q)?[2 * step]), (3 * step, theirs.raw()?, 7));
+    assert_eq!(
+        (adopted.len(), adopted.raw()?, whole.to_vec(&q)?[2 * step]),
+        (3 * step, theirs.raw()?, 7)
+    );
     Ok(())
 }
 
 /// Their event is no `UserEvent` of ours, so nothing but the number of queues tells us to keep track.
 #[test]
-fn a_second_queue_goes_on_while_other_code_holds_the_first() -> Result<(), Box<dyn std::error::Error>> {
+fn a_second_queue_goes_on_while_other_code_holds_the_first()
+-> Result<(), Box<dyn std::error::Error>> {
     for second_queue_comes_first in [true, false] {
         let (ctx, q) = start();
-        let early = second_queue_comes_first.then(|| Queue::new(&ctx)).transpose()?;
-        let (add, x, y) = (Add::new(&ctx)?, Buffer::zeroed(&q, 4)?, Buffer::filled(&q, 4, 5)?);
+        let early = second_queue_comes_first
+            .then(|| Queue::new(&ctx))
+            .transpose()?;
+        let (add, x, y) = (
+            Add::new(&ctx)?,
+            Buffer::zeroed(&q, 4)?,
+            Buffer::filled(&q, 4, 5)?,
+        );
         if early.is_none() {
             q.finish()?;
         }
-        let theirs = opencl3::event::Event::new(opencl3::event::create_user_event(ctx.raw()).unwrap());
+        let theirs =
+            opencl3::event::Event::new(opencl3::event::create_user_event(ctx.raw()).unwrap());
         let first = ManuallyDrop::new(CommandQueue::new(q.raw(), 3));
         // SAFETY: the event is live.
         unsafe { first.enqueue_barrier_with_wait_list(&[theirs.get()]) }?;
         let held = add.launch(&q, 4, 1, &x)?;
 
-        assert_eq!(y.to_vec(&early.map_or_else(|| Queue::new(&ctx), Ok)?)?, [5; 4]);
+        assert_eq!(
+            y.to_vec(&early.map_or_else(|| Queue::new(&ctx), Ok)?)?,
+            [5; 4]
+        );
         assert!(!held.is_complete()?);
         opencl3::event::set_user_event_status(theirs.get(), 0).unwrap();
         assert_eq!(x.to_vec(&q)?, [1; 4]);

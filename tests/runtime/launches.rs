@@ -18,7 +18,10 @@ fn a_hundred_indices_sum_to_4950() -> Result<()> {
 #[test]
 fn squares_summed_through_local_memory_total_338350() -> Result<()> {
     let (ctx, q) = start();
-    let (x, sums) = (Buffer::from_slice(&q, &(1..=100).collect::<Vec<_>>())?, Buffer::zeroed(&q, 10)?);
+    let (x, sums) = (
+        Buffer::from_slice(&q, &(1..=100).collect::<Vec<_>>())?,
+        Buffer::zeroed(&q, 10)?,
+    );
     SumSquares::new(&ctx)?.launch(&q, NdRange::new(100).local(10), &x, Local::new(10), &sums)?;
     let sums = sums.to_vec(&q)?;
     assert_eq!((sums[0], sums.iter().sum::<i32>()), (385, 338_350));
@@ -49,7 +52,20 @@ fn values_of_every_width_and_arrays_arrive_whole() -> Result<()> {
         &wide,
     )?;
     let big = |power| 2_f64.powi(power);
-    let expected = [-1.0, 255.0, -300.0, 65_535.0, -7e4, big(31), -big(40), big(63), 0.5, 0.1, 7.0, 15.0];
+    let expected = [
+        -1.0,
+        255.0,
+        -300.0,
+        65_535.0,
+        -7e4,
+        big(31),
+        -big(40),
+        big(63),
+        0.5,
+        0.1,
+        7.0,
+        15.0,
+    ];
     assert_eq!(wide.to_vec(&q)?, expected);
 
     let weights = [1.0, 2.0, 3.0, 4.0, 5.0];
@@ -63,13 +79,32 @@ fn awkward_sizes_visit_each_id_once() -> Result<()> {
     let (ctx, q) = start();
     let count = CountVisits::new(&ctx)?;
     for q in [q, Queue::builder(&ctx).out_of_order(true).build()?] {
-        for size in [[1_000_003, 1, 1], [1031, 1033, 1], [4099, 131, 1], [101, 103, 107], [3, 100_003, 2]] {
+        for size in [
+            [1_000_003, 1, 1],
+            [1031, 1033, 1],
+            [4099, 131, 1],
+            [101, 103, 107],
+            [3, 100_003, 2],
+        ] {
             let [width, height, depth] = size.map(|side| side + 1);
             let visits = Buffer::zeroed(&q, width * height * depth)?;
-            count.launch(&q, NdRange::new(size).offset([1; 3]), width as u64, height as u64, &visits)?;
-            let inside = |i: usize| ![i % width, i / width % height, i / width / height].contains(&0);
+            count.launch(
+                &q,
+                NdRange::new(size).offset([1; 3]),
+                width as u64,
+                height as u64,
+                &visits,
+            )?;
+            let inside =
+                |i: usize| ![i % width, i / width % height, i / width / height].contains(&0);
             let visits = visits.to_vec(&q)?;
-            assert!(visits.iter().enumerate().all(|(i, &seen)| seen == i32::from(inside(i))), "{size:?}");
+            assert!(
+                visits
+                    .iter()
+                    .enumerate()
+                    .all(|(i, &seen)| seen == i32::from(inside(i))),
+                "{size:?}"
+            );
         }
     }
     Ok(())
@@ -81,7 +116,11 @@ fn a_kernel_that_looks_sees_exactly_the_shape_given() -> Result<()> {
     let (shape, out) = (Shape::new(&ctx)?, Buffer::zeroed(&q, 9)?);
     shape.launch(&q, 100_003, &out)?;
     assert_eq!(out.to_vec(&q)?[..2], [0, 100_003]);
-    shape.launch(&q, NdRange::new([6, 4, 2]).local([3, 2, 1]).offset([7, 8, 9]), &out)?;
+    shape.launch(
+        &q,
+        NdRange::new([6, 4, 2]).local([3, 2, 1]).offset([7, 8, 9]),
+        &out,
+    )?;
     assert_eq!(out.to_vec(&q)?, [7, 6, 3, 8, 4, 2, 9, 2, 1]);
     shape.launch(&q, NdRange::new([5, 3]).local([4, 2]).round_up(), &out)?;
     assert_eq!(out.to_vec(&q)?[..6], [0, 8, 4, 0, 4, 2]);
@@ -89,16 +128,30 @@ fn a_kernel_that_looks_sees_exactly_the_shape_given() -> Result<()> {
     shape.launch(&q, NdRange::new(1009).round_up(), &out)?;
     let [_, global, local] = out.to_vec(&q)?[..3].try_into().unwrap();
     let multiple = shape.info(ctx.device())?.preferred_group_multiple() as u64;
-    assert_eq!((global, local % multiple), (1009_u64.next_multiple_of(local), 0));
+    assert_eq!(
+        (global, local % multiple),
+        (1009_u64.next_multiple_of(local), 0)
+    );
     Ok(())
 }
 
 #[test]
 fn a_required_group_size_applies_unasked() -> Result<()> {
     let (ctx, q) = start();
-    let (reverse, x) = (ReverseEights::new(&ctx)?, Buffer::from_slice(&q, &(0..16).collect::<Vec<_>>())?);
-    refused(reverse.launch(&q, NdRange::new(16).local(4), &x), WorkSize, &["[4]", "requires [8, 1, 1]"]);
-    refused(reverse.launch(&q, 12, &x), WorkSize, &["12", "required local size 8"]);
+    let (reverse, x) = (
+        ReverseEights::new(&ctx)?,
+        Buffer::from_slice(&q, &(0..16).collect::<Vec<_>>())?,
+    );
+    refused(
+        reverse.launch(&q, NdRange::new(16).local(4), &x),
+        WorkSize,
+        &["[4]", "requires [8, 1, 1]"],
+    );
+    refused(
+        reverse.launch(&q, 12, &x),
+        WorkSize,
+        &["12", "required local size 8"],
+    );
     reverse.launch(&q, 16, &x)?;
     assert!(x.to_vec(&q)?.into_iter().eq((0..16).map(|i| i ^ 7)));
     Ok(())
@@ -108,13 +161,41 @@ fn a_required_group_size_applies_unasked() -> Result<()> {
 fn sizes_that_overflow_never_reach_the_driver() -> Result<()> {
     let (ctx, q) = start();
     let (shape, out) = (Shape::new(&ctx)?, Buffer::zeroed(&q, 9)?);
-    refused(shape.launch(&q, [usize::MAX, 2], &out), WorkSize, &["overflows"]);
-    refused(shape.launch(&q, NdRange::new(2).offset(usize::MAX), &out), WorkSize, &["overflows"]);
-    refused(shape.launch(&q, NdRange::new(usize::MAX).local(2).round_up(), &out), WorkSize, &["overflows"]);
-    refused(shape.launch(&q, NdRange::new(1 << 40).local(1), &out), WorkSize, &["work-groups"]);
-    refused(shape.launch(&q, usize::MAX, &out), WorkSize, &["work-groups"]);
-    refused(shape.launch(&q, (1 << 40) + 15, &out), WorkSize, &["work-groups"]);
-    refused(shape.launch(&q, NdRange::new(4).local(0), &out), WorkSize, &["side of 0"]);
+    refused(
+        shape.launch(&q, [usize::MAX, 2], &out),
+        WorkSize,
+        &["overflows"],
+    );
+    refused(
+        shape.launch(&q, NdRange::new(2).offset(usize::MAX), &out),
+        WorkSize,
+        &["overflows"],
+    );
+    refused(
+        shape.launch(&q, NdRange::new(usize::MAX).local(2).round_up(), &out),
+        WorkSize,
+        &["overflows"],
+    );
+    refused(
+        shape.launch(&q, NdRange::new(1 << 40).local(1), &out),
+        WorkSize,
+        &["work-groups"],
+    );
+    refused(
+        shape.launch(&q, usize::MAX, &out),
+        WorkSize,
+        &["work-groups"],
+    );
+    refused(
+        shape.launch(&q, (1 << 40) + 15, &out),
+        WorkSize,
+        &["work-groups"],
+    );
+    refused(
+        shape.launch(&q, NdRange::new(4).local(0), &out),
+        WorkSize,
+        &["side of 0"],
+    );
     Ok(())
 }
 
@@ -124,7 +205,11 @@ fn a_written_restrict_pointer_gets_memory_of_its_own() -> Result<()> {
     let (copy, half) = (CopyApart::new(&ctx)?, ctx.device().slice_alignment());
     let x = Buffer::from_slice(&q, &[vec![1; half], vec![2; half]].concat())?;
     let words = ["`from`", "`to`", "`restrict`", "4 bytes"];
-    refused(copy.launch(&q, 1, &x.slice(..=half)?, &x.slice(half..)?), Conflict, &words);
+    refused(
+        copy.launch(&q, 1, &x.slice(..=half)?, &x.slice(half..)?),
+        Conflict,
+        &words,
+    );
     copy.launch(&q, half, &x.slice(..half)?, &x.slice(half..)?)?;
     assert_eq!(x.to_vec(&q)?, vec![1; 2 * half]);
     Ok(())
@@ -133,7 +218,10 @@ fn a_written_restrict_pointer_gets_memory_of_its_own() -> Result<()> {
 #[test]
 fn constant_and_empty_local_memory_work() -> Result<()> {
     let (ctx, q) = start();
-    let (table, out) = (Buffer::from_slice(&q, &[5, 6, 7])?.into_read_only(), Buffer::zeroed(&q, 1)?);
+    let (table, out) = (
+        Buffer::from_slice(&q, &[5, 6, 7])?.into_read_only(),
+        Buffer::zeroed(&q, 1)?,
+    );
     LookUp::new(&ctx)?.launch(&q, 1, &table, 2, &out)?;
     assert_eq!(out.to_vec(&q)?, [7]);
     MaybeScratch::new(&ctx)?.launch(&q, 1, 0, Local::new(0), &out)?;
@@ -156,7 +244,10 @@ fn a_stored_launch_keeps_its_buffers_and_shares_its_kernel() -> Result<()> {
     step.launch(&q)?;
     assert_eq!(y.to_vec(&q)?, [1002.0, 2.0, 32.0, 32.0]);
     let range = step.range();
-    assert!(!range.rounds_up() && format!("{step:?}").len() < 300, "{step:?}");
+    assert!(
+        !range.rounds_up() && format!("{step:?}").len() < 300,
+        "{step:?}"
+    );
     assert_eq!(
         (step.name(), range.global(), range.offset(), range.local()),
         ("saxpy", &[2][..], &[2][..], None)

@@ -23,17 +23,29 @@ fn a_mapping_sees_earlier_commands_and_later_ones_see_it() -> Result<()> {
 #[test]
 fn only_commands_that_conflict_with_a_mapping_are_refused() -> Result<()> {
     let (ctx, q) = start();
-    let (mix, x, y) = (MixIn::new(&ctx)?, Buffer::filled(&q, 4, 1)?, Buffer::zeroed(&q, 4)?);
+    let (mix, x, y) = (
+        MixIn::new(&ctx)?,
+        Buffer::filled(&q, 4, 1)?,
+        Buffer::zeroed(&q, 4)?,
+    );
     let reading = x.map(&q)?;
     mix.launch(&q, 4, 0, &x, &y)?;
     assert_eq!((x.map(&q)?[0], y.to_vec(&q)?[0]), (1, 1));
-    refused(mix.launch(&q, 4, 0, &y, &x.clone()), Conflict, &["`mix_in`", "`to`", "mapped for reading"]);
+    refused(
+        mix.launch(&q, 4, 0, &y, &x.clone()),
+        Conflict,
+        &["`mix_in`", "`to`", "mapped for reading"],
+    );
     refused(x.map_mut(&q), Conflict, &["16 bytes"]);
     drop(reading);
 
     let writing = x.slice(..2)?.map_mut(&q)?;
     x.slice(2..)?.fill(&q, 5)?;
-    refused(x.cast::<u8>()?.slice(7..)?.to_vec(&q), Conflict, &["1 bytes", "mapped for writing"]);
+    refused(
+        x.cast::<u8>()?.slice(7..)?.to_vec(&q),
+        Conflict,
+        &["1 bytes", "mapped for writing"],
+    );
     refused(y.copy_from(&q, &x), Conflict, &[]);
     drop(writing);
     assert_eq!(x.to_vec(&q)?, [1, 1, 5, 5]);

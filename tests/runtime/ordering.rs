@@ -19,8 +19,15 @@ fn second_waits(q: &Queue, first: Issue<'_>, second: Issue<'_>, expected: bool) 
     if expected {
         // Time in which it could have run.
         let third = Queue::new(q.context())?;
-        (0..20).try_for_each(|i| other.flush().and_then(|()| bystander.fill(&third, i)?.wait()))?;
-        assert!(!second.is_complete()?, "the second command overtook the first");
+        (0..20).try_for_each(|i| {
+            other
+                .flush()
+                .and_then(|()| bystander.fill(&third, i)?.wait())
+        })?;
+        assert!(
+            !second.is_complete()?,
+            "the second command overtook the first"
+        );
     } else {
         second.wait()?;
     }
@@ -33,7 +40,11 @@ fn second_waits(q: &Queue, first: Issue<'_>, second: Issue<'_>, expected: bool) 
 fn each_kind_of_conflict_waits_and_two_reads_overlap() -> Result<()> {
     let (ctx, q) = start();
     let (mix, add) = (MixIn::new(&ctx)?, Add::new(&ctx)?);
-    let (x, y, z) = (Buffer::zeroed(&q, 8)?, Buffer::zeroed(&q, 8)?, Buffer::zeroed(&q, 8)?);
+    let (x, y, z) = (
+        Buffer::zeroed(&q, 8)?,
+        Buffer::zeroed(&q, 8)?,
+        Buffer::zeroed(&q, 8)?,
+    );
     let write: Issue<'_> = &|q| add.launch(q, 8, 1, &x);
     let read: Issue<'_> = &|q| mix.launch(q, 8, 0, &x, &y);
     second_waits(&q, write, read, true)?;
@@ -56,13 +67,21 @@ fn slices_wait_only_where_they_overlap() -> Result<()> {
 fn images_and_transfers_take_part() -> Result<()> {
     let (ctx, q) = start();
     let (invert, x) = (Invert::new(&ctx)?, Buffer::<u8>::zeroed(&q, 16)?);
-    let (a, b) = (Image2D::<[u8; 4]>::zeroed(&q, [2, 2])?, Image2D::<[u8; 4]>::zeroed(&q, [2, 2])?);
+    let (a, b) = (
+        Image2D::<[u8; 4]>::zeroed(&q, [2, 2])?,
+        Image2D::<[u8; 4]>::zeroed(&q, [2, 2])?,
+    );
     let launch: Issue<'_> = &|q| invert.launch(q, [2, 2], &a, &b);
     second_waits(&q, launch, &|q| a.fill(q, [1; 4]), true)?;
     second_waits(&q, launch, &|q| a.copy_to_buffer(q, &x), false)?;
     second_waits(&q, launch, &|q| b.copy_to_buffer(q, &x), true)?;
     assert_eq!(x.to_vec(&q)?, [254; 16]);
-    second_waits(&q, &|q| Ok(x.read_async(q, vec![0; 16])?.event().clone()), &|q| x.fill(q, 3), true)
+    second_waits(
+        &q,
+        &|q| Ok(x.read_async(q, vec![0; 16])?.event().clone()),
+        &|q| x.fill(q, 3),
+        true,
+    )
 }
 
 #[test]
@@ -91,10 +110,19 @@ fn order_holds_as_the_program_moves_between_one_queue_and_several() -> Result<()
 fn a_pool_of_four_queues_takes_turns_and_gives_right_results() -> Result<()> {
     let (ctx, _) = start();
     let (add, pool) = (Add::new(&ctx)?, QueuePool::new(&ctx, 4)?);
-    assert_eq!(QueuePool::from_queues(pool.queues()[2..].to_vec())?.next(), &pool.queues()[2]);
+    assert_eq!(
+        QueuePool::from_queues(pool.queues()[2..].to_vec())?.next(),
+        &pool.queues()[2]
+    );
     assert!((0..8).all(|i| pool.next() == &pool.queues()[i % 4]));
-    let buffers = (0..5).map(|i| Buffer::filled(pool.next(), 100, i)).collect::<Result<Vec<_>>>()?;
-    let launches = buffers.iter().cycle().take(50).map(|x| add.launch(pool.next(), 100, 10, x));
+    let buffers = (0..5)
+        .map(|i| Buffer::filled(pool.next(), 100, i))
+        .collect::<Result<Vec<_>>>()?;
+    let launches = buffers
+        .iter()
+        .cycle()
+        .take(50)
+        .map(|x| add.launch(pool.next(), 100, 10, x));
     let events = launches.collect::<Result<Vec<_>>>()?;
     pool.finish()?;
     assert!(events.iter().all(|event| event.is_complete().unwrap()));
@@ -107,7 +135,10 @@ fn a_pool_of_four_queues_takes_turns_and_gives_right_results() -> Result<()> {
 #[test]
 fn readers_that_never_pause_let_a_writer_in() -> Result<()> {
     let (ctx, q) = start();
-    let (flag, reading) = (Buffer::<u8>::zeroed(&q, 1 << 20)?, std::sync::Barrier::new(7));
+    let (flag, reading) = (
+        Buffer::<u8>::zeroed(&q, 1 << 20)?,
+        std::sync::Barrier::new(7),
+    );
     let poll = || {
         let (q, mut seen) = (Queue::new(&ctx).unwrap(), vec![0; 1 << 20]);
         reading.wait();

@@ -16,11 +16,16 @@ pub fn start() -> (Context, Queue) {
 /// Asserts an error of `kind` whose message has all of `words`.
 #[track_caller]
 pub fn refused<T>(outcome: Result<T>, kind: ErrorKind, words: &[&str]) {
-    let Err(error) = outcome else { panic!("expected {kind:?} with {words:?}, but it succeeded") };
+    let Err(error) = outcome else {
+        panic!("expected {kind:?} with {words:?}, but it succeeded")
+    };
     assert_eq!(error.kind(), kind, "{error}");
     assert_eq!(format!("{error:?}"), error.to_string());
     for word in words {
-        assert!(error.to_string().contains(word), "{word:?} is not in: {error}");
+        assert!(
+            error.to_string().contains(word),
+            "{word:?} is not in: {error}"
+        );
     }
 }
 
@@ -37,7 +42,10 @@ pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
     let waker = Arc::new(Unpark(std::thread::current())).into();
     let mut future = pin!(future.into_future());
     loop {
-        match future.as_mut().poll(&mut std::task::Context::from_waker(&waker)) {
+        match future
+            .as_mut()
+            .poll(&mut std::task::Context::from_waker(&waker))
+        {
             Poll::Ready(output) => return output,
             Poll::Pending => std::thread::park(),
         }

@@ -11,13 +11,20 @@ fn boxes_are_read_written_and_copied_within_any_slice() -> Result<()> {
     let (_, q) = start();
     let grid = Buffer::from_slice(&q, &(-5..24).collect::<Vec<i32>>())?.slice(5..)?;
     let mut corner = [0; 8];
-    grid.read_rect(&q, Rect::new([2, 2, 2]).at([2, 1, 0]).within([4, 3, 2]), &mut corner)?;
+    grid.read_rect(
+        &q,
+        Rect::new([2, 2, 2]).at([2, 1, 0]).within([4, 3, 2]),
+        &mut corner,
+    )?;
     assert_eq!(corner, [6, 7, 10, 11, 18, 19, 22, 23]);
 
     let column = |x| Rect::new([1, 3]).at([x, 0]).within([4, 3]);
     grid.write_rect(&q, column(3), &[70, 80, 90])?;
     grid.copy_rect_from(&q, column(0), &grid, column(3))?;
-    assert_eq!(grid.to_vec(&q)?[..13], [70, 1, 2, 70, 80, 5, 6, 80, 90, 9, 10, 90, 12]);
+    assert_eq!(
+        grid.to_vec(&q)?[..13],
+        [70, 1, 2, 70, 80, 5, 6, 80, 90, 9, 10, 90, 12]
+    );
     let packed = Buffer::zeroed(&q, 3)?;
     packed.copy_rect_from(&q, Rect::new([1, 3]), &grid, column(1))?;
     assert_eq!(packed.to_vec(&q)?, [1, 5, 9]);
@@ -33,10 +40,26 @@ fn boxes_outside_their_grid_change_nothing() -> Result<()> {
         OutOfBounds,
         &["at [2, 0]", "[3, 2]"],
     );
-    refused(x.write_rect(&q, square.within([3, 3]), &[0; 4]), OutOfBounds, &["[3, 3]", "6 elements"]);
-    refused(x.write_rect(&q, square.within([usize::MAX, 3]), &[0; 4]), OutOfBounds, &["6 elements"]);
-    refused(x.write_rect(&q, square, &[0; 3]), OutOfBounds, &["3 elements", "4 are needed"]);
-    refused(x.copy_rect_from(&q, square, &x, Rect::new([1, 2])), OutOfBounds, &["[1, 2]", "[2, 2]"]);
+    refused(
+        x.write_rect(&q, square.within([3, 3]), &[0; 4]),
+        OutOfBounds,
+        &["[3, 3]", "6 elements"],
+    );
+    refused(
+        x.write_rect(&q, square.within([usize::MAX, 3]), &[0; 4]),
+        OutOfBounds,
+        &["6 elements"],
+    );
+    refused(
+        x.write_rect(&q, square, &[0; 3]),
+        OutOfBounds,
+        &["3 elements", "4 are needed"],
+    );
+    refused(
+        x.copy_rect_from(&q, square, &x, Rect::new([1, 2])),
+        OutOfBounds,
+        &["[1, 2]", "[2, 2]"],
+    );
     x.write_rect(&q, Rect::new([0, 2]).within([3, 2]), &[])?;
     assert_eq!(x.to_vec(&q)?, [1; 6]);
     Ok(())
@@ -52,7 +75,11 @@ fn a_large_uneven_transfer_keeps_its_place_in_the_order() -> Result<()> {
         let x = Buffer::filled(&q, n + 1, 5)?;
         x.slice(1..)?.write(&other, &data)?;
         add.launch(&q, n + 1, 2, &x)?;
-        assert!(x.to_vec(&other)?.into_iter().eq([7].into_iter().chain(2..n as u32 + 2)));
+        assert!(
+            x.to_vec(&other)?
+                .into_iter()
+                .eq([7].into_iter().chain(2..n as u32 + 2))
+        );
     }
     Ok(())
 }
@@ -67,7 +94,11 @@ fn non_blocking_transfers_give_their_memory_back() -> Result<()> {
     assert_eq!(download.wait()?[..], [11, 12, 13]);
 
     let refusal = x.write_async(&q, vec![4, 5]).unwrap_err();
-    refused::<()>(Err(refusal.error().clone()), OutOfBounds, &["2 elements", "3 are needed"]);
+    refused::<()>(
+        Err(refusal.error().clone()),
+        OutOfBounds,
+        &["2 elements", "3 are needed"],
+    );
     assert_eq!(refusal.into_memory(), Some(vec![4, 5]));
     Ok(())
 }

@@ -12,7 +12,13 @@ const TEMPORARIES: usize = 1_000_000 / THREADS / 10;
 
 fn resident_kib() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()
+    status
+        .split_once("VmRSS:")?
+        .1
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }
 
 /// Whether the result is right. `x` is read by every thread.
@@ -32,14 +38,30 @@ fn work(q: &Queue, saxpy: &kernels::Saxpy, x: &Buffer<f32>) -> Result<bool> {
 
 fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
     let ctx = Context::new()?;
-    let (saxpy, x) = (kernels::Saxpy::new(&ctx)?, Buffer::filled(&ctx.queue(), 64, 1.0)?);
+    let (saxpy, x) = (
+        kernels::Saxpy::new(&ctx)?,
+        Buffer::filled(&ctx.queue(), 64, 1.0)?,
+    );
     let mut sizes: Vec<u64> = Vec::new();
     for tenth in 1..=10 {
         // Half the threads share the default queue, and the others make new ones.
-        let queue = |thread: usize| if thread.is_multiple_of(2) { Ok(ctx.queue()) } else { Queue::new(&ctx) };
-        let (queues, saxpy, x) = ((0..THREADS).map(queue).collect::<Result<Vec<Queue>>>()?, &saxpy, &x);
+        let queue = |thread: usize| {
+            if thread.is_multiple_of(2) {
+                Ok(ctx.queue())
+            } else {
+                Queue::new(&ctx)
+            }
+        };
+        let (queues, saxpy, x) = (
+            (0..THREADS).map(queue).collect::<Result<Vec<Queue>>>()?,
+            &saxpy,
+            &x,
+        );
         let outcomes: Vec<_> = std::thread::scope(|scope| {
-            let threads: Vec<_> = queues.iter().map(|q| scope.spawn(move || work(q, saxpy, x))).collect();
+            let threads: Vec<_> = queues
+                .iter()
+                .map(|q| scope.spawn(move || work(q, saxpy, x)))
+                .collect();
             threads.into_iter().map(|thread| thread.join()).collect()
         });
         for outcome in outcomes {
@@ -48,9 +70,19 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
             }
         }
         sizes.push(resident_kib().ok_or("the resident size can't be read")?);
-        println!("{tenth} million launches: {} KiB resident", sizes[tenth - 1]);
+        println!(
+            "{tenth} million launches: {} KiB resident",
+            sizes[tenth - 1]
+        );
     }
     let growth = sizes[9] as f64 / sizes[0] as f64;
-    println!("{growth:.3} times the memory after the first tenth, on {}", ctx.device());
-    if growth <= 1.1 { Ok(()) } else { Err("the memory grew".into()) }
+    println!(
+        "{growth:.3} times the memory after the first tenth, on {}",
+        ctx.device()
+    );
+    if growth <= 1.1 {
+        Ok(())
+    } else {
+        Err("the memory grew".into())
+    }
 }

@@ -44,14 +44,21 @@ impl Focal {
 
 impl Library for Focal {
     fn allocate(&mut self, len: usize) -> Outcome {
-        (self.x, self.y) = (Buffer::filled(&self.q, len, 1.0)?, Buffer::zeroed(&self.q, len)?);
+        (self.x, self.y) = (
+            Buffer::filled(&self.q, len, 1.0)?,
+            Buffer::zeroed(&self.q, len)?,
+        );
         (self.host, self.slots, self.chunks) = (vec![0.0; len], Vec::new(), Vec::new());
         Ok(())
     }
 
     fn load(&mut self) -> Outcome {
         let ctx = self.q.context();
-        self.kernels = Some((kernels::Saxpy::new(ctx)?, kernels::Wide::new(ctx)?, kernels::Grid::new(ctx)?));
+        self.kernels = Some((
+            kernels::Saxpy::new(ctx)?,
+            kernels::Wide::new(ctx)?,
+            kernels::Grid::new(ctx)?,
+        ));
         Ok(())
     }
 
@@ -69,7 +76,9 @@ impl Library for Focal {
     }
 
     fn wide(&mut self, n: usize, a: f32) -> Outcome {
-        self.kernels()?.1.launch(&self.q, n, &self.y, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a)?;
+        self.kernels()?.1.launch(
+            &self.q, n, &self.y, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a,
+        )?;
         Ok(())
     }
 
@@ -92,19 +101,29 @@ impl Library for Focal {
     }
 
     fn temporary(&mut self) -> Outcome {
-        self.kernels()?.0.launch(&self.q, 1, 1.0, &Buffer::filled(&self.q, TEMPORARY, 1.0)?, &self.y)?;
+        self.kernels()?.0.launch(
+            &self.q,
+            1,
+            1.0,
+            &Buffer::filled(&self.q, TEMPORARY, 1.0)?,
+            &self.y,
+        )?;
         Ok(())
     }
 
     fn pipeline(&mut self, queues: usize, launches: usize) -> Outcome<f32> {
         let (ctx, len) = (self.q.context(), self.host.len() / CHUNKS);
         while self.chunks.len() < CHUNKS {
-            self.chunks.push((Pinned::zeroed(ctx, len)?, Pinned::zeroed(ctx, len)?));
+            self.chunks
+                .push((Pinned::zeroed(ctx, len)?, Pinned::zeroed(ctx, len)?));
         }
         while self.slots.len() < queues {
             self.slots.push(Buffer::zeroed(&self.q, len)?);
         }
-        let pool = self.pool.take().map_or_else(|| QueuePool::new(ctx, QUEUES), Ok)?;
+        let pool = self
+            .pool
+            .take()
+            .map_or_else(|| QueuePool::new(ctx, QUEUES), Ok)?;
         let mut running: Vec<[Transfer<Pinned<f32>>; 2]> = Vec::new();
         for (input, output) in std::mem::take(&mut self.chunks) {
             let q = if queues > 1 { pool.next() } else { &self.q };

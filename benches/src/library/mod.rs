@@ -62,5 +62,8 @@ pub fn open(name: &str, device: &Device) -> Outcome<Box<dyn Library>> {
 
 /// The width and height that `grid` is given.
 fn pitches(size: &[usize]) -> (u64, u64) {
-    (size[0] as u64, size.get(1).map_or(1, |&height| height as u64))
+    (
+        size[0] as u64,
+        size.get(1).map_or(1, |&height| height as u64),
+    )
 }

@@ -18,7 +18,11 @@ pub struct Ocl {
 }
 
 fn filled(queue: &Queue, len: usize, value: f32) -> ocl::Result<Buffer<f32>> {
-    Buffer::builder().queue(queue.clone()).len(len).fill_val(value).build()
+    Buffer::builder()
+        .queue(queue.clone())
+        .len(len)
+        .fill_val(value)
+        .build()
 }
 
 fn enqueue(kernel: &Kernel, size: impl Into<SpatialDims>) -> Outcome {
@@ -35,18 +39,31 @@ impl Ocl {
                 ocl::core::DeviceId::from_raw(device.raw()),
             )
         };
-        let context =
-            Context::builder().platform(Platform::new(platform)).devices(Device::from(device)).build()?;
+        let context = Context::builder()
+            .platform(Platform::new(platform))
+            .devices(Device::from(device))
+            .build()?;
         let queue = Queue::new(&context, device.into(), None)?;
         let (x, y) = (filled(&queue, 1, 1.0)?, filled(&queue, 1, 0.0)?);
-        Ok(Self { context, queue, x, y, host: Vec::new(), kernels: Vec::new(), held: [0.0; 2] })
+        Ok(Self {
+            context,
+            queue,
+            x,
+            y,
+            host: Vec::new(),
+            kernels: Vec::new(),
+            held: [0.0; 2],
+        })
     }
 }
 
 impl Library for Ocl {
     fn allocate(&mut self, len: usize) -> Outcome {
-        (self.x, self.y, self.host) =
-            (filled(&self.queue, len, 1.0)?, filled(&self.queue, len, 0.0)?, vec![0.0; len]);
+        (self.x, self.y, self.host) = (
+            filled(&self.queue, len, 1.0)?,
+            filled(&self.queue, len, 0.0)?,
+            vec![0.0; len],
+        );
         Ok(())
     }
 
@@ -54,13 +71,29 @@ impl Library for Ocl {
         let program = Program::builder().src(SOURCE).build(&self.context)?;
         let builder = |name: &str| {
             let mut builder = Kernel::builder();
-            builder.program(&program).queue(self.queue.clone()).name(name);
+            builder
+                .program(&program)
+                .queue(self.queue.clone())
+                .name(name);
             builder
         };
         self.kernels = vec![
-            builder("saxpy").arg(0.0_f32).arg(&self.x).arg(&self.y).build()?,
-            (0..15).fold(builder("wide").arg(&self.y), |builder, _| builder.arg(0.0_f32)).build()?,
-            builder("grid").arg(0_u64).arg(0_u64).arg(&self.x).arg(&self.y).build()?,
+            builder("saxpy")
+                .arg(0.0_f32)
+                .arg(&self.x)
+                .arg(&self.y)
+                .build()?,
+            (0..15)
+                .fold(builder("wide").arg(&self.y), |builder, _| {
+                    builder.arg(0.0_f32)
+                })
+                .build()?,
+            builder("grid")
+                .arg(0_u64)
+                .arg(0_u64)
+                .arg(&self.x)
+                .arg(&self.y)
+                .build()?,
         ];
         self.held = [0.0; 2];
         Ok(())
@@ -92,7 +125,10 @@ impl Library for Ocl {
         self.kernels[2].set_arg(0, pitches(size).0)?;
         self.kernels[2].set_arg(1, pitches(size).1)?;
         let side = |d: usize| size.get(d).copied();
-        enqueue(&self.kernels[2], SpatialDims::new(side(0), side(1), side(2))?)
+        enqueue(
+            &self.kernels[2],
+            SpatialDims::new(side(0), side(1), side(2))?,
+        )
     }
 
     fn upload(&mut self) -> Outcome {

@@ -26,20 +26,29 @@ impl Opencl3 {
     pub fn new(device: &focal_runtime::Device) -> Outcome<Self> {
         let context = Context::from_device(&device.raw().into())?;
         let queue = CommandQueue::create_default(&context, 0)?;
-        Ok(Self { context, queue, arrays: Vec::new(), kernels: Vec::new(), host: Vec::new() })
+        Ok(Self {
+            context,
+            queue,
+            arrays: Vec::new(),
+            kernels: Vec::new(),
+            host: Vec::new(),
+        })
     }
 
     pub(super) fn filled(&self, len: usize, value: f32) -> Outcome<Buffer<f32>> {
         // SAFETY: no host memory is given, and the fill covers just the buffer.
         unsafe {
             let mut buffer = Buffer::create(&self.context, CL_MEM_READ_WRITE, len, null_mut())?;
-            self.queue.enqueue_fill_buffer(&mut buffer, &[value], 0, 4 * len, &[])?;
+            self.queue
+                .enqueue_fill_buffer(&mut buffer, &[value], 0, 4 * len, &[])?;
             Ok(buffer)
         }
     }
 
     pub(super) fn make_kernels(&mut self, program: &Program) -> Outcome {
-        let kernels = ["saxpy", "wide", "grid"].into_iter().map(|name| Kernel::create(program, name));
+        let kernels = ["saxpy", "wide", "grid"]
+            .into_iter()
+            .map(|name| Kernel::create(program, name));
         self.kernels = kernels.collect::<Result<_, _>>()?;
         Ok(())
     }
@@ -60,7 +69,13 @@ impl Opencl3 {
     fn write(&mut self, part: std::ops::Range<usize>) -> Outcome {
         // SAFETY: the call blocks.
         unsafe {
-            self.queue.enqueue_write_buffer(&mut self.arrays[1], CL_BLOCKING, 0, &self.host[part], &[])
+            self.queue.enqueue_write_buffer(
+                &mut self.arrays[1],
+                CL_BLOCKING,
+                0,
+                &self.host[part],
+                &[],
+            )
         }?;
         Ok(())
     }
@@ -68,7 +83,13 @@ impl Opencl3 {
     fn read(&mut self, part: std::ops::Range<usize>) -> Outcome {
         // SAFETY: the call blocks.
         unsafe {
-            self.queue.enqueue_read_buffer(&self.arrays[1], CL_BLOCKING, 0, &mut self.host[part], &[])
+            self.queue.enqueue_read_buffer(
+                &self.arrays[1],
+                CL_BLOCKING,
+                0,
+                &mut self.host[part],
+                &[],
+            )
         }?;
         Ok(())
     }
@@ -76,12 +97,19 @@ impl Opencl3 {
 
 impl Library for Opencl3 {
     fn allocate(&mut self, len: usize) -> Outcome {
-        (self.arrays, self.host) = (vec![self.filled(len, 1.0)?, self.filled(len, 0.0)?], vec![0.0; len]);
+        (self.arrays, self.host) = (
+            vec![self.filled(len, 1.0)?, self.filled(len, 0.0)?],
+            vec![0.0; len],
+        );
         Ok(())
     }
 
     fn load(&mut self) -> Outcome {
-        self.make_kernels(&Program::create_and_build_from_source(&self.context, SOURCE, "")?)
+        self.make_kernels(&Program::create_and_build_from_source(
+            &self.context,
+            SOURCE,
+            "",
+        )?)
     }
 
     fn host(&mut self) -> &mut [f32] {

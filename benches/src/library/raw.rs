@@ -30,7 +30,11 @@ pub struct Raw {
 }
 
 fn ok(code: i32) -> Outcome {
-    if code == 0 { Ok(()) } else { Err(format!("OpenCL error {code}").into()) }
+    if code == 0 {
+        Ok(())
+    } else {
+        Err(format!("OpenCL error {code}").into())
+    }
 }
 
 fn saved_binary() -> Option<PathBuf> {
@@ -43,7 +47,11 @@ fn saved_binary() -> Option<PathBuf> {
 impl Raw {
     pub fn new(device: &focal_runtime::Device) -> Outcome<Self> {
         let (set_up, spare, queues) = (Opencl3::new(device)?, Vec::new(), Vec::new());
-        let pattern_bytes = if device.kind() == focal_runtime::DeviceKind::Cpu { 128 } else { 4 };
+        let pattern_bytes = if device.kind() == focal_runtime::DeviceKind::Cpu {
+            128
+        } else {
+            4
+        };
         Ok(Self {
             pattern_bytes,
             set_up,
@@ -75,7 +83,10 @@ impl Raw {
         size: &[usize],
         local: Option<&[usize]>,
     ) -> Outcome {
-        let (kernel, local) = (self.set_up.kernels[kernel].get(), local.map_or(null(), <[usize]>::as_ptr));
+        let (kernel, local) = (
+            self.set_up.kernels[kernel].get(),
+            local.map_or(null(), <[usize]>::as_ptr),
+        );
         // SAFETY: the benchmark's sizes fit its buffers.
         ok(unsafe {
             clEnqueueNDRangeKernel(
@@ -107,9 +118,29 @@ impl Raw {
         // SAFETY: the part lies within the mapping, and `pipeline` finishes its queues before it returns.
         ok(unsafe {
             if up {
-                clEnqueueWriteBuffer(queue, buffer.get(), block, 0, bytes, host, 0, null(), null_mut())
+                clEnqueueWriteBuffer(
+                    queue,
+                    buffer.get(),
+                    block,
+                    0,
+                    bytes,
+                    host,
+                    0,
+                    null(),
+                    null_mut(),
+                )
             } else {
-                clEnqueueReadBuffer(queue, buffer.get(), block, 0, bytes, host, 0, null(), null_mut())
+                clEnqueueReadBuffer(
+                    queue,
+                    buffer.get(),
+                    block,
+                    0,
+                    bytes,
+                    host,
+                    0,
+                    null(),
+                    null_mut(),
+                )
             }
         })
     }
@@ -122,10 +153,20 @@ impl Library for Raw {
         // SAFETY: the old mapping is no longer borrowed, and the new one is `len` elements long.
         unsafe {
             if let Some((buffer, start, _)) = self.pinned.take() {
-                queue.enqueue_unmap_mem_object(buffer.get(), start, &[])?.wait()?;
+                queue
+                    .enqueue_unmap_mem_object(buffer.get(), start, &[])?
+                    .wait()?;
             }
             let buffer = Buffer::create(context, CL_MEM_ALLOC_HOST_PTR, len, null_mut())?;
-            queue.enqueue_map_buffer(&buffer, 1, CL_MAP_READ | CL_MAP_WRITE, 0, 4 * len, &mut start, &[])?;
+            queue.enqueue_map_buffer(
+                &buffer,
+                1,
+                CL_MAP_READ | CL_MAP_WRITE,
+                0,
+                4 * len,
+                &mut start,
+                &[],
+            )?;
             start.write_bytes(0, 4 * len);
             self.pinned = Some((buffer, start, len));
         }
@@ -135,7 +176,9 @@ impl Library for Raw {
 
     fn load(&mut self) -> Outcome {
         let program = match saved_binary().and_then(|path| std::fs::read(path).ok()) {
-            Some(binary) => Program::create_and_build_from_binary(&self.set_up.context, &[&binary], "")?,
+            Some(binary) => {
+                Program::create_and_build_from_binary(&self.set_up.context, &[&binary], "")?
+            }
             None => Program::create_and_build_from_source(&self.set_up.context, SOURCE, "")?,
         };
         self.set_up.make_kernels(&program)?;
@@ -148,7 +191,10 @@ impl Library for Raw {
 
     fn save(&mut self) -> Outcome {
         let binaries = self.program.as_ref().ok_or("not loaded")?.get_binaries()?;
-        Ok(std::fs::write(saved_binary().ok_or("no cache folder")?, &binaries[0])?)
+        Ok(std::fs::write(
+            saved_binary().ok_or("no cache folder")?,
+            &binaries[0],
+        )?)
     }
 
     fn tune(&mut self, group: Option<usize>) {
@@ -159,7 +205,9 @@ impl Library for Raw {
         // SAFETY: the mapping is initialised, and no transfer is under way.
         self.pinned
             .as_ref()
-            .map_or(&mut [], |(_, start, len)| unsafe { std::slice::from_raw_parts_mut(start.cast(), *len) })
+            .map_or(&mut [], |(_, start, len)| unsafe {
+                std::slice::from_raw_parts_mut(start.cast(), *len)
+            })
     }
 
     fn finish(&mut self) -> Outcome {
@@ -170,7 +218,12 @@ impl Library for Raw {
         if std::mem::replace(&mut self.held[0], a) != a {
             self.set(0, 0, a)?;
         }
-        self.launch(&self.set_up.queue, 0, &[n], self.group.as_ref().map(std::slice::from_ref))
+        self.launch(
+            &self.set_up.queue,
+            0,
+            &[n],
+            self.group.as_ref().map(std::slice::from_ref),
+        )
     }
 
     fn wide(&mut self, n: usize, a: f32) -> Outcome {
@@ -220,14 +273,22 @@ impl Library for Raw {
     fn pipeline(&mut self, _: usize, launches: usize) -> Outcome<f32> {
         let len = self.host().len() / CHUNKS;
         while self.queues.len() < QUEUES {
-            self.queues.push(CommandQueue::create_default(&self.set_up.context, 0)?);
+            self.queues
+                .push(CommandQueue::create_default(&self.set_up.context, 0)?);
         }
         while self.spare.len() < QUEUES {
             self.spare.push(self.set_up.filled(len, 0.0)?);
             self.finish()?;
         }
         self.set(0, 0, 1.0_f32)?;
-        for (index, (chunk, queue)) in self.spare.iter().zip(&self.queues).cycle().take(CHUNKS).enumerate() {
+        for (index, (chunk, queue)) in self
+            .spare
+            .iter()
+            .zip(&self.queues)
+            .cycle()
+            .take(CHUNKS)
+            .enumerate()
+        {
             self.transfer(queue, chunk, true, index, CHUNKS)?;
             self.set(0, 2, chunk.get())?;
             (0..launches).try_for_each(|_| self.launch(queue, 0, &[len], None))?;

@@ -44,7 +44,10 @@ fn heat(world: &SimpleCommunicator) -> support::Outcome {
     let (mut outgoing, mut incoming) = (Pinned::zeroed(&ctx, n)?, Pinned::zeroed(&ctx, n)?);
     for _ in 0..steps {
         slab.step()?;
-        for (neighbour, edge, halo) in sides.into_iter().filter(|side| (0..ranks).contains(&side.0)) {
+        for (neighbour, edge, halo) in sides
+            .into_iter()
+            .filter(|side| (0..ranks).contains(&side.0))
+        {
             let neighbour = world.process_at_rank(neighbour);
             slab.row(edge)?.read(&q, &mut outgoing)?;
             send_receive_into(&outgoing[..], &neighbour, &mut incoming[..], &neighbour);

@@ -20,12 +20,22 @@ struct Constant<'a> {
 pub(super) fn write(out: &mut String, programs: &[Program]) {
     let mut all = constants(&programs[0]);
     for program in &programs[1..] {
-        let others: HashMap<_, _> =
-            constants(program).into_iter().map(|it| (it.name, it.definition)).collect();
+        let others: HashMap<_, _> = constants(program)
+            .into_iter()
+            .map(|it| (it.name, it.definition))
+            .collect();
         all.retain(|constant| others.get(constant.name) == Some(&constant.definition));
     }
     let names = Namespace::default().keep_all(all.iter().map(|constant| constant.name));
-    for (Constant { name, doc, definition }, rust) in all.iter().zip(names) {
+    for (
+        Constant {
+            name,
+            doc,
+            definition,
+        },
+        rust,
+    ) in all.iter().zip(names)
+    {
         emit!(
             *out,
             "{} pub const {rust}: {definition};",
@@ -45,10 +55,22 @@ fn constants(program: &Program) -> Vec<Constant<'_>> {
         }));
     }
     let macros: HashSet<&str> = all.iter().map(|constant| constant.name).collect();
-    for unnamed in program.enums().iter().filter(|it| name_of(it.tag(), it.typedefs()).is_none()) {
-        for variant in unnamed.variants().iter().filter(|variant| !macros.contains(variant.name())) {
+    for unnamed in program
+        .enums()
+        .iter()
+        .filter(|it| name_of(it.tag(), it.typedefs()).is_none())
+    {
+        for variant in unnamed
+            .variants()
+            .iter()
+            .filter(|variant| !macros.contains(variant.name()))
+        {
             // In C an enum's constant is an `int` if it fits one, whatever holds the enum.
-            let scalar = if i32::try_from(variant.value()).is_ok() { Scalar::Int } else { unnamed.scalar() };
+            let scalar = if i32::try_from(variant.value()).is_ok() {
+                Scalar::Int
+            } else {
+                unnamed.scalar()
+            };
             let definition = definition(scalar, Number::Int(variant.value()));
             all.extend(definition.map(|definition| Constant {
                 name: variant.name(),

@@ -21,8 +21,16 @@ pub(super) fn text(text: &str) -> String {
         // An indented line would be a doctest.
         let line = line.trim_matches(|c: char| c.is_whitespace() || c.is_control());
         if !markdown.is_empty() {
-            markdown += if line.is_empty() || markdown.ends_with('\n') { "\n" } else { "  \n" };
-            markdown += if line.is_empty() && !markdown.ends_with("\n\n") { "\n" } else { "" };
+            markdown += if line.is_empty() || markdown.ends_with('\n') {
+                "\n"
+            } else {
+                "  \n"
+            };
+            markdown += if line.is_empty() && !markdown.ends_with("\n\n") {
+                "\n"
+            } else {
+                ""
+            };
         }
         // Stops a list, such as `1.`, without a backslash before every full stop.
         let mut numbered = true;
@@ -42,5 +50,9 @@ pub(super) fn text(text: &str) -> String {
 
 /// Markdown that shows `code` in a line, in a fixed-width font.
 pub(super) fn code(code: &str) -> String {
-    if code.contains(['`', '\n', '\r']) { text(code) } else { format!("`{code}`") }
+    if code.contains(['`', '\n', '\r']) {
+        text(code)
+    } else {
+        format!("`{code}`")
+    }
 }

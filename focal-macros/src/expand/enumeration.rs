@@ -9,7 +9,12 @@ use crate::names::{Namespace, unraw};
 /// Writes the struct to `items`, and all that is implemented for it to `impls`.
 pub(super) fn write(items: &mut String, impls: &mut String, name: &str, definition: &Enum) {
     let integer = Builtin::scalar(definition.scalar()).rust();
-    let doc = record::describe("enum", definition.tag(), definition.typedefs(), definition.place().file());
+    let doc = record::describe(
+        "enum",
+        definition.tag(),
+        definition.typedefs(),
+        definition.place().file(),
+    );
     emit!(
         *items,
         "{} #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)] #[repr(transparent)]
@@ -19,15 +24,21 @@ pub(super) fn write(items: &mut String, impls: &mut String, name: &str, definiti
     let ty = format!("super::{name}");
     let (mut constants, mut labels) = (String::new(), String::new());
     let variants = definition.variants();
-    for (variant, rust) in
-        variants.iter().zip(Namespace::default().keep_all(variants.iter().map(|it| it.name())))
+    for (variant, rust) in variants
+        .iter()
+        .zip(Namespace::default().keep_all(variants.iter().map(|it| it.name())))
     {
         let (c_name, value) = (variant.name(), variant.value());
         let doc = docs::commented(variant.doc(), &format!("`{c_name}`, which is {value}."));
         emit!(constants, "{doc} pub const {rust}: Self = Self({value});");
         emit!(labels, "({value}, {c_name:?}),");
     }
-    record::plain_data(impls, "", &ty, &format!("<{integer} as __rt::ClType>::C_TYPE"));
+    record::plain_data(
+        impls,
+        "",
+        &ty,
+        &format!("<{integer} as __rt::ClType>::C_TYPE"),
+    );
     emit!(
         *impls,
         "impl {ty} {{ {constants} }}

@@ -28,15 +28,25 @@ pub(super) fn write(
     constants::write(out, &file.programs);
     let own_types = types.add_file(&file.programs);
     if !own_types.is_empty() {
-        let doc = docs::attribute(&format!("The types of {shown}, under the names that they have there."));
-        emit!(*out, "{doc} pub mod types {{ pub use super::super::{types_module}::{{{own_types}}}; }}");
+        let doc = docs::attribute(&format!(
+            "The types of {shown}, under the names that they have there."
+        ));
+        emit!(
+            *out,
+            "{doc} pub mod types {{ pub use super::super::{types_module}::{{{own_types}}}; }}"
+        );
     }
 
     let all = file.kernels();
     let mut names = input.structs(&[]);
-    let wanted: Vec<_> =
-        all.iter().map(|it| (it.kernels[0].name(), upper_camel(it.kernels[0].name()))).collect();
-    let mut bound = Bound { kernels: Vec::new(), signatures: String::new() };
+    let wanted: Vec<_> = all
+        .iter()
+        .map(|it| (it.kernels[0].name(), upper_camel(it.kernels[0].name())))
+        .collect();
+    let mut bound = Bound {
+        kernels: Vec::new(),
+        signatures: String::new(),
+    };
     let (mut specs, mut methods) = (String::new(), String::new());
     spec::programs(&mut specs, input, file);
     for (index, (instances, name)) in all.iter().zip(names.claim_all(&wanted)).enumerate() {
@@ -45,9 +55,18 @@ pub(super) fn write(
         let kernel = Kernel::new(input, types, instances, &name, &launch, &spec);
         kernel.write_types(out);
         kernel.write_methods(&mut methods);
-        spec::kernel(&mut specs, &spec, file, instances, kernel.relies_on_bounds());
+        spec::kernel(
+            &mut specs,
+            &spec,
+            file,
+            instances,
+            kernel.relies_on_bounds(),
+        );
         for instance in 0..instances.kernels.len() {
-            emit!(bound.signatures, "self::{module}::__spec::{spec}[{instance}].signature,");
+            emit!(
+                bound.signatures,
+                "self::{module}::__spec::{spec}[{instance}].signature,"
+            );
         }
         bound.kernels.push((name, launch));
     }

@@ -22,15 +22,33 @@ pub(super) fn write_traits(out: &mut String, generics: &Generics) {
 
 /// `__Select` is a choice among types, made by the implementing type. With it, any field, padding or parameter
 /// can depend on the generic types in any way, and a bound on each of them is all that generic Rust needs.
-fn write_trait(out: &mut String, Generic { c_name, name, choices, .. }: &Generic) {
-    let listed: Vec<String> =
-        choices.iter().map(|it| format!("`{}`", it.rust().replace("__rt::", ""))).collect();
+fn write_trait(
+    out: &mut String,
+    Generic {
+        c_name,
+        name,
+        choices,
+        ..
+    }: &Generic,
+) {
+    let listed: Vec<String> = choices
+        .iter()
+        .map(|it| format!("`{}`", it.rust().replace("__rt::", "")))
+        .collect();
     let listed = listed.join(", ");
-    let doc = docs::attribute(&format!("The types that the kernels' `{c_name}` can be: {listed}."));
+    let doc = docs::attribute(&format!(
+        "The types that the kernels' `{c_name}` can be: {listed}."
+    ));
     let message = format!("`{{Self}}` is not among the types given for `{c_name}`");
     let label = format!("expected one of {listed}");
-    let options: String = (0..choices.len()).map(|index| format!("T{index}: {DATA},")).collect();
-    let lengths = if choices.iter().all(|choice| choice.lanes == 1) { &LANES[..] } else { &[] };
+    let options: String = (0..choices.len())
+        .map(|index| format!("T{index}: {DATA},"))
+        .collect();
+    let lengths = if choices.iter().all(|choice| choice.lanes == 1) {
+        &LANES[..]
+    } else {
+        &[]
+    };
     emit!(
         *out,
         "{doc} {ALLOW}
@@ -57,7 +75,11 @@ fn write_trait(out: &mut String, Generic { c_name, name, choices, .. }: &Generic
             path(*choice)
         );
         for &lanes in lengths {
-            emit!(*out, "type Vector{lanes} = {};", Builtin { lanes, ..*choice }.rust());
+            emit!(
+                *out,
+                "type Vector{lanes} = {};",
+                Builtin { lanes, ..*choice }.rust()
+            );
         }
         out.push('}');
     }
@@ -66,5 +88,9 @@ fn write_trait(out: &mut String, Generic { c_name, name, choices, .. }: &Generic
 /// These items sit among the user's, which may have any name.
 fn path(builtin: Builtin) -> String {
     let rust = builtin.rust();
-    if rust.contains("::") { rust } else { format!("::core::primitive::{rust}") }
+    if rust.contains("::") {
+        rust
+    } else {
+        format!("::core::primitive::{rust}")
+    }
 }

@@ -11,15 +11,21 @@ use crate::generics::{Generics, Uses};
 ///
 /// A name is looked for among the module's own items, `declared`, and then beside the module.
 pub(super) fn scope(input: &Input, declared: &[String]) -> TokenStream {
-    let Input { arguments, generics, .. } = input;
+    let Input {
+        arguments,
+        generics,
+        ..
+    } = input;
     let mut items = TokenStream::new();
     let mut mentioned = Vec::new();
     for (index, (_, ty)) in arguments.host_types.iter().enumerate() {
         let alias = format_ident!("Type{index}");
         let names = identifiers(ty.to_token_stream());
-        let parameters = uses(ty, generics)
-            .into_iter()
-            .filter_map(|index| names.iter().find(|name| name.unraw() == generics.all[index].c_name));
+        let parameters = uses(ty, generics).into_iter().filter_map(|index| {
+            names
+                .iter()
+                .find(|name| name.unraw() == generics.all[index].c_name)
+        });
         let ty = one_level_down(ty.to_token_stream());
         items.extend(quote!(pub(super) type #alias<#(#parameters),*> = #ty;));
         mentioned.extend(names);
@@ -39,7 +45,9 @@ pub(super) fn scope(input: &Input, declared: &[String]) -> TokenStream {
     mentioned.retain(|name| declared.contains(&name.unraw().to_string()));
     mentioned.sort();
     mentioned.dedup();
-    mentioned.iter_mut().for_each(|name| name.set_span(Span::call_site()));
+    mentioned
+        .iter_mut()
+        .for_each(|name| name.set_span(Span::call_site()));
     quote! {
         use #runtime;
         #[allow(dead_code, unused_imports, nonstandard_style, clippy::pedantic)]
@@ -55,7 +63,11 @@ pub(super) fn scope(input: &Input, declared: &[String]) -> TokenStream {
 pub(super) fn uses(ty: &syn::Type, generics: &Generics) -> Uses {
     let names = identifiers(ty.to_token_stream());
     (0..generics.all.len())
-        .filter(|&i| names.iter().any(|name| name.unraw() == generics.all[i].c_name))
+        .filter(|&i| {
+            names
+                .iter()
+                .any(|name| name.unraw() == generics.all[i].c_name)
+        })
         .collect()
 }
 

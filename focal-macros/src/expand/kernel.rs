@@ -46,8 +46,11 @@ impl<'a> Kernel<'a> {
         let generics = input.generics;
         let mut names = Namespace::default();
         let parameters = parameters(types, instances, name, &mut names);
-        let uses =
-            if instances.kernels.len() == generics.combinations { generics.every() } else { Uses::new() };
+        let uses = if instances.kernels.len() == generics.combinations {
+            generics.every()
+        } else {
+            Uses::new()
+        };
         Self {
             source: instances.kernels[0],
             name,
@@ -61,7 +64,11 @@ impl<'a> Kernel<'a> {
     }
 
     fn is_unsafe(&self) -> bool {
-        self.strict && self.parameters.iter().any(|it| matches!(it.bound, Some((Bound::Unknown, _))))
+        self.strict
+            && self
+                .parameters
+                .iter()
+                .any(|it| matches!(it.bound, Some((Bound::Unknown, _))))
     }
 
     /// Whether it is safe to launch only because its bounds are checked.
@@ -71,19 +78,32 @@ impl<'a> Kernel<'a> {
 
     /// The keyword and the rustdoc that its launches have if they are unsafe.
     fn safety(&self) -> (&'static str, &'static str) {
-        if self.is_unsafe() { ("unsafe", LAUNCH_SAFETY) } else { ("", "") }
+        if self.is_unsafe() {
+            ("unsafe", LAUNCH_SAFETY)
+        } else {
+            ("", "")
+        }
     }
 
     pub(super) fn write_types(&self, out: &mut String) {
-        let Self { source, name, launch, generics: (generics, arguments), .. } = self;
+        let Self {
+            source,
+            name,
+            launch,
+            generics: (generics, arguments),
+            ..
+        } = self;
         let mut doc = format!(
             "The kernel `{}` of {}.\n\n```text\nkernel void {}\n```",
             source.name(),
             docs::code(source.place().file()),
             source.written().replace(['\n', '\r'], " "),
         );
-        let bounds: Vec<&str> =
-            self.parameters.iter().filter_map(|it| Some(it.bound.as_ref()?.1.as_str())).collect();
+        let bounds: Vec<&str> = self
+            .parameters
+            .iter()
+            .filter_map(|it| Some(it.bound.as_ref()?.1.as_str()))
+            .collect();
         if !bounds.is_empty() {
             emit!(doc, "\n\n# Bounds\n\n{}", bounds.join("\n"));
         }
@@ -103,33 +123,71 @@ impl<'a> Kernel<'a> {
 
     pub(super) fn write_methods(&self, out: &mut String) {
         // A struct that is a `ClType` only for listed types needs saying so.
-        let hosts = self.parameters.iter().filter_map(|it| it.generic_host.as_ref());
+        let hosts = self
+            .parameters
+            .iter()
+            .filter_map(|it| it.generic_host.as_ref());
         let bounds: String = hosts.map(|host| format!("{host}: __rt::ClType,")).collect();
-        let bounds = if bounds.is_empty() { bounds } else { format!("where {bounds}") };
+        let bounds = if bounds.is_empty() {
+            bounds
+        } else {
+            format!("where {bounds}")
+        };
         self.kernel_methods(out, &bounds);
         self.launch_methods(out, &bounds);
     }
 
     fn kernel_methods(&self, out: &mut String, bounds: &str) {
-        let Self { name, launch, spec, own: [queue, after, range], generics: (generics, arguments), .. } =
-            self;
-        let (mut declared, mut passed, mut args, mut list) = <(String, String, String, String)>::default();
-        for Parameter { name, ty, arg, marker, .. } in &self.parameters {
+        let Self {
+            name,
+            launch,
+            spec,
+            own: [queue, after, range],
+            generics: (generics, arguments),
+            ..
+        } = self;
+        let (mut declared, mut passed, mut args, mut list) =
+            <(String, String, String, String)>::default();
+        for Parameter {
+            name,
+            ty,
+            arg,
+            marker,
+            ..
+        } in &self.parameters
+        {
             emit!(declared, "{name}: {ty},");
             emit!(passed, "{name},");
             emit!(args, "{arg},");
             emit!(list, "({marker}, ");
         }
         emit!(list, "(){}", ")".repeat(self.parameters.len()));
-        let marker = if arguments.is_empty() { "" } else { "types: ::core::marker::PhantomData" };
+        let marker = if arguments.is_empty() {
+            ""
+        } else {
+            "types: ::core::marker::PhantomData"
+        };
         let (unsafety, safety) = self.safety();
-        let (options_unsafety, options_safety) =
-            if self.relies_on_bounds() { ("unsafe", OPTIONS_SAFETY) } else { ("", "") };
-        let guard =
-            |is_unsafe: bool, call: String| if is_unsafe { format!("unsafe {{ {call} }}") } else { call };
-        let new =
-            guard(self.relies_on_bounds(), "Self::with_options(context, &__rt::BuildOptions::new())".into());
-        let forward = guard(self.is_unsafe(), format!("self.launch_after({queue}, &[], {range}, {passed})"));
+        let (options_unsafety, options_safety) = if self.relies_on_bounds() {
+            ("unsafe", OPTIONS_SAFETY)
+        } else {
+            ("", "")
+        };
+        let guard = |is_unsafe: bool, call: String| {
+            if is_unsafe {
+                format!("unsafe {{ {call} }}")
+            } else {
+                call
+            }
+        };
+        let new = guard(
+            self.relies_on_bounds(),
+            "Self::with_options(context, &__rt::BuildOptions::new())".into(),
+        );
+        let forward = guard(
+            self.is_unsafe(),
+            format!("self.launch_after({queue}, &[], {range}, {passed})"),
+        );
         emit!(
             *out,
             "impl{generics} super::{name}{arguments} {bounds} {{
@@ -182,7 +240,11 @@ impl<'a> Kernel<'a> {
     }
 
     fn launch_methods(&self, out: &mut String, bounds: &str) {
-        let Self { launch, generics: (generics, arguments), .. } = self;
+        let Self {
+            launch,
+            generics: (generics, arguments),
+            ..
+        } = self;
         let (unsafety, safety) = self.safety();
         emit!(
             *out,
@@ -204,10 +266,15 @@ impl<'a> Kernel<'a> {
                 #[doc = \"The kernel that it launches.\"] #[inline]
                 pub fn kernel(&self) -> &__rt::Kernel {{ self.launch.kernel() }}"
         );
-        let wanted = self.source.params().iter().zip(&self.parameters).map(|(c, rust)| match c.name() {
-            "" => format!("set_{}", rust.name),
-            name => format!("set_{name}"),
-        });
+        let wanted = self
+            .source
+            .params()
+            .iter()
+            .zip(&self.parameters)
+            .map(|(c, rust)| match c.name() {
+                "" => format!("set_{}", rust.name),
+                name => format!("set_{name}"),
+            });
         let wanted: Vec<String> = wanted.collect();
         let setters = Namespace::default().keep_all(wanted.iter().map(String::as_str));
         for (index, (Parameter { name, ty, arg, .. }, setter)) in

@@ -8,8 +8,16 @@ use crate::generics::{Generics, Uses, all_equal};
 use crate::names::{Namespace, unraw};
 
 /// A type of each alignment from 1 byte up, to align a struct whose alignment depends on a generic type.
-const ALIGNED: [&str; 8] =
-    ["u8", "u16", "u32", "__rt::Uint2", "__rt::Uint4", "__rt::Uint8", "__rt::Uint16", "__rt::Ulong16"];
+const ALIGNED: [&str; 8] = [
+    "u8",
+    "u16",
+    "u32",
+    "__rt::Uint2",
+    "__rt::Uint4",
+    "__rt::Uint8",
+    "__rt::Uint16",
+    "__rt::Ulong16",
+];
 
 /// A named member, with those of anonymous members brought up as C does. Lists go by combination.
 pub(super) struct Member<'a> {
@@ -47,8 +55,10 @@ impl<'a> Layout<'a> {
         let flat: Vec<Vec<Flat>> = records.iter().map(|record| flatten(record)).collect();
         let mut names = Namespace::with(["__types"]);
         let mut members = Vec::new();
-        for (index, rust_name) in
-            names.keep_all(flat[0].iter().map(|it| it.field.name())).into_iter().enumerate()
+        for (index, rust_name) in names
+            .keep_all(flat[0].iter().map(|it| it.field.name()))
+            .into_iter()
+            .enumerate()
         {
             let each: Vec<&Type> = flat.iter().map(|all| all[index].field.ty()).collect();
             members.push(Member {
@@ -71,7 +81,12 @@ impl<'a> Layout<'a> {
         }
 
         let direct = || members.iter().filter(|member| member.direct);
-        let natural = |i: usize| direct().map(|member| align(member.types[i])).max().unwrap_or(1);
+        let natural = |i: usize| {
+            direct()
+                .map(|member| align(member.types[i]))
+                .max()
+                .unwrap_or(1)
+        };
         let mut aligned = direct().any(|member| member.ty.aligned);
         let (mut slots, mut repr) = (Vec::new(), String::new());
         if packed {
@@ -81,17 +96,31 @@ impl<'a> Layout<'a> {
             if all_equal(&aligns) {
                 repr = format!(", align({})", aligns[0]);
             } else {
-                let each: Vec<_> =
-                    aligns.iter().map(|it| format!("[{}; 0]", ALIGNED[it.ilog2() as usize])).collect();
+                let each: Vec<_> = aligns
+                    .iter()
+                    .map(|it| format!("[{}; 0]", ALIGNED[it.ilog2() as usize]))
+                    .collect();
                 slots.push(Slot::Hidden(names.claim("_align"), generics.select(&each)));
             }
         }
         let sizes: Vec<u64> = records.iter().map(|record| record.size()).collect();
         fill(&mut slots, &members, &sizes, generics, &mut names);
 
-        let mut uses = generics.affecting(&records.iter().map(|it| it.fingerprint()).collect::<Vec<_>>());
+        let mut uses = generics.affecting(
+            &records
+                .iter()
+                .map(|it| it.fingerprint())
+                .collect::<Vec<_>>(),
+        );
         uses.extend(members.iter().flat_map(|member| &member.ty.uses));
-        Self { members, slots, repr, packed, aligned, uses }
+        Self {
+            members,
+            slots,
+            repr,
+            packed,
+            aligned,
+            uses,
+        }
     }
 }
 
@@ -122,28 +151,49 @@ fn fill(
 ) {
     let mut ends = vec![0; sizes.len()];
     let mut gaps = 0;
-    let direct = members.iter().enumerate().filter(|(_, member)| member.direct);
+    let direct = members
+        .iter()
+        .enumerate()
+        .filter(|(_, member)| member.direct);
     for next in direct.map(Some).chain([None]) {
         let starts = next.map_or(sizes, |(_, member)| &member.offsets);
         if starts != ends {
-            let each: Vec<_> =
-                starts.iter().zip(&ends).map(|(start, end)| format!("[u8; {}]", start - end)).collect();
-            slots.push(Slot::Hidden(names.claim(&format!("_bytes{gaps}")), generics.select(&each)));
+            let each: Vec<_> = starts
+                .iter()
+                .zip(&ends)
+                .map(|(start, end)| format!("[u8; {}]", start - end))
+                .collect();
+            slots.push(Slot::Hidden(
+                names.claim(&format!("_bytes{gaps}")),
+                generics.select(&each),
+            ));
             gaps += 1;
         }
         if let Some((index, member)) = next {
             slots.push(Slot::Member(index));
-            ends = starts.iter().zip(&member.types).map(|(start, ty)| start + ty.size()).collect();
+            ends = starts
+                .iter()
+                .zip(&member.types)
+                .map(|(start, ty)| start + ty.size())
+                .collect();
         }
     }
 }
 
 /// Whether one generic Rust struct can stand for all of `records`.
 pub(super) fn alike(records: &[&Record]) -> bool {
-    let members = |record| flatten(record).iter().map(|it| (it.field.name(), it.shared)).collect::<Vec<_>>();
+    let members = |record| {
+        flatten(record)
+            .iter()
+            .map(|it| (it.field.name(), it.shared))
+            .collect::<Vec<_>>()
+    };
     let aligns = || records.iter().map(|record| record.align());
-    all_equal(records.iter().map(|record| (record.is_union(), record.tag(), record.typedefs().first())))
-        && (records.len() == 1 || all_equal(records.iter().copied().map(members)))
+    all_equal(
+        records
+            .iter()
+            .map(|record| (record.is_union(), record.tag(), record.typedefs().first())),
+    ) && (records.len() == 1 || all_equal(records.iter().copied().map(members)))
         && (all_equal(aligns()) || aligns().all(|align| (align.ilog2() as usize) < ALIGNED.len()))
 }
 
@@ -159,11 +209,19 @@ fn flatten(outer: &Record) -> Vec<Flat<'_>> {
     for field in outer.fields() {
         let (offset, shared) = (field.offset(), outer.is_union());
         if !field.name().is_empty() {
-            all.push(Flat { field, offset, shared });
+            all.push(Flat {
+                field,
+                offset,
+                shared,
+            });
         } else if let Some(inner) = record(field.ty()) {
             let moved = |it| {
                 let it: Flat = it;
-                Flat { offset: offset + it.offset, shared: shared || it.shared, ..it }
+                Flat {
+                    offset: offset + it.offset,
+                    shared: shared || it.shared,
+                    ..it
+                }
             };
             all.extend(flatten(inner).into_iter().map(moved));
         }
@@ -182,9 +240,17 @@ fn align(ty: &Type) -> u64 {
 }
 
 pub(super) fn element(ty: &Type) -> Option<&Type> {
-    if let TypeKind::Array(element, _) = ty.kind() { Some(element) } else { None }
+    if let TypeKind::Array(element, _) = ty.kind() {
+        Some(element)
+    } else {
+        None
+    }
 }
 
 pub(super) fn record(ty: &Type) -> Option<&Record> {
-    if let TypeKind::Record(record) = ty.kind() { Some(record) } else { None }
+    if let TypeKind::Record(record) = ty.kind() {
+        Some(record)
+    } else {
+        None
+    }
 }

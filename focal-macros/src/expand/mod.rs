@@ -55,7 +55,11 @@ pub(crate) struct Input<'a> {
 impl Input<'_> {
     /// A namespace for generated structs, none of which may be named like one of its own type parameters.
     fn structs<'a>(&'a self, reserved: &[&'a str]) -> Namespace {
-        let generics = self.generics.all.iter().map(|generic| generic.name.as_str());
+        let generics = self
+            .generics
+            .all
+            .iter()
+            .map(|generic| generic.name.as_str());
         Namespace::with(generics.chain(RESERVED).chain(reserved.iter().copied()))
     }
 }
@@ -69,17 +73,35 @@ pub(crate) fn module(
 ) -> TokenStream {
     let types_module = names.claim("types");
     let paths: Vec<&Path> = files.iter().map(|file| file.path.as_path()).collect();
-    let stems = paths.iter().map(|path| path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default());
+    let stems = paths.iter().map(|path| {
+        path.file_stem()
+            .and_then(|stem| stem.to_str())
+            .unwrap_or_default()
+    });
     let modules = names.claim_all(&stems.zip(module_names(&paths)).collect::<Vec<_>>());
 
     let mut types = types::Types::new(input);
     let mut out = String::new();
     let mut bound = Vec::new();
     for (file, module) in files.iter().zip(&modules) {
-        bound.push(file::write(&mut out, input, &mut types, file, module, &types_module));
+        bound.push(file::write(
+            &mut out,
+            input,
+            &mut types,
+            file,
+            module,
+            &types_module,
+        ));
     }
-    emit!(out, "#[doc = \"The structs, unions and enums of the OpenCL C files.\"] {ALLOW}");
-    emit!(out, "pub mod {types_module} {{ {IMPORTS} {} }}", types.finish());
+    emit!(
+        out,
+        "#[doc = \"The structs, unions and enums of the OpenCL C files.\"] {ALLOW}"
+    );
+    emit!(
+        out,
+        "pub mod {types_module} {{ {IMPORTS} {} }}",
+        types.finish()
+    );
     reexports(&mut out, &modules, &bound, &mut names);
 
     let signatures: String = bound.iter().map(|file| file.signatures.as_str()).collect();
@@ -90,8 +112,16 @@ pub(crate) fn module(
     );
     generic::write_traits(&mut out, input.generics);
 
-    let traits: String = input.generics.all.iter().map(|generic| format!(", {}", generic.name)).collect();
-    emit!(out, "{ALLOW} mod __focal {{ pub(super) use super::{{{types_module} as types {traits}}};");
+    let traits: String = input
+        .generics
+        .all
+        .iter()
+        .map(|generic| format!(", {}", generic.name))
+        .collect();
+    emit!(
+        out,
+        "{ALLOW} mod __focal {{ pub(super) use super::{{{types_module} as types {traits}}};"
+    );
     if !traits.is_empty() {
         emit!(out, "pub trait Sealed {{}}");
     }
@@ -99,10 +129,17 @@ pub(crate) fn module(
         emit!(out, "pub(super) use super::__host as host;");
     }
     // Cargo rebuilds when a file that rustc has read changes.
-    let watched: BTreeSet<_> =
-        files.iter().flat_map(|file| &file.programs).flat_map(|it| it.files()).collect();
+    let watched: BTreeSet<_> = files
+        .iter()
+        .flat_map(|file| &file.programs)
+        .flat_map(|it| it.files())
+        .collect();
     for path in watched {
-        emit!(out, "const _: &[u8] = ::core::include_bytes!({:?});", path.to_string_lossy());
+        emit!(
+            out,
+            "const _: &[u8] = ::core::include_bytes!({:?});",
+            path.to_string_lossy()
+        );
     }
     out.push('}');
 

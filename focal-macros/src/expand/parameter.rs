@@ -30,19 +30,32 @@ pub(super) fn parameters(
     names: &mut Namespace,
 ) -> Vec<Parameter> {
     let kernels = &instances.kernels;
-    let wanted = kernels[0].params().iter().enumerate().map(|(index, param)| match param.name() {
-        "" => ("", format!("arg{index}")),
-        name => (name, name.to_owned()),
-    });
+    let wanted = kernels[0]
+        .params()
+        .iter()
+        .enumerate()
+        .map(|(index, param)| match param.name() {
+            "" => ("", format!("arg{index}")),
+            name => (name, name.to_owned()),
+        });
     let names = names.claim_all(&wanted.collect::<Vec<_>>());
     let parameter = |(index, name): (usize, String)| {
-        let kinds: Vec<&ParamKind> = kernels.iter().map(|kernel| kernel.params()[index].kind()).collect();
+        let kinds: Vec<&ParamKind> = kernels
+            .iter()
+            .map(|kernel| kernel.params()[index].kind())
+            .collect();
         parameter(types, &kinds, instances.first, name, owner)
     };
     names.into_iter().enumerate().map(parameter).collect()
 }
 
-fn parameter(types: &mut Types, kinds: &[&ParamKind], first: usize, name: String, owner: &str) -> Parameter {
+fn parameter(
+    types: &mut Types,
+    kinds: &[&ParamKind],
+    first: usize,
+    name: String,
+    owner: &str,
+) -> Parameter {
     let data: Vec<&Type> = kinds.iter().filter_map(|kind| data(kind)).collect();
     let mut generic_host = None;
     let element = match data.first().map(|ty| ty.kind()) {
@@ -55,17 +68,25 @@ fn parameter(types: &mut Types, kinds: &[&ParamKind], first: usize, name: String
         }
         Some(_) => Some(types.rust(&data, &format!("{owner}_{}", unraw(&name)))),
     };
-    let (element, marked) =
-        element.as_ref().map_or(("impl __rt::ClType", "::core::ffi::c_void"), |it| (&it.text, &it.text));
+    let (element, marked) = element
+        .as_ref()
+        .map_or(("impl __rt::ClType", "::core::ffi::c_void"), |it| {
+            (&it.text, &it.text)
+        });
 
     let (ty, make, marker) = match kinds[0] {
         ParamKind::Value(_) => (element.to_owned(), "value(&", marked.to_owned()),
-        ParamKind::Pointer(pointer) if pointer.space() == Space::Local => {
-            (format!("__rt::Local<{element}>"), "local(", format!("__rt::Local<{marked}>"))
-        }
+        ParamKind::Pointer(pointer) if pointer.space() == Space::Local => (
+            format!("__rt::Local<{element}>"),
+            "local(",
+            format!("__rt::Local<{marked}>"),
+        ),
         ParamKind::Pointer(pointer) => {
-            let (access, marker) =
-                if pointer.is_const() { ("Readable", "*const") } else { ("Writable", "*mut") };
+            let (access, marker) = if pointer.is_const() {
+                ("Readable", "*const")
+            } else {
+                ("Writable", "*mut")
+            };
             (
                 format!("&__rt::Buffer<{element}, impl __rt::{access}>"),
                 "buffer(",
@@ -87,14 +108,34 @@ fn parameter(types: &mut Types, kinds: &[&ParamKind], first: usize, name: String
                 format!("__rt::__private::ImageParam<__rt::shape::{shape}, __rt::{marker}>"),
             )
         }
-        _ => ("&__rt::Sampler".to_owned(), "sampler(", "__rt::Sampler".to_owned()),
+        _ => (
+            "&__rt::Sampler".to_owned(),
+            "sampler(",
+            "__rt::Sampler".to_owned(),
+        ),
     };
-    let pointers =
-        kinds.iter().filter_map(|kind| if let ParamKind::Pointer(it) = kind { Some(it) } else { None });
-    let weakest =
-        pointers.min_by_key(|pointer| (pointer.bound() != Bound::Unknown, pointer.bound() == Bound::Proved));
+    let pointers = kinds.iter().filter_map(|kind| {
+        if let ParamKind::Pointer(it) = kind {
+            Some(it)
+        } else {
+            None
+        }
+    });
+    let weakest = pointers.min_by_key(|pointer| {
+        (
+            pointer.bound() != Bound::Unknown,
+            pointer.bound() == Bound::Proved,
+        )
+    });
     let bound = weakest.map(|pointer| (pointer.bound(), describe(&name, pointer)));
-    Parameter { arg: format!("__Arg::{make}{name})"), marker, name, ty, generic_host, bound }
+    Parameter {
+        arg: format!("__Arg::{make}{name})"),
+        marker,
+        name,
+        ty,
+        generic_host,
+        bound,
+    }
 }
 
 /// The type of a value, or the one that a pointer points to.

@@ -34,15 +34,32 @@ pub(super) fn write(
         match slot {
             Slot::Member(index) => {
                 let member @ Member { name, ty, .. } = &layout.members[*index];
-                emit!(*items, "{} pub {name}: {},", member_doc(member, "The member"), ty.text);
+                emit!(
+                    *items,
+                    "{} pub {name}: {},",
+                    member_doc(member, "The member"),
+                    ty.text
+                );
             }
             Slot::Hidden(name, ty) => emit!(*items, "#[doc(hidden)] pub {name}: {ty},"),
         }
     }
-    let has_field = |generic| layout.members.iter().any(|it| it.direct && it.ty.uses.contains(generic));
+    let has_field = |generic| {
+        layout
+            .members
+            .iter()
+            .any(|it| it.direct && it.ty.uses.contains(generic))
+    };
     if !layout.uses.iter().all(has_field) {
-        let marks: String = layout.uses.iter().map(|&i| format!("{},", generics.all[i].name)).collect();
-        emit!(*items, "#[doc(hidden)] pub __types: ::core::marker::PhantomData<({marks})>,");
+        let marks: String = layout
+            .uses
+            .iter()
+            .map(|&i| format!("{},", generics.all[i].name))
+            .collect();
+        emit!(
+            *items,
+            "#[doc(hidden)] pub __types: ::core::marker::PhantomData<({marks})>,"
+        );
     }
     items.push('}');
 
@@ -56,7 +73,11 @@ pub(super) fn write(
         };
         let (ours, theirs) = (read("self"), read("other"));
         let offset = offset(member, generics, layout);
-        emit!(fields, "__rt::__private::CField::new::<{}>({c_name:?}, {offset}),", member.ty.text);
+        emit!(
+            fields,
+            "__rt::__private::CField::new::<{}>({c_name:?}, {offset}),",
+            member.ty.text
+        );
         emit!(debug, ".field({c_name:?}, &{ours})");
         // One view of a union may be NaN while another is meant.
         equal.push(if member.direct {
@@ -65,7 +86,11 @@ pub(super) fn write(
             format!("__rt::__private::same_bytes(&{ours}, &{theirs})")
         });
     }
-    let equal = if equal.is_empty() { "true".to_owned() } else { equal.join(" && ") };
+    let equal = if equal.is_empty() {
+        "true".to_owned()
+    } else {
+        equal.join(" && ")
+    };
     let label = unraw(name);
     let c_type = format!(
         "__rt::__private::CType::Record(&__rt::__private::CRecord::new::<Self>({label:?}, {}, &[{fields}]))",
@@ -87,7 +112,11 @@ pub(super) fn write(
         }}"
     );
     if layout.members.iter().any(|member| !member.direct) {
-        emit!(*impls, "impl{parameters} {ty} {{ {} }}", accessors(generics, layout));
+        emit!(
+            *impls,
+            "impl{parameters} {ty} {{ {} }}",
+            accessors(generics, layout)
+        );
     }
     assertions(impls, generics, name, records, layout);
 }
@@ -112,14 +141,21 @@ pub(super) fn describe(keyword: &str, tag: &str, typedefs: &[String], file: &str
 }
 
 fn member_doc(member: &Member, lead: &str) -> String {
-    docs::commented(member.field.doc(), &format!("{lead} `{}`.", member.field.name()))
+    docs::commented(
+        member.field.doc(),
+        &format!("{lead} `{}`.", member.field.name()),
+    )
 }
 
 fn offset(member: &Member, generics: &Generics, layout: &Layout) -> String {
     if all_equal(&member.offsets) {
         member.offsets[0].to_string()
     } else {
-        format!("const {{ {:?}[{}] }}", member.offsets, generics.index(&layout.uses))
+        format!(
+            "const {{ {:?}[{}] }}",
+            member.offsets,
+            generics.index(&layout.uses)
+        )
     }
 }
 
@@ -128,7 +164,11 @@ fn accessors(generics: &Generics, layout: &Layout) -> String {
     let mut names = Namespace::with(hidden().map(|member| unraw(&member.name)));
     let mut out = String::new();
     for member in hidden() {
-        let (name, ty, offset) = (&member.name, &member.ty.text, offset(member, generics, layout));
+        let (name, ty, offset) = (
+            &member.name,
+            &member.ty.text,
+            offset(member, generics, layout),
+        );
         emit!(
             out,
             "{} #[inline] pub fn {name}(&self) -> {ty} {{ __rt::__private::read_member(self, {offset}) }}
@@ -144,10 +184,19 @@ fn accessors(generics: &Generics, layout: &Layout) -> String {
 }
 
 /// Has rustc confirm the layout, for each choice of the generic types that the struct uses.
-fn assertions(impls: &mut String, generics: &Generics, name: &str, records: &[&Record], layout: &Layout) {
+fn assertions(
+    impls: &mut String,
+    generics: &Generics,
+    name: &str,
+    records: &[&Record],
+    layout: &Layout,
+) {
     let mut seen = HashSet::new();
     for (combination, record) in records.iter().enumerate() {
-        let ty = format!("super::{name}{}", generics.chosen(&layout.uses, combination));
+        let ty = format!(
+            "super::{name}{}",
+            generics.chosen(&layout.uses, combination)
+        );
         if seen.insert(ty.clone()) {
             emit!(
                 *impls,
@@ -155,8 +204,13 @@ fn assertions(impls: &mut String, generics: &Generics, name: &str, records: &[&R
                 record.size(),
                 record.align()
             );
-            for Member { name, offsets, .. } in layout.members.iter().filter(|member| member.direct) {
-                emit!(*impls, "(::core::mem::offset_of!({ty}, {name}), {}),", offsets[combination]);
+            for Member { name, offsets, .. } in layout.members.iter().filter(|member| member.direct)
+            {
+                emit!(
+                    *impls,
+                    "(::core::mem::offset_of!({ty}, {name}), {}),",
+                    offsets[combination]
+                );
             }
             impls.push_str("]);");
         }

@@ -9,12 +9,32 @@ use crate::read::{File, Instances};
 pub(super) const IMPORTS: &str = "use __rt::__private::*;";
 
 /// Writes `PROGRAMS`, with an entry for each combination of the generic types.
-pub(super) fn programs(out: &mut String, Input { arguments, generics, root }: &Input, file: &File) {
+pub(super) fn programs(
+    out: &mut String,
+    Input {
+        arguments,
+        generics,
+        root,
+    }: &Input,
+    file: &File,
+) {
     let absolute = |path: &str| root.join(path).to_string_lossy().into_owned();
-    let include: Vec<String> = arguments.include.iter().map(|folder| absolute(folder)).collect();
-    let prelude: Vec<String> = arguments.prelude.iter().map(|path| absolute(&path.value())).collect();
+    let include: Vec<String> = arguments
+        .include
+        .iter()
+        .map(|folder| absolute(folder))
+        .collect();
+    let prelude: Vec<String> = arguments
+        .prelude
+        .iter()
+        .map(|path| absolute(&path.value()))
+        .collect();
     let host_names: Vec<&String> = arguments.host_types.iter().map(|(name, _)| name).collect();
-    emit!(*out, "static PROGRAMS: [ProgramSpec; {}] = [", file.programs.len());
+    emit!(
+        *out,
+        "static PROGRAMS: [ProgramSpec; {}] = [",
+        file.programs.len()
+    );
     for (combination, program) in file.programs.iter().enumerate() {
         let mut lines = String::new();
         for span in program.lines() {
@@ -29,9 +49,16 @@ pub(super) fn programs(out: &mut String, Input { arguments, generics, root }: &I
         let mut host_types = String::new();
         for (index, (name, ty)) in arguments.host_types.iter().enumerate() {
             let chosen = generics.chosen(&host::uses(ty, generics), combination);
-            emit!(host_types, "({name:?}, <__focal::host::Type{index}{chosen} as __rt::ClType>::C_TYPE),");
+            emit!(
+                host_types,
+                "({name:?}, <__focal::host::Type{index}{chosen} as __rt::ClType>::C_TYPE),"
+            );
         }
-        let chosen: Vec<_> = generics.all.iter().map(|it| (&it.c_name, it.choice(combination).c())).collect();
+        let chosen: Vec<_> = generics
+            .all
+            .iter()
+            .map(|it| (&it.c_name, it.choice(combination).c()))
+            .collect();
         emit!(
             *out,
             "ProgramSpec {{
@@ -55,8 +82,18 @@ pub(super) fn programs(out: &mut String, Input { arguments, generics, root }: &I
 }
 
 /// Writes the static `name`, with an entry for each instance of a kernel.
-pub(super) fn kernel(out: &mut String, name: &str, file: &File, instances: &Instances, strict: bool) {
-    emit!(*out, "pub static {name}: [KernelSpec; {}] = [", instances.kernels.len());
+pub(super) fn kernel(
+    out: &mut String,
+    name: &str,
+    file: &File,
+    instances: &Instances,
+    strict: bool,
+) {
+    emit!(
+        *out,
+        "pub static {name}: [KernelSpec; {}] = [",
+        instances.kernels.len()
+    );
     for (kernel, combination) in instances.kernels.iter().zip(instances.first..) {
         emit!(
             *out,

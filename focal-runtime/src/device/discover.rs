@@ -29,11 +29,17 @@ pub(super) fn all() -> Result<Vec<Device>> {
 
 fn ask_drivers() -> Result<Vec<Device>> {
     if let Some(reason) = driver::library_error() {
-        refuse!(NoDevice, "no OpenCL driver is installed ({reason}).\n{WHAT_TO_INSTALL}");
+        refuse!(
+            NoDevice,
+            "no OpenCL driver is installed ({reason}).\n{WHAT_TO_INSTALL}"
+        );
     }
     let platforms = PlatformId::all()?;
     if platforms.is_empty() {
-        refuse!(NoDevice, "no OpenCL driver is installed (the loader lists no platform).\n{WHAT_TO_INSTALL}");
+        refuse!(
+            NoDevice,
+            "no OpenCL driver is installed (the loader lists no platform).\n{WHAT_TO_INSTALL}"
+        );
     }
     // One broken driver or device must not hide the others.
     let (mut devices, mut faults) = (Vec::new(), String::new());
@@ -42,12 +48,19 @@ fn ask_drivers() -> Result<Vec<Device>> {
         faults += &format!("\nA driver did not answer: {error}");
     };
     for platform in platforms {
-        for id in platform.devices().map_err(|failure| skip(failure.into())).unwrap_or_default() {
+        for id in platform
+            .devices()
+            .map_err(|failure| skip(failure.into()))
+            .unwrap_or_default()
+        {
             devices.extend(Device::describe(id).map_err(&mut skip));
         }
     }
     if devices.is_empty() {
-        refuse!(NoDevice, "the installed OpenCL drivers offer no device.{faults}\n{WHAT_TO_INSTALL}");
+        refuse!(
+            NoDevice,
+            "the installed OpenCL drivers offer no device.{faults}\n{WHAT_TO_INSTALL}"
+        );
     }
     Ok(devices)
 }
@@ -61,20 +74,27 @@ pub(super) fn rank(devices: &mut [Device]) {
             DeviceKind::Cpu => 3,
             DeviceKind::Other => 4,
         };
-        (class, Reverse(u64::from(device.compute_units()) * u64::from(device.clock_mhz())))
+        (
+            class,
+            Reverse(u64::from(device.compute_units()) * u64::from(device.clock_mhz())),
+        )
     });
 }
 
 impl Device {
     /// The best device that `FOCAL_DEVICE` allows.
     pub(crate) fn preferred() -> Result<Self> {
-        let Some(wanted) = settings::device() else { return Self::find().first() };
+        let Some(wanted) = settings::device() else {
+            return Self::find().first();
+        };
         let search = match wanted.to_lowercase().as_str() {
             "gpu" => Self::find().kind(DeviceKind::Gpu),
             "cpu" => Self::find().kind(DeviceKind::Cpu),
             _ => Self::find().name_like(&wanted),
         };
-        search.first().map_err(|error| error.during(format_args!("FOCAL_DEVICE is `{wanted}`")))
+        search
+            .first()
+            .map_err(|error| error.during(format_args!("FOCAL_DEVICE is `{wanted}`")))
     }
 
     pub(crate) fn describe(id: DeviceId) -> Result<Self> {
@@ -88,7 +108,11 @@ impl Device {
             version: id.text(CL_DEVICE_VERSION)?,
             c_version: id.text(CL_DEVICE_OPENCL_C_VERSION)?,
             driver_version: id.text(CL_DRIVER_VERSION)?,
-            extensions: id.text(CL_DEVICE_EXTENSIONS)?.split_whitespace().map(String::from).collect(),
+            extensions: id
+                .text(CL_DEVICE_EXTENSIONS)?
+                .split_whitespace()
+                .map(String::from)
+                .collect(),
             compute_units: id.get(CL_DEVICE_MAX_COMPUTE_UNITS)?,
             clock_mhz: id.get(CL_DEVICE_MAX_CLOCK_FREQUENCY)?,
             memory: id.get(CL_DEVICE_GLOBAL_MEM_SIZE)?,

@@ -126,7 +126,10 @@ impl Device {
 
     /// Whether it has the extension with this whole name, ignoring case and surrounding blanks.
     pub fn has_extension(&self, name: &str) -> bool {
-        self.0.extensions.iter().any(|extension| extension.eq_ignore_ascii_case(name.trim()))
+        self.0
+            .extensions
+            .iter()
+            .any(|extension| extension.eq_ignore_ascii_case(name.trim()))
     }
 
     /// Its cores or multiprocessors.
@@ -215,7 +218,13 @@ impl std::hash::Hash for Device {
 
 impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({}, {})", self.name(), self.kind(), self.platform().name())
+        write!(
+            f,
+            "{} ({}, {})",
+            self.name(),
+            self.kind(),
+            self.platform().name()
+        )
     }
 }
 

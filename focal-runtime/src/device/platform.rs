@@ -2,7 +2,9 @@
 
 use std::ffi::c_void;
 
-use cl3::platform::{CL_PLATFORM_EXTENSIONS, CL_PLATFORM_NAME, CL_PLATFORM_VENDOR, CL_PLATFORM_VERSION};
+use cl3::platform::{
+    CL_PLATFORM_EXTENSIONS, CL_PLATFORM_NAME, CL_PLATFORM_VENDOR, CL_PLATFORM_VERSION,
+};
 
 use crate::Result;
 use crate::driver::PlatformId;
@@ -24,7 +26,11 @@ impl Platform {
             name: id.text(CL_PLATFORM_NAME)?,
             vendor: id.text(CL_PLATFORM_VENDOR)?,
             version: id.text(CL_PLATFORM_VERSION)?,
-            extensions: id.text(CL_PLATFORM_EXTENSIONS)?.split_whitespace().map(String::from).collect(),
+            extensions: id
+                .text(CL_PLATFORM_EXTENSIONS)?
+                .split_whitespace()
+                .map(String::from)
+                .collect(),
         })
     }
 

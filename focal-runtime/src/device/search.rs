@@ -54,16 +54,22 @@ impl Filter {
     fn objection(&self, device: &Device) -> Option<String> {
         match self {
             Self::Vendor(list) => {
-                let names = [device.platform().name(), device.platform().vendor(), device.vendor()];
-                let mut wanted = list.split(',').filter(|vendor| !vendor.trim().is_empty()).peekable();
+                let names = [
+                    device.platform().name(),
+                    device.platform().vendor(),
+                    device.vendor(),
+                ];
+                let mut wanted = list
+                    .split(',')
+                    .filter(|vendor| !vendor.trim().is_empty())
+                    .peekable();
                 let fits = wanted.peek().is_none()
                     || wanted.any(|vendor| names.iter().any(|name| contains(name, vendor)));
                 (!fits).then(|| format!("its vendor, {}, is none of `{list}`", device.vendor()))
             }
             Self::Kind(kind) => (device.kind() != *kind).then(|| format!("its kind is not {kind}")),
-            Self::Name(part) => {
-                (!contains(device.name(), part)).then(|| format!("its name lacks `{}`", part.trim()))
-            }
+            Self::Name(part) => (!contains(device.name(), part))
+                .then(|| format!("its name lacks `{}`", part.trim())),
             Self::Extension(name) => {
                 (!device.has_extension(name)).then(|| format!("it lacks the extension `{name}`"))
             }
@@ -73,7 +79,11 @@ impl Filter {
 
 impl DeviceSearch {
     pub(crate) fn among(devices: Option<Vec<Device>>) -> Self {
-        Self { among: devices, filters: Vec::new(), order: None }
+        Self {
+            among: devices,
+            filters: Vec::new(),
+            order: None,
+        }
     }
 
     fn with(mut self, filter: Filter) -> Self {
@@ -98,22 +108,28 @@ impl DeviceSearch {
 
     /// Keeps devices that have all these extensions, by their whole names.
     pub fn extensions(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        names
-            .into_iter()
-            .fold(self, |search, name| search.with(Filter::Extension(name.as_ref().trim().to_owned())))
+        names.into_iter().fold(self, |search, name| {
+            search.with(Filter::Extension(name.as_ref().trim().to_owned()))
+        })
     }
 
     /// Sorts the result, in descending order.
     pub fn sort_by(self, order: SortBy) -> Self {
-        Self { order: Some(order), ..self }
+        Self {
+            order: Some(order),
+            ..self
+        }
     }
 
     /// The devices that pass. If none does, the error lists the devices and why each fell out.
     pub fn all(&self) -> Result<Vec<Device>> {
         let (mut found, mut reasons) = (Vec::new(), String::new());
         for device in self.among.clone().map_or_else(Device::all, Ok)? {
-            let objections: Vec<String> =
-                self.filters.iter().filter_map(|filter| filter.objection(&device)).collect();
+            let objections: Vec<String> = self
+                .filters
+                .iter()
+                .filter_map(|filter| filter.objection(&device))
+                .collect();
             if objections.is_empty() {
                 found.push(device);
             } else {
@@ -121,7 +137,10 @@ impl DeviceSearch {
             }
         }
         if found.is_empty() {
-            refuse!(NoDevice, "no device matches. These are the devices, and why each fell out:{reasons}");
+            refuse!(
+                NoDevice,
+                "no device matches. These are the devices, and why each fell out:{reasons}"
+            );
         }
         found.sort_by_key(|device| {
             Reverse(self.order.map(|order| match order {
@@ -191,8 +210,22 @@ mod tests {
     fn machine() -> Vec<Device> {
         vec![
             described("Simulator", "Bristol", "Oclgrind", 0b1111, [1, 1, 1], ""),
-            described("Xeon", "Intel", "PoCL", CL_DEVICE_TYPE_CPU, [256, 3000, 512], "cl_khr_fp64"),
-            described("Iris", "Intel", "Graphics", CL_DEVICE_TYPE_GPU, [960, 1300, 16], "cl_khr_fp16"),
+            described(
+                "Xeon",
+                "Intel",
+                "PoCL",
+                CL_DEVICE_TYPE_CPU,
+                [256, 3000, 512],
+                "cl_khr_fp64",
+            ),
+            described(
+                "Iris",
+                "Intel",
+                "Graphics",
+                CL_DEVICE_TYPE_GPU,
+                [960, 1300, 16],
+                "cl_khr_fp16",
+            ),
             described(
                 "Radeon",
                 "Advanced Micro",
@@ -217,7 +250,11 @@ mod tests {
     }
 
     fn names(devices: &[Device]) -> String {
-        devices.iter().map(Device::name).collect::<Vec<_>>().join(" ")
+        devices
+            .iter()
+            .map(Device::name)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     #[test]
@@ -250,8 +287,19 @@ mod tests {
 
     #[test]
     fn no_match_says_why_each_device_fell_out() {
-        let error = find().kind(DeviceKind::Cpu).extensions(["cl_khr_fp"]).first().unwrap_err().to_string();
-        assert!(error.contains("Xeon (CPU, PoCL): it lacks the extension `cl_khr_fp`"), "{error}");
-        assert!(error.contains("H100 (GPU, CUDA): its kind is not CPU; it lacks"), "{error}");
+        let error = find()
+            .kind(DeviceKind::Cpu)
+            .extensions(["cl_khr_fp"])
+            .first()
+            .unwrap_err()
+            .to_string();
+        assert!(
+            error.contains("Xeon (CPU, PoCL): it lacks the extension `cl_khr_fp`"),
+            "{error}"
+        );
+        assert!(
+            error.contains("H100 (GPU, CUDA): its kind is not CPU; it lacks"),
+            "{error}"
+        );
     }
 }

@@ -62,9 +62,21 @@ pub(crate) enum Direction {
 /// One end of a transfer. Host memory at the other end is tightly packed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Place<'a> {
-    Bytes { mem: &'a Mem, start: usize, len: usize },
-    Rect { mem: &'a Mem, area: Area },
-    Pixels { mem: &'a Mem, origin: [usize; 3], size: [usize; 3], pixel_bytes: usize },
+    Bytes {
+        mem: &'a Mem,
+        start: usize,
+        len: usize,
+    },
+    Rect {
+        mem: &'a Mem,
+        area: Area,
+    },
+    Pixels {
+        mem: &'a Mem,
+        origin: [usize; 3],
+        size: [usize; 3],
+        pixel_bytes: usize,
+    },
 }
 
 impl Place<'_> {
@@ -72,7 +84,9 @@ impl Place<'_> {
         match self {
             Place::Bytes { len, .. } => *len,
             Place::Rect { area, .. } => area.size.iter().product(),
-            Place::Pixels { size, pixel_bytes, .. } => size.iter().product::<usize>() * pixel_bytes,
+            Place::Pixels {
+                size, pixel_bytes, ..
+            } => size.iter().product::<usize>() * pixel_bytes,
         }
     }
 }
@@ -92,12 +106,19 @@ macro_rules! enqueue {
     };
 }
 
-const MISMATCH: Failure = Failure { call: "a transfer between unequal ends", code: CL_INVALID_VALUE };
+const MISMATCH: Failure = Failure {
+    call: "a transfer between unequal ends",
+    code: CL_INVALID_VALUE,
+};
 
 impl<'a> Enqueue<'a> {
     /// A command with no wait list and no event.
     pub(crate) fn plain(queue: &'a Queue) -> Self {
-        Self { queue, waits: None, want_event: false }
+        Self {
+            queue,
+            waits: None,
+            want_event: false,
+        }
     }
 
     #[inline]
@@ -115,21 +136,35 @@ impl<'a> Enqueue<'a> {
             self.queue.raw(),
             count as u32,
             waits.cast(),
-            if self.want_event { &raw mut event } else { null_mut() },
+            if self.want_event {
+                &raw mut event
+            } else {
+                null_mut()
+            },
         )?;
         Ok(NonNull::new(event).map(Event))
     }
 
     #[inline]
     pub(crate) fn kernel(self, kernel: &Kernel, grid: &Grid) -> Result<Option<Event>> {
-        let offset = if grid.offset == [0; 3] { null() } else { grid.offset.as_ptr() };
+        let offset = if grid.offset == [0; 3] {
+            null()
+        } else {
+            grid.offset.as_ptr()
+        };
         let local = grid.local.as_ref().map_or(null(), |local| local.as_ptr());
         let dimensions = grid.dimensions.min(3) as u32;
         // SAFETY: the arrays hold three entries. The kernel's body is trusted, like any foreign function.
         unsafe {
             enqueue!(
                 self,
-                clEnqueueNDRangeKernel(kernel.raw(), dimensions, offset, grid.global.as_ptr(), local)
+                clEnqueueNDRangeKernel(
+                    kernel.raw(),
+                    dimensions,
+                    offset,
+                    grid.global.as_ptr(),
+                    local
+                )
             )
         }
     }
@@ -146,10 +181,25 @@ impl<'a> Enqueue<'a> {
         unsafe { enqueue!(self, clEnqueueBarrierWithWaitList()) }
     }
 
-    pub(crate) fn fill(self, mem: &Mem, start: usize, len: usize, pattern: &[u8]) -> Result<Option<Event>> {
+    pub(crate) fn fill(
+        self,
+        mem: &Mem,
+        start: usize,
+        len: usize,
+        pattern: &[u8],
+    ) -> Result<Option<Event>> {
         // SAFETY: the driver copies the pattern during the call, and checks the range.
         unsafe {
-            enqueue!(self, clEnqueueFillBuffer(mem.raw(), pattern.as_ptr().cast(), pattern.len(), start, len))
+            enqueue!(
+                self,
+                clEnqueueFillBuffer(
+                    mem.raw(),
+                    pattern.as_ptr().cast(),
+                    pattern.len(),
+                    start,
+                    len
+                )
+            )
         }
     }
 
@@ -158,8 +208,16 @@ impl<'a> Enqueue<'a> {
         // SAFETY: only device memory is involved, whose ranges the driver checks; the arrays hold three entries.
         unsafe {
             match (from, to) {
-                (Bytes { mem, start, len }, Bytes { mem: to, start: at, .. }) => {
-                    enqueue!(self, clEnqueueCopyBuffer(mem.raw(), to.raw(), start, at, len))
+                (
+                    Bytes { mem, start, len },
+                    Bytes {
+                        mem: to, start: at, ..
+                    },
+                ) => {
+                    enqueue!(
+                        self,
+                        clEnqueueCopyBuffer(mem.raw(), to.raw(), start, at, len)
+                    )
                 }
                 (Rect { mem, area: a }, Rect { mem: to, area: b }) => enqueue!(
                     self,
@@ -175,13 +233,33 @@ impl<'a> Enqueue<'a> {
                         b.slice_pitch
                     )
                 ),
-                (Pixels { mem, origin, size, .. }, Pixels { mem: to, origin: at, .. }) => {
+                (
+                    Pixels {
+                        mem, origin, size, ..
+                    },
+                    Pixels {
+                        mem: to,
+                        origin: at,
+                        ..
+                    },
+                ) => {
                     enqueue!(
                         self,
-                        clEnqueueCopyImage(mem.raw(), to.raw(), origin.as_ptr(), at.as_ptr(), size.as_ptr())
+                        clEnqueueCopyImage(
+                            mem.raw(),
+                            to.raw(),
+                            origin.as_ptr(),
+                            at.as_ptr(),
+                            size.as_ptr()
+                        )
                     )
                 }
-                (Pixels { mem, origin, size, .. }, Bytes { mem: to, start, .. }) => {
+                (
+                    Pixels {
+                        mem, origin, size, ..
+                    },
+                    Bytes { mem: to, start, .. },
+                ) => {
                     enqueue!(
                         self,
                         clEnqueueCopyImageToBuffer(
@@ -193,7 +271,15 @@ impl<'a> Enqueue<'a> {
                         )
                     )
                 }
-                (Bytes { mem, start, .. }, Pixels { mem: to, origin, size, .. }) => {
+                (
+                    Bytes { mem, start, .. },
+                    Pixels {
+                        mem: to,
+                        origin,
+                        size,
+                        ..
+                    },
+                ) => {
                     enqueue!(
                         self,
                         clEnqueueCopyBufferToImage(
@@ -271,7 +357,9 @@ impl<'a> Enqueue<'a> {
                         host
                     )
                 ),
-                Place::Pixels { mem, origin, size, .. } => read_or_write!(
+                Place::Pixels {
+                    mem, origin, size, ..
+                } => read_or_write!(
                     clEnqueueReadImage,
                     clEnqueueWriteImage,
                     (mem.raw(), block, origin.as_ptr(), size.as_ptr(), 0, 0, host)

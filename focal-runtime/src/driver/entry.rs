@@ -10,7 +10,11 @@ pub use crate::kernel::Arg;
 ///
 /// # Safety
 /// `spec` truly describes a kernel of its program.
-pub unsafe fn load(ctx: &Context, spec: &'static KernelSpec, options: &BuildOptions) -> Result<Kernel> {
+pub unsafe fn load(
+    ctx: &Context,
+    spec: &'static KernelSpec,
+    options: &BuildOptions,
+) -> Result<Kernel> {
     Kernel::load(ctx, spec, options)
 }
 
@@ -26,7 +30,15 @@ pub unsafe fn launch(
     range: impl WorkSize,
     args: &[Arg<'_>],
 ) -> Result<Event> {
-    kernel.launch_with(queue, after, &Range::of(range), Args { leading: args, stored: &[] })
+    kernel.launch_with(
+        queue,
+        after,
+        &Range::of(range),
+        Args {
+            leading: args,
+            stored: &[],
+        },
+    )
 }
 
 /// A kernel with a work size and its last arguments, whose memory it keeps alive.
@@ -89,7 +101,10 @@ impl Launch {
             queue,
             after,
             range.as_ref().unwrap_or(&self.range),
-            Args { leading, stored: &self.stored },
+            Args {
+                leading,
+                stored: &self.stored,
+            },
         )
     }
 }

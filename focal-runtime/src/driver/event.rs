@@ -3,7 +3,8 @@
 use std::ffi::c_void;
 
 use opencl3::event::{
-    CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_START,
+    CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_PROFILING_COMMAND_END,
+    CL_PROFILING_COMMAND_START,
 };
 
 use super::{Context, Event, Failure, Result};
@@ -30,7 +31,10 @@ impl Event {
     /// An error if the command ended abnormally.
     pub(crate) fn is_complete(&self) -> Result<bool> {
         match self.status()? {
-            code if code < 0 => Err(Failure { call: "the command", code }),
+            code if code < 0 => Err(Failure {
+                call: "the command",
+                code,
+            }),
             code => Ok(code == CL_COMPLETE),
         }
     }
@@ -42,18 +46,33 @@ impl Event {
 
     fn status(&self) -> Result<i32> {
         // SAFETY: the event is live.
-        unsafe { query!(clGetEventInfo(self.raw(), CL_EVENT_COMMAND_EXECUTION_STATUS)) }
+        unsafe {
+            query!(clGetEventInfo(
+                self.raw(),
+                CL_EVENT_COMMAND_EXECUTION_STATUS
+            ))
+        }
     }
 
     /// When the command started, in nanoseconds on the device's clock.
     pub(crate) fn started(&self) -> Result<u64> {
         // SAFETY: the event is live.
-        unsafe { query!(clGetEventProfilingInfo(self.raw(), CL_PROFILING_COMMAND_START)) }
+        unsafe {
+            query!(clGetEventProfilingInfo(
+                self.raw(),
+                CL_PROFILING_COMMAND_START
+            ))
+        }
     }
 
     pub(crate) fn ended(&self) -> Result<u64> {
         // SAFETY: the event is live.
-        unsafe { query!(clGetEventProfilingInfo(self.raw(), CL_PROFILING_COMMAND_END)) }
+        unsafe {
+            query!(clGetEventProfilingInfo(
+                self.raw(),
+                CL_PROFILING_COMMAND_END
+            ))
+        }
     }
 
     /// Has the driver run `action` on a thread of its own when the command ends. It must not block or call OpenCL.
@@ -65,7 +84,14 @@ impl Event {
         }
         let data = Box::into_raw(Box::new(action));
         // SAFETY: the event is live, and `run` expects this `data`.
-        let set = unsafe { call!(clSetEventCallback(self.raw(), CL_COMPLETE, Some(run), data.cast())) };
+        let set = unsafe {
+            call!(clSetEventCallback(
+                self.raw(),
+                CL_COMPLETE,
+                Some(run),
+                data.cast()
+            ))
+        };
         if set.is_err() {
             // SAFETY: the driver did not take the box, so it is still ours.
             drop(unsafe { Box::from_raw(data) });

@@ -47,7 +47,11 @@ impl Enqueue<'_> {
         write: bool,
         mapping: &mut Option<Mapping>,
     ) -> Result<Option<Event>> {
-        let flags = if write { CL_MAP_READ | CL_MAP_WRITE } else { CL_MAP_READ };
+        let flags = if write {
+            CL_MAP_READ | CL_MAP_WRITE
+        } else {
+            CL_MAP_READ
+        };
         self.with_events(|queue, count, waits, event| {
             // SAFETY: the objects are live, and the driver checks the range.
             let start = unsafe {
@@ -63,7 +67,10 @@ impl Enqueue<'_> {
                     event
                 ))
             }?;
-            *mapping = Some(Mapping { start, len: bytes.len() });
+            *mapping = Some(Mapping {
+                start,
+                len: bytes.len(),
+            });
             Ok(())
         })
     }
@@ -71,7 +78,14 @@ impl Enqueue<'_> {
     pub(crate) fn unmap(self, mem: &Mem, mapping: Mapping) -> Result<Option<Event>> {
         // SAFETY: the mapping came from `mem`, and no borrow of it is left.
         self.with_events(|queue, count, waits, event| unsafe {
-            call!(clEnqueueUnmapMemObject(queue, mem.raw(), mapping.start.as_ptr(), count, waits, event))
+            call!(clEnqueueUnmapMemObject(
+                queue,
+                mem.raw(),
+                mapping.start.as_ptr(),
+                count,
+                waits,
+                event
+            ))
         })
     }
 }
@@ -90,7 +104,11 @@ impl PinnedBytes {
         let flags = CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR;
         // SAFETY: the context is live, and no host memory is given.
         let mem = Mem(unsafe { create!(clCreateBuffer(context.raw(), flags, len, null_mut())) }?);
-        let mut pinned = Self { mapping: None, mem, queue };
+        let mut pinned = Self {
+            mapping: None,
+            mem,
+            queue,
+        };
         Enqueue::plain(&pinned.queue).map(&pinned.mem, 0..len, true, &mut pinned.mapping)?;
         pinned.queue.finish()?;
         if let Some(mapping) = &pinned.mapping {
@@ -149,7 +167,10 @@ pub(crate) struct Loan<H: Lendable> {
 
 impl<H: Lendable> Loan<H> {
     pub(crate) fn new(memory: H) -> Self {
-        Self { memory: Some(memory), transfer: None }
+        Self {
+            memory: Some(memory),
+            transfer: None,
+        }
     }
 
     /// Starts the loan's one transfer, and returns its event.
@@ -160,18 +181,30 @@ impl<H: Lendable> Loan<H> {
         place: Place<'_>,
     ) -> Result<Option<Event>> {
         let (Some(memory), None) = (&mut self.memory, &self.transfer) else {
-            return Err(Failure { call: "a second transfer of lent memory", code: CL_OUT_OF_HOST_MEMORY });
+            return Err(Failure {
+                call: "a second transfer of lent memory",
+                code: CL_OUT_OF_HOST_MEMORY,
+            });
         };
-        let to = Enqueue { want_event: true, ..to };
+        let to = Enqueue {
+            want_event: true,
+            ..to
+        };
         // SAFETY: the bytes don't move, and `reclaim`, the only way to them or to their drop, waits for the event.
         self.transfer = unsafe { to.transfer(direction, place, memory.lend(), false) }?;
         // SAFETY: we hold the event.
-        self.transfer.as_ref().map(|event| unsafe { Event::retain(event.0) }).transpose()
+        self.transfer
+            .as_ref()
+            .map(|event| unsafe { Event::retain(event.0) })
+            .transpose()
     }
 
     /// Moves the loan out, leaving an empty one.
     pub(crate) fn take(&mut self) -> Self {
-        Self { memory: self.memory.take(), transfer: self.transfer.take() }
+        Self {
+            memory: self.memory.take(),
+            transfer: self.transfer.take(),
+        }
     }
 
     pub(crate) fn has_ended(&self) -> bool {

@@ -19,8 +19,8 @@ use std::ops::Deref;
 use crate::__private::{Arg, Launch};
 use crate::shape::Shape;
 use crate::{
-    Access, Buffer, ClType, Image, Kernel, Local, Pixel, ReadOnly, ReadWrite, Readable, Sampler, Writable,
-    WriteOnly,
+    Access, Buffer, ClType, Image, Kernel, Local, Pixel, ReadOnly, ReadWrite, Readable, Sampler,
+    Writable, WriteOnly,
 };
 
 /// An image parameter of the shape `S`, with the access `A`.

@@ -16,8 +16,12 @@ use crate::memory::Block;
 use crate::{Buffer, ClType, Context, Device, Error, ErrorKind, Event, Queue, Result};
 
 fn not_null(raw: *mut c_void, what: &str) -> Result<NonNull<c_void>> {
-    NonNull::new(raw)
-        .ok_or_else(|| Error::new(ErrorKind::InvalidInput, format!("the {what} to adopt is null")))
+    NonNull::new(raw).ok_or_else(|| {
+        Error::new(
+            ErrorKind::InvalidInput,
+            format!("the {what} to adopt is null"),
+        )
+    })
 }
 
 fn same_context(ctx: &Context, owner: usize, what: &str) -> Result<()> {
@@ -91,7 +95,10 @@ impl<T: ClType> Buffer<T> {
         };
         same_context(ctx, owner, "buffer")?;
         if kind != CL_MEM_OBJECT_BUFFER {
-            return Err(Error::new(ErrorKind::InvalidInput, "the memory object to adopt is not a buffer"));
+            return Err(Error::new(
+                ErrorKind::InvalidInput,
+                "the memory object to adopt is not a buffer",
+            ));
         }
         // SAFETY: as above.
         let (parent, start): (usize, usize) = unsafe {
@@ -106,9 +113,17 @@ impl<T: ClType> Buffer<T> {
             Some(parent) => {
                 // SAFETY: a sub-buffer keeps its parent alive.
                 let (parent, size) = unsafe {
-                    (super::Mem::retain(parent)?, query!(clGetMemObjectInfo(parent.as_ptr(), CL_MEM_SIZE))?)
+                    (
+                        super::Mem::retain(parent)?,
+                        query!(clGetMemObjectInfo(parent.as_ptr(), CL_MEM_SIZE))?,
+                    )
                 };
-                Self::adopt(ctx, Block::new(parent, size), start..start + bytes, Some(mem))
+                Self::adopt(
+                    ctx,
+                    Block::new(parent, size),
+                    start..start + bytes,
+                    Some(mem),
+                )
             }
         }
     }

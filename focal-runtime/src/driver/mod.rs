@@ -86,7 +86,10 @@ pub(crate) type Result<T> = std::result::Result<T, Failure>;
 /// Its methods take raw pointers, though they are not marked `unsafe`: each call must follow the specification.
 #[inline]
 unsafe fn api() -> Result<&'static cl3::OpenClRuntime> {
-    cl3::load_library().as_ref().map_err(|_| Failure { call: "dlopen", code: DLOPEN_RUNTIME_LOAD_FAILED })
+    cl3::load_library().as_ref().map_err(|_| Failure {
+        call: "dlopen",
+        code: DLOPEN_RUNTIME_LOAD_FAILED,
+    })
 }
 
 #[inline]
@@ -131,5 +134,7 @@ fn fetch_list<T: Clone + Default>(
 }
 
 fn text(bytes: Vec<u8>) -> String {
-    String::from_utf8_lossy(&bytes).trim_matches(|c: char| c == '\0' || c.is_whitespace()).to_owned()
+    String::from_utf8_lossy(&bytes)
+        .trim_matches(|c: char| c == '\0' || c.is_whitespace())
+        .to_owned()
 }

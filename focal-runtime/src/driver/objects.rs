@@ -22,7 +22,16 @@ impl Context {
         let properties: [isize; 3] = [CL_CONTEXT_PLATFORM, platform.raw() as isize, 0];
         let (count, ids) = (devices.len() as u32, devices.as_ptr().cast());
         // SAFETY: the properties end with 0, and `ids` holds `count` live devices.
-        unsafe { create!(clCreateContext(properties.as_ptr(), count, ids, None, null_mut())) }.map(Self)
+        unsafe {
+            create!(clCreateContext(
+                properties.as_ptr(),
+                count,
+                ids,
+                None,
+                null_mut()
+            ))
+        }
+        .map(Self)
     }
 
     pub(crate) fn queue(&self, device: DeviceId, properties: u64) -> Result<Queue> {
@@ -32,11 +41,22 @@ impl Context {
 
     pub(crate) fn buffer(&self, bytes: usize) -> Result<Mem> {
         // SAFETY: the context is live, and no host memory is given.
-        unsafe { create!(clCreateBuffer(self.raw(), CL_MEM_READ_WRITE, bytes, null_mut())) }.map(Mem)
+        unsafe {
+            create!(clCreateBuffer(
+                self.raw(),
+                CL_MEM_READ_WRITE,
+                bytes,
+                null_mut()
+            ))
+        }
+        .map(Mem)
     }
 
     pub(crate) fn buffer_holding(&self, data: &[u8]) -> Result<Mem> {
-        let (flags, host) = (CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, data.as_ptr().cast_mut().cast());
+        let (flags, host) = (
+            CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+            data.as_ptr().cast_mut().cast(),
+        );
         // SAFETY: the driver only reads `data`, and only during the call.
         unsafe { create!(clCreateBuffer(self.raw(), flags, data.len(), host)) }.map(Mem)
     }
@@ -49,8 +69,10 @@ impl Context {
         size: [usize; 4],
         of: Option<&Mem>,
     ) -> Result<Mem> {
-        let format =
-            cl_image_format { image_channel_order: format.order, image_channel_data_type: format.channel };
+        let format = cl_image_format {
+            image_channel_order: format.order,
+            image_channel_data_type: format.channel,
+        };
         let description = cl_image_desc {
             image_type: shape,
             image_width: size[0],
@@ -79,13 +101,33 @@ impl Context {
     pub(crate) fn image_formats(&self, shape: u32) -> Result<Vec<ImageFormat>> {
         // SAFETY: `fetch_list` gives room for `n` formats, which have `cl_image_format`'s layout.
         fetch_list(None, |n, formats: *mut ImageFormat, count| unsafe {
-            call!(clGetSupportedImageFormats(self.raw(), CL_MEM_READ_WRITE, shape, n, formats.cast(), count))
+            call!(clGetSupportedImageFormats(
+                self.raw(),
+                CL_MEM_READ_WRITE,
+                shape,
+                n,
+                formats.cast(),
+                count
+            ))
         })
     }
 
-    pub(crate) fn sampler(&self, normalized: bool, addressing: u32, filter: u32) -> Result<Sampler> {
+    pub(crate) fn sampler(
+        &self,
+        normalized: bool,
+        addressing: u32,
+        filter: u32,
+    ) -> Result<Sampler> {
         // SAFETY: the context is live.
-        unsafe { create!(clCreateSampler(self.raw(), normalized.into(), addressing, filter)) }.map(Sampler)
+        unsafe {
+            create!(clCreateSampler(
+                self.raw(),
+                normalized.into(),
+                addressing,
+                filter
+            ))
+        }
+        .map(Sampler)
     }
 }
 
@@ -106,7 +148,12 @@ impl Mem {
         let region: [usize; 2] = [bytes.start, bytes.len()];
         // SAFETY: `region` has the layout of `cl_buffer_region`.
         unsafe {
-            create!(clCreateSubBuffer(self.raw(), 0, CL_BUFFER_CREATE_TYPE_REGION, region.as_ptr().cast()))
+            create!(clCreateSubBuffer(
+                self.raw(),
+                0,
+                CL_BUFFER_CREATE_TYPE_REGION,
+                region.as_ptr().cast()
+            ))
         }
         .map(Mem)
     }

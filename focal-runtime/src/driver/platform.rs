@@ -26,9 +26,10 @@ pub(crate) fn library_error() -> Option<String> {
 impl PlatformId {
     pub(crate) fn all() -> Result<Vec<Self>> {
         // SAFETY: `fetch_list` gives room for `n` ids.
-        let ids = fetch_list(Some(CL_PLATFORM_NOT_FOUND_KHR), |n, ids: *mut usize, count| unsafe {
-            call!(clGetPlatformIDs(n, ids.cast(), count))
-        });
+        let ids = fetch_list(
+            Some(CL_PLATFORM_NOT_FOUND_KHR),
+            |n, ids: *mut usize, count| unsafe { call!(clGetPlatformIDs(n, ids.cast(), count)) },
+        );
         Ok(ids?.into_iter().map(Self).collect())
     }
 
@@ -38,9 +39,18 @@ impl PlatformId {
 
     pub(crate) fn devices(self) -> Result<Vec<DeviceId>> {
         // SAFETY: the platform is live, and `fetch_list` gives room for `n` ids.
-        let ids = fetch_list(Some(CL_DEVICE_NOT_FOUND), |n, ids: *mut usize, count| unsafe {
-            call!(clGetDeviceIDs(self.raw(), CL_DEVICE_TYPE_ALL, n, ids.cast(), count))
-        });
+        let ids = fetch_list(
+            Some(CL_DEVICE_NOT_FOUND),
+            |n, ids: *mut usize, count| unsafe {
+                call!(clGetDeviceIDs(
+                    self.raw(),
+                    CL_DEVICE_TYPE_ALL,
+                    n,
+                    ids.cast(),
+                    count
+                ))
+            },
+        );
         Ok(ids?.into_iter().map(DeviceId).collect())
     }
 

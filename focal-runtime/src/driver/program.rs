@@ -14,8 +14,15 @@ impl Program {
         let terminated = format!("{source}\n\0");
         let (start, length) = (terminated.as_ptr().cast(), source.len() + 1);
         // SAFETY: one string of `length` bytes, which the driver copies.
-        unsafe { create!(clCreateProgramWithSource(context.raw(), 1, &raw const start, &raw const length)) }
-            .map(Self)
+        unsafe {
+            create!(clCreateProgramWithSource(
+                context.raw(),
+                1,
+                &raw const start,
+                &raw const length
+            ))
+        }
+        .map(Self)
     }
 
     /// Each binary must be whole, as `binaries` gave it: drivers crash on a damaged one.
@@ -41,23 +48,48 @@ impl Program {
     /// Builds for all the devices of the context.
     pub(crate) fn build(&mut self, options: &CStr) -> Result<()> {
         // SAFETY: with no callback, the build ends within the call.
-        unsafe { call!(clBuildProgram(self.raw(), 0, null(), options.as_ptr(), None, null_mut())) }
+        unsafe {
+            call!(clBuildProgram(
+                self.raw(),
+                0,
+                null(),
+                options.as_ptr(),
+                None,
+                null_mut()
+            ))
+        }
     }
 
     pub(crate) fn log(&self, device: DeviceId) -> Result<String> {
         // SAFETY: both objects are live.
-        unsafe { query_all!(clGetProgramBuildInfo(self.raw(), device.raw(), CL_PROGRAM_BUILD_LOG)) }.map(text)
+        unsafe {
+            query_all!(clGetProgramBuildInfo(
+                self.raw(),
+                device.raw(),
+                CL_PROGRAM_BUILD_LOG
+            ))
+        }
+        .map(text)
     }
 
     /// One binary for each device of the context, in its order.
     pub(crate) fn binaries(&self) -> Result<Vec<Vec<u8>>> {
         // SAFETY: the program is live.
-        let sizes: Vec<usize> = unsafe { query_all!(clGetProgramInfo(self.raw(), CL_PROGRAM_BINARY_SIZES)) }?;
+        let sizes: Vec<usize> =
+            unsafe { query_all!(clGetProgramInfo(self.raw(), CL_PROGRAM_BINARY_SIZES)) }?;
         let mut binaries: Vec<Vec<u8>> = sizes.iter().map(|&size| vec![0; size]).collect();
         let mut starts: Vec<*mut u8> = binaries.iter_mut().map(Vec::as_mut_ptr).collect();
         let (size, value) = (size_of_val(starts.as_slice()), starts.as_mut_ptr().cast());
         // SAFETY: each pointer has the room that the driver asked for.
-        unsafe { call!(clGetProgramInfo(self.raw(), CL_PROGRAM_BINARIES, size, value, null_mut())) }?;
+        unsafe {
+            call!(clGetProgramInfo(
+                self.raw(),
+                CL_PROGRAM_BINARIES,
+                size,
+                value,
+                null_mut()
+            ))
+        }?;
         Ok(binaries)
     }
 
@@ -83,7 +115,14 @@ impl Kernel {
     #[inline]
     pub(crate) fn set_value(&mut self, index: usize, value: &[u8]) -> Result<()> {
         // SAFETY: the driver copies the bytes.
-        unsafe { call!(clSetKernelArg(self.raw(), index as u32, value.len(), value.as_ptr().cast())) }
+        unsafe {
+            call!(clSetKernelArg(
+                self.raw(),
+                index as u32,
+                value.len(),
+                value.as_ptr().cast()
+            ))
+        }
     }
 
     pub(crate) fn set_local(&mut self, index: usize, bytes: usize) -> Result<()> {
@@ -104,7 +143,12 @@ impl Kernel {
     fn set_handle(&mut self, index: usize, handle: *mut c_void) -> Result<()> {
         // SAFETY: the value is a live handle or null, and the driver copies it.
         unsafe {
-            call!(clSetKernelArg(self.raw(), index as u32, size_of_val(&handle), (&raw const handle).cast()))
+            call!(clSetKernelArg(
+                self.raw(),
+                index as u32,
+                size_of_val(&handle),
+                (&raw const handle).cast()
+            ))
         }
     }
 }

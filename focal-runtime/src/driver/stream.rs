@@ -49,7 +49,15 @@ mod tests {
         for (start, len) in (0..17).flat_map(|start| (0..220).map(move |len| (start, len))) {
             let mut to = [0; 250];
             super::stream(&mut to[start..start + len], &from[3..3 + len]);
-            assert_eq!(to[..], [&vec![0; start], &from[3..3 + len], &vec![0; 250 - start - len]].concat());
+            assert_eq!(
+                to[..],
+                [
+                    &vec![0; start],
+                    &from[3..3 + len],
+                    &vec![0; 250 - start - len]
+                ]
+                .concat()
+            );
         }
     }
 }

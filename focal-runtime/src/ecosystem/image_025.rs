@@ -71,6 +71,7 @@ impl<P: ImagePixel> FromImage<P> for Image2D<P> {
 impl<P: ImagePixel, A: Access> ToImage<P> for Image2D<P, A> {
     fn to_image(&self, q: &Queue) -> Result<ImageBuffer<P::Host, Vec<P::Subpixel>>> {
         let mut picture = ImageBuffer::new(self.size()[0] as u32, self.size()[1] as u32);
-        self.read(q, bytemuck::cast_slice_mut::<P::Subpixel, P>(&mut picture)).map(|()| picture)
+        self.read(q, bytemuck::cast_slice_mut::<P::Subpixel, P>(&mut picture))
+            .map(|()| picture)
     }
 }

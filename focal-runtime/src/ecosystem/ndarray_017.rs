@@ -45,7 +45,9 @@ pub trait ArrayTransfers<T>: sealed::Sealed {
 }
 
 fn packed<T: ClType, D: Dimension>(array: &ArrayRef<T, D>) -> Cow<'_, [T]> {
-    array.as_slice().map_or_else(|| array.iter().copied().collect(), Cow::Borrowed)
+    array
+        .as_slice()
+        .map_or_else(|| array.iter().copied().collect(), Cow::Borrowed)
 }
 
 impl<T: ClType> FromArray<T> for Buffer<T> {
@@ -62,7 +64,9 @@ impl<T: ClType, A: Access> ArrayTransfers<T> for Buffer<T, A> {
     fn read_array<D: Dimension>(&self, q: &Queue, array: &mut ArrayRef<T, D>) -> Result<()> {
         match array.as_slice_mut() {
             Some(elements) => self.read(q, elements),
-            None => self.to_array(q, array.raw_dim()).map(|elements| array.assign(&elements)),
+            None => self
+                .to_array(q, array.raw_dim())
+                .map(|elements| array.assign(&elements)),
         }
     }
 

@@ -24,7 +24,10 @@ impl IntoFuture for Event {
     type IntoFuture = EventFuture;
 
     fn into_future(self) -> EventFuture {
-        EventFuture { event: self, waker: None }
+        EventFuture {
+            event: self,
+            waker: None,
+        }
     }
 }
 
@@ -50,12 +53,22 @@ impl Future for EventFuture {
         } else {
             let slot = Arc::new(Mutex::new(waker));
             let (wakers, shared) = (waking_thread()?, slot.clone());
-            let wake = move || lock(&shared).take().into_iter().for_each(|waker| drop(wakers.send(waker)));
-            self.event.with_driver("awaiting an event", |event| event.at_end(Box::new(wake)))?;
+            let wake = move || {
+                lock(&shared)
+                    .take()
+                    .into_iter()
+                    .for_each(|waker| drop(wakers.send(waker)))
+            };
+            self.event
+                .with_driver("awaiting an event", |event| event.at_end(Box::new(wake)))?;
             self.waker = Some(slot);
         }
         // The command may have ended before the waker was in place, and Oclgrind then never calls back.
-        if self.event.is_complete()? { Poll::Ready(Ok(())) } else { Poll::Pending }
+        if self.event.is_complete()? {
+            Poll::Ready(Ok(()))
+        } else {
+            Poll::Pending
+        }
     }
 }
 
@@ -75,7 +88,10 @@ fn waking_thread() -> Result<Sender<Waker>> {
     {
         Ok(_) => Ok(sender.insert(new).clone()),
         Err(error) => {
-            refuse!(OutOfMemory, "awaiting an event needs a thread, which could not start: {error}")
+            refuse!(
+                OutOfMemory,
+                "awaiting an event needs a thread, which could not start: {error}"
+            )
         }
     }
 }

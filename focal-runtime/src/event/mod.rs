@@ -38,7 +38,10 @@ pub struct Event {
 impl Event {
     #[inline]
     pub(crate) fn new(ctx: &Context, ticket: Arc<Ticket>) -> Self {
-        Self { ticket, ctx: ctx.clone() }
+        Self {
+            ticket,
+            ctx: ctx.clone(),
+        }
     }
 
     pub(crate) fn adopt(ctx: &Context, event: driver::Event) -> Self {
@@ -71,7 +74,10 @@ impl Event {
                 Unsupported,
                 "this event has no duration, because its queue doesn't profile; {HOW_TO_PROFILE}"
             ),
-            None => refuse!(Unsupported, "a user event or an adopted one has no duration"),
+            None => refuse!(
+                Unsupported,
+                "a user event or an adopted one has no duration"
+            ),
         }
         self.wait()?;
         let (start, end) = self.with_driver("timing an event", |_| self.ticket.times())?;
@@ -80,7 +86,9 @@ impl Event {
 
     /// The `cl_event`, valid while this event lives. Its queue is flushed, so that other queues may wait for it.
     pub fn raw(&self) -> Result<*mut c_void> {
-        self.with_driver("getting an event's handle", |event| self.ticket.flush().map(|()| event.raw()))
+        self.with_driver("getting an event's handle", |event| {
+            self.ticket.flush().map(|()| event.raw())
+        })
     }
 
     fn with_driver<T>(

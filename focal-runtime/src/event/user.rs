@@ -32,7 +32,11 @@ impl UserEvent {
         ticket.gates.push(gate.clone());
         let ticket = Arc::new(ticket);
         ctx.0.order.add_gate(ticket.clone());
-        Ok(Self(Arc::new(Owner { event: Event::new(ctx, ticket), gate, completing: Mutex::new(()) })))
+        Ok(Self(Arc::new(Owner {
+            event: Event::new(ctx, ticket),
+            gate,
+            completing: Mutex::new(()),
+        })))
     }
 
     /// The event to put in wait lists.
@@ -44,7 +48,9 @@ impl UserEvent {
     pub fn complete(&self) -> Result<()> {
         let _completing = lock(&self.0.completing);
         if !self.0.gate.completed.load(Acquire) {
-            self.0.open().map_err(|error| error.during("completing a user event"))?;
+            self.0
+                .open()
+                .map_err(|error| error.during("completing a user event"))?;
             self.0.gate.completed.store(true, Release);
         }
         Ok(())
@@ -53,7 +59,11 @@ impl UserEvent {
 
 impl Owner {
     fn open(&self) -> Result<()> {
-        self.event.ticket.event.get().map_or(Ok(()), driver::Event::complete)?;
+        self.event
+            .ticket
+            .event
+            .get()
+            .map_or(Ok(()), driver::Event::complete)?;
         self.event.ctx.0.order.remove_gate(&self.event.ticket);
         Ok(())
     }

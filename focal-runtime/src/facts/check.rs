@@ -30,7 +30,15 @@ pub(super) fn check<'f>(
     strict: bool,
 ) -> Result<()> {
     let regions = &Cell::new(if strict { STRICT_REGIONS } else { REGIONS });
-    formulas.try_for_each(|formula| Check { formula, launch, strict, regions }.run())
+    formulas.try_for_each(|formula| {
+        Check {
+            formula,
+            launch,
+            strict,
+            regions,
+        }
+        .run()
+    })
 }
 
 impl<L: LaunchView> Check<'_, L> {
@@ -46,9 +54,17 @@ impl<L: LaunchView> Check<'_, L> {
 
     fn run_with(&self, spans: &mut [Span]) -> Result<()> {
         let mut evaluator = Evaluator::new(self.launch, &self.formula.steps, spans);
-        let claims = if evaluator.run() { &self.formula.claims[..] } else { &[] };
+        let claims = if evaluator.run() {
+            &self.formula.claims[..]
+        } else {
+            &[]
+        };
         let may_overflow = self.strict && evaluator.dropped_overflows;
-        if may_overflow || !claims.iter().all(|(step, claim)| spans[*step].lies_in(self.allowed(claim))) {
+        if may_overflow
+            || !claims
+                .iter()
+                .all(|(step, claim)| spans[*step].lies_in(self.allowed(claim)))
+        {
             return self.examine(claims, spans, may_overflow);
         }
         Ok(())
@@ -58,12 +74,26 @@ impl<L: LaunchView> Check<'_, L> {
     #[inline]
     fn allowed(&self, claim: &Claim) -> Span {
         match *claim {
-            Claim::Memory { param, unit, bytes, element } => {
+            Claim::Memory {
+                param,
+                unit,
+                bytes,
+                element,
+            } => {
                 let len = self.launch.len(param) as i128;
                 let is_plain = unit == element && bytes == element;
-                Span::new(0, if is_plain { len - 1 } else { (len * element - bytes).div_euclid(unit) })
+                Span::new(
+                    0,
+                    if is_plain {
+                        len - 1
+                    } else {
+                        (len * element - bytes).div_euclid(unit)
+                    },
+                )
             }
-            Claim::Pixels { param, ref suffix } if self.launch.pixel_suffix(param) != Some(suffix) => {
+            Claim::Pixels { param, ref suffix }
+                if self.launch.pixel_suffix(param) != Some(suffix) =>
+            {
                 Span::NONE
             }
             Claim::Holds(_) => Span::TRUE,
@@ -76,8 +106,16 @@ impl<L: LaunchView> Check<'_, L> {
     #[cold]
     fn examine(&self, claims: &[(usize, Claim)], spans: &[Span], may_overflow: bool) -> Result<()> {
         let mut hasher = DefaultHasher::new();
-        (self.strict, self.launch.grid().global, self.launch.grid().offset, spans).hash(&mut hasher);
-        claims.iter().for_each(|(_, claim)| self.allowed(claim).hash(&mut hasher));
+        (
+            self.strict,
+            self.launch.grid().global,
+            self.launch.grid().offset,
+            spans,
+        )
+            .hash(&mut hasher);
+        claims
+            .iter()
+            .for_each(|(_, claim)| self.allowed(claim).hash(&mut hasher));
         let digest = hasher.finish();
         if self.formula.last_passed.load(Relaxed) == digest {
             return Ok(());
@@ -86,7 +124,12 @@ impl<L: LaunchView> Check<'_, L> {
             let allowed = self.allowed(claim);
             match *claim {
                 _ if spans[step].lies_in(allowed) => {}
-                Claim::Memory { param, unit, bytes, element } => {
+                Claim::Memory {
+                    param,
+                    unit,
+                    bytes,
+                    element,
+                } => {
                     for forbidden in [Span::at_least(allowed.hi + 1), Span::at_most(-1)] {
                         if !spans[step].meet(forbidden).is_empty() {
                             self.overrun(step, forbidden, param, [unit, bytes, element])?;
@@ -114,8 +157,14 @@ impl<L: LaunchView> Check<'_, L> {
     }
 
     fn overrun(&self, step: usize, forbidden: Span, param: usize, sizes: [i128; 3]) -> Result<()> {
-        let (name, len, [unit, bytes, element]) = (self.launch.name(param), self.launch.len(param), sizes);
-        let has = || format!("`{name}` has {len} element{}", if len == 1 { "" } else { "s" });
+        let (name, len, [unit, bytes, element]) =
+            (self.launch.name(param), self.launch.len(param), sizes);
+        let has = || {
+            format!(
+                "`{name}` has {len} element{}",
+                if len == 1 { "" } else { "s" }
+            )
+        };
         match self.search(&self.formula.steps, step, forbidden) {
             Outcome::Found(id, index) if index < 0 => refuse!(
                 OutOfBounds,
@@ -137,14 +186,20 @@ impl<L: LaunchView> Check<'_, L> {
                 )
             }
             Outcome::Undecided if self.strict => {
-                refuse!(OutOfBounds, "{}, and `strict` can't show that this launch stays within them", has())
+                refuse!(
+                    OutOfBounds,
+                    "{}, and `strict` can't show that this launch stays within them",
+                    has()
+                )
             }
             Outcome::Never | Outcome::Undecided => Ok(()),
         }
     }
 
     fn wrong_pixels(&self, step: usize, param: usize, used: &str) -> Result<()> {
-        let Outcome::Found(..) = self.search(&self.formula.steps, step, Span::ALL) else { return Ok(()) };
+        let Outcome::Found(..) = self.search(&self.formula.steps, step, Span::ALL) else {
+            return Ok(());
+        };
         let class = |suffix| match suffix {
             "f" => "floating or normalized",
             "i" => "signed integer",
@@ -161,32 +216,44 @@ impl<L: LaunchView> Check<'_, L> {
     }
 
     fn broken(&self, contract: &str, spans: &[Span]) -> String {
-        let shown =
-            self.formula.claims.iter().filter_map(|(step, claim)| match (claim, spans[*step].value()) {
+        let shown = self.formula.claims.iter().filter_map(|(step, claim)| {
+            match (claim, spans[*step].value()) {
                 (Claim::Show(term), Some(value)) => Some(format!("{term} = {value}")),
-                (Claim::Show(term), None) => Some(format!("{term} is beyond 128 bits or divides by zero")),
+                (Claim::Show(term), None) => {
+                    Some(format!("{term} is beyond 128 bits or divides by zero"))
+                }
                 _ => None,
-            });
+            }
+        });
         let values = shown.collect::<Vec<_>>().join(", ");
-        format!("it requires `{contract}`{}{values}", if values.is_empty() { "" } else { ", but " })
+        format!(
+            "it requires `{contract}`{}{values}",
+            if values.is_empty() { "" } else { ", but " }
+        )
     }
 
     /// Refuses a launch in which an index, a guard or a loop may leave the range where C defines it.
     fn overflow(&self) -> Result<()> {
         for (at, step) in self.formula.steps.iter().enumerate() {
-            let Step::Fit(value, Span { lo, hi }) = *step else { continue };
+            let Step::Fit(value, Span { lo, hi }) = *step else {
+                continue;
+            };
             for forbidden in [Span::at_least(hi + 1), Span::at_most(lo - 1)] {
                 let reason = match self.search(&self.formula.steps[..at], value, forbidden) {
                     Outcome::Never => continue,
                     Outcome::Found(id, value) => format!("{} computes {value}", self.work_item(id)),
                     Outcome::Undecided => "a work-item may compute a value".into(),
                 };
-                let name = self.formula.claims.iter().find_map(|(_, claim)| match *claim {
-                    Claim::Memory { param, .. } | Claim::Pixels { param, .. } => {
-                        Some(self.launch.name(param))
-                    }
-                    _ => None,
-                });
+                let name = self
+                    .formula
+                    .claims
+                    .iter()
+                    .find_map(|(_, claim)| match *claim {
+                        Claim::Memory { param, .. } | Claim::Pixels { param, .. } => {
+                            Some(self.launch.name(param))
+                        }
+                        _ => None,
+                    });
                 refuse!(
                     OutOfBounds,
                     "`strict` can't show that this launch stays within `{}`: {reason} outside the range from {lo} \

@@ -33,7 +33,13 @@ pub(super) fn whole(launch: &impl LaunchView, index: usize) -> Span {
 impl<'a, L: LaunchView> Evaluator<'a, L> {
     /// `spans` are those known so far, such as [`Span::ALL`].
     pub(super) fn new(launch: &'a L, steps: &'a [Step], spans: &'a mut [Span]) -> Self {
-        Self { launch, steps, spans, dropped_overflows: false, narrowed: 0 }
+        Self {
+            launch,
+            steps,
+            spans,
+            dropped_overflows: false,
+            narrowed: 0,
+        }
     }
 
     /// Goes through the steps once. Gives false if no work-item is left.
@@ -74,10 +80,13 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
         let count = |count: usize| Span::point(count as i128);
         match step {
             Step::Number(value) => Span::point(value),
-            Step::Argument { param, offset, bytes, is_signed } => {
-                integer(launch.value(param).get(offset..offset + bytes), is_signed)
-                    .map_or(Span::ALL, Span::point)
-            }
+            Step::Argument {
+                param,
+                offset,
+                bytes,
+                is_signed,
+            } => integer(launch.value(param).get(offset..offset + bytes), is_signed)
+                .map_or(Span::ALL, Span::point),
             Step::Len(param) => count(launch.len(param)),
             Step::Side(param, d) => count(launch.image_size(param)[d]),
             Step::Variable(index) => whole(launch, index),
@@ -125,13 +134,19 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
                 self.narrow(a, left) && self.narrow(b, right)
             }
             Step::Not(condition) => self.narrow(condition, Span::TRUE.sub(result)),
-            Step::Select(test, a, b) if spans[test] == Span::TRUE || spans[b].meet(result).is_empty() => {
+            Step::Select(test, a, b)
+                if spans[test] == Span::TRUE || spans[b].meet(result).is_empty() =>
+            {
                 self.narrow(test, Span::TRUE) && self.narrow(a, result)
             }
-            Step::Select(test, a, b) if spans[test] == Span::FALSE || spans[a].meet(result).is_empty() => {
+            Step::Select(test, a, b)
+                if spans[test] == Span::FALSE || spans[a].meet(result).is_empty() =>
+            {
                 self.narrow(test, Span::FALSE) && self.narrow(b, result)
             }
-            Step::Wrap(value, period) => self.narrow(value, spans[value].wrapping_to(result, period)),
+            Step::Wrap(value, period) => {
+                self.narrow(value, spans[value].wrapping_to(result, period))
+            }
             Step::Fit(value, _) => self.narrow(value, result),
             _ => true,
         }
@@ -147,7 +162,11 @@ fn integer(bytes: Option<&[u8]>, is_signed: bool) -> Option<i128> {
         _ => u64::from_ne_bytes(bytes.try_into().ok()?),
     };
     let spare = 64 - 8 * bytes.len();
-    Some(if is_signed { ((bits << spare) as i64 >> spare).into() } else { bits.into() })
+    Some(if is_signed {
+        ((bits << spare) as i64 >> spare).into()
+    } else {
+        bits.into()
+    })
 }
 
 #[inline]
@@ -172,7 +191,9 @@ fn apply(operator: Operator, a: Span, b: Span) -> Span {
 
 /// What the operands, now in `a` and `b`, must lie in for the operation to give `result`.
 fn invert(operator: Operator, result: Span, a: Span, b: Span) -> (Span, Span) {
-    let divisor = b.value().filter(|&divisor| divisor > 0 && divisor <= PASSES.hi && a.lo >= 0);
+    let divisor = b
+        .value()
+        .filter(|&divisor| divisor > 0 && divisor <= PASSES.hi && a.lo >= 0);
     match (operator, result, divisor) {
         (Operator::Add, ..) => (result.sub(b), result.sub(a)),
         (Operator::Sub, ..) => (result.add(b), a.sub(result)),
@@ -184,13 +205,24 @@ fn invert(operator: Operator, result: Span, a: Span, b: Span) -> (Span, Span) {
         }
         (Operator::Min | Operator::Max, ..) => {
             let is_min = matches!(operator, Operator::Min);
-            let loose = if is_min { Span::at_least(result.lo) } else { Span::at_most(result.hi) };
-            let given = |other: Span| if other.meet(result).is_empty() { result } else { loose };
+            let loose = if is_min {
+                Span::at_least(result.lo)
+            } else {
+                Span::at_most(result.hi)
+            };
+            let given = |other: Span| {
+                if other.meet(result).is_empty() {
+                    result
+                } else {
+                    loose
+                }
+            };
             (given(b), given(a))
         }
-        (Operator::Less, Span::TRUE, _) => {
-            (Span::at_most(b.sub(Span::TRUE).hi), Span::at_least(a.add(Span::TRUE).lo))
-        }
+        (Operator::Less, Span::TRUE, _) => (
+            Span::at_most(b.sub(Span::TRUE).hi),
+            Span::at_least(a.add(Span::TRUE).lo),
+        ),
         (Operator::Less, Span::FALSE, _) => (Span::at_least(b.lo), Span::at_most(a.hi)),
         (Operator::Equal, Span::TRUE, _) => (b, a),
         (Operator::Equal, Span::FALSE, _) => (a.without(b), b.without(a)),

@@ -61,7 +61,12 @@ pub(super) enum Operator {
 #[derive(Debug)]
 pub(super) enum Claim {
     /// It is an index in `unit`s of bytes, from which `bytes` bytes of a buffer of `element`s are used.
-    Memory { param: usize, unit: i128, bytes: i128, element: i128 },
+    Memory {
+        param: usize,
+        unit: i128,
+        bytes: i128,
+        element: i128,
+    },
     /// Where it is computed, an image is used by the built-ins with this suffix.
     Pixels { param: usize, suffix: String },
     /// It is the condition of the contract with this text.
@@ -97,7 +102,8 @@ impl Formula {
         let word = words.next()?;
         if !matches!(word, "memory" | "pixels" | "holds" | "show") {
             let step = Step::decode(word, words)?;
-            self.macros.extend(words.next().map(|name| (self.steps.len(), name.to_owned())));
+            self.macros
+                .extend(words.next().map(|name| (self.steps.len(), name.to_owned())));
             self.steps.push(step);
             return Some(());
         }
@@ -109,7 +115,10 @@ impl Formula {
                 bytes: next(words)?,
                 element: next(words)?,
             },
-            "pixels" => Claim::Pixels { param: next(words)?, suffix: next(words)? },
+            "pixels" => Claim::Pixels {
+                param: next(words)?,
+                suffix: next(words)?,
+            },
             "holds" => Claim::Holds(text.into()),
             _ => Claim::Show(text.into()),
         };
@@ -143,9 +152,16 @@ impl Step {
             "fit" => Self::Fit(next(words)?, Span::new(next(words)?, next(words)?)),
             "assume" => Self::Assume(next(words)?),
             _ => {
-                let operators = [Add, Sub, Mul, Div, Rem, Shl, Shr, And, Or, Xor, Min, Max, Less, Equal];
-                let mut names = "add sub mul div rem shl shr and or xor min max less equal".split(' ');
-                Self::Binary(operators[names.position(|name| name == word)?], next(words)?, next(words)?)
+                let operators = [
+                    Add, Sub, Mul, Div, Rem, Shl, Shr, And, Or, Xor, Min, Max, Less, Equal,
+                ];
+                let mut names =
+                    "add sub mul div rem shl shr and or xor min max less equal".split(' ');
+                Self::Binary(
+                    operators[names.position(|name| name == word)?],
+                    next(words)?,
+                    next(words)?,
+                )
             }
         })
     }

@@ -57,22 +57,31 @@ impl Facts {
             debug_assert!(formula.is_some(), "unreadable facts: {line}");
             Some((source, formula?))
         });
-        Self { splittable: text.lines().any(|line| line == "split"), formulas: formulas.collect() }
+        Self {
+            splittable: text.lines().any(|line| line == "split"),
+            formulas: formulas.collect(),
+        }
     }
 
     /// What still holds once `defines` (names and bodies) or other compiler options are given at run time: the
     /// contracts whose constants are unchanged, or replaced by plain numbers.
     pub(crate) fn with_run_time_defines(mut self, defines: &[(String, String)]) -> Self {
-        self.formulas.retain_mut(|(source, Formula { steps, macros, .. })| {
-            *source == Source::Contract
-                && macros.iter().all(|(step, name)| match defines.iter().find(|define| define.0 == *name) {
-                    Some((_, body)) => {
-                        decimal(body).map(|value| steps[*step] = Step::Number(value)).is_some()
-                    }
-                    None => true,
-                })
-        });
-        Self { splittable: false, ..self }
+        self.formulas
+            .retain_mut(|(source, Formula { steps, macros, .. })| {
+                *source == Source::Contract
+                    && macros.iter().all(|(step, name)| {
+                        match defines.iter().find(|define| define.0 == *name) {
+                            Some((_, body)) => decimal(body)
+                                .map(|value| steps[*step] = Step::Number(value))
+                                .is_some(),
+                            None => true,
+                        }
+                    })
+            });
+        Self {
+            splittable: false,
+            ..self
+        }
     }
 
     /// Whether the kernel can't tell one launch from several that cover the same ids.
@@ -92,12 +101,19 @@ impl Facts {
     /// be decided. The message names the parameter and the numbers. Allocates only to refuse.
     #[inline]
     pub(crate) fn check(&self, launch: &impl LaunchView, strict: bool) -> crate::Result<()> {
-        check::check(self.formulas.iter().map(|(_, formula)| formula), launch, strict)
+        check::check(
+            self.formulas.iter().map(|(_, formula)| formula),
+            launch,
+            strict,
+        )
     }
 }
 
 /// The value of a plain decimal number, which C reads as Rust does.
 fn decimal(text: &str) -> Option<i128> {
     let digits = text.trim().trim_end_matches(['u', 'U', 'l', 'L']);
-    digits.parse().ok().filter(|value: &i128| value.to_string() == digits)
+    digits
+        .parse()
+        .ok()
+        .filter(|value: &i128| value.to_string() == digits)
 }

@@ -40,15 +40,26 @@ pub(super) fn search(
 ) -> Outcome {
     let mut region: Region = std::array::from_fn(|index| Span::point(whole(launch, index).lo));
     variables(steps).for_each(|(_, index)| region[index] = whole(launch, index));
-    Search { launch, steps, target, forbidden, regions, spans: [Span::ALL; MOST_STEPS] }.within(region)
+    Search {
+        launch,
+        steps,
+        target,
+        forbidden,
+        regions,
+        spans: [Span::ALL; MOST_STEPS],
+    }
+    .within(region)
 }
 
 /// The step and the index of each variable.
 fn variables(steps: &[Step]) -> impl Iterator<Item = (usize, usize)> {
-    steps.iter().enumerate().filter_map(|(at, step)| match *step {
-        Step::Variable(index) => Some((at, index)),
-        _ => None,
-    })
+    steps
+        .iter()
+        .enumerate()
+        .filter_map(|(at, step)| match *step {
+            Step::Variable(index) => Some((at, index)),
+            _ => None,
+        })
 }
 
 impl<L: LaunchView> Search<'_, L> {
@@ -60,8 +71,12 @@ impl<L: LaunchView> Search<'_, L> {
     }
 
     fn within(&mut self, mut region: Region) -> Outcome {
-        let Self { target, forbidden, .. } = *self;
-        let Some(regions) = self.regions.checked_sub(1) else { return Outcome::Undecided };
+        let Self {
+            target, forbidden, ..
+        } = *self;
+        let Some(regions) = self.regions.checked_sub(1) else {
+            return Outcome::Undecided;
+        };
         *self.regions = regions;
         let mut evaluator = self.evaluator(&region);
         if !(0..ROUNDS).all(|_| evaluator.run() && evaluator.require(target, forbidden)) {

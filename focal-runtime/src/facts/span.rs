@@ -66,7 +66,11 @@ impl Span {
     }
 
     pub(super) fn sub(self, other: Self) -> Self {
-        if other.is_endless() { Self::ALL } else { self.add(Self::new(-other.hi, -other.lo)) }
+        if other.is_endless() {
+            Self::ALL
+        } else {
+            self.add(Self::new(-other.hi, -other.lo))
+        }
     }
 
     /// For an operation that is monotonic in each operand.
@@ -77,7 +81,11 @@ impl Span {
         }
         let at = |a, b| apply(a, b).map_or(Self::ALL, Self::point);
         let edge = |b| at(self.lo, b).join(at(self.hi, b));
-        if other.lo == other.hi { edge(other.lo) } else { edge(other.lo).join(edge(other.hi)) }
+        if other.lo == other.hi {
+            edge(other.lo)
+        } else {
+            edge(other.lo).join(edge(other.hi))
+        }
     }
 
     pub(super) fn mul(self, other: Self) -> Self {
@@ -92,7 +100,11 @@ impl Span {
     }
 
     pub(super) fn div(self, other: Self) -> Self {
-        if other.has_zero() { Self::ALL } else { self.corners(other, i128::checked_div) }
+        if other.has_zero() {
+            Self::ALL
+        } else {
+            self.corners(other, i128::checked_div)
+        }
     }
 
     pub(super) fn rem(self, other: Self) -> Self {
@@ -107,7 +119,11 @@ impl Span {
     }
 
     pub(super) fn shift(self, count: Self, apply: fn(i128, i128) -> Option<i128>) -> Self {
-        if count.lies_in(Self::new(0, 126)) { self.corners(count, apply) } else { Self::ALL }
+        if count.lies_in(Self::new(0, 126)) {
+            self.corners(count, apply)
+        } else {
+            Self::ALL
+        }
     }
 
     pub(super) fn and(self, other: Self) -> Self {
@@ -144,8 +160,12 @@ impl Span {
             return self;
         }
         let start = period.reduce(self.lo);
-        let moved =
-            Self::checked(Some(start), self.hi.checked_sub(self.lo).and_then(|n| n.checked_add(start)));
+        let moved = Self::checked(
+            Some(start),
+            self.hi
+                .checked_sub(self.lo)
+                .and_then(|n| n.checked_add(start)),
+        );
         if moved.lies_in(period) { moved } else { period }
     }
 
@@ -161,9 +181,21 @@ impl Span {
         } else if self.is_endless() {
             return self;
         }
-        let (size, first, last) = (period.hi - period.lo + 1, period.reduce(self.lo), period.reduce(self.hi));
-        let up = if first > result.hi { result.lo + size - first } else { (result.lo - first).max(0) };
-        let down = if last < result.lo { last + size - result.hi } else { (last - result.hi).max(0) };
+        let (size, first, last) = (
+            period.hi - period.lo + 1,
+            period.reduce(self.lo),
+            period.reduce(self.hi),
+        );
+        let up = if first > result.hi {
+            result.lo + size - first
+        } else {
+            (result.lo - first).max(0)
+        };
+        let down = if last < result.lo {
+            last + size - result.hi
+        } else {
+            (last - result.hi).max(0)
+        };
         Self::new(self.lo.saturating_add(up), self.hi.saturating_sub(down))
     }
 
@@ -174,12 +206,18 @@ impl Span {
         }
         let ceiling = |by: i128| self.lo.div_euclid(by) + i128::from(self.lo.rem_euclid(by) != 0);
         let floor = |by: i128| self.hi.div_euclid(by);
-        Self::new(ceiling(factor.lo).min(ceiling(factor.hi)), floor(factor.lo).max(floor(factor.hi)))
+        Self::new(
+            ceiling(factor.lo).min(ceiling(factor.hi)),
+            floor(factor.lo).max(floor(factor.hi)),
+        )
     }
 
     /// What is left without `other`, as far as a span can say.
     pub(super) fn without(self, other: Self) -> Self {
         let trim = |end: i128| i128::from(other.value() == Some(end));
-        Self::new(self.lo.saturating_add(trim(self.lo)), self.hi.saturating_sub(trim(self.hi)))
+        Self::new(
+            self.lo.saturating_add(trim(self.lo)),
+            self.hi.saturating_sub(trim(self.hi)),
+        )
     }
 }

@@ -37,7 +37,12 @@ pub(super) struct Kind {
 
 impl ImageCore {
     /// An image with no contents yet, or one of `buffer`.
-    pub(super) fn new(q: &Queue, kind: &Kind, sides: &[usize], buffer: Option<Arc<View>>) -> Result<Self> {
+    pub(super) fn new(
+        q: &Queue,
+        kind: &Kind,
+        sides: &[usize],
+        buffer: Option<Arc<View>>,
+    ) -> Result<Self> {
         let pixels = kind.check(q, sides)?;
         let mut size = [0; 4];
         size[..sides.len()].copy_from_slice(sides);
@@ -48,11 +53,21 @@ impl ImageCore {
         let buffer = match buffer {
             None if kind.layout.object == CL_MEM_OBJECT_IMAGE1D_BUFFER => {
                 let zero = |view: &View| view.fill(q, &[0], true).map(drop);
-                Some(View::allocate(q, bytes, (pixels, kind.pixel_name), false, &zero)?)
+                Some(View::allocate(
+                    q,
+                    bytes,
+                    (pixels, kind.pixel_name),
+                    false,
+                    &zero,
+                )?)
             }
             given => given,
         };
-        let of = buffer.as_ref().map(|view| view.object()).transpose()?.flatten();
+        let of = buffer
+            .as_ref()
+            .map(|view| view.object())
+            .transpose()?
+            .flatten();
         let mem = q.ctx.0.raw.image(kind.layout.object, kind.format, size, of).map_err(|failure| {
             let is_part = buffer.as_ref().is_some_and(|view| view.sub_buffer().is_some());
             match Error::from(failure) {
@@ -85,7 +100,9 @@ impl ImageCore {
     }
 
     pub(crate) fn object(&self) -> Option<&Mem> {
-        self.over_buffer.as_ref().or(self.view.block().map(|block| &block.mem))
+        self.over_buffer
+            .as_ref()
+            .or(self.view.block().map(|block| &block.mem))
     }
 
     /// A region of an image that has `sides`, and its number of pixels.
@@ -96,16 +113,28 @@ impl ImageCore {
         size: &[usize],
     ) -> Result<(Target<'_>, usize)> {
         let (origin, size) = check_box(origin, size, sides, "image")?;
-        let (pixels, pixel_bytes, view) = (size.iter().product::<usize>(), self.pixel_bytes, &*self.view);
+        let (pixels, pixel_bytes, view) = (
+            size.iter().product::<usize>(),
+            self.pixel_bytes,
+            &*self.view,
+        );
         let mut span = view.bytes.clone();
-        let place = view.block().filter(|_| pixels > 0).map(|Block { mem, .. }| {
-            if self.over_buffer.is_none() {
-                return Place::Pixels { mem, origin, size, pixel_bytes };
-            }
-            let (start, len) = (span.start + origin[0] * pixel_bytes, pixels * pixel_bytes);
-            span = start..start + len;
-            Place::Bytes { mem, start, len }
-        });
+        let place = view
+            .block()
+            .filter(|_| pixels > 0)
+            .map(|Block { mem, .. }| {
+                if self.over_buffer.is_none() {
+                    return Place::Pixels {
+                        mem,
+                        origin,
+                        size,
+                        pixel_bytes,
+                    };
+                }
+                let (start, len) = (span.start + origin[0] * pixel_bytes, pixels * pixel_bytes);
+                span = start..start + len;
+                Place::Bytes { mem, start, len }
+            });
         Ok((Target { view, place, span }, pixels))
     }
 }
@@ -113,7 +142,9 @@ impl ImageCore {
 /// Goes through a buffer, because OpenCL's own fill takes a colour and rounds it, not the pixel's bits.
 pub(super) fn fill(q: &Queue, target: &Target<'_>, pixel: &[u8]) -> Result<Event> {
     q.submit(target.command(q, Operation::Fill)?, |steps| {
-        let Some(place) = target.place else { return Ok(()) };
+        let Some(place) = target.place else {
+            return Ok(());
+        };
         let (len, mem) = (place.bytes(), &q.ctx.0.raw.buffer(place.bytes())?);
         memory::fill(q, steps, mem, 0, len, pixel)?;
         steps.run(|to| to.copy(Place::Bytes { mem, start: 0, len }, place))
@@ -131,7 +162,11 @@ impl Kind {
         let name = |format: ImageFormat| pixel::name(format, self.layout.depth);
         if !formats.contains(&self.format) || name(self.format).is_none() {
             let supported: Vec<String> = formats.into_iter().filter_map(name).collect();
-            let supported = if supported.is_empty() { "none".to_owned() } else { supported.join(", ") };
+            let supported = if supported.is_empty() {
+                "none".to_owned()
+            } else {
+                supported.join(", ")
+            };
             refuse!(
                 Unsupported,
                 "{device} has no such image of `{}`. The pixel types that it supports: {supported}",
@@ -144,8 +179,15 @@ impl Kind {
             .iter()
             .map(|&limit| device.id().get(limit))
             .collect::<Result<Vec<usize>, _>>()?;
-        if sides.iter().zip(&limits).any(|(&side, &limit)| side == 0 || side > limit) {
-            refuse!(InvalidInput, "each side must be from 1 up to {limits:?} on {device}");
+        if sides
+            .iter()
+            .zip(&limits)
+            .any(|(&side, &limit)| side == 0 || side > limit)
+        {
+            refuse!(
+                InvalidInput,
+                "each side must be from 1 up to {limits:?} on {device}"
+            );
         }
         match count(sides).and_then(|pixels| pixels.checked_mul(self.pixel_bytes)) {
             Some(bytes) if bytes as u64 <= device.max_allocation() => Ok(bytes / self.pixel_bytes),

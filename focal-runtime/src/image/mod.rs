@@ -16,7 +16,9 @@ use self::core::Kind;
 use crate::error::refuse;
 use crate::memory::{Target, View, host_vec, short_name};
 use crate::sync::lock;
-use crate::{Access, Buffer, ClType, Context, Event, Queue, ReadOnly, ReadWrite, Result, WriteOnly, driver};
+use crate::{
+    Access, Buffer, ClType, Context, Event, Queue, ReadOnly, ReadWrite, Result, WriteOnly, driver,
+};
 use shape::{Shape, Sides};
 
 pub(crate) use self::core::ImageCore;
@@ -78,8 +80,12 @@ impl<S: Shape, P: Pixel> Image<S, P> {
         initialise: impl Fn(&Self) -> Result<()>,
     ) -> Result<Self> {
         let format = pixel::format::<P>(S::LAYOUT.depth);
-        let kind =
-            Kind { layout: S::LAYOUT, format, pixel_bytes: size_of::<P>(), pixel_name: type_name::<P>() };
+        let kind = Kind {
+            layout: S::LAYOUT,
+            format,
+            pixel_bytes: size_of::<P>(),
+            pixel_name: type_name::<P>(),
+        };
         let attempt = || {
             let image = Self {
                 core: Arc::new(ImageCore::new(q, &kind, size.sides(), buffer.cloned())?),
@@ -97,12 +103,20 @@ impl<S: Shape, P: Pixel> Image<S, P> {
 
     /// This handle, fitting only `read_only` parameters.
     pub fn into_read_only(self) -> Image<S, P, ReadOnly> {
-        Image { core: self.core, size: self.size, types: PhantomData }
+        Image {
+            core: self.core,
+            size: self.size,
+            types: PhantomData,
+        }
     }
 
     /// This handle, fitting only `write_only` parameters.
     pub fn into_write_only(self) -> Image<S, P, WriteOnly> {
-        Image { core: self.core, size: self.size, types: PhantomData }
+        Image {
+            core: self.core,
+            size: self.size,
+            types: PhantomData,
+        }
     }
 }
 
@@ -112,7 +126,10 @@ impl<P: Pixel> Image1DBuffer<P> {
         q.ctx.owns(buffer.context(), "the buffer")?;
         let (bytes, pixel) = (buffer.view.bytes.len(), size_of::<P>());
         if !bytes.is_multiple_of(pixel) {
-            refuse!(InvalidInput, "a buffer of {bytes} bytes is not a whole number of {pixel}-byte pixels");
+            refuse!(
+                InvalidInput,
+                "a buffer of {bytes} bytes is not a whole number of {pixel}-byte pixels"
+            );
         }
         Self::create(q, bytes / pixel, Some(&buffer.view), |_| Ok(()))
     }
@@ -153,14 +170,26 @@ impl<S: Shape, P: Pixel, A: Access> Image<S, P, A> {
     }
 
     /// As [`read`](Self::read), for a region.
-    pub fn read_region(&self, q: &Queue, origin: S::Size, size: S::Size, out: &mut [P]) -> Result<()> {
+    pub fn read_region(
+        &self,
+        q: &Queue,
+        origin: S::Size,
+        size: S::Size,
+        out: &mut [P],
+    ) -> Result<()> {
         self.packed(origin, size, out.len())
             .and_then(|target| target.download(q, bytemuck::cast_slice_mut(out)))
             .map_err(|error| error.during("reading an image"))
     }
 
     /// As [`write`](Self::write), for a region.
-    pub fn write_region(&self, q: &Queue, origin: S::Size, size: S::Size, pixels: &[P]) -> Result<()> {
+    pub fn write_region(
+        &self,
+        q: &Queue,
+        origin: S::Size,
+        size: S::Size,
+        pixels: &[P],
+    ) -> Result<()> {
         self.packed(origin, size, pixels.len())
             .and_then(|target| target.upload(q, bytemuck::cast_slice(pixels)))
             .map_err(|error| error.during("writing an image"))
@@ -185,18 +214,28 @@ impl<S: Shape, P: Pixel, A: Access> Image<S, P, A> {
                 self.size
             );
         }
-        self.whole()?.copy_from(q, &source.whole()?).map_err(|error| error.during("copying an image"))
+        self.whole()?
+            .copy_from(q, &source.whole()?)
+            .map_err(|error| error.during("copying an image"))
     }
 
     /// Takes the pixels from a buffer of just as many bytes, without blocking.
-    pub fn copy_from_buffer(&self, q: &Queue, source: &Buffer<impl ClType, impl Access>) -> Result<Event> {
+    pub fn copy_from_buffer(
+        &self,
+        q: &Queue,
+        source: &Buffer<impl ClType, impl Access>,
+    ) -> Result<Event> {
         self.matching(&source.view)
             .and_then(|image| image.copy_from(q, &source.view.target()))
             .map_err(|error| error.during("copying a buffer to an image"))
     }
 
     /// Puts the pixels in a buffer of just as many bytes, without blocking.
-    pub fn copy_to_buffer(&self, q: &Queue, destination: &Buffer<impl ClType, impl Access>) -> Result<Event> {
+    pub fn copy_to_buffer(
+        &self,
+        q: &Queue,
+        destination: &Buffer<impl ClType, impl Access>,
+    ) -> Result<Event> {
         self.matching(&destination.view)
             .and_then(|image| destination.view.target().copy_from(q, &image))
             .map_err(|error| error.during("copying an image to a buffer"))
@@ -204,23 +243,41 @@ impl<S: Shape, P: Pixel, A: Access> Image<S, P, A> {
 
     /// The `cl_mem`, valid while this image lives.
     pub fn raw(&self) -> *mut c_void {
-        self.core.view.allocation.reusable.store(false, std::sync::atomic::Ordering::Relaxed);
-        self.core.object().map_or(std::ptr::null_mut(), driver::Mem::raw)
+        self.core
+            .view
+            .allocation
+            .reusable
+            .store(false, std::sync::atomic::Ordering::Relaxed);
+        self.core
+            .object()
+            .map_or(std::ptr::null_mut(), driver::Mem::raw)
     }
 
     fn whole(&self) -> Result<Target<'_>> {
-        Ok(self.core.region(self.size.sides(), S::Size::default().sides(), self.size.sides())?.0)
+        Ok(self
+            .core
+            .region(
+                self.size.sides(),
+                S::Size::default().sides(),
+                self.size.sides(),
+            )?
+            .0)
     }
 
     fn packed(&self, origin: S::Size, size: S::Size, len: usize) -> Result<Target<'_>> {
-        let (target, pixels) = self.core.region(self.size.sides(), origin.sides(), size.sides())?;
+        let (target, pixels) = self
+            .core
+            .region(self.size.sides(), origin.sides(), size.sides())?;
         Target::check_len(pixels, "the host slice", len).map(|()| target)
     }
 
     fn matching(&self, buffer: &View) -> Result<Target<'_>> {
         let (own, other) = (self.core.view.bytes.len(), buffer.bytes.len());
         if own != other {
-            refuse!(OutOfBounds, "the buffer has {other} bytes, but the image has {own}");
+            refuse!(
+                OutOfBounds,
+                "the buffer has {other} bytes, but the image has {own}"
+            );
         }
         self.whole()
     }
@@ -228,12 +285,18 @@ impl<S: Shape, P: Pixel, A: Access> Image<S, P, A> {
 
 impl<S: Shape, P, A> Clone for Image<S, P, A> {
     fn clone(&self) -> Self {
-        Self { core: self.core.clone(), size: self.size, types: PhantomData }
+        Self {
+            core: self.core.clone(),
+            size: self.size,
+            types: PhantomData,
+        }
     }
 }
 
 impl<S: Shape, P, A> fmt::Debug for Image<S, P, A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct(&short_name(type_name::<Self>())).field("size", &self.size).finish()
+        f.debug_struct(&short_name(type_name::<Self>()))
+            .field("size", &self.size)
+            .finish()
     }
 }

@@ -87,8 +87,15 @@ arrays!(1 2 3 4);
 const ORDERS: [u32; 4] = [CL_R, CL_RG, CL_RGB, CL_RGBA];
 
 pub(super) fn format<P: Pixel>(depth: bool) -> ImageFormat {
-    let order = if depth && P::CHANNELS == 1 { CL_DEPTH } else { ORDERS[P::CHANNELS - 1] };
-    ImageFormat { order, channel: P::CHANNEL }
+    let order = if depth && P::CHANNELS == 1 {
+        CL_DEPTH
+    } else {
+        ORDERS[P::CHANNELS - 1]
+    };
+    ImageFormat {
+        order,
+        channel: P::CHANNEL,
+    }
 }
 
 /// The Rust type of a format, if there is one.

@@ -60,7 +60,12 @@ impl Sampler {
         Self::create(ctx, true, addressing, filter)
     }
 
-    fn create(ctx: &Context, normalized: bool, addressing: Addressing, filter: Filter) -> Result<Self> {
+    fn create(
+        ctx: &Context,
+        normalized: bool,
+        addressing: Addressing,
+        filter: Filter,
+    ) -> Result<Self> {
         if !ctx.devices().iter().any(crate::Device::supports_images) {
             refuse!(Unsupported, "{} has no images or samplers", ctx.device());
         }
@@ -71,13 +76,21 @@ impl Sampler {
             Addressing::Repeat => CL_ADDRESS_REPEAT,
             Addressing::MirroredRepeat => CL_ADDRESS_MIRRORED_REPEAT,
         };
-        let filter = if filter == Filter::Linear { CL_FILTER_LINEAR } else { CL_FILTER_NEAREST };
+        let filter = if filter == Filter::Linear {
+            CL_FILTER_LINEAR
+        } else {
+            CL_FILTER_NEAREST
+        };
         let raw = ctx
             .0
             .raw
             .sampler(normalized, addressing, filter)
             .map_err(|failure| Error::from(failure).during("creating a sampler"))?;
-        Ok(Self { raw: Arc::new(raw), id: unique_id(), ctx: ctx.clone() })
+        Ok(Self {
+            raw: Arc::new(raw),
+            id: unique_id(),
+            ctx: ctx.clone(),
+        })
     }
 
     /// The `cl_sampler`, valid while this sampler lives.

@@ -41,8 +41,13 @@ impl<'a> Arg<'a> {
     #[inline]
     pub fn value<T: ClType>(value: &'a T) -> Self {
         let (bytes, mut word) = (bytemuck::bytes_of(value), [0; 8]);
-        let fits = word.get_mut(..bytes.len()).map(|start| start.copy_from_slice(bytes));
-        Self { key: fits.map_or(Key::LONG, |()| Key(u64::from_ne_bytes(word), 0)), kind: Kind::Value(bytes) }
+        let fits = word
+            .get_mut(..bytes.len())
+            .map(|start| start.copy_from_slice(bytes));
+        Self {
+            key: fits.map_or(Key::LONG, |()| Key(u64::from_ne_bytes(word), 0)),
+            kind: Kind::Value(bytes),
+        }
     }
 
     /// For a `global` or `constant` pointer.
@@ -50,26 +55,41 @@ impl<'a> Arg<'a> {
     pub fn buffer<T: ClType, A: Access>(buffer: &'a Buffer<T, A>) -> Self {
         // No buffer of an empty struct exists, but generated code may name the type.
         let len = buffer.view.bytes.len() / size_of::<T>().max(1);
-        Self { key: Key(buffer.view.id, len), kind: Kind::Buffer { view: &buffer.view, len } }
+        Self {
+            key: Key(buffer.view.id, len),
+            kind: Kind::Buffer {
+                view: &buffer.view,
+                len,
+            },
+        }
     }
 
     /// For a `local` pointer.
     #[inline]
     pub fn local<T: ClType>(local: Local<T>) -> Self {
         let (count, element) = (local.count(), size_of::<T>());
-        Self { key: Key(count as u64, element), kind: Kind::Local { count, element } }
+        Self {
+            key: Key(count as u64, element),
+            kind: Kind::Local { count, element },
+        }
     }
 
     /// For an image.
     #[inline]
     pub fn image<S: Shape, P: Pixel, A: Access>(image: &'a Image<S, P, A>) -> Self {
-        Self { key: Key(image.core.id, 0), kind: Kind::Image(&image.core) }
+        Self {
+            key: Key(image.core.id, 0),
+            kind: Kind::Image(&image.core),
+        }
     }
 
     /// For a sampler.
     #[inline]
     pub fn sampler(sampler: &'a Sampler) -> Self {
-        Self { key: Key(sampler.id, 0), kind: Kind::Sampler(sampler) }
+        Self {
+            key: Key(sampler.id, 0),
+            kind: Kind::Sampler(sampler),
+        }
     }
 }
 
@@ -113,12 +133,18 @@ impl Stored {
     pub(crate) fn new(arg: &Arg<'_>) -> Self {
         let owned = match arg.kind {
             Kind::Value(bytes) => Owned::Value(bytes.to_vec()),
-            Kind::Buffer { view, len } => Owned::Buffer { view: view.clone(), len },
+            Kind::Buffer { view, len } => Owned::Buffer {
+                view: view.clone(),
+                len,
+            },
             Kind::Local { count, element } => Owned::Local { count, element },
             Kind::Image(image) => Owned::Image(image.clone()),
             Kind::Sampler(sampler) => Owned::Sampler(sampler.clone()),
         };
-        Self { key: arg.key, owned }
+        Self {
+            key: arg.key,
+            owned,
+        }
     }
 
     /// Allocates nothing.

@@ -17,16 +17,21 @@ pub(super) fn local_memory(
     info: &KernelInfo,
     device: &Device,
 ) -> Result<()> {
-    let needed = args.iter().fold(info.local_memory, |sum, arg| sum.saturating_add(arg.local_bytes() as u64));
+    let needed = args.iter().fold(info.local_memory, |sum, arg| {
+        sum.saturating_add(arg.local_bytes() as u64)
+    });
     if needed > device.local_memory() {
-        let locals = params.iter().zip(args.iter()).filter_map(|(param, arg)| match arg {
-            Kind::Local { count, element } => Some(format!(
-                "`{}` takes {} ({count} elements), ",
-                param.name,
-                count as u128 * element as u128
-            )),
-            _ => None,
-        });
+        let locals = params
+            .iter()
+            .zip(args.iter())
+            .filter_map(|(param, arg)| match arg {
+                Kind::Local { count, element } => Some(format!(
+                    "`{}` takes {} ({count} elements), ",
+                    param.name,
+                    count as u128 * element as u128
+                )),
+                _ => None,
+            });
         refuse!(
             OutOfMemory,
             "it needs more than the {} bytes of local memory that {device} has: {}and the kernel declares {} itself",
@@ -43,7 +48,11 @@ pub(super) fn local_memory(
 pub(super) fn aliasing(params: &[ParamSpec], memory: &[usize], args: Args<'_>) -> Result<()> {
     let used = |index: usize| args.get(index).view()?.used(params[index].written, None);
     let is_image = |index: usize| matches!(args.get(index), Kind::Image(_));
-    for one in memory.iter().copied().filter(|&index| params[index].restrict || is_image(index)) {
+    for one in memory
+        .iter()
+        .copied()
+        .filter(|&index| params[index].restrict || is_image(index))
+    {
         let Some(a) = used(one) else { continue };
         for (other, b) in memory
             .iter()
@@ -58,7 +67,11 @@ pub(super) fn aliasing(params: &[ParamSpec], memory: &[usize], args: Args<'_>) -
                     Conflict,
                     "`{name}` and `{other}` are given {shared} bytes of the same memory, but `{name}` is {} and `{}` may be \
                      written; pass separate memory",
-                    if is_image(one) { "an image" } else { "`restrict`" },
+                    if is_image(one) {
+                        "an image"
+                    } else {
+                        "`restrict`"
+                    },
                     if a.write { name } else { other }
                 );
             }
@@ -72,7 +85,12 @@ pub(super) fn bounds(kernel: &Loaded, grid: &Grid, args: Args<'_>, slots: &Slots
     if grid.global.contains(&0) {
         return Ok(());
     }
-    let launch = Seen { params: kernel.spec.params, grid, args, slots };
+    let launch = Seen {
+        params: kernel.spec.params,
+        grid,
+        args,
+        slots,
+    };
     kernel.facts.check(&launch, kernel.strict)
 }
 
@@ -89,15 +107,27 @@ pub(super) fn explain(
     if error.code().is_none() {
         return error;
     }
-    if let Some(local) = grid.local.filter(|local| local.iter().product::<usize>() > info.max_group_size) {
+    if let Some(local) = grid
+        .local
+        .filter(|local| local.iter().product::<usize>() > info.max_group_size)
+    {
         let (local, most) = (&local[..grid.dimensions], info.max_group_size);
-        let reason =
-            format!("the local size {local:?} is above this kernel's limit of {most} work-items on {device}");
+        let reason = format!(
+            "the local size {local:?} is above this kernel's limit of {most} work-items on {device}"
+        );
         error = error.with_kind(ErrorKind::WorkSize).during(reason);
     }
-    for (param, arg) in kernel.spec.params.iter().zip(args.iter()).filter(|(param, _)| param.constant) {
-        if let Some(bytes) =
-            arg.view().map(|view| view.bytes.len()).filter(|&bytes| bytes as u64 > device.constant_memory())
+    for (param, arg) in kernel
+        .spec
+        .params
+        .iter()
+        .zip(args.iter())
+        .filter(|(param, _)| param.constant)
+    {
+        if let Some(bytes) = arg
+            .view()
+            .map(|view| view.bytes.len())
+            .filter(|&bytes| bytes as u64 > device.constant_memory())
         {
             let (name, most) = (param.name, device.constant_memory());
             error = error.during(format_args!(
@@ -126,7 +156,11 @@ impl LaunchView for Seen<'_> {
 
     fn value(&self, index: usize) -> &[u8] {
         self.slots.watch(index);
-        if let Kind::Value(bytes) = self.args.get(index) { bytes } else { &[] }
+        if let Kind::Value(bytes) = self.args.get(index) {
+            bytes
+        } else {
+            &[]
+        }
     }
 
     fn len(&self, index: usize) -> usize {
@@ -137,10 +171,18 @@ impl LaunchView for Seen<'_> {
     }
 
     fn pixel_suffix(&self, index: usize) -> Option<&'static str> {
-        if let Kind::Image(image) = self.args.get(index) { Some(image.suffix) } else { None }
+        if let Kind::Image(image) = self.args.get(index) {
+            Some(image.suffix)
+        } else {
+            None
+        }
     }
 
     fn image_size(&self, index: usize) -> [usize; 3] {
-        if let Kind::Image(image) = self.args.get(index) { image.size } else { [0; 3] }
+        if let Kind::Image(image) = self.args.get(index) {
+            image.size
+        } else {
+            [0; 3]
+        }
     }
 }

@@ -24,7 +24,11 @@ struct Band<'a> {
 
 impl Band<'_> {
     fn place(&self) -> Place<'_> {
-        Place::Bytes { mem: &self.block.mem, start: self.bytes.start, len: self.bytes.len() }
+        Place::Bytes {
+            mem: &self.block.mem,
+            start: self.bytes.start,
+            len: self.bytes.len(),
+        }
     }
 
     fn read(&self, q: &Queue) -> Result<Vec<u8>> {
@@ -40,7 +44,8 @@ impl Band<'_> {
     }
 
     fn distance(&self, at: usize) -> usize {
-        at.abs_diff(self.view.bytes.start).min(at.abs_diff(self.view.bytes.end))
+        at.abs_diff(self.view.bytes.start)
+            .min(at.abs_diff(self.view.bytes.end))
     }
 }
 
@@ -52,7 +57,12 @@ pub(super) fn launch<'a>(
     args: Args<'_>,
     enqueue: &dyn Fn(&mut Steps<'_>) -> Result<()>,
 ) -> Result<Option<Event>> {
-    let written: Vec<Use<'_>> = command.uses.clone().into_iter().filter(|used| used.write).collect();
+    let written: Vec<Use<'_>> = command
+        .uses
+        .clone()
+        .into_iter()
+        .filter(|used| used.write)
+        .collect();
     q.block_alone(command, |steps| {
         steps.catch_up()?;
         let bands = bands(q, params, args);
@@ -99,14 +109,30 @@ pub(super) fn launch<'a>(
 fn bands<'a>(q: &Queue, params: &'a [ParamSpec], args: Args<'a>) -> Vec<Band<'a>> {
     let mut bands = Vec::new();
     for (param, arg) in params.iter().zip(args.iter()) {
-        let Kind::Buffer { view, len } = arg else { continue };
+        let Kind::Buffer { view, len } = arg else {
+            continue;
+        };
         let Some(block) = view.block() else { continue };
         let Range { start, end } = view.bytes;
-        for bytes in [start.saturating_sub(GUARD_BYTES)..start, end..block.size.min(end + GUARD_BYTES)] {
+        for bytes in [
+            start.saturating_sub(GUARD_BYTES)..start,
+            end..block.size.min(end + GUARD_BYTES),
+        ] {
             // The host may be changing a mapped neighbour at this moment.
-            let used = Use { history: &block.history, bytes: bytes.clone(), write: true, parameter: None };
+            let used = Use {
+                history: &block.history,
+                bytes: bytes.clone(),
+                write: true,
+                parameter: None,
+            };
             if !bytes.is_empty() && !q.ctx.0.order.is_mapped(&used) {
-                bands.push(Band { param, view, len, block, bytes });
+                bands.push(Band {
+                    param,
+                    view,
+                    len,
+                    block,
+                    bytes,
+                });
             }
         }
     }

@@ -48,7 +48,13 @@ impl Kernel {
     }
 
     #[inline]
-    fn try_launch(&self, q: &Queue, after: &[&Event], range: &Range, args: Args<'_>) -> Result<Event> {
+    fn try_launch(
+        &self,
+        q: &Queue,
+        after: &[&Event],
+        range: &Range,
+        args: Args<'_>,
+    ) -> Result<Event> {
         let kernel = &*self.0;
         kernel.ctx.owns(&q.ctx, "the queue")?;
         let state = &mut *lock(&kernel.state);
@@ -67,9 +73,16 @@ impl Kernel {
         }
 
         let uses = state.memory.iter().filter_map(|&index| {
-            args.get(index).view()?.used(params[index].written, Some(params[index].name))
+            args.get(index)
+                .view()?
+                .used(params[index].written, Some(params[index].name))
         });
-        let command = Command { uses, after, label: Some(Label::Kernel(self)), map: None };
+        let command = Command {
+            uses,
+            after,
+            label: Some(Label::Kernel(self)),
+            map: None,
+        };
         let enqueue = |steps: &mut Steps<'_>| {
             if let Some(kept) = &mut steps.kept {
                 args.keep(kept);
@@ -106,8 +119,12 @@ impl Kernel {
             shutdown::renew_exit_hook();
         }
         state.grid = shape::resolve(range, info, device, facts)?;
-        state.plan.remake(state.grid, facts.splittable().then(|| Limits::new(info, device)));
-        (state.range, state.planned_for, state.slots.checked) = (*range, Some(q.core.device_index), false);
+        state.plan.remake(
+            state.grid,
+            facts.splittable().then(|| Limits::new(info, device)),
+        );
+        (state.range, state.planned_for, state.slots.checked) =
+            (*range, Some(q.core.device_index), false);
         Ok(())
     }
 }
@@ -115,7 +132,9 @@ impl Kernel {
 #[inline(never)]
 fn check(kernel: &Loaded, state: &mut State, args: Args<'_>) -> Result<()> {
     state.memory.clear();
-    state.memory.extend((0..kernel.spec.params.len()).filter(|&index| args.get(index).view().is_some()));
+    state
+        .memory
+        .extend((0..kernel.spec.params.len()).filter(|&index| args.get(index).view().is_some()));
     checks::aliasing(kernel.spec.params, &state.memory, args)?;
     checks::bounds(kernel, &state.grid, args, &state.slots).map_err(|error| {
         match (state.range.local, &state.grid.local) {

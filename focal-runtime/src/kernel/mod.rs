@@ -60,7 +60,9 @@ impl KernelInfo {
         let required: [usize; 3] = kernel.get(id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
         Ok(Self {
             max_group_size: kernel.get::<usize>(id, CL_KERNEL_WORK_GROUP_SIZE)?.max(1),
-            preferred_multiple: kernel.get::<usize>(id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)?.max(1),
+            preferred_multiple: kernel
+                .get::<usize>(id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)?
+                .max(1),
             local_memory: kernel.get(id, CL_KERNEL_LOCAL_MEM_SIZE)?,
             private_memory: kernel.get(id, CL_KERNEL_PRIVATE_MEM_SIZE)?,
             required_group: Some(required).filter(|size| !size.contains(&0)),
@@ -94,7 +96,11 @@ impl KernelInfo {
 }
 
 impl Kernel {
-    pub(crate) fn load(ctx: &Context, spec: &'static KernelSpec, options: &BuildOptions) -> Result<Self> {
+    pub(crate) fn load(
+        ctx: &Context,
+        spec: &'static KernelSpec,
+        options: &BuildOptions,
+    ) -> Result<Self> {
         let load = || {
             let (program, facts) = ctx.0.programs.get(ctx, spec, options)?;
             let raw = create(&program, spec, ctx)?;
@@ -105,10 +111,19 @@ impl Kernel {
                 .collect::<driver::Result<_>>()?;
             let state = Mutex::new(State::new(raw, spec.params.len()));
             let strict = spec.strict && !options.changes_source();
-            Ok(Self(Arc::new(Loaded { state, spec, facts, strict, infos, program, ctx: ctx.clone() })))
+            Ok(Self(Arc::new(Loaded {
+                state,
+                spec,
+                facts,
+                strict,
+                infos,
+                program,
+                ctx: ctx.clone(),
+            })))
         };
-        load()
-            .map_err(|error: Error| error.during(format_args!("loading kernel `{}`", spec.signature.name())))
+        load().map_err(|error: Error| {
+            error.during(format_args!("loading kernel `{}`", spec.signature.name()))
+        })
     }
 
     /// Its name in OpenCL C.

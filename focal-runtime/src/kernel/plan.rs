@@ -34,7 +34,11 @@ pub(super) struct Limits {
 
 /// The group size to aim for.
 pub(super) fn group_budget(info: &KernelInfo, device: &Device) -> usize {
-    let best = if device.kind() == DeviceKind::Cpu { 1024 } else { 256 };
+    let best = if device.kind() == DeviceKind::Cpu {
+        1024
+    } else {
+        256
+    };
     1 << info.max_group_size.min(best).ilog2()
 }
 
@@ -45,17 +49,28 @@ impl Limits {
             budget: group_budget(info, device),
             shape: device.max_group_shape(),
             compiles_per_size: is_cpu,
-            longest_row: if is_cpu { info.max_group_size.min(device.max_group_shape()[0]) } else { 0 },
+            longest_row: if is_cpu {
+                info.max_group_size.min(device.max_group_shape()[0])
+            } else {
+                0
+            },
         }
     }
 }
 
 fn largest_divisor(n: usize, at_most: usize) -> usize {
-    (1..=at_most.min(n)).rev().find(|&divisor| n.is_multiple_of(divisor)).unwrap_or(1)
+    (1..=at_most.min(n))
+        .rev()
+        .find(|&divisor| n.is_multiple_of(divisor))
+        .unwrap_or(1)
 }
 
 /// A large group that divides `global`.
-pub(super) fn dividing_group(global: [usize; 3], mut budget: usize, shape: [usize; 3]) -> [usize; 3] {
+pub(super) fn dividing_group(
+    global: [usize; 3],
+    mut budget: usize,
+    shape: [usize; 3],
+) -> [usize; 3] {
     std::array::from_fn(|d| {
         let side = largest_divisor(global[d], budget.min(shape[d]));
         budget /= side;
@@ -90,10 +105,16 @@ impl Plan {
     fn cut(&mut self, grid: Grid, mut local: [usize; 3], d: usize, budget: usize, limits: Limits) {
         let items: usize = grid.global.iter().product();
         if limits.compiles_per_size && items < limits.budget {
-            return self.push(Grid { local: Some([1; 3]), ..grid });
+            return self.push(Grid {
+                local: Some([1; 3]),
+                ..grid
+            });
         }
         if d == grid.dimensions {
-            return self.push(Grid { local: Some(local), ..grid });
+            return self.push(Grid {
+                local: Some(local),
+                ..grid
+            });
         }
         let (n, most) = (grid.global[d], budget.min(limits.shape[d]).max(1));
         let divisor = largest_divisor(n, most);
@@ -122,24 +143,47 @@ fn is_awkward(grid: &Grid, limits: Limits) -> bool {
 mod tests {
     use super::{Grid, Limits, Plan};
 
-    const GPU: Limits =
-        Limits { budget: 256, shape: [1024, 1024, 64], compiles_per_size: false, longest_row: 0 };
-    const CPU: Limits = Limits { budget: 1024, shape: [4096; 3], compiles_per_size: true, longest_row: 4096 };
+    const GPU: Limits = Limits {
+        budget: 256,
+        shape: [1024, 1024, 64],
+        compiles_per_size: false,
+        longest_row: 0,
+    };
+    const CPU: Limits = Limits {
+        budget: 1024,
+        shape: [4096; 3],
+        compiles_per_size: true,
+        longest_row: 4096,
+    };
 
     fn plan(size: &[usize], limits: Limits) -> Vec<Grid> {
         let global = crate::range::pad(size, 1);
         let offset = std::array::from_fn(|d| if d < size.len() { 3 } else { 0 });
         let mut plan = Plan::default();
-        plan.remake(Grid { dimensions: size.len(), offset, global, local: None }, Some(limits));
+        plan.remake(
+            Grid {
+                dimensions: size.len(),
+                offset,
+                global,
+                local: None,
+            },
+            Some(limits),
+        );
         plan.pieces().to_vec()
     }
 
     #[test]
     fn round_and_small_sizes_are_left_to_the_driver() {
         for size in [&[1 << 24][..], &[1009], &[1024, 1021]] {
-            assert!(matches!(plan(size, GPU)[..], [Grid { local: None, .. }]), "{size:?}");
+            assert!(
+                matches!(plan(size, GPU)[..], [Grid { local: None, .. }]),
+                "{size:?}"
+            );
         }
-        assert!(matches!(plan(&[4093, 4093], CPU)[..], [Grid { local: None, .. }]));
+        assert!(matches!(
+            plan(&[4093, 4093], CPU)[..],
+            [Grid { local: None, .. }]
+        ));
     }
 
     #[test]
@@ -155,10 +199,18 @@ mod tests {
     fn pieces_tile_the_grid_with_few_valid_groups() {
         let sides = [1, 2, 3, 61, 251, 257, 1000, 1031, 4093, 65_537];
         for limits in [GPU, CPU] {
-            for size in sides.iter().flat_map(|&x| sides.iter().flat_map(move |&y| sides.map(|z| [x, y, z])))
+            for size in sides
+                .iter()
+                .flat_map(|&x| sides.iter().flat_map(move |&y| sides.map(|z| [x, y, z])))
             {
                 let (pieces, items) = (plan(&size, limits), size.iter().product::<usize>());
-                assert_eq!(pieces.iter().map(|p| p.global.iter().product::<usize>()).sum::<usize>(), items);
+                assert_eq!(
+                    pieces
+                        .iter()
+                        .map(|p| p.global.iter().product::<usize>())
+                        .sum::<usize>(),
+                    items
+                );
                 let mut groups = 0;
                 for (i, piece) in pieces.iter().enumerate() {
                     let span = |p: &Grid, d: usize| p.offset[d]..p.offset[d] + p.global[d];
@@ -169,9 +221,13 @@ mod tests {
                     let Some(local) = piece.local else { continue };
                     assert!((0..3).all(|d| piece.global[d] % local[d] == 0 && local[d] <= limits.shape[d]));
                     assert!(local.iter().product::<usize>() <= limits.budget);
-                    groups += piece.global.iter().product::<usize>() / local.iter().product::<usize>();
+                    groups +=
+                        piece.global.iter().product::<usize>() / local.iter().product::<usize>();
                 }
-                assert!(groups <= items / 32 + 4 * super::GROUPS_PER_LAUNCH, "{size:?}: {groups} groups");
+                assert!(
+                    groups <= items / 32 + 4 * super::GROUPS_PER_LAUNCH,
+                    "{size:?}: {groups} groups"
+                );
             }
         }
     }

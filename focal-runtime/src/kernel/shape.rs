@@ -8,8 +8,19 @@ use crate::range::count;
 use crate::{Device, Range, Result};
 
 /// Applies the required group size and rounding, and checks the result.
-pub(super) fn resolve(range: &Range, info: &KernelInfo, device: &Device, facts: &Facts) -> Result<Grid> {
-    let Range { dimensions, mut global, offset, mut local, round_up } = *range;
+pub(super) fn resolve(
+    range: &Range,
+    info: &KernelInfo,
+    device: &Device,
+    facts: &Facts,
+) -> Result<Grid> {
+    let Range {
+        dimensions,
+        mut global,
+        offset,
+        mut local,
+        round_up,
+    } = *range;
     if let Some(required) = info.required_group {
         if let Some(given) = range.local().filter(|_| local != Some(required)) {
             refuse!(
@@ -32,7 +43,11 @@ pub(super) fn resolve(range: &Range, info: &KernelInfo, device: &Device, facts: 
     if local.is_none() && round_up {
         local = Some(padding_group(range, info, device));
     } else if local.is_none() && (facts.needs_group_size() || (is_huge && !facts.splittable())) {
-        local = Some(plan::dividing_group(global, budget, device.max_group_shape()));
+        local = Some(plan::dividing_group(
+            global,
+            budget,
+            device.max_group_shape(),
+        ));
     }
     if let Some(local) = local {
         check_group(&local[..dimensions], device)?;
@@ -48,7 +63,11 @@ pub(super) fn resolve(range: &Range, info: &KernelInfo, device: &Device, facts: 
                     "the global size {} is not a multiple of the {}local size {} in dimension {d}; change one, or \
                      add `.round_up()` to an `NdRange` if the kernel ignores extra work-items",
                     global[d],
-                    if info.required_group.is_some() { "kernel's required " } else { "" },
+                    if info.required_group.is_some() {
+                        "kernel's required "
+                    } else {
+                        ""
+                    },
                     local[d]
                 );
             }
@@ -68,11 +87,21 @@ pub(super) fn resolve(range: &Range, info: &KernelInfo, device: &Device, facts: 
             u32::MAX
         );
     }
-    Ok(Grid { dimensions, offset, global, local })
+    Ok(Grid {
+        dimensions,
+        offset,
+        global,
+        local,
+    })
 }
 
 fn overflow(range: &Range) -> Result<Grid> {
-    refuse!(WorkSize, "the work size {:?} at offset {:?} overflows", range.global(), range.offset())
+    refuse!(
+        WorkSize,
+        "the work size {:?} at offset {:?} overflows",
+        range.global(),
+        range.offset()
+    )
 }
 
 fn check_group(local: &[usize], device: &Device) -> Result<()> {
@@ -99,7 +128,10 @@ fn padding_group(range: &Range, info: &KernelInfo, device: &Device) -> [usize; 3
     local[0] = info.preferred_multiple.min(most).min(shape[0]);
     loop {
         let can_double = |&d: &usize| local[d] < range.global[d] && 2 * local[d] <= shape[d];
-        match (0..range.dimensions).filter(can_double).min_by_key(|&d| local[d]) {
+        match (0..range.dimensions)
+            .filter(can_double)
+            .min_by_key(|&d| local[d])
+        {
             Some(d) if 2 * local.iter().product::<usize>() <= most => local[d] *= 2,
             _ => return local,
         }

@@ -27,8 +27,17 @@ struct Held {
 
 impl Slots {
     pub(super) fn new(raw: driver::Kernel, count: usize) -> Self {
-        let nothing = Held { key: Key::NONE, long_value: Vec::new(), watched: Cell::new(false) };
-        Self { raw, held: vec![nothing; count], shared: false, checked: false }
+        let nothing = Held {
+            key: Key::NONE,
+            long_value: Vec::new(),
+            watched: Cell::new(false),
+        };
+        Self {
+            raw,
+            held: vec![nothing; count],
+            shared: false,
+            checked: false,
+        }
     }
 
     pub(super) fn share(&mut self) -> *mut c_void {
@@ -43,27 +52,44 @@ impl Slots {
 
     /// Gives the driver the arguments that it doesn't hold.
     #[inline]
-    pub(super) fn update(&mut self, ctx: &Context, params: &[ParamSpec], args: Args<'_>) -> Result<()> {
+    pub(super) fn update(
+        &mut self,
+        ctx: &Context,
+        params: &[ParamSpec],
+        args: Args<'_>,
+    ) -> Result<()> {
         if self.shared {
             for held in &mut self.held {
                 held.key = Key::NONE;
                 held.long_value.clear();
             }
         }
-        let Self { raw, held, checked, .. } = self;
+        let Self {
+            raw, held, checked, ..
+        } = self;
         let name = |index: usize| {
             move |error: Error| error.during(format_args!("parameter `{}`", params[index].name))
         };
         let (leading, stored) = held.split_at_mut(args.leading.len());
         for (index, (held, arg)) in leading.iter_mut().zip(args.leading).enumerate() {
             if held.key != arg.key {
-                held.set(raw, checked, ctx, index, arg).map_err(name(index))?;
+                held.set(raw, checked, ctx, index, arg)
+                    .map_err(name(index))?;
             }
         }
         for (index, (held, arg)) in (leading.len()..).zip(stored.iter_mut().zip(args.stored)) {
             if held.key != arg.key {
-                held.set(raw, checked, ctx, index, &Arg { key: arg.key, kind: arg.kind() })
-                    .map_err(name(index))?;
+                held.set(
+                    raw,
+                    checked,
+                    ctx,
+                    index,
+                    &Arg {
+                        key: arg.key,
+                        kind: arg.kind(),
+                    },
+                )
+                .map_err(name(index))?;
             }
         }
         Ok(())
@@ -82,7 +108,9 @@ impl Held {
     ) -> Result<()> {
         self.key = Key::NONE;
         match arg.kind {
-            Kind::Value(bytes) if arg.key == Key::LONG => return self.set_long(raw, checked, index, bytes),
+            Kind::Value(bytes) if arg.key == Key::LONG => {
+                return self.set_long(raw, checked, index, bytes);
+            }
             Kind::Value(bytes) => {
                 if self.watched.get() {
                     *checked = false;

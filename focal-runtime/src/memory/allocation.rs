@@ -24,7 +24,12 @@ pub(crate) struct Block {
 
 impl Block {
     pub(crate) fn new(mem: driver::Mem, size: usize) -> Self {
-        Self { sub_buffers: Arc::default(), mem, size, history: History::new() }
+        Self {
+            sub_buffers: Arc::default(),
+            mem,
+            size,
+            history: History::new(),
+        }
     }
 }
 
@@ -50,7 +55,14 @@ impl Allocation {
     ) -> Self {
         static SERIAL: AtomicU64 = AtomicU64::new(1);
         let serial = SERIAL.fetch_add(1, Relaxed);
-        Self { block, serial, name: OnceLock::new(), origin, reusable: reusable.into(), ctx: ctx.clone() }
+        Self {
+            block,
+            serial,
+            name: OnceLock::new(),
+            origin,
+            reusable: reusable.into(),
+            ctx: ctx.clone(),
+        }
     }
 
     /// The name that the user gives it.

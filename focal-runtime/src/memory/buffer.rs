@@ -9,8 +9,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::{
-    Access, Allocation, Block, ReadOnly, ReadWrite, Target, View, WriteOnly, bytes_of, element_size,
-    host_vec, short_name,
+    Access, Allocation, Block, ReadOnly, ReadWrite, Target, View, WriteOnly, bytes_of,
+    element_size, host_vec, short_name,
 };
 use crate::error::refuse;
 use crate::sync::lock;
@@ -39,7 +39,9 @@ pub struct Buffer<T, A = ReadWrite> {
 impl<T: ClType> Buffer<T> {
     /// A buffer holding a copy of `data`.
     pub fn from_slice(q: &Queue, data: &[T]) -> Result<Self> {
-        Self::allocate(q, data.len(), &|view| view.target().upload(q, bytemuck::cast_slice(data)))
+        Self::allocate(q, data.len(), &|view| {
+            view.target().upload(q, bytemuck::cast_slice(data))
+        })
     }
 
     /// A buffer of `len` elements whose bytes are all zero.
@@ -49,11 +51,20 @@ impl<T: ClType> Buffer<T> {
 
     /// A buffer of `len` copies of `value`.
     pub fn filled(q: &Queue, len: usize, value: T) -> Result<Self> {
-        Self::allocate(q, len, &|view| view.fill(q, bytemuck::bytes_of(&value), true).map(drop))
+        Self::allocate(q, len, &|view| {
+            view.fill(q, bytemuck::bytes_of(&value), true).map(drop)
+        })
     }
 
     fn allocate(q: &Queue, len: usize, initialise: &dyn Fn(&View) -> Result<()>) -> Result<Self> {
-        View::allocate(q, bytes_of::<T>(len)?, (len, type_name::<T>()), true, initialise).map(Self::of)
+        View::allocate(
+            q,
+            bytes_of::<T>(len)?,
+            (len, type_name::<T>()),
+            true,
+            initialise,
+        )
+        .map(Self::of)
     }
 
     /// `bytes` of `block`, for which other code may have made a sub-buffer.
@@ -66,8 +77,16 @@ impl<T: ClType> Buffer<T> {
         if let Some(mem) = sub_buffer {
             block.sub_buffers.get(&bytes, || Ok(mem))?;
         }
-        let origin = ("buffer", bytes.len() / element_size::<T>(), type_name::<T>());
-        Buffer::<u8>::of(View::new(Arc::new(Allocation::new(ctx, Some(block), origin, false)), bytes)).cast()
+        let origin = (
+            "buffer",
+            bytes.len() / element_size::<T>(),
+            type_name::<T>(),
+        );
+        Buffer::<u8>::of(View::new(
+            Arc::new(Allocation::new(ctx, Some(block), origin, false)),
+            bytes,
+        ))
+        .cast()
     }
 
     /// This handle, fitting only parameters that the kernel can't write through. Clones keep their own access.
@@ -83,7 +102,10 @@ impl<T: ClType> Buffer<T> {
 
 impl<T: ClType, A: Access> Buffer<T, A> {
     fn of(view: Arc<View>) -> Self {
-        Self { view, types: PhantomData }
+        Self {
+            view,
+            types: PhantomData,
+        }
     }
 
     /// The number of elements.
@@ -129,7 +151,9 @@ impl<T: ClType, A: Access> Buffer<T, A> {
                 self.len()
             );
         }
-        Ok(Self::of(self.view.part(start * size_of::<T>()..end * size_of::<T>())))
+        Ok(Self::of(
+            self.view.part(start * size_of::<T>()..end * size_of::<T>()),
+        ))
     }
 
     /// The same bytes as elements of another type, which must fit their length and start.
@@ -164,7 +188,11 @@ impl<T: ClType, A: Access> Buffer<T, A> {
     /// Waits for the elements, and copies them into `out`, which must be just as long.
     pub fn read(&self, q: &Queue, out: &mut [T]) -> Result<()> {
         Target::check_len(self.len(), "the host slice", out.len())
-            .and_then(|()| self.view.target().download(q, bytemuck::cast_slice_mut(out)))
+            .and_then(|()| {
+                self.view
+                    .target()
+                    .download(q, bytemuck::cast_slice_mut(out))
+            })
             .map_err(|error| error.during("reading a buffer"))
     }
 
@@ -177,7 +205,9 @@ impl<T: ClType, A: Access> Buffer<T, A> {
 
     /// Sets every element to `value`, without blocking.
     pub fn fill(&self, q: &Queue, value: T) -> Result<Event> {
-        self.view.fill(q, bytemuck::bytes_of(&value), true).map_err(|error| error.during("filling a buffer"))
+        self.view
+            .fill(q, bytemuck::bytes_of(&value), true)
+            .map_err(|error| error.during("filling a buffer"))
     }
 
     /// Copies `source`, which must be just as long and may overlap this buffer, without blocking.
@@ -192,19 +222,30 @@ impl<T: ClType, A: Access> Buffer<T, A> {
     /// The memory will never be reused for another buffer. Commands that other code enqueues are ordered with
     /// ours only on the same in-order queue, or through events.
     pub fn raw(&self) -> Result<*mut c_void> {
-        self.view.allocation.reusable.store(false, Ordering::Relaxed);
-        Ok(self.view.object()?.map_or(std::ptr::null_mut(), driver::Mem::raw))
+        self.view
+            .allocation
+            .reusable
+            .store(false, Ordering::Relaxed);
+        Ok(self
+            .view
+            .object()?
+            .map_or(std::ptr::null_mut(), driver::Mem::raw))
     }
 }
 
 impl<T, A> Clone for Buffer<T, A> {
     fn clone(&self) -> Self {
-        Self { view: self.view.clone(), types: PhantomData }
+        Self {
+            view: self.view.clone(),
+            types: PhantomData,
+        }
     }
 }
 
 impl<T: ClType, A: Access> fmt::Debug for Buffer<T, A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct(&short_name(type_name::<Self>())).field("len", &self.len()).finish()
+        f.debug_struct(&short_name(type_name::<Self>()))
+            .field("len", &self.len())
+            .finish()
     }
 }

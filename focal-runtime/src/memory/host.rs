@@ -31,7 +31,9 @@ impl HostResources {
         let mut slot = lock(&self.pinning_queue);
         let queue = match &*slot {
             Some(queue) => queue.clone(),
-            None => slot.insert(Arc::new(ctx.0.raw.queue(ctx.device().id(), 0)?)).clone(),
+            None => slot
+                .insert(Arc::new(ctx.0.raw.queue(ctx.device().id(), 0)?))
+                .clone(),
         };
         drop(slot);
         Ok(PinnedBytes::new(&ctx.0.raw, queue, size)?)
@@ -41,7 +43,10 @@ impl HostResources {
     pub(super) fn adopt(&self, loan: Loan<impl Lendable>) {
         let mut orphans = lock(&self.orphans);
         // The oldest end first, and stopping at one that hasn't keeps a long backlog cheap.
-        let ended = orphans.iter().take_while(|orphan| orphan.has_ended()).count();
+        let ended = orphans
+            .iter()
+            .take_while(|orphan| orphan.has_ended())
+            .count();
         orphans.drain(..ended);
         orphans.push(Box::new(loan));
     }
@@ -56,7 +61,10 @@ pub(crate) fn host_vec<T: bytemuck::Pod>(len: usize) -> Result<Vec<T>> {
     bytemuck::try_zeroed_vec(len).map_err(|()| {
         Error::new(
             ErrorKind::OutOfMemory,
-            format!("the host has no room for {len} elements of {} bytes", size_of::<T>()),
+            format!(
+                "the host has no room for {len} elements of {} bytes",
+                size_of::<T>()
+            ),
         )
     })
 }

@@ -15,7 +15,10 @@ pub struct Local<T> {
 impl<T: ClType> Local<T> {
     /// Room for `count` elements.
     pub const fn new(count: usize) -> Self {
-        Self { count, element: PhantomData }
+        Self {
+            count,
+            element: PhantomData,
+        }
     }
 
     /// The number of elements.

@@ -37,12 +37,27 @@ impl Guard {
     fn new(view: &Arc<View>, q: &Queue, write: bool, align: usize) -> Result<Self> {
         q.ctx.owns(view.ctx(), "the queue")?;
         let queue = Queue::from_core(&q.ctx, q.core.clone());
-        let mut guard = Self { mapping: None, id: unique_id(), write, view: view.clone(), queue };
-        let Some(block) = view.block() else { return Ok(guard) };
-        let command = Command::labelled(view.used(write, None), view.target().label(Operation::Map));
-        q.submit(Command { map: Some(MapEdge::Begins(guard.id)), ..command }, |steps| {
-            steps.run(|to| to.map(&block.mem, view.bytes.clone(), write, &mut guard.mapping))
-        })?
+        let mut guard = Self {
+            mapping: None,
+            id: unique_id(),
+            write,
+            view: view.clone(),
+            queue,
+        };
+        let Some(block) = view.block() else {
+            return Ok(guard);
+        };
+        let command =
+            Command::labelled(view.used(write, None), view.target().label(Operation::Map));
+        q.submit(
+            Command {
+                map: Some(MapEdge::Begins(guard.id)),
+                ..command
+            },
+            |steps| {
+                steps.run(|to| to.map(&block.mem, view.bytes.clone(), write, &mut guard.mapping))
+            },
+        )?
         .wait()?;
         if guard
             .mapping
@@ -58,15 +73,25 @@ impl Guard {
     }
 
     fn unmap(&mut self) -> Result<()> {
-        let (Some(mapping), Some(block)) = (self.mapping.take(), self.view.block()) else { return Ok(()) };
-        let command =
-            Command { map: Some(MapEdge::Ends(self.id)), ..Command::new(self.view.used(self.write, None)) };
-        self.queue.submit(command, |steps| steps.run(|to| to.unmap(&block.mem, mapping))).map(drop).map_err(
-            |error| {
-                self.view.allocation.reusable.store(false, Ordering::Relaxed);
+        let (Some(mapping), Some(block)) = (self.mapping.take(), self.view.block()) else {
+            return Ok(());
+        };
+        let command = Command {
+            map: Some(MapEdge::Ends(self.id)),
+            ..Command::new(self.view.used(self.write, None))
+        };
+        self.queue
+            .submit(command, |steps| {
+                steps.run(|to| to.unmap(&block.mem, mapping))
+            })
+            .map(drop)
+            .map_err(|error| {
+                self.view
+                    .allocation
+                    .reusable
+                    .store(false, Ordering::Relaxed);
                 error.during("unmapping a buffer")
-            },
-        )
+            })
     }
 }
 
@@ -121,7 +146,10 @@ impl<T: ClType> Deref for Mapped<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        self.0.mapping.as_ref().map_or(&[], |mapping| bytemuck::cast_slice(mapping.bytes()))
+        self.0
+            .mapping
+            .as_ref()
+            .map_or(&[], |mapping| bytemuck::cast_slice(mapping.bytes()))
     }
 }
 
@@ -135,13 +163,18 @@ impl<T: ClType> Deref for MappedMut<T> {
 
 impl<T: ClType> DerefMut for MappedMut<T> {
     fn deref_mut(&mut self) -> &mut [T] {
-        self.0.0.mapping.as_mut().map_or(&mut [], |mapping| bytemuck::cast_slice_mut(mapping.bytes_mut()))
+        self.0.0.mapping.as_mut().map_or(&mut [], |mapping| {
+            bytemuck::cast_slice_mut(mapping.bytes_mut())
+        })
     }
 }
 
 impl<T: ClType> fmt::Debug for Mapped<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Mapped").field("len", &self.len()).field("writable", &self.0.write).finish()
+        f.debug_struct("Mapped")
+            .field("len", &self.len())
+            .field("writable", &self.0.write)
+            .finish()
     }
 }
 

@@ -35,7 +35,10 @@ pub(crate) use view::View;
 /// A type's name without its module paths.
 pub(crate) fn short_name(type_name: &str) -> String {
     let is_path = |c: char| c.is_alphanumeric() || c == '_' || c == ':';
-    type_name.split_inclusive(|c| !is_path(c)).filter_map(|piece| piece.rsplit("::").next()).collect()
+    type_name
+        .split_inclusive(|c| !is_path(c))
+        .filter_map(|piece| piece.rsplit("::").next())
+        .collect()
 }
 
 /// The size of an element. One of no size is a compile error.

@@ -18,7 +18,10 @@ static PINNED: Mutex<BTreeMap<usize, usize>> = Mutex::new(BTreeMap::new());
 /// Whether `bytes` start within a pinned array, so that staging them would only slow them down.
 pub(super) fn is_pinned(bytes: &[u8]) -> bool {
     let start = bytes.as_ptr().addr();
-    lock(&PINNED).range(..=start).next_back().is_some_and(|(_, &end)| start < end)
+    lock(&PINNED)
+        .range(..=start)
+        .next_back()
+        .is_some_and(|(_, &end)| start < end)
 }
 
 /// A host array that a GPU transfers at the full speed of its bus, and while kernels run. It derefs to a slice.
@@ -59,7 +62,10 @@ impl<T: ClType> Pinned<T> {
             }
             lock(&PINNED).insert(start, start + size);
         }
-        Ok(Self { bytes, element: PhantomData })
+        Ok(Self {
+            bytes,
+            element: PhantomData,
+        })
     }
 
     /// A copy of `data`.
@@ -82,13 +88,17 @@ impl<T: ClType> Deref for Pinned<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        self.bytes.as_ref().map_or(&[], |pinned| bytemuck::cast_slice(pinned.bytes()))
+        self.bytes
+            .as_ref()
+            .map_or(&[], |pinned| bytemuck::cast_slice(pinned.bytes()))
     }
 }
 
 impl<T: ClType> DerefMut for Pinned<T> {
     fn deref_mut(&mut self) -> &mut [T] {
-        self.bytes.as_mut().map_or(&mut [], |pinned| bytemuck::cast_slice_mut(pinned.bytes_mut()))
+        self.bytes.as_mut().map_or(&mut [], |pinned| {
+            bytemuck::cast_slice_mut(pinned.bytes_mut())
+        })
     }
 }
 

@@ -25,26 +25,35 @@ struct Shelf {
 impl Shelf {
     fn shrink_to(&mut self, limit: usize) {
         while self.bytes > limit || self.blocks.len() > MAX_BLOCKS {
-            self.bytes -= self.blocks.pop_front().map_or(self.bytes, |block| block.size);
+            self.bytes -= self
+                .blocks
+                .pop_front()
+                .map_or(self.bytes, |block| block.size);
         }
     }
 }
 
 impl Pool {
     pub(crate) fn new(devices: &[Device], settings: &Settings) -> Self {
-        let share = devices.iter().map(|device| device.memory() / 16).fold(1 << 30, u64::min);
+        let share = devices
+            .iter()
+            .map(|device| device.memory() / 16)
+            .fold(1 << 30, u64::min);
         let limit = if settings.check { 0 } else { share as usize };
-        Self(Mutex::new(Shelf { blocks: VecDeque::new(), bytes: 0, limit }))
+        Self(Mutex::new(Shelf {
+            blocks: VecDeque::new(),
+            bytes: 0,
+            limit,
+        }))
     }
 
     /// A block whose earlier readers and writers have ended, or are ahead on `queue`.
     pub(super) fn take(&self, size: usize, queue: &Queue) -> Option<Block> {
         let mut shelf = lock(&self.0);
         let order = &queue.ctx.0.order;
-        let index = shelf
-            .blocks
-            .iter()
-            .rposition(|block| block.size == size && order.is_free_for(&block.history, &queue.core))?;
+        let index = shelf.blocks.iter().rposition(|block| {
+            block.size == size && order.is_free_for(&block.history, &queue.core)
+        })?;
         shelf.bytes -= size;
         shelf.blocks.remove(index)
     }
@@ -77,7 +86,9 @@ impl Pool {
     pub(crate) fn retrying<T>(&self, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
         match attempt() {
             Err(error)
-                if error.kind() == ErrorKind::OutOfMemory && error.code().is_some() && self.bytes() > 0 =>
+                if error.kind() == ErrorKind::OutOfMemory
+                    && error.code().is_some()
+                    && self.bytes() > 0 =>
             {
                 tracing::debug!(bytes = self.bytes(), "out of memory: trimming the pool");
                 self.trim();

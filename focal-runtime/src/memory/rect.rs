@@ -29,7 +29,11 @@ impl<const N: usize> Rect<N> {
     /// A rectangle of `size` that is a whole grid, until [`at`](Self::at) and [`within`](Self::within) say otherwise.
     pub const fn new(size: [usize; N]) -> Self {
         const { assert!(N == 2 || N == 3, "a Rect has 2 or 3 dimensions") };
-        Self { size, origin: [0; N], grid: size }
+        Self {
+            size,
+            origin: [0; N],
+            grid: size,
+        }
     }
 
     /// The same, with its first element at `origin`.
@@ -49,19 +53,49 @@ impl<const N: usize> Rect<N> {
         let Self { size, origin, grid } = self;
         let len = view.bytes.len() / element;
         if count(&grid).is_none_or(|count| count > len) {
-            refuse!(OutOfBounds, "a grid of {grid:?} doesn't fit in a buffer of {len} elements");
+            refuse!(
+                OutOfBounds,
+                "a grid of {grid:?} doesn't fit in a buffer of {len} elements"
+            );
         }
         let (origin, size) = check_box(&origin, &size, &grid, "grid")?;
         let (Some(block), false) = (view.block(), size.contains(&0)) else {
-            return Ok((Target { view, place: None, span: 0..0 }, 0));
+            return Ok((
+                Target {
+                    view,
+                    place: None,
+                    span: 0..0,
+                },
+                0,
+            ));
         };
         let (row_pitch, slice_pitch) = (grid[0] * element, grid[0] * grid[1] * element);
-        let start = view.bytes.start + origin[0] * element + origin[1] * row_pitch + origin[2] * slice_pitch;
-        let end = start + size[0] * element + (size[1] - 1) * row_pitch + (size[2] - 1) * slice_pitch;
-        let origin = [start % row_pitch, start % slice_pitch / row_pitch, start / slice_pitch];
-        let area = Area { origin, size: [size[0] * element, size[1], size[2]], row_pitch, slice_pitch };
+        let start = view.bytes.start
+            + origin[0] * element
+            + origin[1] * row_pitch
+            + origin[2] * slice_pitch;
+        let end =
+            start + size[0] * element + (size[1] - 1) * row_pitch + (size[2] - 1) * slice_pitch;
+        let origin = [
+            start % row_pitch,
+            start % slice_pitch / row_pitch,
+            start / slice_pitch,
+        ];
+        let area = Area {
+            origin,
+            size: [size[0] * element, size[1], size[2]],
+            row_pitch,
+            slice_pitch,
+        };
         Ok((
-            Target { view, place: Some(Place::Rect { mem: &block.mem, area }), span: start..end },
+            Target {
+                view,
+                place: Some(Place::Rect {
+                    mem: &block.mem,
+                    area,
+                }),
+                span: start..end,
+            },
             size.iter().product(),
         ))
     }
@@ -74,7 +108,11 @@ pub(crate) fn check_box(
     bounds: &[usize],
     what: &str,
 ) -> Result<([usize; 3], [usize; 3])> {
-    if (0..bounds.len()).any(|d| origin[d].checked_add(size[d]).is_none_or(|end| end > bounds[d])) {
+    if (0..bounds.len()).any(|d| {
+        origin[d]
+            .checked_add(size[d])
+            .is_none_or(|end| end > bounds[d])
+    }) {
         refuse!(
             OutOfBounds,
             "a region of {size:?} at {origin:?} reaches outside the {what}, which is {bounds:?}"
@@ -108,7 +146,12 @@ impl<T: ClType, A: Access> Buffer<T, A> {
     ) -> Result<Event> {
         let copy = || {
             if rect.size != from.size {
-                refuse!(OutOfBounds, "the source is {:?}, but the destination is {:?}", from.size, rect.size);
+                refuse!(
+                    OutOfBounds,
+                    "the source is {:?}, but the destination is {:?}",
+                    from.size,
+                    rect.size
+                );
             }
             rect.locate(&self.view, size_of::<T>())?
                 .0

@@ -27,14 +27,28 @@ pub(super) struct Staged<'a> {
 
 /// A staged transfer of `host`, if that would be faster.
 pub(super) fn plan<'a>(q: &'a Queue, place: Place<'a>, host: &[u8]) -> Option<Staged<'a>> {
-    let Place::Bytes { mem, start, len: len @ THRESHOLD.. } = place else { return None };
+    let Place::Bytes {
+        mem,
+        start,
+        len: len @ THRESHOLD..,
+    } = place
+    else {
+        return None;
+    };
     let device = q.device();
-    if device.shares_host_memory() || !device.has_extension("cl_nv_device_attribute_query") || is_pinned(host)
+    if device.shares_host_memory()
+        || !device.has_extension("cl_nv_device_attribute_query")
+        || is_pinned(host)
     {
         return None;
     }
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS).min(len / CHUNK);
-    (threads > 1).then(|| Staged::new(q, mem, start, threads)).filter(|staged| staged.chunks.len() > 1)
+    let threads = thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(MAX_THREADS)
+        .min(len / CHUNK);
+    (threads > 1)
+        .then(|| Staged::new(q, mem, start, threads))
+        .filter(|staged| staged.chunks.len() > 1)
 }
 
 /// Lets one thread at a time use the bus. A turn is shorter than a sleep and a wake-up, so the others don't sleep.
@@ -55,7 +69,12 @@ impl<'a> Staged<'a> {
             let idle = lock(&host.chunks).pop();
             idle.or_else(|| host.pin(&q.ctx, CHUNK).ok())
         };
-        Self { q, mem, start, chunks: std::iter::from_fn(chunk).take(count).collect() }
+        Self {
+            q,
+            mem,
+            start,
+            chunks: std::iter::from_fn(chunk).take(count).collect(),
+        }
     }
 
     pub(super) fn upload(self, steps: &mut Steps<'_>, data: &[u8]) -> Result<()> {
@@ -87,7 +106,11 @@ impl<'a> Staged<'a> {
         let work = |chunk: &mut PinnedBytes| {
             let moved = std::iter::from_fn(|| lock(&parts).next()).try_for_each(|(index, part)| {
                 let len = part.as_ref().len();
-                let place = Place::Bytes { mem, start: start + index * CHUNK, len };
+                let place = Place::Bytes {
+                    mem,
+                    start: start + index * CHUNK,
+                    len,
+                };
                 transfer(place, &mut chunk.bytes_mut()[..len], part)
             });
             if moved.is_err() {
@@ -130,13 +153,28 @@ mod tests {
         let data: Vec<u8> = (0..3 * CHUNK + 5).map(|i| (i % 251) as u8).collect();
         let whole = Buffer::filled(&q, data.len() + 4, 255_u8).unwrap();
         let part = whole.slice(3..3 + data.len()).unwrap();
-        let staged = || Staged::new(&q, &part.view.block().unwrap().mem, part.view.bytes.start, 3);
+        let staged = || {
+            Staged::new(
+                &q,
+                &part.view.block().unwrap().mem,
+                part.view.bytes.start,
+                3,
+            )
+        };
         let command = |operation| part.view.target().command(&q, operation).unwrap();
 
-        assert!(q.block_on(&command(Operation::Write), |steps| staged().upload(steps, &data)).unwrap());
+        assert!(
+            q.block_on(&command(Operation::Write), |steps| staged()
+                .upload(steps, &data))
+                .unwrap()
+        );
         assert!(whole.to_vec(&q).unwrap() == [&[255; 3], &data[..], &[255]].concat());
         let mut back = vec![0; data.len()];
-        assert!(q.block_on(&command(Operation::Read), |steps| staged().download(steps, &mut back)).unwrap());
+        assert!(
+            q.block_on(&command(Operation::Read), |steps| staged()
+                .download(steps, &mut back))
+                .unwrap()
+        );
         assert!(back == data);
         assert_eq!(q.ctx.0.host.chunks.lock().unwrap().len(), 3);
     }

@@ -57,7 +57,8 @@ impl Made {
                 self.by_range.remove(bytes);
             }
         }
-        self.oldest_first.retain(|bytes| self.by_range.contains_key(bytes));
+        self.oldest_first
+            .retain(|bytes| self.by_range.contains_key(bytes));
         self.stayed = self.oldest_first.len();
     }
 }

@@ -24,22 +24,38 @@ impl<'a> Target<'a> {
     }
 
     fn used(&self, write: bool) -> Option<Use<'a>> {
-        self.place.and(self.view.used(write, None)).map(|used| Use { bytes: self.span.clone(), ..used })
+        self.place.and(self.view.used(write, None)).map(|used| Use {
+            bytes: self.span.clone(),
+            ..used
+        })
     }
 
     pub(crate) fn label(&self, operation: Operation) -> Label<'a> {
-        Label::Memory { allocation: &self.view.allocation, operation, bytes: self.bytes() }
+        Label::Memory {
+            allocation: &self.view.allocation,
+            operation,
+            bytes: self.bytes(),
+        }
     }
 
-    pub(crate) fn command(&self, q: &Queue, operation: Operation) -> Result<Command<'a, Option<Use<'a>>>> {
+    pub(crate) fn command(
+        &self,
+        q: &Queue,
+        operation: Operation,
+    ) -> Result<Command<'a, Option<Use<'a>>>> {
         q.ctx.owns(self.view.ctx(), "the queue")?;
-        Ok(Command::labelled(self.used(operation != Operation::Read), self.label(operation)))
+        Ok(Command::labelled(
+            self.used(operation != Operation::Read),
+            self.label(operation),
+        ))
     }
 
     /// Blocks until `out`, which is as long as the target, holds its bytes.
     pub(crate) fn download(&self, q: &Queue, out: &mut [u8]) -> Result<()> {
         let command = self.command(q, Operation::Read)?;
-        let Some(place) = self.place else { return Ok(()) };
+        let Some(place) = self.place else {
+            return Ok(());
+        };
         let direct = q.block_on(&command, |steps| match staging::plan(q, place, out) {
             Some(staged) => staged.download(steps, out),
             None => steps.run(|to| to.read(place, out)),
@@ -53,7 +69,9 @@ impl<'a> Target<'a> {
     /// Blocks until the driver is done with `data`, which is as long as the target.
     pub(crate) fn upload(&self, q: &Queue, data: &[u8]) -> Result<()> {
         let command = self.command(q, Operation::Write)?;
-        let Some(place) = self.place else { return Ok(()) };
+        let Some(place) = self.place else {
+            return Ok(());
+        };
         let direct = q.block_on(&command, |steps| match staging::plan(q, place, data) {
             Some(staged) => staged.upload(steps, data),
             None => steps.run(|to| to.write(place, data)),
@@ -78,9 +96,15 @@ impl<'a> Target<'a> {
         direction: Direction,
         loan: &mut Loan<impl Lendable>,
     ) -> Result<Event> {
-        let operation = if direction == Direction::ToHost { Operation::Read } else { Operation::Write };
+        let operation = if direction == Direction::ToHost {
+            Operation::Read
+        } else {
+            Operation::Write
+        };
         let event = q.submit(self.command(q, operation)?, |steps| {
-            self.place.map_or(Ok(()), |place| steps.run(|to| loan.start(to, direction, place)))
+            self.place.map_or(Ok(()), |place| {
+                steps.run(|to| loan.start(to, direction, place))
+            })
         })?;
         // The caller means to do something else meanwhile.
         q.flush().map(|()| event)
@@ -93,17 +117,21 @@ impl<'a> Target<'a> {
         let (read, written) = (source.used(false), self.used(true));
         // Within one block, drivers also refuse rectangles that merely have different pitches, or interleave.
         let is_rect = matches!(self.place, Some(Place::Rect { .. }));
-        let aliased = read
-            .as_ref()
-            .zip(written.as_ref())
-            .is_some_and(|(a, b)| a.history.id == b.history.id && (is_rect || overlap(&a.bytes, &b.bytes)));
+        let aliased = read.as_ref().zip(written.as_ref()).is_some_and(|(a, b)| {
+            a.history.id == b.history.id && (is_rect || overlap(&a.bytes, &b.bytes))
+        });
         let uses = read.into_iter().chain(written);
         let copy = |steps: &mut Steps<'_>| match (source.place, self.place) {
             (Some(from), Some(to)) if aliased => copy_through_scratch(q, steps, from, to),
             (Some(from), Some(to)) => steps.run(|queue| queue.copy(from, to)),
             _ => Ok(()),
         };
-        q.ctx.0.pool.retrying(|| q.submit(Command::labelled(uses.clone(), self.label(Operation::Copy)), copy))
+        q.ctx.0.pool.retrying(|| {
+            q.submit(
+                Command::labelled(uses.clone(), self.label(Operation::Copy)),
+                copy,
+            )
+        })
     }
 
     /// Refuses host memory or a source of another length.
@@ -119,13 +147,26 @@ impl<'a> Target<'a> {
 }
 
 /// OpenCL refuses a copy whose ends overlap. Ours behaves as `memmove` does.
-fn copy_through_scratch(q: &Queue, steps: &mut Steps<'_>, from: Place<'_>, to: Place<'_>) -> Result<()> {
+fn copy_through_scratch(
+    q: &Queue,
+    steps: &mut Steps<'_>,
+    from: Place<'_>,
+    to: Place<'_>,
+) -> Result<()> {
     let len = from.bytes();
     let mem = &q.ctx.0.raw.buffer(len)?;
     let scratch = match from {
         Place::Rect { area, .. } => {
             let (row_pitch, slice_pitch) = (area.size[0], area.size[0] * area.size[1]);
-            Place::Rect { mem, area: crate::driver::Area { origin: [0; 3], row_pitch, slice_pitch, ..area } }
+            Place::Rect {
+                mem,
+                area: crate::driver::Area {
+                    origin: [0; 3],
+                    row_pitch,
+                    slice_pitch,
+                    ..area
+                },
+            }
         }
         _ => Place::Bytes { mem, start: 0, len },
     };

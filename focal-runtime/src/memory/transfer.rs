@@ -31,7 +31,11 @@ pub struct Refused<H> {
 
 impl<T: ClType, A: Access> Buffer<T, A> {
     /// Starts copying the elements into `out`, which must be just as long.
-    pub fn read_async<H: HostMemory<T>>(&self, q: &Queue, out: H) -> Result<Transfer<H>, Refused<H>> {
+    pub fn read_async<H: HostMemory<T>>(
+        &self,
+        q: &Queue,
+        out: H,
+    ) -> Result<Transfer<H>, Refused<H>> {
         self.start(q, Direction::ToHost, out, "reading a buffer")
     }
 
@@ -46,7 +50,11 @@ impl<T: ClType, A: Access> Buffer<T, A> {
     /// assert_eq!(x.to_vec(&q)?, upload.wait()?);
     /// # Ok::<(), focal_runtime::Error>(())
     /// ```
-    pub fn write_async<H: HostMemory<T>>(&self, q: &Queue, data: H) -> Result<Transfer<H>, Refused<H>> {
+    pub fn write_async<H: HostMemory<T>>(
+        &self,
+        q: &Queue,
+        data: H,
+    ) -> Result<Transfer<H>, Refused<H>> {
         self.start(q, Direction::ToDevice, data, "writing a buffer")
     }
 
@@ -62,17 +70,28 @@ impl<T: ClType, A: Access> Buffer<T, A> {
         match checked.and_then(|()| self.view.target().start(q, direction, &mut loan)) {
             Ok(event) => Ok(Transfer { loan, event }),
             Err(error) => {
-                let memory = if loan.has_ended() { loan.reclaim() } else { None };
+                let memory = if loan.has_ended() {
+                    loan.reclaim()
+                } else {
+                    None
+                };
                 q.ctx.0.host.adopt(loan);
-                Err(Refused { error: error.during(action), memory })
+                Err(Refused {
+                    error: error.during(action),
+                    memory,
+                })
             }
         }
     }
 }
 
 pub(super) fn reclaim<H: Lendable>(loan: &mut Loan<H>) -> Result<H> {
-    loan.reclaim()
-        .ok_or_else(|| Error::new(ErrorKind::Driver, "the driver can't say whether a transfer has ended"))
+    loan.reclaim().ok_or_else(|| {
+        Error::new(
+            ErrorKind::Driver,
+            "the driver can't say whether a transfer has ended",
+        )
+    })
 }
 
 impl<H: Lendable> Transfer<H> {
@@ -116,7 +135,10 @@ impl<H: Lendable> IntoFuture for Transfer<H> {
     type IntoFuture = TransferFuture<H>;
 
     fn into_future(self) -> TransferFuture<H> {
-        TransferFuture { ended: self.event().into_future(), transfer: self }
+        TransferFuture {
+            ended: self.event().into_future(),
+            transfer: self,
+        }
     }
 }
 

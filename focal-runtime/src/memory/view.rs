@@ -28,9 +28,17 @@ pub(crate) struct View {
 
 impl View {
     pub(crate) fn new(allocation: Arc<Allocation>, bytes: Range<usize>) -> Arc<Self> {
-        let whole = allocation.block.as_ref().filter(|block| bytes == (0..block.size));
+        let whole = allocation
+            .block
+            .as_ref()
+            .filter(|block| bytes == (0..block.size));
         let id = whole.map_or_else(unique_id, |block| block.history.id);
-        Arc::new(Self { sub_buffer: OnceLock::new(), id, bytes, allocation })
+        Arc::new(Self {
+            sub_buffer: OnceLock::new(),
+            id,
+            bytes,
+            allocation,
+        })
     }
 
     /// Makes a buffer of `size` bytes, which `initialise` must write all of. If `banded`, `FOCAL_CHECK` puts guard
@@ -50,7 +58,12 @@ impl View {
         };
         let attempt = || {
             let block = (size > 0).then(|| block(q, size + 2 * guard)).transpose()?;
-            let allocation = Arc::new(Allocation::new(&q.ctx, block, ("buffer", len, element), false));
+            let allocation = Arc::new(Allocation::new(
+                &q.ctx,
+                block,
+                ("buffer", len, element),
+                false,
+            ));
             if guard > 0 {
                 for band in [0..guard, guard + size..size + 2 * guard] {
                     Self::new(allocation.clone(), band).fill(q, &[GUARD_PATTERN], false)?;
@@ -59,18 +72,24 @@ impl View {
             let view = Self::new(allocation, guard..guard + size);
             // NVIDIA takes the memory only here, so a block that fails must not reach the pool.
             initialise(&view)?;
-            view.allocation.reusable.store(true, std::sync::atomic::Ordering::Relaxed);
+            view.allocation
+                .reusable
+                .store(true, std::sync::atomic::Ordering::Relaxed);
             Ok(view)
         };
-        shared
-            .pool
-            .retrying(attempt)
-            .map_err(|error| error.during(format_args!("creating a buffer of {len} elements ({size} bytes)")))
+        shared.pool.retrying(attempt).map_err(|error| {
+            error.during(format_args!(
+                "creating a buffer of {len} elements ({size} bytes)"
+            ))
+        })
     }
 
     /// Part of this view, in bytes from its start.
     pub(super) fn part(&self, bytes: Range<usize>) -> Arc<Self> {
-        Self::new(self.allocation.clone(), self.bytes.start + bytes.start..self.bytes.start + bytes.end)
+        Self::new(
+            self.allocation.clone(),
+            self.bytes.start + bytes.start..self.bytes.start + bytes.end,
+        )
     }
 
     #[inline]
@@ -81,12 +100,20 @@ impl View {
     /// None if the view is empty.
     #[inline]
     pub(crate) fn block(&self) -> Option<&Block> {
-        self.allocation.block.as_ref().filter(|_| !self.bytes.is_empty())
+        self.allocation
+            .block
+            .as_ref()
+            .filter(|_| !self.bytes.is_empty())
     }
 
     #[inline]
     pub(crate) fn used(&self, write: bool, parameter: Option<&'static str>) -> Option<Use<'_>> {
-        Some(Use { history: &self.block()?.history, bytes: self.bytes.clone(), write, parameter })
+        Some(Use {
+            history: &self.block()?.history,
+            bytes: self.bytes.clone(),
+            write,
+            parameter,
+        })
     }
 
     /// The whole view, as one end of a transfer. Transfers address the block itself, so they take any start.
@@ -96,12 +123,18 @@ impl View {
             start: self.bytes.start,
             len: self.bytes.len(),
         });
-        Target { view: self, place, span: self.bytes.clone() }
+        Target {
+            view: self,
+            place,
+            span: self.bytes.clone(),
+        }
     }
 
     /// A memory object of exactly this view, or None if it is empty.
     pub(crate) fn object(&self) -> Result<Option<&Mem>> {
-        let Some(block) = self.block() else { return Ok(None) };
+        let Some(block) = self.block() else {
+            return Ok(None);
+        };
         if self.id == block.history.id {
             return Ok(Some(&block.mem));
         }
@@ -115,21 +148,29 @@ impl View {
                      needs; start it at such a multiple, or pass the offset to the kernel"
                 );
             }
-            let _ = self
-                .sub_buffer
-                .set(block.sub_buffers.get(&self.bytes, || block.mem.sub_buffer(self.bytes.clone()))?);
+            let _ = self.sub_buffer.set(
+                block
+                    .sub_buffers
+                    .get(&self.bytes, || block.mem.sub_buffer(self.bytes.clone()))?,
+            );
         }
         Ok(self.sub_buffer.get().map(Arc::as_ref))
     }
 
     /// If `object` gave a sub-buffer, something that keeps it, and those that must outlive it, from being released.
     pub(crate) fn sub_buffer(&self) -> Option<impl Send + use<>> {
-        Some((self.sub_buffer.get()?.clone(), self.block()?.sub_buffers.clone()))
+        Some((
+            self.sub_buffer.get()?.clone(),
+            self.block()?.sub_buffers.clone(),
+        ))
     }
 }
 
 fn alignment(devices: &[Device]) -> usize {
-    devices.iter().map(Device::slice_alignment).fold(1, usize::max)
+    devices
+        .iter()
+        .map(Device::slice_alignment)
+        .fold(1, usize::max)
 }
 
 fn block(q: &Queue, size: usize) -> Result<Block> {
@@ -151,7 +192,9 @@ fn block(q: &Queue, size: usize) -> Result<Block> {
     }
     match shared.raw.buffer(size) {
         Ok(mem) => Ok(Block::new(mem, size)),
-        Err(failure) if failure.code == CL_INVALID_BUFFER_SIZE => Err(Error::from(failure).note(limits())),
+        Err(failure) if failure.code == CL_INVALID_BUFFER_SIZE => {
+            Err(Error::from(failure).note(limits()))
+        }
         Err(failure) => Err(failure.into()),
     }
 }

@@ -50,13 +50,20 @@ impl Queue {
         let gates = self.find_waits(&mut schedule, command, reach)?;
         let waits = std::mem::take(&mut schedule.waits);
         let (claim, epoch) = (unique_id(), schedule.epoch);
-        let want_events = schedule.tracking || self.core.profiling || matches!(reach, Reach::Exclusive);
+        let want_events =
+            schedule.tracking || self.core.profiling || matches!(reach, Reach::Exclusive);
         for used in command.uses.clone() {
-            schedule.claims.add(claim, Holder::Blocking, &self.widen(used, reach));
+            schedule
+                .claims
+                .add(claim, Holder::Blocking, &self.widen(used, reach));
         }
         // A read has waited for all that is ahead of it in the queue. A write need not have.
         let only_reads = command.uses.clone().into_iter().all(|used| !used.write);
-        let era = if only_reads { schedule.end_era(&self.core) } else { 0 };
+        let era = if only_reads {
+            schedule.end_era(&self.core)
+        } else {
+            0
+        };
         drop(schedule);
 
         let list = wait_list(&waits);
@@ -83,7 +90,10 @@ impl Queue {
         check_gates(&gates)?;
 
         let ticket = events.last.map(|last| {
-            Arc::new(Ticket { first: events.first, ..Ticket::of(last, Some(self.core.clone())) })
+            Arc::new(Ticket {
+                first: events.first,
+                ..Ticket::of(last, Some(self.core.clone()))
+            })
         });
         if let Some(ticket) = &ticket {
             self.profile(command.label, ticket);

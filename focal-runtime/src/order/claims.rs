@@ -59,16 +59,17 @@ impl Claims {
 
     /// A mapping that stands in the way of `used`.
     fn mapping(&self, used: &Use<'_>) -> Option<&Claim> {
-        self.conflicts(used).find(|claim| claim.holder == Holder::Map)
+        self.conflicts(used)
+            .find(|claim| claim.holder == Holder::Map)
     }
 
     pub(super) fn check_unmapped(&self, used: &Use<'_>) -> Result<()> {
         if let Some(claim) = self.mapping(used) {
             let shared = common(&claim.bytes, &used.bytes).len();
             let purpose = if claim.write { "writing" } else { "reading" };
-            let what = used
-                .parameter
-                .map_or("the buffer".to_owned(), |name| format!("the memory given for `{name}`"));
+            let what = used.parameter.map_or("the buffer".to_owned(), |name| {
+                format!("the memory given for `{name}`")
+            });
             refuse!(
                 Conflict,
                 "{shared} bytes of {what} are mapped for {purpose}; drop the mapping's guard first"

@@ -31,7 +31,11 @@ impl Deferred {
     /// Forgets commands that have ended.
     #[inline]
     pub(super) fn sweep(&mut self) {
-        while self.commands.pop_front_if(|(ticket, _)| ticket.has_ended()).is_some() {}
+        while self
+            .commands
+            .pop_front_if(|(ticket, _)| ticket.has_ended())
+            .is_some()
+        {}
         if self.commands.len() > self.sweep_at.max(32) {
             self.commands.retain(|(ticket, _)| !ticket.has_ended());
             self.sweep_at = 2 * self.commands.len();

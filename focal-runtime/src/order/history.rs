@@ -57,7 +57,11 @@ struct Record {
 
 impl History {
     pub(crate) fn new() -> Self {
-        Self { id: unique_id(), stamps: Default::default(), records: Mutex::default() }
+        Self {
+            id: unique_id(),
+            stamps: Default::default(),
+            records: Mutex::default(),
+        }
     }
 
     #[inline]
@@ -74,25 +78,49 @@ impl History {
         mut wait: impl FnMut(&Arc<Ticket>),
     ) {
         let mut records = lock(&self.records);
-        let [read, written] = self.stamps.each_ref().map(|stamp| stamp.swap(0, Relaxed) > baseline.settled);
+        let [read, written] = self
+            .stamps
+            .each_ref()
+            .map(|stamp| stamp.swap(0, Relaxed) > baseline.settled);
         if let (true, Some(ticket)) = (read || written, &baseline.ticket) {
-            let list = if written { &mut records.writes } else { &mut records.reads };
-            list.push(Record { bytes: WHOLE, ticket: ticket.clone() });
+            let list = if written {
+                &mut records.writes
+            } else {
+                &mut records.reads
+            };
+            list.push(Record {
+                bytes: WHOLE,
+                ticket: ticket.clone(),
+            });
         }
         let reads: &[Record] = if write { &records.reads } else { &[] };
-        for record in records.writes.iter().chain(reads).filter(|record| overlap(&record.bytes, bytes)) {
+        for record in records
+            .writes
+            .iter()
+            .chain(reads)
+            .filter(|record| overlap(&record.bytes, bytes))
+        {
             wait(&record.ticket);
         }
     }
 
     /// Adds a use, and forgets those for which waiting for this one is enough.
-    pub(super) fn record(&self, bytes: Range<usize>, write: bool, ticket: &Arc<Ticket>, queue: &QueueCore) {
+    pub(super) fn record(
+        &self,
+        bytes: Range<usize>,
+        write: bool,
+        ticket: &Arc<Ticket>,
+        queue: &QueueCore,
+    ) {
         let records = &mut *lock(&self.records);
         let covered = |old: &Record| bytes.start <= old.bytes.start && old.bytes.end <= bytes.end;
         if write {
             records.reads.retain(|old| !covered(old));
             records.writes.retain(|old| !covered(old));
-            records.writes.push(Record { bytes, ticket: ticket.clone() });
+            records.writes.push(Record {
+                bytes,
+                ticket: ticket.clone(),
+            });
         } else {
             let same = records
                 .reads
@@ -100,7 +128,10 @@ impl History {
                 .rev()
                 .take(16)
                 .find(|old| covered(old) && old.ticket.precedes(queue));
-            let record = Record { bytes, ticket: ticket.clone() };
+            let record = Record {
+                bytes,
+                ticket: ticket.clone(),
+            };
             match same {
                 Some(old) => *old = record,
                 None => records.reads.push(record),

@@ -57,11 +57,19 @@ impl<'a, U: IntoIterator<Item = Use<'a>> + Clone> Uses<'a> for U {}
 
 impl<'a, U: Uses<'a>> Command<'a, U> {
     pub(crate) fn new(uses: U) -> Self {
-        Self { uses, after: &[], label: None, map: None }
+        Self {
+            uses,
+            after: &[],
+            label: None,
+            map: None,
+        }
     }
 
     pub(crate) fn labelled(uses: U, label: Label<'a>) -> Self {
-        Self { label: Some(label), ..Self::new(uses) }
+        Self {
+            label: Some(label),
+            ..Self::new(uses)
+        }
     }
 }
 
@@ -76,12 +84,22 @@ pub(crate) struct Order {
 
 impl Order {
     pub(crate) fn new(several_devices: bool) -> Self {
-        Self { schedule: Mutex::default(), claim_ended: Condvar::new(), several_devices }
+        Self {
+            schedule: Mutex::default(),
+            claim_ended: Condvar::new(),
+            several_devices,
+        }
     }
 
-    fn wait_for_claim<'a>(&self, mut schedule: MutexGuard<'a, Schedule>) -> MutexGuard<'a, Schedule> {
+    fn wait_for_claim<'a>(
+        &self,
+        mut schedule: MutexGuard<'a, Schedule>,
+    ) -> MutexGuard<'a, Schedule> {
         schedule.waiters += 1;
-        schedule = self.claim_ended.wait(schedule).unwrap_or_else(PoisonError::into_inner);
+        schedule = self
+            .claim_ended
+            .wait(schedule)
+            .unwrap_or_else(PoisonError::into_inner);
         schedule.waiters -= 1;
         schedule
     }
@@ -125,7 +143,10 @@ impl Order {
     pub(crate) fn is_free_for(&self, history: &History, queue: &QueueCore) -> bool {
         let schedule = lock(&self.schedule);
         if !schedule.tracking {
-            return schedule.active.iter().all(|active| active.queue.id == queue.id);
+            return schedule
+                .active
+                .iter()
+                .all(|active| active.queue.id == queue.id);
         }
         let mut free = true;
         history.conflicts(&WHOLE, true, &schedule.baseline, |ticket| {
@@ -148,7 +169,9 @@ impl Order {
     }
 
     pub(crate) fn remove_gate(&self, ticket: &Arc<Ticket>) {
-        lock(&self.schedule).gates.retain(|gate| !Arc::ptr_eq(gate, ticket));
+        lock(&self.schedule)
+            .gates
+            .retain(|gate| !Arc::ptr_eq(gate, ticket));
     }
 
     pub(crate) fn has_open_gates(&self) -> bool {
@@ -159,10 +182,17 @@ impl Order {
     pub(crate) fn drain(&self) {
         let mut schedule = lock(&self.schedule);
         let gates = std::mem::take(&mut schedule.gates);
-        let queues: Vec<Arc<QueueCore>> = schedule.active.iter().map(|active| active.queue.clone()).collect();
+        let queues: Vec<Arc<QueueCore>> = schedule
+            .active
+            .iter()
+            .map(|active| active.queue.clone())
+            .collect();
         drop(schedule);
         for ticket in gates {
-            ticket.gates.iter().for_each(|gate| gate.abandoned.store(true, Ordering::Release));
+            ticket
+                .gates
+                .iter()
+                .for_each(|gate| gate.abandoned.store(true, Ordering::Release));
             let _ = ticket.event.get().map(crate::driver::Event::complete);
         }
         for queue in queues {

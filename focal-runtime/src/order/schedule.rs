@@ -57,7 +57,11 @@ pub(super) struct Active {
 }
 
 fn marker(queue: &Arc<QueueCore>) -> driver::Result<Option<driver::Event>> {
-    Enqueue { want_event: true, ..Enqueue::plain(&queue.raw) }.marker()
+    Enqueue {
+        want_event: true,
+        ..Enqueue::plain(&queue.raw)
+    }
+    .marker()
 }
 
 fn marker_ticket(queue: &Arc<QueueCore>) -> driver::Result<Option<Arc<Ticket>>> {
@@ -116,7 +120,8 @@ impl Schedule {
     /// Gives the latest command an event, if it has none and somebody holds its ticket.
     pub(super) fn seal(&mut self) -> Result<()> {
         let latest = self.tickets.latest();
-        if let (None, Some(queue), 2..) = (latest.event.get(), &latest.queue, Arc::strong_count(latest))
+        if let (None, Some(queue), 2..) =
+            (latest.event.get(), &latest.queue, Arc::strong_count(latest))
             && let Some(event) = marker(queue)?
         {
             let _ = latest.event.set(event);
@@ -139,7 +144,11 @@ impl Schedule {
     /// A second queue starts tracking at once. If that waited for its first command, the baseline would make the
     /// command wait for unrelated ones.
     pub(super) fn add_queue(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.has_queue, true) { self.start_tracking() } else { Ok(()) }
+        if std::mem::replace(&mut self.has_queue, true) {
+            self.start_tracking()
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]
@@ -167,36 +176,56 @@ impl Schedule {
         if !first_queue {
             self.start_tracking()?;
         }
-        self.streak = (queue.id, if self.streak.0 == queue.id { self.streak.1.wrapping_add(1) } else { 1 });
+        self.streak = (
+            queue.id,
+            if self.streak.0 == queue.id {
+                self.streak.1.wrapping_add(1)
+            } else {
+                1
+            },
+        );
         if !self.active.iter().any(|active| active.queue.id == queue.id) {
             // So that a program that keeps making queues can't grow the list without end.
             if self.active.len() >= 16 {
                 self.retire_idle(queue)?;
             }
-            self.active.push(Active { queue: queue.clone(), tail: None });
+            self.active.push(Active {
+                queue: queue.clone(),
+                tail: None,
+            });
         } else if plain && self.streak.1.is_multiple_of(CALM) {
             self.retire_idle(queue)?;
-            self.tracking = self.active.len() > 1 || self.claims.any_blocking() || !self.deferred.is_empty();
+            self.tracking =
+                self.active.len() > 1 || self.claims.any_blocking() || !self.deferred.is_empty();
         }
         Ok(())
     }
 
     /// Forgets the queues, other than `current`, whose commands have all ended.
     fn retire_idle(&mut self, current: &QueueCore) -> Result<()> {
-        for active in self.active.iter_mut().filter(|active| active.queue.id != current.id) {
+        for active in self
+            .active
+            .iter_mut()
+            .filter(|active| active.queue.id != current.id)
+        {
             if active.tail.is_none() {
                 active.tail = marker_ticket(&active.queue)?;
             }
             active.queue.raw.flush()?;
         }
         let is_idle = |active: &Active| active.tail.as_ref().is_some_and(|tail| tail.has_ended());
-        self.active.retain(|active| active.queue.id == current.id || !is_idle(active));
+        self.active
+            .retain(|active| active.queue.id == current.id || !is_idle(active));
         Ok(())
     }
 
     /// Notes the latest tracked command of `queue`.
     pub(super) fn set_tail(&mut self, queue: &QueueCore, ticket: &Arc<Ticket>) {
-        if let Some(active) = self.active.iter_mut().find(|active| active.queue.id == queue.id) {
+        if let Some(active) = self
+            .active
+            .iter_mut()
+            .find(|active| active.queue.id == queue.id)
+        {
             active.tail = (!queue.out_of_order).then(|| ticket.clone());
         }
     }

@@ -24,8 +24,18 @@ pub(crate) struct Steps<'a> {
 
 impl<'a> Steps<'a> {
     #[inline]
-    pub(super) fn new(queue: &'a QueueCore, waits: Option<&'a WaitList<'a>>, want_events: bool) -> Self {
-        Self { queue, waits, want_events, events: Events::default(), kept: None }
+    pub(super) fn new(
+        queue: &'a QueueCore,
+        waits: Option<&'a WaitList<'a>>,
+        want_events: bool,
+    ) -> Self {
+        Self {
+            queue,
+            waits,
+            want_events,
+            events: Events::default(),
+            kept: None,
+        }
     }
 
     pub(crate) fn has_waits(&self) -> bool {
@@ -37,11 +47,16 @@ impl<'a> Steps<'a> {
         &mut self,
         step: impl FnOnce(Enqueue<'_>) -> driver::Result<Option<driver::Event>>,
     ) -> Result<()> {
-        let to = Enqueue { queue: &self.queue.raw, waits: self.waits.take(), want_event: self.want_events };
+        let to = Enqueue {
+            queue: &self.queue.raw,
+            waits: self.waits.take(),
+            want_event: self.want_events,
+        };
         let event = match &self.events.last {
-            Some(previous) if self.queue.out_of_order => {
-                step(Enqueue { waits: Some(&[previous].into_iter().collect()), ..to })
-            }
+            Some(previous) if self.queue.out_of_order => step(Enqueue {
+                waits: Some(&[previous].into_iter().collect()),
+                ..to
+            }),
             _ => step(to),
         }?;
         let previous = std::mem::replace(&mut self.events.last, event);
@@ -53,13 +68,21 @@ impl<'a> Steps<'a> {
 
     /// Waits for what the first step would, without being a step. Only for blocking commands.
     pub(crate) fn catch_up(&mut self) -> Result<()> {
-        let to = Enqueue { queue: &self.queue.raw, waits: self.waits.take(), want_event: true };
+        let to = Enqueue {
+            queue: &self.queue.raw,
+            waits: self.waits.take(),
+            want_event: true,
+        };
         Ok(to.marker()?.map_or(Ok(()), |event| event.wait())?)
     }
 
     /// Waits for the steps so far. Only for blocking commands.
     pub(crate) fn wait(&self) -> Result<()> {
-        Ok(self.events.last.as_ref().map_or_else(|| self.queue.raw.finish(), driver::Event::wait)?)
+        Ok(self
+            .events
+            .last
+            .as_ref()
+            .map_or_else(|| self.queue.raw.finish(), driver::Event::wait)?)
     }
 
     /// Ends the command, whether or not its steps all went through. One of no steps still needs an event.

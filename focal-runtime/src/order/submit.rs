@@ -33,8 +33,12 @@ impl Queue {
             return self.submit_in_full(schedule, command, steps);
         }
         // All that is left of the full path when there is nothing to wait for, and no event to make.
-        command.uses.into_iter().for_each(|used| used.history.stamp(used.write, schedule.era()));
-        steps(&mut Steps::new(&self.core, None, false)).map_err(|error| schedule.recent.explain(error))?;
+        command
+            .uses
+            .into_iter()
+            .for_each(|used| used.history.stamp(used.write, schedule.era()));
+        steps(&mut Steps::new(&self.core, None, false))
+            .map_err(|error| schedule.recent.explain(error))?;
         schedule.recent.push(command.label);
         Ok(Event::new(&self.ctx, schedule.tickets.latest().clone()))
     }
@@ -48,7 +52,9 @@ impl Queue {
     ) -> Result<Event> {
         let mut guard = self.admit(schedule, &command, Reach::Exact)?;
         let schedule = &mut *guard;
-        let mut want_events = schedule.enter(&self.core).map_err(|error| schedule.recent.explain(error))?;
+        let mut want_events = schedule
+            .enter(&self.core)
+            .map_err(|error| schedule.recent.explain(error))?;
         let gates = self.find_waits(schedule, &command, Reach::Exact)?;
         let may_defer = schedule.may_defer();
         want_events |= may_defer || !schedule.waits.is_empty();
@@ -76,15 +82,17 @@ impl Queue {
             schedule.set_tail(&self.core, &ticket);
             for used in command.uses.clone() {
                 let used = self.widen(used, Reach::Exact);
-                used.history.record(used.bytes, used.write, &ticket, &self.core);
+                used.history
+                    .record(used.bytes, used.write, &ticket, &self.core);
             }
         }
         outcome.map_err(|error| schedule.recent.explain(error))?;
         if let Some(MapEdge::Begins(id)) = command.map {
-            command
-                .uses
-                .into_iter()
-                .for_each(|used| schedule.claims.add(id, Holder::Map, &self.widen(used, Reach::Exact)));
+            command.uses.into_iter().for_each(|used| {
+                schedule
+                    .claims
+                    .add(id, Holder::Map, &self.widen(used, Reach::Exact))
+            });
         }
         schedule.recent.push(command.label);
         drop(guard);
@@ -106,7 +114,13 @@ impl Queue {
         }
         let order = &self.ctx.0.order;
         if !schedule.claims.is_empty() {
-            let uses = || command.uses.clone().into_iter().map(|used| self.widen(used, reach));
+            let uses = || {
+                command
+                    .uses
+                    .clone()
+                    .into_iter()
+                    .map(|used| self.widen(used, reach))
+            };
             let turn = unique_id();
             if uses().any(|used| schedule.claims.is_busy(&used, turn)) {
                 uses().for_each(|used| schedule.claims.add(turn, Holder::Waiting, &used));
@@ -118,7 +132,11 @@ impl Queue {
             if let Some(MapEdge::Ends(id)) = command.map {
                 schedule.claims.remove(id);
             }
-            command.uses.clone().into_iter().try_for_each(|used| schedule.claims.check_unmapped(&used))?;
+            command
+                .uses
+                .clone()
+                .into_iter()
+                .try_for_each(|used| schedule.claims.check_unmapped(&used))?;
         }
         Ok(schedule)
     }
@@ -132,7 +150,12 @@ impl Queue {
         reach: Reach,
     ) -> Result<Vec<Arc<Gate>>> {
         let era = schedule.era();
-        let Schedule { waits, baseline, tracking, .. } = schedule;
+        let Schedule {
+            waits,
+            baseline,
+            tracking,
+            ..
+        } = schedule;
         waits.clear();
         let mut wait = |ticket: &Arc<Ticket>| {
             if !ticket.precedes(&self.core) && !ticket.has_ended() {
@@ -142,7 +165,8 @@ impl Queue {
         for used in command.uses.clone() {
             let used = self.widen(used, reach);
             if *tracking {
-                used.history.conflicts(&used.bytes, used.write, baseline, &mut wait);
+                used.history
+                    .conflicts(&used.bytes, used.write, baseline, &mut wait);
             } else {
                 used.history.stamp(used.write, era);
             }
@@ -150,7 +174,14 @@ impl Queue {
         let mut gates: Vec<Arc<Gate>> = Vec::new();
         for event in self.explicit_waits(command.after) {
             wait(&event.ticket);
-            gates.extend(event.ticket.gates.iter().filter(|gate| !gate.completed.load(Acquire)).cloned());
+            gates.extend(
+                event
+                    .ticket
+                    .gates
+                    .iter()
+                    .filter(|gate| !gate.completed.load(Acquire))
+                    .cloned(),
+            );
         }
         if waits.is_empty() && gates.is_empty() {
             return Ok(gates);
@@ -177,8 +208,15 @@ impl Queue {
     pub(super) fn widen<'a>(&self, used: Use<'a>, reach: Reach) -> Use<'a> {
         match reach {
             Reach::Exact if !self.ctx.0.order.several_devices => used,
-            Reach::Exact => Use { bytes: WHOLE, ..used },
-            Reach::Exclusive => Use { bytes: WHOLE, write: true, ..used },
+            Reach::Exact => Use {
+                bytes: WHOLE,
+                ..used
+            },
+            Reach::Exclusive => Use {
+                bytes: WHOLE,
+                write: true,
+                ..used
+            },
         }
     }
 
@@ -192,5 +230,10 @@ impl Queue {
 
 #[inline]
 pub(super) fn wait_list(tickets: &[Arc<Ticket>]) -> Option<WaitList<'_>> {
-    (!tickets.is_empty()).then(|| tickets.iter().filter_map(|ticket| ticket.event.get()).collect())
+    (!tickets.is_empty()).then(|| {
+        tickets
+            .iter()
+            .filter_map(|ticket| ticket.event.get())
+            .collect()
+    })
 }

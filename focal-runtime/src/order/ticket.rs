@@ -32,7 +32,11 @@ pub(crate) struct Ticket {
 
 impl Ticket {
     pub(crate) fn of(event: driver::Event, queue: Option<Arc<QueueCore>>) -> Self {
-        Self { event: event.into(), queue, ..Self::default() }
+        Self {
+            event: event.into(),
+            queue,
+            ..Self::default()
+        }
     }
 
     /// Whether any later command on `queue` runs after this one anyway.
@@ -43,7 +47,8 @@ impl Ticket {
 
     /// Whether the command is known to be over. The driver must never be asked to wait for one that failed.
     pub(crate) fn has_ended(&self) -> bool {
-        let ended = self.ended.load(Acquire) || self.event.get().is_some_and(driver::Event::has_ended);
+        let ended =
+            self.ended.load(Acquire) || self.event.get().is_some_and(driver::Event::has_ended);
         if ended {
             self.ended.store(true, Release);
         }
@@ -52,7 +57,9 @@ impl Ticket {
 
     /// A command makes progress, and another queue may wait for it, only once its own queue is flushed.
     pub(crate) fn flush(&self) -> driver::Result<()> {
-        self.queue.as_ref().map_or(Ok(()), |queue| queue.raw.flush())
+        self.queue
+            .as_ref()
+            .map_or(Ok(()), |queue| queue.raw.flush())
     }
 
     pub(crate) fn wait_for_driver(&self) -> driver::Result<()> {
@@ -61,7 +68,9 @@ impl Ticket {
 
     /// When the command started and ended, in nanoseconds on its device's clock.
     pub(crate) fn times(&self) -> driver::Result<(u64, u64)> {
-        let Some(last) = self.event.get() else { return Ok((0, 0)) };
+        let Some(last) = self.event.get() else {
+            return Ok((0, 0));
+        };
         let start = self.first.as_ref().unwrap_or(last).started()?;
         Ok((start, last.ended()?.max(start)))
     }
@@ -73,7 +82,10 @@ impl Ticket {
 
 pub(super) fn check_gates(gates: &[Arc<Gate>]) -> Result<()> {
     if gates.iter().any(|gate| gate.abandoned.load(Acquire)) {
-        refuse!(Abandoned, "it waited for a `UserEvent` that was dropped without `complete()`");
+        refuse!(
+            Abandoned,
+            "it waited for a `UserEvent` that was dropped without `complete()`"
+        );
     }
     Ok(())
 }
@@ -99,8 +111,9 @@ impl Tickets {
         gates: Vec<Arc<Gate>>,
     ) -> Arc<Ticket> {
         let count = self.ring.len();
-        let free =
-            (0..count).map(|i| (self.latest + i) % count).find(|&i| Arc::strong_count(&self.ring[i]) == 1);
+        let free = (0..count)
+            .map(|i| (self.latest + i) % count)
+            .find(|&i| Arc::strong_count(&self.ring[i]) == 1);
         self.latest = free.unwrap_or((self.latest + 1) % count);
         let slot = &mut self.ring[self.latest];
         let build = |queue| Ticket {
@@ -112,8 +125,12 @@ impl Tickets {
         };
         match Arc::get_mut(slot) {
             Some(old) => {
-                *old =
-                    build(old.queue.take().filter(|own| own.id == queue.id).unwrap_or_else(|| queue.clone()))
+                *old = build(
+                    old.queue
+                        .take()
+                        .filter(|own| own.id == queue.id)
+                        .unwrap_or_else(|| queue.clone()),
+                )
             }
             None => *slot = Arc::new(build(queue.clone())),
         }

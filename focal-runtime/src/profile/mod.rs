@@ -20,7 +20,11 @@ pub(crate) const HOW_TO_PROFILE: &str =
 #[derive(Clone, Copy)]
 pub(crate) enum Label<'a> {
     Kernel(&'a Kernel),
-    Memory { allocation: &'a Allocation, operation: Operation, bytes: usize },
+    Memory {
+        allocation: &'a Allocation,
+        operation: Operation,
+        bytes: usize,
+    },
 }
 
 /// What the commands of a [`ProfileRow`] do.

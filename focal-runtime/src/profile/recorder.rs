@@ -57,7 +57,16 @@ pub(crate) struct Recorder {
 impl Default for Recorder {
     fn default() -> Self {
         let (index, tallies, pending, traced) = Default::default();
-        Self { enabled: false, index, tallies, pending, collect_at: 0, traced, limit: 100_000, failure: None }
+        Self {
+            enabled: false,
+            index,
+            tallies,
+            pending,
+            collect_at: 0,
+            traced,
+            limit: 100_000,
+            failure: None,
+        }
     }
 }
 
@@ -80,11 +89,18 @@ impl Recorder {
     }
 
     pub(crate) fn pending(&self) -> Vec<Arc<Ticket>> {
-        self.pending.iter().map(|entry| entry.times.clone()).collect()
+        self.pending
+            .iter()
+            .map(|entry| entry.times.clone())
+            .collect()
     }
 
     pub(crate) fn add(&mut self, label: Label<'_>, queue: &QueueCore, ticket: Arc<Ticket>) {
-        let bytes = if let Label::Memory { bytes, .. } = label { bytes } else { 0 };
+        let bytes = if let Label::Memory { bytes, .. } = label {
+            bytes
+        } else {
+            0
+        };
         let tally = self.tally_for(label, queue);
         self.pending.push(Entry {
             tally,
@@ -101,7 +117,11 @@ impl Recorder {
     fn tally_for(&mut self, label: Label<'_>, queue: &QueueCore) -> usize {
         let subject = match label {
             Label::Kernel(kernel) => Subject::Kernel(std::ptr::from_ref(kernel.signature()).addr()),
-            Label::Memory { allocation, operation, .. } => {
+            Label::Memory {
+                allocation,
+                operation,
+                ..
+            } => {
                 let own = Subject::Memory(allocation.serial, operation);
                 if self.tallies.len() < MAX_ROWS || self.index.contains_key(&own) {
                     own
@@ -122,31 +142,65 @@ impl Recorder {
                         info,
                     )
                 }
-                (_, Subject::Memory(0, operation)) => {
-                    ("other memory".to_owned(), Name::default(), "", operation, None)
-                }
-                (Label::Memory { allocation, operation, .. }, _) => {
-                    (allocation.title(), allocation.name().clone(), "", operation, None)
-                }
+                (_, Subject::Memory(0, operation)) => (
+                    "other memory".to_owned(),
+                    Name::default(),
+                    "",
+                    operation,
+                    None,
+                ),
+                (
+                    Label::Memory {
+                        allocation,
+                        operation,
+                        ..
+                    },
+                    _,
+                ) => (
+                    allocation.title(),
+                    allocation.name().clone(),
+                    "",
+                    operation,
+                    None,
+                ),
             };
             let (total, shortest, longest) = (Duration::ZERO, Duration::MAX, Duration::ZERO);
-            let row =
-                ProfileRow { name: title, operation, info, count: 0, bytes: 0, total, shortest, longest };
+            let row = ProfileRow {
+                name: title,
+                operation,
+                info,
+                count: 0,
+                bytes: 0,
+                total,
+                shortest,
+                longest,
+            };
             self.tallies.push(Tally { row, name, file });
             self.tallies.len() - 1
         })
     }
 
     fn collect(&mut self) {
-        for Entry { tally, queue, device, bytes, times } in
-            self.pending.extract_if(.., |entry| entry.times.has_ended())
+        for Entry {
+            tally,
+            queue,
+            device,
+            bytes,
+            times,
+        } in self.pending.extract_if(.., |entry| entry.times.has_ended())
         {
             match times.times() {
                 Ok(times @ (start, end)) => {
                     let time = Duration::from_nanos(end - start);
                     self.tallies[tally].row.merge(1, bytes as u64, [time; 3]);
                     if self.traced.len() < self.limit {
-                        self.traced.push(Entry { tally, queue, device, bytes, times });
+                        self.traced.push(Entry {
+                            tally,
+                            queue,
+                            device,
+                            bytes,
+                            times,
+                        });
                     }
                 }
                 Err(failure) => drop(self.failure.get_or_insert(failure.into())),
@@ -161,15 +215,30 @@ impl Recorder {
         if let Some(error) = self.failure.take() {
             return Err(error.during("timing a command"));
         }
-        let names: Vec<Arc<str>> = self.tallies.iter().map(|tally| self.name_of(tally).into()).collect();
+        let names: Vec<Arc<str>> = self
+            .tallies
+            .iter()
+            .map(|tally| self.name_of(tally).into())
+            .collect();
         // Buffers of one name share a row, as do a generic kernel's types.
         let mut rows: Vec<ProfileRow> = Vec::new();
-        for (Tally { row, .. }, name) in
-            self.tallies.iter().zip(&names).filter(|(tally, _)| tally.row.count > 0)
+        for (Tally { row, .. }, name) in self
+            .tallies
+            .iter()
+            .zip(&names)
+            .filter(|(tally, _)| tally.row.count > 0)
         {
-            match rows.iter_mut().find(|old| old.name == **name && old.operation == row.operation) {
-                Some(old) => old.merge(row.count, row.bytes, [row.total, row.shortest, row.longest]),
-                None => rows.push(ProfileRow { name: name.to_string(), ..row.clone() }),
+            match rows
+                .iter_mut()
+                .find(|old| old.name == **name && old.operation == row.operation)
+            {
+                Some(old) => {
+                    old.merge(row.count, row.bytes, [row.total, row.shortest, row.longest])
+                }
+                None => rows.push(ProfileRow {
+                    name: name.to_string(),
+                    ..row.clone()
+                }),
             }
         }
         rows.sort_by_key(|row| std::cmp::Reverse(row.total));
@@ -183,11 +252,16 @@ impl Recorder {
             end: entry.times.1,
         };
         let untraced = rows.iter().map(|row| row.count).sum::<u64>() - self.traced.len() as u64;
-        Ok(Profile { rows, spans: self.traced.iter().map(span).collect(), untraced })
+        Ok(Profile {
+            rows,
+            spans: self.traced.iter().map(span).collect(),
+            untraced,
+        })
     }
 
     fn name_of(&self, tally: &Tally) -> String {
-        let is_namesake = |other: &Tally| other.row.name == tally.row.name && other.file != tally.file;
+        let is_namesake =
+            |other: &Tally| other.row.name == tally.row.name && other.file != tally.file;
         match &*lock(&tally.name) {
             Some(given) => given.clone(),
             None if !tally.file.is_empty() && self.tallies.iter().any(is_namesake) => {

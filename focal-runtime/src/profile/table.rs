@@ -9,7 +9,8 @@ impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let total: Duration = self.rows.iter().map(|row| row.total).sum();
         let common = |row: &ProfileRow| {
-            let share = 100.0 * row.total.as_secs_f64() / total.as_secs_f64().max(f64::MIN_POSITIVE);
+            let share =
+                100.0 * row.total.as_secs_f64() / total.as_secs_f64().max(f64::MIN_POSITIVE);
             [
                 row.count.to_string(),
                 time(row.total),
@@ -36,13 +37,25 @@ impl fmt::Display for Profile {
                     format!("{:.1}", row.bytes as f64 / row.total.as_nanos() as f64)
                 };
                 transfers.push(
-                    [&[name, row.operation.word().to_owned()][..], &common(row), &[size(row.bytes), speed]]
-                        .concat(),
+                    [
+                        &[name, row.operation.word().to_owned()][..],
+                        &common(row),
+                        &[size(row.bytes), speed],
+                    ]
+                    .concat(),
                 );
             }
         }
-        table(f, "kernel count total share mean min max local private multiple", &kernels)?;
-        table(f, "memory command count total share mean min max size GB/s", &transfers)?;
+        table(
+            f,
+            "kernel count total share mean min max local private multiple",
+            &kernels,
+        )?;
+        table(
+            f,
+            "memory command count total share mean min max size GB/s",
+            &transfers,
+        )?;
         let count: u64 = self.rows.iter().map(|row| row.count).sum();
         write!(f, "{count} commands, {} on the device", time(total))?;
         if self.untraced > 0 {
@@ -60,12 +73,20 @@ fn table(f: &mut fmt::Formatter<'_>, headings: &str, rows: &[Vec<String>]) -> fm
     let headings: Vec<String> = headings.split(' ').map(String::from).collect();
     let lines = || std::iter::once(&headings).chain(rows);
     let widths: Vec<usize> = (0..headings.len())
-        .map(|column| lines().map(|line| line[column].chars().count()).fold(0, usize::max))
+        .map(|column| {
+            lines()
+                .map(|line| line[column].chars().count())
+                .fold(0, usize::max)
+        })
         .collect();
     for line in lines() {
         for (column, (cell, width)) in line.iter().zip(&widths).enumerate() {
             let blanks = " ".repeat(width - cell.chars().count());
-            if column == 0 { write!(f, "{cell}{blanks}") } else { write!(f, "  {blanks}{cell}") }?;
+            if column == 0 {
+                write!(f, "{cell}{blanks}")
+            } else {
+                write!(f, "  {blanks}{cell}")
+            }?;
         }
         writeln!(f)?;
     }

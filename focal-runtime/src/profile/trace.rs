@@ -22,21 +22,28 @@ fn write(path: &Path, spans: &[Span]) -> Result<()> {
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("the trace can't be written to {}: {error}", path.display()))
+    Error::new(
+        ErrorKind::Io,
+        format!("the trace can't be written to {}: {error}", path.display()),
+    )
 }
 
 /// Refuses a `FOCAL_TRACE` that can't be written at the start of a run, rather than at its end.
 pub(crate) fn check_trace_path(path: &Path) -> Result<()> {
     let opened = fs::File::options().append(true).create(true).open(path);
-    opened.map(drop).map_err(|error| unwritable(path, &error).during("FOCAL_TRACE"))
+    opened
+        .map(drop)
+        .map_err(|error| unwritable(path, &error).during("FOCAL_TRACE"))
 }
 
 /// Adds the commands of a context that is ending to those of the process's earlier ones, and writes them all.
 pub(crate) fn add_to_process_trace(path: &Path, recorder: &mut Recorder) {
     static TRACES: Mutex<Vec<(PathBuf, Vec<Span>)>> = Mutex::new(Vec::new());
     let mut traces = lock(&TRACES);
-    let mut spans: Vec<Span> =
-        traces.extract_if(.., |(own, _)| own == path).flat_map(|(_, spans)| spans).collect();
+    let mut spans: Vec<Span> = traces
+        .extract_if(.., |(own, _)| own == path)
+        .flat_map(|(_, spans)| spans)
+        .collect();
     // Emptied, since a context that is drained at exit may still be dropped afterwards.
     let mut recorder = std::mem::take(recorder);
     let room = recorder.limit().saturating_sub(spans.len());
@@ -74,33 +81,49 @@ fn json(spans: &[Span]) -> String {
             (next_device, span.start)
         });
         let (number, own) = queues.entry(span.queue).or_insert((next_queue, Vec::new()));
-        let index = own.iter().position(|&(_, end)| end <= span.start).unwrap_or_else(|| {
-            tracks += 1;
-            name(
-                "thread",
-                pid,
-                tracks,
-                &format!("queue {number}{}", if own.is_empty() { "" } else { " (overlapping)" }),
-            );
-            own.push((tracks, 0));
-            own.len() - 1
-        });
+        let index = own
+            .iter()
+            .position(|&(_, end)| end <= span.start)
+            .unwrap_or_else(|| {
+                tracks += 1;
+                name(
+                    "thread",
+                    pid,
+                    tracks,
+                    &format!(
+                        "queue {number}{}",
+                        if own.is_empty() { "" } else { " (overlapping)" }
+                    ),
+                );
+                own.push((tracks, 0));
+                own.len() - 1
+            });
         own[index].1 = span.end;
         let (title, tid, word) = (quote(&span.name), own[index].0, span.operation.word());
-        let (ts, dur, bytes) =
-            ((span.start - zero) as f64 / 1e3, (span.end - span.start) as f64 / 1e3, span.bytes);
+        let (ts, dur, bytes) = (
+            (span.start - zero) as f64 / 1e3,
+            (span.end - span.start) as f64 / 1e3,
+            span.bytes,
+        );
         slices.push(format!(
             r#"{{"ph":"X","name":{title},"cat":"{word}","pid":{pid},"tid":{tid},"ts":{ts},"dur":{dur},"args":{{"bytes":{bytes}}}}}"#
         ));
     }
     events.extend(slices);
-    format!("{{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{}\n]}}\n", events.join(",\n"))
+    format!(
+        "{{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{}\n]}}\n",
+        events.join(",\n")
+    )
 }
 
 /// A JSON string. A JSON library would cost every user more compile time than the whole profiler does.
 fn quote(text: &str) -> String {
     let escape = |c: char| {
-        if c < ' ' || c == '"' || c == '\\' { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }
+        if c < ' ' || c == '"' || c == '\\' {
+            format!("\\u{:04x}", u32::from(c))
+        } else {
+            c.to_string()
+        }
     };
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }

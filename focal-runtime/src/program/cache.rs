@@ -32,15 +32,30 @@ fn hash(bytes: &[u8]) -> u64 {
 impl Entry {
     /// None if the options let the compiler read files that the key would not cover.
     pub(super) fn new(folder: &Path, text: &Text, devices: &[Device]) -> Option<Self> {
-        if text.options.split_whitespace().any(|flag| flag.starts_with("-I") || flag.starts_with("-i")) {
+        if text
+            .options
+            .split_whitespace()
+            .any(|flag| flag.starts_with("-I") || flag.starts_with("-i"))
+        {
             return None;
         }
         let identities: Vec<[&str; 5]> = devices
             .iter()
-            .map(|d| [d.platform().version(), d.vendor(), d.name(), d.version(), d.driver_version()])
+            .map(|d| {
+                [
+                    d.platform().version(),
+                    d.vendor(),
+                    d.name(),
+                    d.version(),
+                    d.driver_version(),
+                ]
+            })
             .collect();
         let key = format!("{identities:?} {:?}\n{}", text.options, text.source);
-        Some(Self { path: folder.join(format!("{:016x}.{EXTENSION}", hash(key.as_bytes()))), key })
+        Some(Self {
+            path: folder.join(format!("{:016x}.{EXTENSION}", hash(key.as_bytes()))),
+            key,
+        })
     }
 
     /// Gives the log and the binaries to `open`, if the entry is there and whole.
@@ -52,7 +67,8 @@ impl Entry {
         }
         let mut parts: Vec<&[u8]> = Vec::new();
         while let Some((len, tail)) = rest.split_first_chunk() {
-            let (part, tail) = tail.split_at_checked(usize::try_from(u64::from_le_bytes(*len)).ok()?)?;
+            let (part, tail) =
+                tail.split_at_checked(usize::try_from(u64::from_le_bytes(*len)).ok()?)?;
             parts.push(part);
             rest = tail;
         }
@@ -75,15 +91,23 @@ impl Entry {
     /// Writes the entry under another name and renames it, so that no other process sees half of it.
     pub(super) fn store(&self, log: &str, binaries: &[Vec<u8>]) -> io::Result<()> {
         let mut body: Vec<u8> = Vec::new();
-        for part in
-            [self.key.as_bytes(), log.as_bytes()].into_iter().chain(binaries.iter().map(Vec::as_slice))
+        for part in [self.key.as_bytes(), log.as_bytes()]
+            .into_iter()
+            .chain(binaries.iter().map(Vec::as_slice))
         {
             body.extend((part.len() as u64).to_le_bytes());
             body.extend(part);
         }
-        let partial = self.path.with_extension(format!("{}-{}.{EXTENSION}", std::process::id(), unique_id()));
-        let written = fs::write(&partial, [VERSION, &hash(&body).to_le_bytes(), &body].concat())
-            .and_then(|()| fs::rename(&partial, &self.path));
+        let partial = self.path.with_extension(format!(
+            "{}-{}.{EXTENSION}",
+            std::process::id(),
+            unique_id()
+        ));
+        let written = fs::write(
+            &partial,
+            [VERSION, &hash(&body).to_le_bytes(), &body].concat(),
+        )
+        .and_then(|()| fs::rename(&partial, &self.path));
         if written.is_err() {
             let _ = fs::remove_file(&partial);
         }
@@ -100,10 +124,10 @@ fn evict(folder: &Path, max_bytes: u64) -> io::Result<()> {
     let mut entries: Vec<(SystemTime, u64, PathBuf)> = fs::read_dir(folder)?
         .filter_map(|entry| {
             let path = entry.ok()?.path();
-            let metadata = path
-                .metadata()
-                .ok()
-                .filter(|_| path.extension().is_some_and(|extension| extension == EXTENSION))?;
+            let metadata = path.metadata().ok().filter(|_| {
+                path.extension()
+                    .is_some_and(|extension| extension == EXTENSION)
+            })?;
             Some((metadata.modified().ok()?, metadata.len(), path))
         })
         .collect();
@@ -126,17 +150,26 @@ mod tests {
     #[test]
     fn eviction_takes_the_oldest_entries_and_no_other_files() {
         let folder = tempfile::tempdir().unwrap();
-        for (name, age) in
-            [("old.focal-program", 3), ("new.focal-program", 1), ("mid.focal-program", 2), ("notes.txt", 9)]
-        {
+        for (name, age) in [
+            ("old.focal-program", 3),
+            ("new.focal-program", 1),
+            ("mid.focal-program", 2),
+            ("notes.txt", 9),
+        ] {
             let file = File::create(folder.path().join(name)).unwrap();
             file.set_len(100).unwrap();
-            file.set_modified(SystemTime::now() - Duration::from_secs(age * 100)).unwrap();
+            file.set_modified(SystemTime::now() - Duration::from_secs(age * 100))
+                .unwrap();
         }
         super::evict(folder.path(), 250).unwrap();
-        let mut left: Vec<_> =
-            fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+        let mut left: Vec<_> = fs::read_dir(folder.path())
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name())
+            .collect();
         left.sort();
-        assert_eq!(left, ["mid.focal-program", "new.focal-program", "notes.txt"]);
+        assert_eq!(
+            left,
+            ["mid.focal-program", "new.focal-program", "notes.txt"]
+        );
     }
 }

@@ -23,13 +23,14 @@ impl Exports {
             if delay.recv_timeout(DELAY).is_ok() {
                 return;
             }
-            let stored =
-                std::fs::create_dir_all(entry.folder()).and_then(|()| match program.raw.binaries() {
+            let stored = std::fs::create_dir_all(entry.folder()).and_then(|()| {
+                match program.raw.binaries() {
                     Ok(binaries) if !binaries.iter().any(Vec::is_empty) => {
                         entry.store(&program.log, &binaries)
                     }
                     _ => Err(std::io::Error::other("the driver gives no binary")),
-                });
+                }
+            });
             if let Err(error) = stored {
                 tracing::debug!(%error, folder = %entry.folder().display(), "could not cache a program");
             }
@@ -37,7 +38,10 @@ impl Exports {
         let mut exports = lock(&self.0);
         exports.retain(|(_, thread)| !thread.is_finished());
         exports.extend(
-            thread::Builder::new().name("focal-cache".to_owned()).spawn(export).map(|thread| (hurry, thread)),
+            thread::Builder::new()
+                .name("focal-cache".to_owned())
+                .spawn(export)
+                .map(|thread| (hurry, thread)),
         );
     }
 

@@ -52,22 +52,37 @@ impl Programs {
         options.check()?;
         let known = |facts: &str, stale: bool| {
             let facts = Facts::decode(facts);
-            if stale { facts.with_run_time_defines(&options.defines) } else { facts }
+            if stale {
+                facts.with_run_time_defines(&options.defines)
+            } else {
+                facts
+            }
         };
         #[cfg(feature = "reload")]
         if let Some(source) = &options.source {
             // Not kept, or each edit would add one for good.
             let (text, facts) = reload::read(kernel, options, source)?;
-            return Ok((self.build(ctx, &text, options)?, known(&facts, options.has_unknown_flags())));
+            return Ok((
+                self.build(ctx, &text, options)?,
+                known(&facts, options.has_unknown_flags()),
+            ));
         }
         let spec = kernel.program;
-        let slot =
-            lock(&self.built).entry((std::ptr::from_ref(spec).addr(), options.clone())).or_default().clone();
+        let slot = lock(&self.built)
+            .entry((std::ptr::from_ref(spec).addr(), options.clone()))
+            .or_default()
+            .clone();
         let mut slot = lock(&slot);
         let program = match &*slot {
             Some(program) => program.clone(),
             None => {
-                let text = Text::new(spec, options, spec.file, spec.source, spec.lines.iter().copied());
+                let text = Text::new(
+                    spec,
+                    options,
+                    spec.file,
+                    spec.source,
+                    spec.lines.iter().copied(),
+                );
                 slot.insert(self.build(ctx, &text, options)?).clone()
             }
         };
@@ -78,17 +93,31 @@ impl Programs {
         let Ok(flags) = CString::new(text.options.as_str()) else {
             refuse!(InvalidInput, "the compiler options hold a NUL")
         };
-        let entry = ctx.0.settings.cache.as_ref().and_then(|folder| Entry::new(folder, text, ctx.devices()));
-        if let Some(program) = entry.as_ref().and_then(|entry| from_cache(ctx, entry, &flags)) {
+        let entry = ctx
+            .0
+            .settings
+            .cache
+            .as_ref()
+            .and_then(|folder| Entry::new(folder, text, ctx.devices()));
+        if let Some(program) = entry
+            .as_ref()
+            .and_then(|entry| from_cache(ctx, entry, &flags))
+        {
             tracing::debug!(file = text.file, "loaded a program from the cache");
             return Ok(Arc::new(program));
         }
         let start = Instant::now();
         let program = Arc::new(compile(ctx, text, options, &flags)?);
         tracing::info!(file = text.file, options = text.options, elapsed = ?start.elapsed(), "built a program");
-        for name in options.defines.iter().map(|(name, _)| options::macro_name(name)) {
-            if let Some(line) =
-                program.log.lines().find(|line| line.contains(&format!("'{name}' macro redefined")))
+        for name in options
+            .defines
+            .iter()
+            .map(|(name, _)| options::macro_name(name))
+        {
+            if let Some(line) = program
+                .log
+                .lines()
+                .find(|line| line.contains(&format!("'{name}' macro redefined")))
             {
                 refuse!(
                     Build,
@@ -114,9 +143,17 @@ impl Programs {
 
 fn from_cache(ctx: &Context, entry: &Entry, flags: &CString) -> Option<Program> {
     let program = entry.load(|log, binaries| {
-        let paired: Vec<_> = ctx.devices().iter().map(Device::id).zip(binaries.iter().copied()).collect();
+        let paired: Vec<_> = ctx
+            .devices()
+            .iter()
+            .map(Device::id)
+            .zip(binaries.iter().copied())
+            .collect();
         let mut raw = driver::Program::from_binaries(&ctx.0.raw, &paired).ok()?;
-        raw.build(flags).ok().map(|()| Program { raw, log: log.to_owned() })
+        raw.build(flags).ok().map(|()| Program {
+            raw,
+            log: log.to_owned(),
+        })
     })?;
     entry.touch();
     Some(program)
@@ -124,13 +161,23 @@ fn from_cache(ctx: &Context, entry: &Entry, flags: &CString) -> Option<Program> 
 
 fn compile(ctx: &Context, text: &Text, options: &BuildOptions, flags: &CString) -> Result<Program> {
     // Only the log tells that a define has no effect, and NVIDIA gives none for a text that its own cache knows.
-    let needs_log = options.defines.iter().any(|(name, _)| text.may_define_again(options::macro_name(name)));
-    let stamp = if needs_log { format!("\n// {:?}", SystemTime::now()) } else { String::new() };
+    let needs_log = options
+        .defines
+        .iter()
+        .any(|(name, _)| text.may_define_again(options::macro_name(name)));
+    let stamp = if needs_log {
+        format!("\n// {:?}", SystemTime::now())
+    } else {
+        String::new()
+    };
     let mut raw = driver::Program::from_source(&ctx.0.raw, &format!("{}{stamp}", text.source))?;
     let built = raw.build(flags);
     shutdown::renew_exit_hook();
     if let Err(failure) = built
-        && !matches!(failure.code, CL_BUILD_PROGRAM_FAILURE | CL_INVALID_BUILD_OPTIONS)
+        && !matches!(
+            failure.code,
+            CL_BUILD_PROGRAM_FAILURE | CL_INVALID_BUILD_OPTIONS
+        )
     {
         return Err(Error::from(failure).during(format_args!("building {}", text.file)));
     }
@@ -140,11 +187,19 @@ fn compile(ctx: &Context, text: &Text, options: &BuildOptions, flags: &CString) 
     }
     logs.dedup_by(|a, b| a.1 == b.1);
     match built {
-        Ok(()) => {
-            Ok(Program { raw, log: logs.into_iter().map(|(_, log)| log).collect::<Vec<String>>().join("\n") })
-        }
+        Ok(()) => Ok(Program {
+            raw,
+            log: logs
+                .into_iter()
+                .map(|(_, log)| log)
+                .collect::<Vec<String>>()
+                .join("\n"),
+        }),
         Err(failure) => {
-            let (device, log) = logs.iter().find(|(_, log)| log.contains("error")).unwrap_or(&logs[0]);
+            let (device, log) = logs
+                .iter()
+                .find(|(_, log)| log.contains("error"))
+                .unwrap_or(&logs[0]);
             Err(log::explain(failure.into(), log, text, device))
         }
     }

@@ -40,7 +40,8 @@ impl BuildOptions {
     /// the attribute. The value is written with `{}`, which prints `2.0` as `2`: give floats as text, like `"2.0f"`.
     pub fn define(mut self, name: impl Into<String>, value: impl Display) -> Self {
         let name: String = name.into();
-        self.defines.retain(|(old, _)| macro_name(old) != macro_name(&name));
+        self.defines
+            .retain(|(old, _)| macro_name(old) != macro_name(&name));
         self.defines.push((name, value.to_string()));
         self
     }
@@ -49,7 +50,11 @@ impl BuildOptions {
     pub fn option(mut self, flags: impl AsRef<str>) -> Self {
         let mut words = flags.as_ref().split_whitespace();
         while let Some(word) = words.next() {
-            let define = if word == "-D" { words.next() } else { word.strip_prefix("-D") };
+            let define = if word == "-D" {
+                words.next()
+            } else {
+                word.strip_prefix("-D")
+            };
             // A quoted value may hold blanks, and is left for the driver to read.
             match define.filter(|define| !define.contains(['"', '\''])) {
                 Some(define) => {
@@ -57,7 +62,8 @@ impl BuildOptions {
                     self = self.define(name, value);
                 }
                 None => {
-                    self.flags += &define.map_or_else(|| format!(" {word}"), |define| format!(" -D{define}"))
+                    self.flags +=
+                        &define.map_or_else(|| format!(" {word}"), |define| format!(" -D{define}"))
                 }
             }
         }
@@ -68,13 +74,19 @@ impl BuildOptions {
     /// file did, with the attribute's options, and is refused if the kernel's signature differs.
     #[cfg(feature = "reload")]
     pub fn source(self, text: impl Into<String>) -> Self {
-        Self { source: Some(Source::Text(text.into())), ..self }
+        Self {
+            source: Some(Source::Text(text.into())),
+            ..self
+        }
     }
 
     /// As [`source`](Self::source), from a file that is read at each load: edit it and load again.
     #[cfg(feature = "reload")]
     pub fn source_file(self, path: impl Into<std::path::PathBuf>) -> Self {
-        Self { source: Some(Source::File(path.into())), ..self }
+        Self {
+            source: Some(Source::File(path.into())),
+            ..self
+        }
     }
 
     /// Whether a flag could change what the source means. The standard `-cl-…` and warning options don't.
@@ -95,17 +107,28 @@ impl BuildOptions {
     /// Refuses a define that would not stay on its own line, and a flag without its value, on which PoCL crashes.
     pub(super) fn check(&self) -> Result<()> {
         if let Some(flag @ ("-I" | "-D")) = self.flags.split_whitespace().next_back() {
-            refuse!(InvalidInput, "the compiler option `{flag}` has nothing after it");
+            refuse!(
+                InvalidInput,
+                "the compiler option `{flag}` has nothing after it"
+            );
         }
         for (name, value) in &self.defines {
             let plain = macro_name(name);
             let is_name = plain.chars().all(|c| c.is_alphanumeric() || c == '_')
                 && plain.starts_with(|c: char| !c.is_numeric());
-            if !is_name || (plain != name && !name.ends_with(')')) || name.contains(char::is_control) {
+            if !is_name
+                || (plain != name && !name.ends_with(')'))
+                || name.contains(char::is_control)
+            {
                 refuse!(InvalidInput, "{name:?} is not the name of a macro");
             }
-            let open_comment = value.rfind("/*").is_some_and(|start| !value[start + 2..].contains("*/"));
-            if value.contains(['\n', '\r', '\0']) || value.trim_end().ends_with('\\') || open_comment {
+            let open_comment = value
+                .rfind("/*")
+                .is_some_and(|start| !value[start + 2..].contains("*/"));
+            if value.contains(['\n', '\r', '\0'])
+                || value.trim_end().ends_with('\\')
+                || open_comment
+            {
                 refuse!(
                     InvalidInput,
                     "the value of the define `{name}` must be one whole line, but is {value:?}"

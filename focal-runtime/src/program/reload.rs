@@ -12,21 +12,41 @@ use crate::spec::{KernelSpec, LineSpan};
 use crate::{Error, ErrorKind, Result};
 
 /// The text to compile, and the encoded facts of the kernel in it.
-pub(super) fn read(bound: &KernelSpec, options: &BuildOptions, source: &Source) -> Result<(Text, String)> {
+pub(super) fn read(
+    bound: &KernelSpec,
+    options: &BuildOptions,
+    source: &Source,
+) -> Result<(Text, String)> {
     let reading = reading_options(bound, options);
     let program = match source {
-        Source::Text(text) => focal_syntax::read_text(Path::new(bound.program.reading.path), text, &reading),
+        Source::Text(text) => {
+            focal_syntax::read_text(Path::new(bound.program.reading.path), text, &reading)
+        }
         Source::File(path) => focal_syntax::read_file(path, &reading),
     };
     let unreadable = matches!(source, Source::File(path) if !path.is_file());
     let program = program.map_err(|errors| {
-        Error::new(if unreadable { ErrorKind::Io } else { ErrorKind::Build }, errors.to_string())
+        Error::new(
+            if unreadable {
+                ErrorKind::Io
+            } else {
+                ErrorKind::Build
+            },
+            errors.to_string(),
+        )
     })?;
 
     let (file, signature) = (program.file(), &bound.signature);
-    let Some(kernel) = program.kernels().iter().find(|kernel| kernel.name() == signature.name()) else {
-        let names: Vec<String> =
-            program.kernels().iter().map(|kernel| format!("\n  loaded: {}", kernel.written())).collect();
+    let Some(kernel) = program
+        .kernels()
+        .iter()
+        .find(|kernel| kernel.name() == signature.name())
+    else {
+        let names: Vec<String> = program
+            .kernels()
+            .iter()
+            .map(|kernel| format!("\n  loaded: {}", kernel.written()))
+            .collect();
         refuse!(
             SignatureMismatch,
             "the source loaded as {file} has no such kernel\n  bound:  {signature}{}",
@@ -47,8 +67,10 @@ pub(super) fn read(bound: &KernelSpec, options: &BuildOptions, source: &Source) 
             (bound.layout, kernel.layout()),
         ];
         let shown = forms.iter().position(|(old, new)| old != new).unwrap_or(0);
-        let both: Vec<String> =
-            forms[..=shown].iter().map(|(old, new)| format!("\n  bound:  {old}\n  loaded: {new}")).collect();
+        let both: Vec<String> = forms[..=shown]
+            .iter()
+            .map(|(old, new)| format!("\n  bound:  {old}\n  loaded: {new}"))
+            .collect();
         refuse!(
             SignatureMismatch,
             "its signature in {file} differs from the bound one; compile the Rust code again to change it{}",
@@ -60,7 +82,10 @@ pub(super) fn read(bound: &KernelSpec, options: &BuildOptions, source: &Source) 
         file: span.file(),
         line: span.line(),
     });
-    Ok((Text::new(bound.program, options, file, program.source(), lines), kernel.facts().to_owned()))
+    Ok((
+        Text::new(bound.program, options, file, program.source(), lines),
+        kernel.facts().to_owned(),
+    ))
 }
 
 fn reading_options(bound: &KernelSpec, options: &BuildOptions) -> Options {
@@ -68,12 +93,23 @@ fn reading_options(bound: &KernelSpec, options: &BuildOptions) -> Options {
     let mut read = Options::new()
         .std(spec.std.parse().unwrap_or(Std::Cl12))
         .compiler_options(format!("{}{}", spec.options, options.flags));
-    if let Some(base) = reading.path.strip_suffix(spec.file).filter(|base| !base.is_empty()) {
+    if let Some(base) = reading
+        .path
+        .strip_suffix(spec.file)
+        .filter(|base| !base.is_empty())
+    {
         read = read.base_dir(base);
     }
     read = text::defines(spec, options).fold(read, |read, (name, body)| read.define(name, body));
     read = reading.include.iter().fold(read, Options::include);
     read = reading.prelude.iter().fold(read, Options::prelude);
-    read = reading.generics.iter().fold(read, |read, &(name, c_type)| read.generic(name, c_type));
-    reading.host_types.iter().copied().fold(read, Options::host_type)
+    read = reading
+        .generics
+        .iter()
+        .fold(read, |read, &(name, c_type)| read.generic(name, c_type));
+    reading
+        .host_types
+        .iter()
+        .copied()
+        .fold(read, Options::host_type)
 }

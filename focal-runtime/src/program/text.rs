@@ -17,9 +17,21 @@ pub(super) fn defines<'a>(
     spec: &'a ProgramSpec,
     options: &'a BuildOptions,
 ) -> impl Iterator<Item = (&'a str, &'a str)> {
-    let given = options.defines.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-    let replaced = |name: &str| options.defines.iter().any(|(new, _)| macro_name(new) == macro_name(name));
-    spec.defines.iter().copied().filter(move |(name, _)| !replaced(name)).chain(given)
+    let given = options
+        .defines
+        .iter()
+        .map(|(name, value)| (name.as_str(), value.as_str()));
+    let replaced = |name: &str| {
+        options
+            .defines
+            .iter()
+            .any(|(new, _)| macro_name(new) == macro_name(name))
+    };
+    spec.defines
+        .iter()
+        .copied()
+        .filter(move |(name, _)| !replaced(name))
+        .chain(given)
 }
 
 impl Text {
@@ -31,23 +43,38 @@ impl Text {
         source: &str,
         lines: impl Iterator<Item = crate::spec::LineSpan<'a>>,
     ) -> Self {
-        let mut front: String =
-            defines(spec, options).map(|(name, value)| format!("#define {name} {value}\n")).collect();
+        let mut front: String = defines(spec, options)
+            .map(|(name, value)| format!("#define {name} {value}\n"))
+            .collect();
         front += &(spec.host_types)();
         front.push('\n');
         let shift = front.lines().count();
-        let lines = lines.map(|span| (span.start as usize + shift, span.file.to_owned(), span.line as usize));
-        let std =
-            if options.flags.contains("-cl-std") { String::new() } else { format!("-cl-std={}", spec.std) };
+        let lines = lines.map(|span| {
+            (
+                span.start as usize + shift,
+                span.file.to_owned(),
+                span.line as usize,
+            )
+        });
+        let std = if options.flags.contains("-cl-std") {
+            String::new()
+        } else {
+            format!("-cl-std={}", spec.std)
+        };
         // A warning is how we learn that the source overrides a run-time define.
         let flags = format!("{std} {}{}", spec.options, options.flags);
-        let flags: Vec<&str> =
-            flags.split(' ').filter(|&flag| flag != "-w" || options.defines.is_empty()).collect();
+        let flags: Vec<&str> = flags
+            .split(' ')
+            .filter(|&flag| flag != "-w" || options.defines.is_empty())
+            .collect();
         Self {
             file: file.to_owned(),
             source: front + source,
             options: flags.join(" "),
-            lines: [(1, "<defines and host types>".to_owned(), 1)].into_iter().chain(lines).collect(),
+            lines: [(1, "<defines and host types>".to_owned(), 1)]
+                .into_iter()
+                .chain(lines)
+                .collect(),
         }
     }
 
@@ -59,9 +86,17 @@ impl Text {
 
     /// Line `line` of one of the user's files.
     pub(super) fn excerpt(&self, file: &str, line: usize) -> Option<&str> {
-        let ends = self.lines.iter().skip(1).map(|(start, ..)| *start).chain([usize::MAX]);
-        let found =
-            self.lines.iter().zip(ends).filter(|((_, name, first), _)| name == file && *first <= line);
+        let ends = self
+            .lines
+            .iter()
+            .skip(1)
+            .map(|(start, ..)| *start)
+            .chain([usize::MAX]);
+        let found = self
+            .lines
+            .iter()
+            .zip(ends)
+            .filter(|((_, name, first), _)| name == file && *first <= line);
         let at = found
             .map(|((start, _, first), end)| (start + (line - first), end))
             .filter(|(at, end)| at < end)
@@ -72,7 +107,11 @@ impl Text {
 
     /// Whether `name` stands in a `#define` other than the one in front.
     pub(super) fn may_define_again(&self, name: &str) -> bool {
-        self.source.lines().filter(|line| line.contains("define") && line.contains(name)).count() > 1
+        self.source
+            .lines()
+            .filter(|line| line.contains("define") && line.contains(name))
+            .count()
+            > 1
     }
 
     pub(super) fn has_file(&self, name: &str) -> bool {

@@ -45,8 +45,9 @@ impl Declarations {
         };
         if !self.extensions.contains(&extension) {
             self.extensions.push(extension);
-            self.text +=
-                &format!("#ifdef {extension}\n#pragma OPENCL EXTENSION {extension} : enable\n#endif\n");
+            self.text += &format!(
+                "#ifdef {extension}\n#pragma OPENCL EXTENSION {extension} : enable\n#endif\n"
+            );
         }
     }
 
@@ -54,7 +55,11 @@ impl Declarations {
         let (mut body, mut end, mut packed, mut offsets) = (String::new(), 0, false, Vec::new());
         for field in record.fields {
             // The members of anonymous structs and unions are listed flat, and C can't declare them all so.
-            let overlaps = if record.union { field.offset != 0 } else { field.offset < end };
+            let overlaps = if record.union {
+                field.offset != 0
+            } else {
+                field.offset < end
+            };
             if overlaps {
                 continue;
             }
@@ -68,27 +73,42 @@ impl Declarations {
             offsets.push((name, field.offset));
         }
         if record.size > end {
-            let len = if record.union { record.size } else { record.size - end };
+            let len = if record.union {
+                record.size
+            } else {
+                record.size - end
+            };
             body += &format!("    uchar focal_padding_{end}[{len}];\n");
         }
         let index = self.records.len();
         self.records.push(record);
         let tag = tag(record, index);
         let packed = if packed { "packed, " } else { "" };
-        self.text += &format!("{tag} {{\n{body}}} __attribute__(({packed}aligned({})));\n", record.align);
+        self.text += &format!(
+            "{tag} {{\n{body}}} __attribute__(({packed}aligned({})));\n",
+            record.align
+        );
         // With `&&`, compilers warn of constant operands.
         let mut holds = format!("(sizeof({tag}) == {})", record.size);
         for (name, offset) in offsets {
             holds += &format!(" & (__builtin_offsetof({tag}, {name}) == {offset})");
         }
-        self.text += &format!("typedef char focal_layout_of_host_type_{index}[({holds}) ? 1 : -1];\n");
+        self.text +=
+            &format!("typedef char focal_layout_of_host_type_{index}[({holds}) ? 1 : -1];\n");
         index
     }
 }
 
 fn tag(record: &CRecord, index: usize) -> String {
-    let name: String = record.name.chars().filter(char::is_ascii_alphanumeric).collect();
-    format!("{} focal_{name}_{index}", if record.union { "union" } else { "struct" })
+    let name: String = record
+        .name
+        .chars()
+        .filter(char::is_ascii_alphanumeric)
+        .collect();
+    format!(
+        "{} focal_{name}_{index}",
+        if record.union { "union" } else { "struct" }
+    )
 }
 
 /// A field's name in OpenCL C, which reserves words that Rust leaves free.
@@ -97,6 +117,10 @@ fn member_name(field: &CField) -> String {
         false float for generic global goto half if inline int kernel local long pipe private read_only read_write \
         register restrict return short signed sizeof static struct switch true typedef union unsigned void \
         volatile while write_only";
-    let suffix = if RESERVED.split(' ').any(|word| word == field.name) { "_" } else { "" };
+    let suffix = if RESERVED.split(' ').any(|word| word == field.name) {
+        "_"
+    } else {
+        ""
+    };
     format!("{}{suffix}", field.name)
 }

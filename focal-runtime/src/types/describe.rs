@@ -36,14 +36,26 @@ pub struct CField {
 impl CField {
     /// The member `name`, of type `T`.
     pub const fn new<T: ClType>(name: &'static str, offset: usize) -> Self {
-        Self { name, offset, size: size_of::<T>(), align: align_of::<T>(), ty: T::C_TYPE }
+        Self {
+            name,
+            offset,
+            size: size_of::<T>(),
+            align: align_of::<T>(),
+            ty: T::C_TYPE,
+        }
     }
 }
 
 impl CRecord {
     /// The description of `T`, whose members are `fields`, in order.
     pub const fn new<T>(name: &'static str, union: bool, fields: &'static [CField]) -> Self {
-        Self { name, union, size: size_of::<T>(), align: align_of::<T>(), fields }
+        Self {
+            name,
+            union,
+            size: size_of::<T>(),
+            align: align_of::<T>(),
+            fields,
+        }
     }
 
     /// The type that it describes.
@@ -58,12 +70,19 @@ impl CRecord {
 
     /// Says where a struct has bytes that no field covers. Rust leaves those uninitialised.
     pub const fn padding(&self) -> Option<Message> {
-        let mut message = Message { bytes: [0; _], len: 0 };
+        let mut message = Message {
+            bytes: [0; _],
+            len: 0,
+        };
         let mut index = 0;
         while index < self.fields.len() {
             let field = &self.fields[index];
             index += 1;
-            let next = if index < self.fields.len() { self.fields[index].offset } else { self.size };
+            let next = if index < self.fields.len() {
+                self.fields[index].offset
+            } else {
+                self.size
+            };
             let gap = next - field.offset - field.size;
             if gap > 0 {
                 if message.len == 0 {
@@ -97,7 +116,12 @@ impl Message {
 
     const fn push(&mut self, mut pieces: &[&str]) {
         while let [piece, rest @ ..] = pieces {
-            if let Some((space, _)) = self.bytes.split_at_mut(self.len).1.split_at_mut_checked(piece.len()) {
+            if let Some((space, _)) = self
+                .bytes
+                .split_at_mut(self.len)
+                .1
+                .split_at_mut_checked(piece.len())
+            {
                 space.copy_from_slice(piece.as_bytes());
                 self.len += piece.len();
             }

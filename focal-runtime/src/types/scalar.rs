@@ -13,8 +13,22 @@ macro_rules! builtin {
     )*};
 }
 
-builtin!(i8 = "char", u8 = "uchar", i16 = "short", u16 = "ushort", i32 = "int", u32 = "uint");
-builtin!(i64 = "long", u64 = "ulong", f32 = "float", f64 = "double", Half = "half", Bool = "bool");
+builtin!(
+    i8 = "char",
+    u8 = "uchar",
+    i16 = "short",
+    u16 = "ushort",
+    i32 = "int",
+    u32 = "uint"
+);
+builtin!(
+    i64 = "long",
+    u64 = "ulong",
+    f32 = "float",
+    f64 = "double",
+    Half = "half",
+    Bool = "bool"
+);
 
 /// OpenCL C's `half`: the bits of a 16-bit float, compared as bits.
 ///

@@ -46,7 +46,11 @@ lanes!(i8, u8, i16, u16, i32, u32, i64, u64 =>
     Self::wrapping_add, Self::wrapping_sub, Self::wrapping_mul, Self::wrapping_div, Self::wrapping_neg);
 
 #[inline]
-fn combine<T: Copy, const N: usize>(left: &mut [T; N], right: [T; N], operation: impl Fn(T, T) -> T) {
+fn combine<T: Copy, const N: usize>(
+    left: &mut [T; N],
+    right: [T; N],
+    operation: impl Fn(T, T) -> T,
+) {
     for (left, right) in left.iter_mut().zip(right) {
         *left = operation(*left, right);
     }

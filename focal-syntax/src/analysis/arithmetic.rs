@@ -17,7 +17,14 @@ const SIZES: (i128, i128) = (1, u64::MAX as i128);
 
 impl Terms {
     pub(super) fn cast(&mut self, value: Integer, scalar: Scalar) -> Integer {
-        if value.scalar == scalar { value } else { Integer { id: self.convert(value.id, scalar), scalar } }
+        if value.scalar == scalar {
+            value
+        } else {
+            Integer {
+                id: self.convert(value.id, scalar),
+                scalar,
+            }
+        }
     }
 
     /// A binary operator other than `&&` and `||`, on the integers of mathematics.
@@ -51,23 +58,38 @@ impl Terms {
         if matches!(operator, s::PLUS | s::MINUS | s::STAR) {
             (a, b) = (self.unreduced(a, scalar), self.unreduced(b, scalar));
         }
-        let remainder = if operator == s::MINUS { self.remainder(a, b, scalar) } else { None };
+        let remainder = if operator == s::MINUS {
+            self.remainder(a, b, scalar)
+        } else {
+            None
+        };
         let id = remainder.unwrap_or_else(|| self.operate(operator, a, b));
         match operator {
-            _ if is_comparison(operator) => Integer { id, scalar: Scalar::Int },
-            s::PLUS | s::MINUS | s::STAR if scalar.is_signed() => {
-                Integer { id: self.fit(id, range(scalar)), scalar }
-            }
-            _ => Integer { id: self.convert(id, scalar), scalar },
+            _ if is_comparison(operator) => Integer {
+                id,
+                scalar: Scalar::Int,
+            },
+            s::PLUS | s::MINUS | s::STAR if scalar.is_signed() => Integer {
+                id: self.fit(id, range(scalar)),
+                scalar,
+            },
+            _ => Integer {
+                id: self.convert(id, scalar),
+                scalar,
+            },
         }
     }
 
     /// A sum or product is brought into its type's range once, at its end, so that `i - 1 + 1` stays `i`.
     fn unreduced(&mut self, id: Id, scalar: Scalar) -> Id {
         match (self[id].term, scalar.is_signed()) {
-            (Term::Fit(inner, least, greatest), true) if (least, greatest) == range(scalar) => inner,
+            (Term::Fit(inner, least, greatest), true) if (least, greatest) == range(scalar) => {
+                inner
+            }
             (Term::Wrap(inner, own), false) if own == scalar => inner,
-            (Term::Number(value), false) if scalar == Scalar::ULong => self.number(wrap(value, Scalar::Long)),
+            (Term::Number(value), false) if scalar == Scalar::ULong => {
+                self.number(wrap(value, Scalar::Long))
+            }
             (Term::Select(test, a, b), false) => {
                 let (a, b) = (self.unreduced(a, scalar), self.unreduced(b, scalar));
                 self.select(test, a, b)
@@ -78,15 +100,21 @@ impl Terms {
 
     /// `whole % d`, if `product` is `whole / d * d`. Both are unreduced.
     fn remainder(&mut self, whole: Id, product: Id, scalar: Scalar) -> Option<Id> {
-        let Term::Binary(Operator::Mul, a, b) = self[product].term else { return None };
+        let Term::Binary(Operator::Mul, a, b) = self[product].term else {
+            return None;
+        };
         [(a, b), (b, a)].into_iter().find_map(|(quotient, factor)| {
             let quotient = match self[quotient].term {
                 Term::Wrap(inner, own) if own == scalar => inner,
                 _ => quotient,
             };
-            let Term::Binary(Operator::Div, dividend, divisor) = self[quotient].term else { return None };
-            let is_same =
-                (self.unreduced(dividend, scalar), self.unreduced(divisor, scalar)) == (whole, factor);
+            let Term::Binary(Operator::Div, dividend, divisor) = self[quotient].term else {
+                return None;
+            };
+            let is_same = (
+                self.unreduced(dividend, scalar),
+                self.unreduced(divisor, scalar),
+            ) == (whole, factor);
             is_same.then(|| self.binary(Operator::Rem, dividend, divisor))
         })
     }
@@ -97,7 +125,10 @@ impl Terms {
         let mask = self.number(i128::from(scalar.size()) * 8 - 1);
         let count = self.binary(Operator::And, count.id, mask);
         let id = self.operate(operator, a.id, count);
-        Integer { id: self.convert(id, scalar), scalar }
+        Integer {
+            id: self.convert(id, scalar),
+            scalar,
+        }
     }
 
     /// The work-item function `get_<name>` in dimension `d`, if there is one.
@@ -109,14 +140,28 @@ impl Terms {
             "global_size" => ask(Query::GlobalSize, SIZES),
             "local_size" => ask(Query::LocalSize, SIZES),
             "num_groups" => {
-                let (items, side) = (self.work_item("global_size", d)?, self.work_item("local_size", d)?);
+                let (items, side) = (
+                    self.work_item("global_size", d)?,
+                    self.work_item("local_size", d)?,
+                );
                 self.binary(Operator::Div, items, side)
             }
             "local_id" | "group_id" => {
-                let (id, first) = (self.work_item("global_id", d)?, self.work_item("global_offset", d)?);
+                let (id, first) = (
+                    self.work_item("global_id", d)?,
+                    self.work_item("global_offset", d)?,
+                );
                 let place = self.intern(Term::Binary(Operator::Sub, id, first), IDS);
                 let side = self.work_item("local_size", d)?;
-                self.binary(if name == "local_id" { Operator::Rem } else { Operator::Div }, place, side)
+                self.binary(
+                    if name == "local_id" {
+                        Operator::Rem
+                    } else {
+                        Operator::Div
+                    },
+                    place,
+                    side,
+                )
             }
             _ => return None,
         };

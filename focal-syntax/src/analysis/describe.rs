@@ -10,14 +10,25 @@ const ATOM: u8 = 11;
 
 /// What `used` needs of the pointer `name`, such as `len(x) > global_id(0), where global_id(0) < n`.
 pub(super) fn need(name: &str, used: &Use, terms: &Terms) -> Option<String> {
-    let Reach::Memory { index, unit, bytes, element } = used.reach else { return None };
+    let Reach::Memory {
+        index,
+        unit,
+        bytes,
+        element,
+    } = used.reach
+    else {
+        return None;
+    };
     let (start, factor, rest) = match (unit % element, bytes % element) {
         (0, 0) if bytes == element => (format!("len({name}) > "), unit / element, 0),
         (0, 0) => (format!("len({name}) >= "), unit / element, bytes / element),
         _ => (format!("len({name}) * {element} >= "), unit, bytes),
     };
     let mut text = Text { out: start, terms };
-    text.term(index, precedence(if factor == 1 { s::PLUS } else { s::STAR }));
+    text.term(
+        index,
+        precedence(if factor == 1 { s::PLUS } else { s::STAR }),
+    );
     if factor != 1 {
         text.out += &format!(" * {factor}");
     }
@@ -52,7 +63,9 @@ impl Text<'_> {
                 Term::Binary(Operator::Equal, a, b) => self.infix(a, (s::NE, " != "), b, least),
                 _ => self.list(&[("!", inner)], "", ATOM),
             },
-            (_, Term::Select(test, a, b)) => self.list(&[("(", test), (" ? ", a), (" : ", b)], ")", 0),
+            (_, Term::Select(test, a, b)) => {
+                self.list(&[("(", test), (" ? ", a), (" : ", b)], ")", 0)
+            }
             (_, Term::Binary(operator, a, b)) => {
                 let sign = match operator {
                     Operator::Max if terms.are_conditions(a, b) => (s::OR, " || "),

@@ -15,8 +15,10 @@ const MOST_COUNTERS: usize = 5;
 
 /// In the order of the variants.
 const QUERIES: [&str; 5] = ["id", "size", "offset", "local", "dimensions"];
-const OPERATORS: [&str; 14] =
-    ["add", "sub", "mul", "div", "rem", "shl", "shr", "and", "or", "xor", "min", "max", "less", "equal"];
+const OPERATORS: [&str; 14] = [
+    "add", "sub", "mul", "div", "rem", "shl", "shr", "and", "or", "xor", "min", "max", "less",
+    "equal",
+];
 
 #[derive(Default)]
 pub(super) struct Line {
@@ -44,9 +46,16 @@ impl Line {
         let mut step = |operand| self.step(operand, terms);
         let item = match node.term {
             Term::Number(value) => format!(";number {value}"),
-            Term::Macro(value) => format!(";macro {value} {}", node.label.as_deref().unwrap_or_default()),
+            Term::Macro(value) => format!(
+                ";macro {value} {}",
+                node.label.as_deref().unwrap_or_default()
+            ),
             Term::Argument(param, offset, scalar) => {
-                format!(";argument {param} {offset} {} {}", scalar.size(), u8::from(scalar.is_signed()))
+                format!(
+                    ";argument {param} {offset} {} {}",
+                    scalar.size(),
+                    u8::from(scalar.is_signed())
+                )
             }
             Term::Length(param) => format!(";len {param}"),
             Term::Side(param, d) => format!(";side {param} {d}"),
@@ -60,7 +69,9 @@ impl Line {
             }
             Term::Not(a) => format!(";not {}", step(a)),
             Term::Select(test, a, b) => format!(";select {} {} {}", step(test), step(a), step(b)),
-            Term::Wrap(a, scalar) => format!(";wrap {} {} {}", step(a), range(scalar).0, range(scalar).1),
+            Term::Wrap(a, scalar) => {
+                format!(";wrap {} {} {}", step(a), range(scalar).0, range(scalar).1)
+            }
             Term::Fit(a, least, greatest) => format!(";fit {} {least} {greatest}", step(a)),
             Term::Defined(a) => return step(a),
             // What holds one is never written, or else the line is dropped.
@@ -72,7 +83,10 @@ impl Line {
     }
 
     fn guarded(guards: &[Id], terms: &Terms) -> Self {
-        let mut line = Self { text: "uses".into(), ..Self::default() };
+        let mut line = Self {
+            text: "uses".into(),
+            ..Self::default()
+        };
         for &guard in guards {
             let step = line.step(guard, terms);
             if !matches!(terms[guard].term, Term::Defined(_)) {
@@ -87,7 +101,12 @@ impl Line {
     fn add(&mut self, used: &Use, terms: &Terms) -> bool {
         let (before, param) = (self.text.len(), used.param);
         let item = match used.reach {
-            Reach::Memory { index, unit, bytes, element } => {
+            Reach::Memory {
+                index,
+                unit,
+                bytes,
+                element,
+            } => {
                 let index = self.step(index, terms);
                 format!(";memory {index} {param} {unit} {bytes} {element}")
             }
@@ -107,7 +126,8 @@ impl Line {
 /// Writes a line for each set of guards, with the uses under it. Gives back those that are too large for one.
 pub(super) fn write_uses<'u>(uses: &'u [Use], terms: &Terms, out: &mut String) -> Vec<&'u Use> {
     let mut by_guards: BTreeMap<&[Id], Vec<&Use>> = BTreeMap::new();
-    uses.iter().for_each(|used| by_guards.entry(&used.guards).or_default().push(used));
+    uses.iter()
+        .for_each(|used| by_guards.entry(&used.guards).or_default().push(used));
     let mut refused = vec![];
     for (guards, uses) in by_guards {
         let mut rest = &uses[..];

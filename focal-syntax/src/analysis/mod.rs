@@ -52,14 +52,22 @@ impl<'a> Analysis<'a> {
     }
 
     /// Fills in the facts and bounds of `kernel`, which is function `index`, and gives its contracts' faults.
-    pub(crate) fn kernel(&mut self, index: usize, kernel: &mut Kernel, scope: &mut Scope) -> Vec<Fault> {
+    pub(crate) fn kernel(
+        &mut self,
+        index: usize,
+        kernel: &mut Kernel,
+        scope: &mut Scope,
+    ) -> Vec<Fault> {
         if self.splitter.is_splittable(index, scope) {
             kernel.facts.push_str("split\n");
         }
         let mut faults = vec![];
         let contracts = self.contracts.of(&self.functions[index], kernel, scope);
         for contract in contracts {
-            contract.map_or_else(|fault| faults.push(fault), |contract| declare(kernel, &contract));
+            contract.map_or_else(
+                |fault| faults.push(fault),
+                |contract| declare(kernel, &contract),
+            );
         }
         self.infer(index, kernel, scope);
         faults
@@ -67,7 +75,9 @@ impl<'a> Analysis<'a> {
 
     fn infer(&mut self, index: usize, kernel: &mut Kernel, scope: &mut Scope) {
         let mut terms = Terms::new(self.functions[index].body.len());
-        let mut uses = self.library.uses(index, kernel.params.len(), scope, &mut terms);
+        let mut uses = self
+            .library
+            .uses(index, kernel.params.len(), scope, &mut terms);
         let certain = uses.take_certain(&terms);
         for unchecked in encode::write_uses(&certain, &terms, &mut kernel.facts) {
             uses.lose(unchecked.param);
@@ -76,17 +86,24 @@ impl<'a> Analysis<'a> {
         for (at, param) in kernel.params.iter_mut().enumerate() {
             let own;
             (own, rest) = rest.split_at(rest.partition_point(|used| used.param == at));
-            let ParamKind::Pointer(pointer) = &mut param.kind else { continue };
+            let ParamKind::Pointer(pointer) = &mut param.kind else {
+                continue;
+            };
             if !uses.is_lost(at) {
                 pointer.bound = Bound::Proved;
             }
-            for need in
-                own.iter().take(MOST_SHOWN).filter_map(|used| describe::need(&param.name, used, &terms))
+            for need in own
+                .iter()
+                .take(MOST_SHOWN)
+                .filter_map(|used| describe::need(&param.name, used, &terms))
             {
                 add_line(&mut pointer.bound_text, &need);
             }
             if own.len() > MOST_SHOWN {
-                add_line(&mut pointer.bound_text, &format!("… and {} more", own.len() - MOST_SHOWN));
+                add_line(
+                    &mut pointer.bound_text,
+                    &format!("… and {} more", own.len() - MOST_SHOWN),
+                );
             }
         }
     }

@@ -40,11 +40,16 @@ pub(super) struct Splitter<'a> {
 impl<'a> Splitter<'a> {
     pub(super) fn new(output: &'a Output, functions: &'a [Function], symbols: &'a Symbols) -> Self {
         let mut allowed = vec![None; symbols.len()];
-        redeclared(&output.alternatives, functions).for_each(|name| allowed[name as usize] = Some(false));
-        let has = |tokens: &[(usize, Token)], syms: &[Sym]| tokens.iter().any(|it| syms.contains(&it.1.sym));
-        let mut declarations = output.alternatives.split(|alternative| alternative.1.sym == s::SEMI);
-        let has_local_typedef =
-            declarations.any(|tokens| has(tokens, &[s::TYPEDEF]) && has(tokens, &[s::LOCAL, s::LOCAL_]));
+        redeclared(&output.alternatives, functions)
+            .for_each(|name| allowed[name as usize] = Some(false));
+        let has = |tokens: &[(usize, Token)], syms: &[Sym]| {
+            tokens.iter().any(|it| syms.contains(&it.1.sym))
+        };
+        let mut declarations = output
+            .alternatives
+            .split(|alternative| alternative.1.sym == s::SEMI);
+        let has_local_typedef = declarations
+            .any(|tokens| has(tokens, &[s::TYPEDEF]) && has(tokens, &[s::LOCAL, s::LOCAL_]));
         Self {
             output,
             functions,
@@ -70,17 +75,23 @@ impl<'a> Splitter<'a> {
             }
             match (answer, &self.parts[&part]) {
                 (Some(true), _) => {}
-                (None, Some(needs)) => reached
-                    .extend(needs.iter().filter(|&&need| seen.insert(need)).map(|&need| (need, Some(next)))),
+                (None, Some(needs)) => reached.extend(
+                    needs
+                        .iter()
+                        .filter(|&&need| seen.insert(need))
+                        .map(|&need| (need, Some(next))),
+                ),
                 _ => {
                     let path = std::iter::successors(Some(next), |&index| reached[index].1);
-                    self.answers.extend(path.map(|index| (reached[index].0, false)));
+                    self.answers
+                        .extend(path.map(|index| (reached[index].0, false)));
                     return false;
                 }
             }
             next += 1;
         }
-        self.answers.extend(reached.iter().map(|&(part, _)| (part, true)));
+        self.answers
+            .extend(reached.iter().map(|&(part, _)| (part, true)));
         true
     }
 
@@ -100,9 +111,16 @@ impl<'a> Splitter<'a> {
                     return None;
                 }
                 let tokens = &output.tokens;
-                self.scan(&tokens[function.open..function.body.end], false, scope, &mut needs)?;
+                self.scan(
+                    &tokens[function.open..function.body.end],
+                    false,
+                    scope,
+                    &mut needs,
+                )?;
                 let is_open = |at: usize| tokens[at].flags & OPEN != 0;
-                if is_open(function.name_at) || function.prototypes.iter().any(|&start| is_open(start)) {
+                if is_open(function.name_at)
+                    || function.prototypes.iter().any(|&start| is_open(start))
+                {
                     needs.push(Part::Alternatives);
                 } else if output.branch(function.name_at) != output.branch(function.body.end - 1)
                     && is_open(function.body.end - 1)
@@ -111,12 +129,18 @@ impl<'a> Splitter<'a> {
                     return None;
                 }
                 let first = function.start + usize::from(!is_open(function.start));
-                let before =
-                    |end: usize| output.alternatives.partition_point(|alternative| alternative.0 < end);
+                let before = |end: usize| {
+                    output
+                        .alternatives
+                        .partition_point(|alternative| alternative.0 < end)
+                };
                 &output.alternatives[before(first)..before(function.body.end)]
             }
         };
-        let tokens: Vec<Token> = alternatives.iter().map(|alternative| alternative.1).collect();
+        let tokens: Vec<Token> = alternatives
+            .iter()
+            .map(|alternative| alternative.1)
+            .collect();
         self.scan(&tokens, true, scope, &mut needs).map(|()| needs)
     }
 
@@ -152,7 +176,10 @@ impl<'a> Splitter<'a> {
                             || matches!(scope.meaning(t.sym), Meaning::Typedef(_))
                             || HINTS.contains(&self.symbols.text(t.sym).trim_matches('_'))
                     };
-                    tokens[at..end].iter().all(|t| t.kind != Kind::Param && is_hint(t)).then_some(())?;
+                    tokens[at..end]
+                        .iter()
+                        .all(|t| t.kind != Kind::Param && is_hint(t))
+                        .then_some(())?;
                     at = end;
                     continue;
                 }
@@ -198,20 +225,26 @@ impl<'a> Splitter<'a> {
     }
 
     fn is_allowed(&mut self, name: Sym) -> bool {
-        *self.allowed[name as usize].get_or_insert_with(|| is_built_in_function(self.symbols.text(name)))
+        *self.allowed[name as usize]
+            .get_or_insert_with(|| is_built_in_function(self.symbols.text(name)))
     }
 }
 
 /// The functions that other macros could have the file declare. A built-in's name is then no promise.
-fn redeclared(alternatives: &[(usize, Token)], functions: &[Function]) -> impl Iterator<Item = Sym> {
+fn redeclared(
+    alternatives: &[(usize, Token)],
+    functions: &[Function],
+) -> impl Iterator<Item = Sym> {
     let at_file_scope = |index: usize| {
-        let last = functions[..functions.partition_point(|function| function.body.start < index)].last();
+        let last =
+            functions[..functions.partition_point(|function| function.body.start < index)].last();
         last.is_none_or(|function| function.body.end <= index)
     };
     let mut depth = 0_usize;
     alternatives.windows(2).filter_map(move |pair| {
         let ((index, token), (next_index, next)) = (pair[0], pair[1]);
-        let is_declared = depth == 0 && token.is_name() && next.sym == s::LPAREN && at_file_scope(index);
+        let is_declared =
+            depth == 0 && token.is_name() && next.sym == s::LPAREN && at_file_scope(index);
         depth = match token.sym {
             _ if next_index != index => 0,
             s::LBRACE => depth + 1,
@@ -236,7 +269,16 @@ const HINTS: [&str; 8] = [
 
 /// Whether a name that unexpanded text only mentions could be that of a function which sees the launch's shape.
 fn observes(name: &str) -> bool {
-    ["get_", "barrier", "work_group_", "sub_group_", "async_", "intel_", "__builtin", "__nv"]
-        .iter()
-        .any(|prefix| name.starts_with(prefix))
+    [
+        "get_",
+        "barrier",
+        "work_group_",
+        "sub_group_",
+        "async_",
+        "intel_",
+        "__builtin",
+        "__nv",
+    ]
+    .iter()
+    .any(|prefix| name.starts_with(prefix))
 }

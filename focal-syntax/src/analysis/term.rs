@@ -110,7 +110,10 @@ impl Term {
 impl Terms {
     /// Room for the terms of about so many tokens.
     pub(super) fn new(tokens: usize) -> Self {
-        let mut terms = Self { nodes: Vec::with_capacity(64), buckets: vec![None; (tokens / 4 + 32) | 1] };
+        let mut terms = Self {
+            nodes: Vec::with_capacity(64),
+            buckets: vec![None; (tokens / 4 + 32) | 1],
+        };
         terms.number(0);
         terms.number(1);
         terms
@@ -119,7 +122,14 @@ impl Terms {
     /// A term that equals no other.
     pub(super) fn fresh(&mut self, term: Term, range: (i128, i128)) -> Id {
         let is_opaque = matches!(term, Term::Opaque);
-        self.nodes.push(Node { term, range, is_opaque, label: None, weight: 1, previous: None });
+        self.nodes.push(Node {
+            term,
+            range,
+            is_opaque,
+            label: None,
+            weight: 1,
+            previous: None,
+        });
         self.nodes.len() - 1
     }
 
@@ -153,7 +163,14 @@ impl Terms {
             return self.fresh(Term::Opaque, range);
         }
         self.buckets[bucket] = Some(nodes.len());
-        self.nodes.push(Node { term, range, is_opaque, label: None, weight, previous });
+        self.nodes.push(Node {
+            term,
+            range,
+            is_opaque,
+            label: None,
+            weight,
+            previous,
+        });
         self.nodes.len() - 1
     }
 
@@ -167,7 +184,11 @@ impl Terms {
     }
 
     pub(super) fn as_number(&self, id: Id) -> Option<i128> {
-        if let Term::Number(value) = self.nodes[id].term { Some(value) } else { None }
+        if let Term::Number(value) = self.nodes[id].term {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub(super) fn lies_in(&self, id: Id, (least, greatest): (i128, i128)) -> bool {
@@ -193,7 +214,11 @@ impl Terms {
             (Mul, TRUE, other) | (Mul | Div, other, TRUE) => return other,
             (Mul, ZERO, _) | (Mul, _, ZERO) => return ZERO,
             (Min | Max, ..) if x.1 <= y.0 || y.1 <= x.0 => {
-                return if (x.1 <= y.0) == (operator == Min) { a } else { b };
+                return if (x.1 <= y.0) == (operator == Min) {
+                    a
+                } else {
+                    b
+                };
             }
             (Less, ..) if x.1 < y.0 || y.1 <= x.0 => return if x.1 < y.0 { TRUE } else { FALSE },
             (And | Or, ..) if self.are_conditions(a, b) => {
@@ -226,7 +251,9 @@ impl Terms {
     }
 
     pub(super) fn all(&mut self, conditions: &[Id]) -> Id {
-        conditions.iter().fold(TRUE, |all, &next| self.binary(Operator::Min, all, next))
+        conditions
+            .iter()
+            .fold(TRUE, |all, &next| self.binary(Operator::Min, all, next))
     }
 
     pub(super) fn select(&mut self, condition: Id, a: Id, b: Id) -> Id {
@@ -244,13 +271,19 @@ impl Terms {
             _ if scalar == Scalar::Bool => self.truth(id),
             _ if self.lies_in(id, range(scalar)) => id,
             Term::Number(value) => self.number(wrap(value, scalar)),
-            Term::Wrap(inner, wider) if wider.size() >= scalar.size() => self.convert(inner, scalar),
+            Term::Wrap(inner, wider) if wider.size() >= scalar.size() => {
+                self.convert(inner, scalar)
+            }
             _ => self.intern(Term::Wrap(id, scalar), range(scalar)),
         }
     }
 
     pub(super) fn fit(&mut self, id: Id, range: (i128, i128)) -> Id {
-        if self.lies_in(id, range) { id } else { self.intern(Term::Fit(id, range.0, range.1), range) }
+        if self.lies_in(id, range) {
+            id
+        } else {
+            self.intern(Term::Fit(id, range.0, range.1), range)
+        }
     }
 }
 

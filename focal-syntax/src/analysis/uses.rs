@@ -14,7 +14,12 @@ const MOST_PLACES: usize = 256;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Reach {
     /// The `bytes` bytes from `index * unit` on, in a buffer whose elements have `element` bytes.
-    Memory { index: Id, unit: u64, bytes: u64, element: u64 },
+    Memory {
+        index: Id,
+        unit: u64,
+        bytes: u64,
+        element: u64,
+    },
     /// Pixels that the built-ins with this suffix read and write.
     Pixels(&'static str),
 }
@@ -35,7 +40,10 @@ pub(super) struct Uses {
 
 impl Uses {
     pub(super) fn new(params: usize) -> Self {
-        Self { places: vec![BTreeMap::new(); params], is_lost: vec![false; params] }
+        Self {
+            places: vec![BTreeMap::new(); params],
+            is_lost: vec![false; params],
+        }
     }
 
     pub(super) fn lose(&mut self, param: usize) {
@@ -56,14 +64,21 @@ impl Uses {
         }
         let (ways, mut guards) = (places.entry(reach).or_default(), guards.to_vec());
         // What both arms of an `if` do doesn't depend on its test.
-        while let Some(at) = ways.iter().find_map(|way| needless_guard(&guards, way, terms)) {
+        while let Some(at) = ways
+            .iter()
+            .find_map(|way| needless_guard(&guards, way, terms))
+        {
             guards.remove(at);
         }
         if ways.iter().any(|way| implies(&guards, way)) {
             return;
         }
         ways.retain(|way| !implies(way, &guards));
-        if ways.len() < MOST_WAYS { ways.push(guards) } else { self.lose(param) }
+        if ways.len() < MOST_WAYS {
+            ways.push(guards)
+        } else {
+            self.lose(param)
+        }
     }
 
     /// Takes the uses that a launch's numbers decide. Any other leaves its parameter not accounted for.
@@ -75,7 +90,11 @@ impl Uses {
                     if guards.iter().any(|&guard| terms[guard].is_opaque) {
                         self.lose(param);
                     } else {
-                        certain.push(Use { param, reach, guards });
+                        certain.push(Use {
+                            param,
+                            reach,
+                            guards,
+                        });
                     }
                 }
             }
@@ -91,9 +110,11 @@ fn implies(guards: &[Id], others: &[Id]) -> bool {
 /// The guard without which `guards` still imply either themselves or `other`.
 fn needless_guard(guards: &[Id], other: &[Id], terms: &Terms) -> Option<usize> {
     let mut missing = other.iter().filter(|guard| !guards.contains(guard));
-    let (Some(&opposite), None) = (missing.next(), missing.next()) else { return None };
+    let (Some(&opposite), None) = (missing.next(), missing.next()) else {
+        return None;
+    };
     let negates = |a: Id, b: Id| terms[a].term == Term::Not(b);
-    guards
-        .iter()
-        .position(|&guard| (negates(guard, opposite) || negates(opposite, guard)) && !other.contains(&guard))
+    guards.iter().position(|&guard| {
+        (negates(guard, opposite) || negates(opposite, guard)) && !other.contains(&guard)
+    })
 }

@@ -24,8 +24,13 @@ pub(super) fn evaluate(
     const MOST_TOKENS: usize = 1 << 12;
     let (mut found, mut budget) = (vec![], limits::EXPANDED_TOKENS / 4);
     for definition in definitions {
-        let Some(name) = preprocessor.lookup(definition.name) else { continue };
-        let stands = name.definition.as_ref().is_some_and(|current| Rc::ptr_eq(current, definition));
+        let Some(name) = preprocessor.lookup(definition.name) else {
+            continue;
+        };
+        let stands = name
+            .definition
+            .as_ref()
+            .is_some_and(|current| Rc::ptr_eq(current, definition));
         if !stands
             || definition.params.is_some()
             || definition.body.is_empty()
@@ -36,8 +41,9 @@ pub(super) fn evaluate(
         let has_rivals = name.doubt & DEVICE != 0 && name.writes > 1;
         let (tokens, doubt) = if definition.body.iter().any(|token| token.is_name()) {
             // The body, since the name would add its own doubt to that of the macros in it.
-            let expanded = preprocessor
-                .tentatively(MOST_TOKENS.min(budget), |pp| pp.expand_apart(definition.body.clone()));
+            let expanded = preprocessor.tentatively(MOST_TOKENS.min(budget), |pp| {
+                pp.expand_apart(definition.body.clone())
+            });
             budget = budget.saturating_sub(if expanded.is_none() { MOST_TOKENS } else { 0 });
             let Some(expanded) = expanded else { continue };
             expanded
@@ -52,7 +58,11 @@ pub(super) fn evaluate(
             }
             let varies = |token: &Token| token.kind == Kind::Number && token.flags & PRECISION != 0;
             let is_unsure = has_rivals || doubt & DEVICE != 0 || tokens.iter().any(varies);
-            found.push(Evaluated { definition: definition.clone(), value, is_unsure });
+            found.push(Evaluated {
+                definition: definition.clone(),
+                value,
+                is_unsure,
+            });
         }
     }
     found
@@ -61,7 +71,9 @@ pub(super) fn evaluate(
 /// The constants that the host can rely on.
 pub(super) fn constants(preprocessor: &Preprocessor, evaluated: &[Evaluated]) -> Vec<Constant> {
     let sources = &preprocessor.sources;
-    let constant = |Evaluated { definition, value, .. }: &Evaluated| Constant {
+    let constant = |Evaluated {
+                        definition, value, ..
+                    }: &Evaluated| Constant {
         name: sources.symbols.text(definition.name).into(),
         doc: comments::above_or_beside(
             sources,
@@ -71,5 +83,9 @@ pub(super) fn constants(preprocessor: &Preprocessor, evaluated: &[Evaluated]) ->
         scalar: value.scalar,
         value: value.number,
     };
-    evaluated.iter().filter(|evaluated| !evaluated.is_unsure).map(constant).collect()
+    evaluated
+        .iter()
+        .filter(|evaluated| !evaluated.is_unsure)
+        .map(constant)
+        .collect()
 }

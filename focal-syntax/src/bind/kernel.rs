@@ -9,7 +9,8 @@ use crate::parse::{Function, Parameter, Parsed, Scope, Shape, Ty};
 use crate::source::{Fault, Sources};
 use crate::token::{Token, spell};
 use crate::{
-    Access, Bound, Kernel, Param, ParamKind, Pointer, Record, Scalar, Space, Std, Type, TypeKind, comments,
+    Access, Bound, Kernel, Param, ParamKind, Pointer, Record, Scalar, Space, Std, Type, TypeKind,
+    comments,
 };
 
 pub(super) struct Binder<'a> {
@@ -27,18 +28,32 @@ impl Binder<'_> {
         parameters: &Parsed<Vec<Parameter>>,
     ) -> Result<Kernel, Vec<Fault>> {
         let symbols = &self.sources.symbols;
-        let (name, pos) = (symbols.text(function.name), self.tokens[function.name_at].pos);
+        let (name, pos) = (
+            symbols.text(function.name),
+            self.tokens[function.name_at].pos,
+        );
         let blame = |part: String, fault: Fault| {
-            Fault::new(fault.pos, format!("kernel `{name}`{part}: {}", fault.message))
+            Fault::new(
+                fault.pos,
+                format!("kernel `{name}`{part}: {}", fault.message),
+            )
         };
-        let parameters = parameters.as_ref().map_err(|fault| vec![blame(String::new(), fault.clone())])?;
+        let parameters = parameters
+            .as_ref()
+            .map_err(|fault| vec![blame(String::new(), fault.clone())])?;
         let mut faults = vec![];
         match function.result.shape {
             Shape::Void => {}
-            Shape::Broken(_) => {
-                faults.extend(self.scope.layout(function.result, pos).err().map(|f| blame(String::new(), f)))
-            }
-            _ => faults.push(Fault::new(pos, format!("kernel `{name}` must return `void`"))),
+            Shape::Broken(_) => faults.extend(
+                self.scope
+                    .layout(function.result, pos)
+                    .err()
+                    .map(|f| blame(String::new(), f)),
+            ),
+            _ => faults.push(Fault::new(
+                pos,
+                format!("kernel `{name}` must return `void`"),
+            )),
         }
         let (mut params, mut resolutions, mut layouts) = (vec![], vec![], vec![]);
         let (mut names, mut described) = (HashSet::new(), HashSet::new());
@@ -52,8 +67,10 @@ impl Binder<'_> {
             match kind {
                 Ok(kind) => {
                     has_buffer |= matches!(kind, ParamKind::Pointer(_));
-                    let pointee =
-                        self.scope.target(parameter.ty).map_or("", |pointee| symbols.text(pointee.written));
+                    let pointee = self
+                        .scope
+                        .target(parameter.ty)
+                        .map_or("", |pointee| symbols.text(pointee.written));
                     let resolution = describe(&kind, |ty| match ty.kind {
                         TypeKind::Atomic(_) if pointee.starts_with("atomic_") => pointee.into(),
                         _ => resolved(ty),
@@ -61,7 +78,11 @@ impl Binder<'_> {
                     resolutions.push(format!("{resolution} {own}").trim_end().to_owned());
                     layouts.push(describe(&kind, |ty| layout(ty, &mut described)));
                     let written = spell(&self.tokens[parameter.tokens.clone()], symbols);
-                    params.push(Param { name: own.into(), written, kind });
+                    params.push(Param {
+                        name: own.into(),
+                        written,
+                        kind,
+                    });
                 }
                 Err(fault) if own.is_empty() => {
                     faults.push(blame(format!(", parameter {}", index + 1), fault))
@@ -95,12 +116,15 @@ impl Binder<'_> {
         let Parameter { ty, pos, .. } = *parameter;
         let refuse = |reason: &str| Err(Fault::new(pos, reason));
         match (ty.shape, self.scope.target(ty)) {
-            (Shape::Image(shape), _) => {
-                Ok(ParamKind::Image(shape, ty.qualifiers.access.unwrap_or(Access::ReadOnly)))
-            }
+            (Shape::Image(shape), _) => Ok(ParamKind::Image(
+                shape,
+                ty.qualifiers.access.unwrap_or(Access::ReadOnly),
+            )),
             (Shape::Sampler, _) => Ok(ParamKind::Sampler),
             (Shape::DeviceOnly("pipe"), _) => refuse("pipes are not supported"),
-            (Shape::DeviceOnly("queue_t"), _) => refuse("device queues (`queue_t`) are not supported"),
+            (Shape::DeviceOnly("queue_t"), _) => {
+                refuse("device queues (`queue_t`) are not supported")
+            }
             (Shape::Pointer(_), Some(target)) => {
                 let pointee = self.types.lower(target, pos)?;
                 if pointee.kind == TypeKind::Pointer && self.scope.std < Std::Cl20 {
@@ -148,16 +172,25 @@ impl Binder<'_> {
     }
 
     /// What, in a type or its members, can't be passed by value, and what to do about it.
-    fn forbidden(&self, ty: Ty, takes_pointers: bool, seen: &mut HashSet<u32>) -> Option<(String, String)> {
+    fn forbidden(
+        &self,
+        ty: Ty,
+        takes_pointers: bool,
+        seen: &mut HashSet<u32>,
+    ) -> Option<(String, String)> {
         let ty = self.scope.element(ty);
         match (ty.shape, ty.exact) {
-            (Shape::Scalar(Scalar::Bool), _) => Some(("a `bool`".into(), "use `uchar` or `int`".into())),
-            (Shape::Scalar(scalar @ (Scalar::Long | Scalar::ULong)), Some(name)) => {
-                Some((format!("a `{name}`"), format!("its size is the device's, so use `{}`", scalar.name())))
+            (Shape::Scalar(Scalar::Bool), _) => {
+                Some(("a `bool`".into(), "use `uchar` or `int`".into()))
             }
-            (Shape::Pointer(_), _) if !takes_pointers => {
-                Some(("a pointer".into(), "make that a parameter of its own".into()))
-            }
+            (Shape::Scalar(scalar @ (Scalar::Long | Scalar::ULong)), Some(name)) => Some((
+                format!("a `{name}`"),
+                format!("its size is the device's, so use `{}`", scalar.name()),
+            )),
+            (Shape::Pointer(_), _) if !takes_pointers => Some((
+                "a pointer".into(),
+                "make that a parameter of its own".into(),
+            )),
             (Shape::Record(index), _) if seen.insert(index) => self
                 .scope
                 .body(ty)?
@@ -173,8 +206,17 @@ impl Binder<'_> {
 fn describe(kind: &ParamKind, spell: impl FnOnce(&Type) -> String) -> String {
     match kind {
         ParamKind::Value(ty) => spell(ty),
-        ParamKind::Pointer(Pointer { space, is_const, pointee, .. }) => {
-            let constness = if *is_const && *space == Space::Global { "const " } else { "" };
+        ParamKind::Pointer(Pointer {
+            space,
+            is_const,
+            pointee,
+            ..
+        }) => {
+            let constness = if *is_const && *space == Space::Global {
+                "const "
+            } else {
+                ""
+            };
             format!("{} {constness}{}*", space.name(), spell(pointee))
         }
         ParamKind::Image(shape, access) => format!("{} {}", access.name(), shape.name()),
@@ -186,7 +228,8 @@ fn describe(kind: &ParamKind, spell: impl FnOnce(&Type) -> String) -> String {
 fn layout(ty: &Type, described: &mut HashSet<u128>) -> String {
     let mut text = String::new();
     write_layout(ty, &mut text, &mut |record: &Arc<Record>, out| {
-        if record.fields.len() > 64 || described.len() > 16 || !described.insert(record.fingerprint) {
+        if record.fields.len() > 64 || described.len() > 16 || !described.insert(record.fingerprint)
+        {
             _ = write!(out, "#{:x}", record.fingerprint >> 64);
             return;
         }
@@ -198,7 +241,13 @@ fn layout(ty: &Type, described: &mut HashSet<u128>) -> String {
             record.align
         );
         for field in &record.fields {
-            _ = write!(out, "{}@{}: {}; ", field.name, field.offset, layout(&field.ty, described));
+            _ = write!(
+                out,
+                "{}@{}: {}; ",
+                field.name,
+                field.offset,
+                layout(&field.ty, described)
+            );
         }
         out.truncate(out.trim_end().len());
         out.push('}');

@@ -25,25 +25,45 @@ pub(crate) fn read(path: &Path, text: Option<&str>, options: &Options) -> Result
     let (outcome, sources) = loop {
         let mut preprocessor = Preprocessor::new(options, &substituted);
         let outcome = bind(&mut preprocessor, path, text, options);
-        let Preprocessor { pasted, sources, .. } = preprocessor;
+        let Preprocessor {
+            pasted, sources, ..
+        } = preprocessor;
         if pasted.is_empty() {
             break (outcome, sources);
         }
         substituted.extend(pasted);
     };
     match outcome {
-        Ok(program) => Ok(Program { files: sources.opened, ..program }),
+        Ok(program) => Ok(Program {
+            files: sources.opened,
+            ..program
+        }),
         Err(mut faults) => {
             // One cause that many parameters share is told once.
             let mut causes = HashSet::new();
             faults.retain(|fault| {
-                let cause = fault.message.split_once(": ").filter(|(part, _)| part.starts_with("kernel `"));
+                let cause = fault
+                    .message
+                    .split_once(": ")
+                    .filter(|(part, _)| part.starts_with("kernel `"));
                 let cause = cause.map_or(fault.message.as_str(), |(_, cause)| cause);
-                causes.insert((if cause.starts_with("unknown ") { 0 } else { fault.pos }, cause.to_owned()))
+                causes.insert((
+                    if cause.starts_with("unknown ") {
+                        0
+                    } else {
+                        fault.pos
+                    },
+                    cause.to_owned(),
+                ))
             });
-            let diagnostics =
-                faults.into_iter().take(limits::DIAGNOSTICS).map(|fault| sources.diagnostic(fault));
-            Err(Errors { diagnostics: diagnostics.collect(), files: sources.opened.clone() })
+            let diagnostics = faults
+                .into_iter()
+                .take(limits::DIAGNOSTICS)
+                .map(|fault| sources.diagnostic(fault));
+            Err(Errors {
+                diagnostics: diagnostics.collect(),
+                files: sources.opened.clone(),
+            })
         }
     }
 }
@@ -74,20 +94,40 @@ fn bind(
     let checks = Checks::new(&unit.functions, &scope);
     let sources = &preprocessor.sources;
     let types = Types::new(&scope, sources, |record| checks.covers(record));
-    let binder = Binder { tokens: &output.tokens, scope: &scope, sources, types: &types };
+    let binder = Binder {
+        tokens: &output.tokens,
+        scope: &scope,
+        sources,
+        types: &types,
+    };
     let mut kernels = vec![];
     for (index, function) in unit.functions.iter().enumerate() {
-        match function.kernel.as_ref().map(|parameters| binder.kernel(function, parameters)) {
+        match function
+            .kernel
+            .as_ref()
+            .map(|parameters| binder.kernel(function, parameters))
+        {
             Some(Ok(kernel)) => kernels.push((index, kernel)),
             Some(Err(more)) => faults.extend(more),
             None => {}
         }
     }
-    let records = scope.completed.iter().filter_map(|&index| types.records[index as usize].clone()).collect();
+    let records = scope
+        .completed
+        .iter()
+        .filter_map(|&index| types.records[index as usize].clone())
+        .collect();
     let enums = types.enums.into_iter().flatten().collect();
     if kernels.is_empty() && faults.is_empty() {
         // What couldn't be read may be why there are none.
-        faults.extend(output.suspicions.iter().chain(&unit.suspicions).take(1).cloned());
+        faults.extend(
+            output
+                .suspicions
+                .iter()
+                .chain(&unit.suspicions)
+                .take(1)
+                .cloned(),
+        );
     } else if !faults.is_empty() {
         faults.splice(..0, output.suspicions.iter().cloned());
     }

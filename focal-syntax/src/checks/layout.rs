@@ -6,10 +6,15 @@ use crate::parse::{Shape, Ty};
 impl Text<'_> {
     pub(super) fn check_type(&mut self, tagged: Tagged) {
         let heading = self.heading(tagged);
-        let mut body: String =
-            held(self.scope, tagged).map(|held| format!("#define {}\n", type_marker(held))).collect();
+        let mut body: String = held(self.scope, tagged)
+            .map(|held| format!("#define {}\n", type_marker(held)))
+            .collect();
         if let Tagged::Enum(index) = tagged {
-            for enumerator in self.scope.enums[index as usize].body.iter().flatten().flat_map(|body| &body.1)
+            for enumerator in self.scope.enums[index as usize]
+                .body
+                .iter()
+                .flatten()
+                .flat_map(|body| &body.1)
             {
                 let name = self.symbols.text(enumerator.name);
                 let condition = format!("(ulong){name} == {:#x}UL", enumerator.value as u64);
@@ -24,15 +29,27 @@ impl Text<'_> {
             body += &self.assertion("size", &format!("sizeof({c_name}) == {size}"));
             self.members(c_name, ty, "", 0, &mut body);
         }
-        let name = self.symbols.text(heading.typedefs.first().copied().unwrap_or(heading.tag));
+        let name = self
+            .symbols
+            .text(heading.typedefs.first().copied().unwrap_or(heading.tag));
         let body = format!("#ifdef {}\n{body}#endif\n", type_marker(tagged));
-        self.sections
-            .push((format!("<check of struct `{}`>", if name.is_empty() { "unnamed" } else { name }), body));
+        self.sections.push((
+            format!(
+                "<check of struct `{}`>",
+                if name.is_empty() { "unnamed" } else { name }
+            ),
+            body,
+        ));
     }
 
     /// Checks the members of `record`, which lies at `path` and `offset` in the type that C calls `root`.
     fn members(&mut self, root: &str, record: Ty, path: &str, offset: u64, out: &mut String) {
-        for member in self.scope.body(record).iter().flat_map(|body| &body.members) {
+        for member in self
+            .scope
+            .body(record)
+            .iter()
+            .flat_map(|body| &body.members)
+        {
             let (name, offset) = (self.symbols.text(member.name), offset + member.offset);
             if name.is_empty() {
                 self.members(root, member.ty, path, offset, out);
@@ -46,16 +63,22 @@ impl Text<'_> {
             let mut ty = member.ty;
             let mut conditions = vec![];
             loop {
-                if let (Ok((size, _)), false) =
-                    (self.scope.layout(ty, 0), matches!(ty.shape, Shape::Array(_, None)))
-                {
+                if let (Ok((size, _)), false) = (
+                    self.scope.layout(ty, 0),
+                    matches!(ty.shape, Shape::Array(_, None)),
+                ) {
                     conditions.push(format!("(sizeof((({root}*)0)->{path}) == {size})"));
                 }
-                let (Shape::Array(..), Some(element)) = (ty.shape, self.scope.target(ty)) else { break };
+                let (Shape::Array(..), Some(element)) = (ty.shape, self.scope.target(ty)) else {
+                    break;
+                };
                 ty = element;
                 path += "[0]";
             }
-            let plain = Ty { qualifiers: Default::default(), ..ty };
+            let plain = Ty {
+                qualifiers: Default::default(),
+                ..ty
+            };
             match (self.spell(plain, String::new()), ty.shape) {
                 (_, Shape::Pointer(_)) => {}
                 (Some(c_name), _) => {

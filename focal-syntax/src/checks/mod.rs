@@ -31,10 +31,13 @@ pub(crate) struct Checks {
 
 /// The pragmas that older compilers need before `double` and `half`.
 pub(crate) fn enable(double: bool, half: bool) -> String {
-    let extensions =
-        [("cl_khr_fp64", double), ("cl_khr_fp16", half)].into_iter().filter(|extension| extension.1);
+    let extensions = [("cl_khr_fp64", double), ("cl_khr_fp16", half)]
+        .into_iter()
+        .filter(|extension| extension.1);
     extensions
-        .map(|(name, _)| format!("#ifdef {name}\n#pragma OPENCL EXTENSION {name} : enable\n#endif\n"))
+        .map(|(name, _)| {
+            format!("#ifdef {name}\n#pragma OPENCL EXTENSION {name} : enable\n#endif\n")
+        })
         .collect()
 }
 
@@ -55,24 +58,44 @@ fn tagged(ty: Ty) -> Option<Tagged> {
 }
 
 fn parameters(function: &Function) -> &[Parameter] {
-    function.kernel.as_ref().and_then(|parameters| parameters.as_deref().ok()).unwrap_or_default()
+    function
+        .kernel
+        .as_ref()
+        .and_then(|parameters| parameters.as_deref().ok())
+        .unwrap_or_default()
 }
 
 /// The records and enums that the members of one hold by value.
 fn held(scope: &Scope, holder: Tagged) -> impl Iterator<Item = Tagged> {
-    let body =
-        if let Tagged::Record(index) = holder { scope.body(Ty::new(Shape::Record(index))) } else { None };
-    body.into_iter().flat_map(|body| &body.members).filter_map(|member| tagged(scope.element(member.ty)))
+    let body = if let Tagged::Record(index) = holder {
+        scope.body(Ty::new(Shape::Record(index)))
+    } else {
+        None
+    };
+    body.into_iter()
+        .flat_map(|body| &body.members)
+        .filter_map(|member| tagged(scope.element(member.ty)))
 }
 
 impl Checks {
     pub(crate) fn new(functions: &[Function], scope: &Scope) -> Self {
-        let named =
-            |function| parameters(function).iter().filter_map(|p| tagged(base(scope, p.ty))).collect();
-        let kernels = functions.iter().enumerate().filter(|(_, function)| function.kernel.is_some());
-        let kernels: Vec<(usize, BTreeSet<Tagged>)> =
-            kernels.map(|(index, function)| (index, named(function))).collect();
-        let mut queue: Vec<Tagged> = kernels.iter().flat_map(|kernel| kernel.1.iter().copied()).collect();
+        let named = |function| {
+            parameters(function)
+                .iter()
+                .filter_map(|p| tagged(base(scope, p.ty)))
+                .collect()
+        };
+        let kernels = functions
+            .iter()
+            .enumerate()
+            .filter(|(_, function)| function.kernel.is_some());
+        let kernels: Vec<(usize, BTreeSet<Tagged>)> = kernels
+            .map(|(index, function)| (index, named(function)))
+            .collect();
+        let mut queue: Vec<Tagged> = kernels
+            .iter()
+            .flat_map(|kernel| kernel.1.iter().copied())
+            .collect();
         let mut needed = BTreeSet::new();
         while let Some(next) = queue.pop() {
             if needed.insert(next) {
@@ -105,7 +128,10 @@ impl Checks {
             done: HashSet::new(),
         };
         text.mark_other_versions(
-            self.kernels.iter().map(|kernel| (functions[kernel.0].name, kernel.0)).collect(),
+            self.kernels
+                .iter()
+                .map(|kernel| (functions[kernel.0].name, kernel.0))
+                .collect(),
         );
         for &tagged in &self.needed {
             text.mark(text.heading(tagged).index, &type_marker(tagged));
@@ -114,9 +140,20 @@ impl Checks {
             text.kernel(&functions[*index], *index, named);
         }
         // A record comes before what it holds, which it marks as needed.
-        let records = scope.completed.iter().rev().map(|&index| Tagged::Record(index));
-        let enums = self.needed.iter().copied().filter(|tagged| matches!(tagged, Tagged::Enum(_)));
-        for tagged in records.filter(|record| self.needed.contains(record)).chain(enums) {
+        let records = scope
+            .completed
+            .iter()
+            .rev()
+            .map(|&index| Tagged::Record(index));
+        let enums = self
+            .needed
+            .iter()
+            .copied()
+            .filter(|tagged| matches!(tagged, Tagged::Enum(_)));
+        for tagged in records
+            .filter(|record| self.needed.contains(record))
+            .chain(enums)
+        {
             text.check_type(tagged);
         }
         let mut writer = Writer::default();
@@ -137,23 +174,46 @@ impl Checks {
 /// Undefines the macros that could change the checks' words. A driver's own renaming of a name stays in force.
 fn preamble(sections: &[(String, String)], preprocessor: &Preprocessor) -> String {
     let (mut symbols, mut words, mut in_directive) = (Symbols::new(), BTreeSet::new(), false);
-    let tokens = lex(&sections.iter().map(|section| &*section.1).collect::<String>(), 0, &mut symbols).tokens;
+    let tokens = lex(
+        &sections
+            .iter()
+            .map(|section| &*section.1)
+            .collect::<String>(),
+        0,
+        &mut symbols,
+    )
+    .tokens;
     let mut is_seen = vec![false; symbols.len()];
     for token in tokens {
         match token.kind {
             Kind::Directive | Kind::Newline => in_directive = token.kind == Kind::Directive,
-            Kind::Name if !in_directive && !std::mem::replace(&mut is_seen[token.sym as usize], true) => {
-                words.extend(Some(symbols.text(token.sym)).filter(|word| !word.starts_with("__focal_")));
+            Kind::Name
+                if !in_directive && !std::mem::replace(&mut is_seen[token.sym as usize], true) =>
+            {
+                words.extend(
+                    Some(symbols.text(token.sym)).filter(|word| !word.starts_with("__focal_")),
+                );
             }
             _ => {}
         }
     }
-    let uses = |scalar| words.iter().any(|word| arithmetic_type(word).is_some_and(|ty| ty.0 == scalar));
+    let uses = |scalar| {
+        words
+            .iter()
+            .any(|word| arithmetic_type(word).is_some_and(|ty| ty.0 == scalar))
+    };
     let mut text = enable(uses(Scalar::Double), uses(Scalar::Half));
     for word in &words {
-        let name = preprocessor.sources.symbols.find(word).and_then(|sym| preprocessor.lookup(sym));
-        let is_the_users =
-            name.is_some_and(|name| name.definition.as_ref().is_none_or(|d| d.origin != Origin::Predefined));
+        let name = preprocessor
+            .sources
+            .symbols
+            .find(word)
+            .and_then(|sym| preprocessor.lookup(sym));
+        let is_the_users = name.is_some_and(|name| {
+            name.definition
+                .as_ref()
+                .is_none_or(|d| d.origin != Origin::Predefined)
+        });
         if is_the_users || arithmetic_type(word).is_some() || *word == "const" {
             _ = writeln!(text, "#undef {word}");
         }
@@ -192,12 +252,18 @@ impl<'a> Text<'a> {
 
     /// Defines `marker` beside token `index`.
     fn mark(&mut self, index: usize, marker: &str) {
-        _ = writeln!(self.markers.entry(self.output.branch(index)).or_default(), "#define {marker}");
+        _ = writeln!(
+            self.markers.entry(self.output.branch(index)).or_default(),
+            "#define {marker}"
+        );
     }
 
     /// A line that builds only if `condition` holds. A driver's log shows the name, so that says what it is about.
     fn assertion(&mut self, about: &str, condition: &str) -> String {
         self.count += 1;
-        format!("typedef char __focal_{}_{about}[({condition}) ? 1 : -1];\n", self.count)
+        format!(
+            "typedef char __focal_{}_{about}[({condition}) ? 1 : -1];\n",
+            self.count
+        )
     }
 }

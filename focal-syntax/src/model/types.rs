@@ -77,8 +77,8 @@ impl Scalar {
     /// Its name in OpenCL C.
     pub fn name(self) -> &'static str {
         [
-            "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float",
-            "double",
+            "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half",
+            "float", "double",
         ][self as usize]
     }
 

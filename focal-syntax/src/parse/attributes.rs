@@ -47,7 +47,11 @@ impl Parser<'_> {
 
     /// Reads the arguments, if any, of the attribute `name`.
     fn attribute(&mut self, name: &str, found: &mut Attributes) {
-        let close = if self.sym() == s::LPAREN { closing(self.tokens, self.at) } else { None };
+        let close = if self.sym() == s::LPAREN {
+            closing(self.tokens, self.at)
+        } else {
+            None
+        };
         if let Err(fault) = self.apply_attribute(name, close.is_some(), found) {
             found.fault = Some(Box::new(fault));
         }
@@ -56,10 +60,19 @@ impl Parser<'_> {
         }
     }
 
-    fn apply_attribute(&mut self, name: &str, has_arguments: bool, found: &mut Attributes) -> Parsed<()> {
+    fn apply_attribute(
+        &mut self,
+        name: &str,
+        has_arguments: bool,
+        found: &mut Attributes,
+    ) -> Parsed<()> {
         let pos = self.last_pos();
         match name {
-            "aligned" => found.align = found.align.max(if has_arguments { self.alignment()? } else { 16 }),
+            "aligned" => {
+                found.align = found
+                    .align
+                    .max(if has_arguments { self.alignment()? } else { 16 })
+            }
             "packed" => found.is_packed = true,
             "overloadable" => found.is_overloadable = true,
             "opencl_global" => found.space = Some(Space::Global),
@@ -67,12 +80,17 @@ impl Parser<'_> {
             "opencl_local" => found.space = Some(Space::Local),
             "ext_vector_type" => found.lanes = Some((self.arguments::<1>()?[0], pos)),
             "vector_size" | "mode" | "address_space" | "matrix_type" => {
-                return Err(Fault::new(pos, format!("the attribute `{name}` is no part of OpenCL C")));
+                return Err(Fault::new(
+                    pos,
+                    format!("the attribute `{name}` is no part of OpenCL C"),
+                ));
             }
             "reqd_work_group_size" => {
                 // The device reads it for itself, so one that we can't read stops nothing.
-                let size =
-                    self.arguments().ok().filter(|size| size.iter().all(|side| (1..1 << 32).contains(side)));
+                let size = self
+                    .arguments()
+                    .ok()
+                    .filter(|size| size.iter().all(|side| (1..1 << 32).contains(side)));
                 (found.required_size, found.fixes_shape) =
                     (size.map(|size| size.map(|side| side as u64)), true);
             }
@@ -97,7 +115,9 @@ impl Parser<'_> {
             return Ok(self.scope.layout(ty, pos)?.1);
         }
         let [align] = self.arguments()?;
-        let align = u64::try_from(align).ok().filter(|&align| align.count_ones() <= 1 && align <= 1 << 28);
+        let align = u64::try_from(align)
+            .ok()
+            .filter(|&align| align.count_ones() <= 1 && align <= 1 << 28);
         align.ok_or_else(|| Fault::new(pos, "an alignment must be a power of two, up to 2^28"))
     }
 
@@ -113,7 +133,11 @@ impl Parser<'_> {
             {
                 (ty.shape, ty.generic, ty.exact) = (Shape::Vector(scalar, lanes as u8), 0, None);
             }
-            (Some((_, pos)), _) => return self.scope.broken(Fault::new(pos, "OpenCL C has no such vector")),
+            (Some((_, pos)), _) => {
+                return self
+                    .scope
+                    .broken(Fault::new(pos, "OpenCL C has no such vector"));
+            }
         }
         if attributes.align > 0 {
             ty.align = Some(attributes.align.ilog2() as u8);

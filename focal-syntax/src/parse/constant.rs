@@ -13,8 +13,14 @@ use crate::{Number, Scalar};
 /// Evaluates the expanded operands of the `#if` at `pos`.
 pub(crate) fn condition(tokens: &[Token], pos: Pos, symbols: &Symbols) -> Parsed<bool> {
     let mut scope = Scope::default();
-    let mut parser = Parser { is_condition: true, ..Parser::new(tokens, symbols, &mut scope) };
-    let value = parser.whole_constant().map_err(|fault| Fault { pos: fault.pos.max(pos), ..fault })?;
+    let mut parser = Parser {
+        is_condition: true,
+        ..Parser::new(tokens, symbols, &mut scope)
+    };
+    let value = parser.whole_constant().map_err(|fault| Fault {
+        pos: fault.pos.max(pos),
+        ..fault
+    })?;
     Ok(value.is_true())
 }
 
@@ -22,7 +28,11 @@ impl Parser<'_> {
     /// Evaluates all the tokens as one expression.
     pub(crate) fn whole_constant(&mut self) -> Parsed<Value> {
         let value = self.constant(true)?;
-        if self.at < self.tokens.len() { Err(self.unexpected("an operator")) } else { Ok(value) }
+        if self.at < self.tokens.len() {
+            Err(self.unexpected("an operator"))
+        } else {
+            Ok(value)
+        }
     }
 
     pub(super) fn integer(&mut self) -> Parsed<i128> {
@@ -40,7 +50,11 @@ impl Parser<'_> {
             return Ok(test);
         }
         let holds = test.is_true();
-        let first = if self.sym() == s::COLON { test } else { self.nested(|p| p.constant(live && holds))? };
+        let first = if self.sym() == s::COLON {
+            test
+        } else {
+            self.nested(|p| p.constant(live && holds))?
+        };
         self.expect(s::COLON)?;
         let second = self.nested(|parser| parser.constant(live && !holds))?;
         Ok(if holds { first } else { second }.convert(common_type(first.scalar, second.scalar)))
@@ -52,15 +66,19 @@ impl Parser<'_> {
             let operator = self.next();
             let is_logical = matches!(operator.sym, s::AND | s::OR);
             let is_decided = is_logical && left.is_true() == (operator.sym == s::OR);
-            let right =
-                self.nested(|parser| parser.binary(precedence(operator.sym) + 1, live && !is_decided))?;
+            let right = self.nested(|parser| {
+                parser.binary(precedence(operator.sym) + 1, live && !is_decided)
+            })?;
             left = match left.apply(operator.sym, right) {
-                _ if is_logical => {
-                    Value::int(if is_decided { left } else { right }.is_true().into(), Scalar::Int)
-                }
+                _ if is_logical => Value::int(
+                    if is_decided { left } else { right }.is_true().into(),
+                    Scalar::Int,
+                ),
                 Ok(value) => value,
                 Err(reason) if live => return Err(Fault::new(operator.pos, reason)),
-                Err(_) => Value::int(0, Scalar::Int).convert(common_type(left.scalar, right.scalar)),
+                Err(_) => {
+                    Value::int(0, Scalar::Int).convert(common_type(left.scalar, right.scalar))
+                }
             };
             left = self.widen(left);
         }
@@ -69,7 +87,11 @@ impl Parser<'_> {
 
     /// In `#if`, every integer is 64 bits wide.
     fn widen(&self, value: Value) -> Value {
-        if self.is_condition { value.convert(value.scalar.max(Scalar::Long)) } else { value }
+        if self.is_condition {
+            value.convert(value.scalar.max(Scalar::Long))
+        } else {
+            value
+        }
     }
 
     fn unary(&mut self, live: bool) -> Parsed<Value> {
@@ -90,7 +112,11 @@ impl Parser<'_> {
             s::LPAREN if self.starts_type(self.peek()) => {
                 let ty = self.type_name()?;
                 self.expect(s::RPAREN)?;
-                match self.scope.scalar(ty).filter(|&scalar| scalar != Scalar::Half) {
+                match self
+                    .scope
+                    .scalar(ty)
+                    .filter(|&scalar| scalar != Scalar::Half)
+                {
                     Some(scalar) => Ok(self.unary(live)?.convert(scalar)),
                     None => Err(fault("a constant can't be cast to this type")),
                 }
@@ -128,7 +154,11 @@ impl Parser<'_> {
             (Kind::End, _) => return Err(Fault::new(token.pos, "the expression ends too soon")),
             _ => None,
         };
-        let what = if self.is_condition { "an integer" } else { "a constant" };
+        let what = if self.is_condition {
+            "an integer"
+        } else {
+            "a constant"
+        };
         value.ok_or_else(|| Fault::new(token.pos, format!("`{text}` is not {what}")))
     }
 
@@ -140,11 +170,16 @@ impl Parser<'_> {
         };
         let (size, align) = self.scope.layout(ty, operator.pos)?;
         // A device may lay such a type out otherwise.
-        self.doubt |=
-            if ty.is_unsure || matches!(ty.shape, Shape::Record(_) | Shape::Array(..)) { DEVICE } else { 0 };
+        self.doubt |= if ty.is_unsure || matches!(ty.shape, Shape::Record(_) | Shape::Array(..)) {
+            DEVICE
+        } else {
+            0
+        };
         Ok(match (operator.sym, ty.shape) {
             (s::SIZEOF, _) => Value::int(size.into(), Scalar::ULong),
-            (s::VEC_STEP, Shape::Vector(scalar, _)) => Value::int((size / scalar.size()).into(), Scalar::Int),
+            (s::VEC_STEP, Shape::Vector(scalar, _)) => {
+                Value::int((size / scalar.size()).into(), Scalar::Int)
+            }
             (s::VEC_STEP, _) => Value::int(1, Scalar::Int),
             _ => Value::int(align.into(), Scalar::ULong),
         })
@@ -203,7 +238,9 @@ impl Parser<'_> {
         while self.peek().kind == Kind::Str {
             length += characters(self.symbols.text(self.next().sym)).len() as u64;
         }
-        self.scope.derive(Ty::scalar(Scalar::Char), pos, |element| Shape::Array(element, Some(length)))
+        self.scope.derive(Ty::scalar(Scalar::Char), pos, |element| {
+            Shape::Array(element, Some(length))
+        })
     }
 
     /// Follows `.member`, `->member` and `[index]` from `ty`, adding up their offsets.
@@ -221,7 +258,10 @@ impl Parser<'_> {
             (ty, step) = if operator.sym == s::LBRACKET {
                 let index = self.integer()?;
                 self.expect(s::RBRACKET)?;
-                (ty, index * i128::from(self.scope.layout(ty, operator.pos)?.0))
+                (
+                    ty,
+                    index * i128::from(self.scope.layout(ty, operator.pos)?.0),
+                )
             } else {
                 self.member(ty)?
             };
@@ -232,8 +272,13 @@ impl Parser<'_> {
 
     fn member(&mut self, record: Ty) -> Parsed<(Ty, i128)> {
         let name = self.next();
-        let found = self.scope.member(record, name.sym).filter(|_| name.is_name());
-        found.map(|(ty, offset)| (ty, offset.into())).ok_or_else(|| self.unknown(name, "member"))
+        let found = self
+            .scope
+            .member(record, name.sym)
+            .filter(|_| name.is_name());
+        found
+            .map(|(ty, offset)| (ty, offset.into()))
+            .ok_or_else(|| self.unknown(name, "member"))
     }
 
     fn offset_of(&mut self) -> Parsed<Value> {
@@ -243,6 +288,7 @@ impl Parser<'_> {
         let (ty, first) = self.member(record)?;
         let (_, rest) = self.designators(ty)?;
         self.doubt |= DEVICE;
-        self.expect(s::RPAREN).map(|()| Value::int(first.wrapping_add(rest), Scalar::ULong))
+        self.expect(s::RPAREN)
+            .map(|()| Value::int(first.wrapping_add(rest), Scalar::ULong))
     }
 }

@@ -54,10 +54,19 @@ impl Parser<'_> {
 
     pub(crate) fn declarator(&mut self, specifiers: &Specifiers) -> Parsed<Declarator> {
         let (ty, attributes) = (specifiers.ty, specifiers.attributes.clone());
-        let mut declarator = Declarator { name: 0, name_at: self.at, ty, attributes, parameters: None };
+        let mut declarator = Declarator {
+            name: 0,
+            name_at: self.at,
+            ty,
+            attributes,
+            parameters: None,
+        };
         // Most declarators are a name alone.
         if self.peek().is_identifier()
-            && matches!(self.ahead(1).sym, s::ASSIGN | s::SEMI | s::COMMA | s::RPAREN)
+            && matches!(
+                self.ahead(1).sym,
+                s::ASSIGN | s::SEMI | s::COMMA | s::RPAREN
+            )
         {
             declarator.name = self.next().sym;
             return Ok(declarator);
@@ -67,13 +76,16 @@ impl Parser<'_> {
             let target = declarator.ty;
             declarator.parameters = None;
             declarator.ty = match step {
-                Step::Pointer(qualifiers) => {
-                    Ty { qualifiers, ..self.scope.derive(target, pos, Shape::Pointer) }
-                }
+                Step::Pointer(qualifiers) => Ty {
+                    qualifiers,
+                    ..self.scope.derive(target, pos, Shape::Pointer)
+                },
                 Step::Array(length, qualifiers) => {
                     // A parameter's first length is of no account, so the array stands even if that is broken.
                     let known = length.as_ref().ok().copied().flatten();
-                    let mut array = self.scope.derive(target, pos, |element| Shape::Array(element, known));
+                    let mut array = self
+                        .scope
+                        .derive(target, pos, |element| Shape::Array(element, known));
                     array.qualifiers.is_restrict |= qualifiers.is_restrict;
                     array.fault = length.err().map(|fault| self.scope.remember(fault));
                     array
@@ -104,8 +116,10 @@ impl Parser<'_> {
         if self.peek().is_identifier() {
             declarator.name = self.next().sym;
         } else if self.sym() == s::LPAREN
-            && (matches!(next.sym, s::STAR | s::LPAREN | s::LBRACKET | s::ATTRIBUTE_ | s::ATTRIBUTE__)
-                || next.is_identifier() && !self.starts_type(next))
+            && (matches!(
+                next.sym,
+                s::STAR | s::LPAREN | s::LBRACKET | s::ATTRIBUTE_ | s::ATTRIBUTE__
+            ) || next.is_identifier() && !self.starts_type(next))
         {
             self.at += 1;
             inner = self.nested(|parser| parser.steps(declarator))?;
@@ -114,8 +128,8 @@ impl Parser<'_> {
         let first_suffix = steps.len();
         while matches!(self.sym(), s::LPAREN | s::LBRACKET) {
             let open = self.at;
-            let close =
-                closing(self.tokens, open).ok_or_else(|| self.unexpected("a bracket that is closed"))?;
+            let close = closing(self.tokens, open)
+                .ok_or_else(|| self.unexpected("a bracket that is closed"))?;
             steps.push(if self.next().sym == s::LPAREN {
                 Step::Function(open)
             } else {
@@ -159,11 +173,14 @@ impl Parser<'_> {
         let mut parameters = vec![];
         while !self.eat(s::RPAREN) {
             if !parameters.is_empty() {
-                self.expect(s::COMMA).map_err(|_| self.unexpected("`,` or `)`"))?;
+                self.expect(s::COMMA)
+                    .map_err(|_| self.unexpected("`,` or `)`"))?;
             }
             let start = self.at;
             self.in_parameters = true;
-            let declarator = self.specifiers().and_then(|specifiers| self.declarator(&specifiers));
+            let declarator = self
+                .specifiers()
+                .and_then(|specifiers| self.declarator(&specifiers));
             self.in_parameters = false;
             let declarator = declarator?;
             if self.at == start {
@@ -176,7 +193,12 @@ impl Parser<'_> {
 
     /// The parameter whose declaration began at token `start` and has just ended.
     pub(super) fn parameter(&mut self, declarator: &Declarator, start: usize) -> Parameter {
-        let Declarator { name, name_at, mut ty, .. } = *declarator;
+        let Declarator {
+            name,
+            name_at,
+            mut ty,
+            ..
+        } = *declarator;
         let pos = self.tokens[if name == 0 { start } else { name_at }].pos;
         if let (Shape::Array(..), Some(mut element)) = (ty.shape, self.scope.target(ty)) {
             let is_restrict = std::mem::take(&mut element.qualifiers.is_restrict);
@@ -186,6 +208,11 @@ impl Parser<'_> {
         if let Some(fault) = &declarator.attributes.fault {
             ty = self.scope.broken(Fault::clone(fault));
         }
-        Parameter { name, pos, ty, tokens: start..self.at }
+        Parameter {
+            name,
+            pos,
+            ty,
+            tokens: start..self.at,
+        }
     }
 }

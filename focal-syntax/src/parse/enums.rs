@@ -34,14 +34,17 @@ impl Parser<'_> {
             _ => {
                 let index = self.scope.enums.len() as u32;
                 self.declare_tag(heading.tag, Shape::Enum(index));
-                self.scope.enums.push(EnumDef { heading: heading.clone(), body: None });
+                self.scope.enums.push(EnumDef {
+                    heading: heading.clone(),
+                    body: None,
+                });
                 index
             }
         };
         let mut ty = Ty::new(Shape::Enum(index));
         if is_definition {
-            let close =
-                closing(self.tokens, self.at).ok_or_else(|| self.unexpected("a brace that is closed"))?;
+            let close = closing(self.tokens, self.at)
+                .ok_or_else(|| self.unexpected("a brace that is closed"))?;
             let enumerators = self.enumerators(close);
             self.at = close + 1;
             self.attributes(&mut attributes)?;
@@ -52,17 +55,27 @@ impl Parser<'_> {
                     .for_each(|enumerator| enumerator.value = wrap(enumerator.value, scalar));
                 (scalar, enumerators)
             });
-            ty.align = attributes.align.checked_ilog2().map(|logarithm| logarithm as u8);
+            ty.align = attributes
+                .align
+                .checked_ilog2()
+                .map(|logarithm| logarithm as u8);
             let definition = &mut self.scope.enums[index as usize];
             let typedefs = std::mem::take(&mut definition.heading.typedefs);
-            *definition = EnumDef { heading: Heading { typedefs, ..heading }, body: Some(body) };
+            *definition = EnumDef {
+                heading: Heading {
+                    typedefs,
+                    ..heading
+                },
+                body: Some(body),
+            };
         }
         Ok(ty)
     }
 
     fn enumerators(&mut self, close: usize) -> Parsed<Vec<Enumerator>> {
-        let is_open_to_devices =
-            self.tokens[self.at..=close].iter().any(|token| token.flags & (DEVICE | GAP) != 0);
+        let is_open_to_devices = self.tokens[self.at..=close]
+            .iter()
+            .any(|token| token.flags & (DEVICE | GAP) != 0);
         let (mut enumerators, mut value) = (vec![], 0);
         self.at += 1;
         while self.at < close {
@@ -75,12 +88,25 @@ impl Parser<'_> {
                 value = self.integer()?;
             }
             let fits = |scalar: &Scalar| wrap(value, *scalar) == value;
-            let scalar =
-                [Scalar::Int, Scalar::UInt, Scalar::Long].into_iter().find(fits).unwrap_or(Scalar::ULong);
+            let scalar = [Scalar::Int, Scalar::UInt, Scalar::Long]
+                .into_iter()
+                .find(fits)
+                .unwrap_or(Scalar::ULong);
             // One beyond `int` takes the enum's own type, which the analyses don't follow.
             let is_unsure = is_open_to_devices || self.doubt & DEVICE != 0 || scalar != Scalar::Int;
-            self.scope.declare(name.sym, Meaning::Constant { value: Value::int(value, scalar), is_unsure });
-            enumerators.push(Enumerator { name: name.sym, value, start: name.pos, end: self.last_pos() });
+            self.scope.declare(
+                name.sym,
+                Meaning::Constant {
+                    value: Value::int(value, scalar),
+                    is_unsure,
+                },
+            );
+            enumerators.push(Enumerator {
+                name: name.sym,
+                value,
+                start: name.pos,
+                end: self.last_pos(),
+            });
             value += 1;
             if self.at != close {
                 self.expect(s::COMMA)?;
@@ -95,7 +121,15 @@ fn holder(enumerators: &[Enumerator], is_packed: bool) -> Scalar {
     use Scalar::*;
     let values = || enumerators.iter().map(|enumerator| enumerator.value);
     let (least, greatest) = (values().min().unwrap_or(0), values().max().unwrap_or(0));
-    let ladder = if least < 0 { [Char, Short, Int, Long] } else { [UChar, UShort, UInt, ULong] };
+    let ladder = if least < 0 {
+        [Char, Short, Int, Long]
+    } else {
+        [UChar, UShort, UInt, ULong]
+    };
     let holds = |scalar: &Scalar| range(*scalar).0 <= least && greatest <= range(*scalar).1;
-    ladder.into_iter().skip(if is_packed { 0 } else { 2 }).find(holds).unwrap_or(ladder[3])
+    ladder
+        .into_iter()
+        .skip(if is_packed { 0 } else { 2 })
+        .find(holds)
+        .unwrap_or(ladder[3])
 }

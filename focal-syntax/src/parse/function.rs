@@ -47,10 +47,17 @@ pub(super) struct Prototypes {
 
 impl Parser<'_> {
     /// Notes a declaration of a function that began at token `start`.
-    pub(super) fn prototype(start: usize, specifiers: &Specifiers, declarator: &Declarator, unit: &mut Unit) {
+    pub(super) fn prototype(
+        start: usize,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        unit: &mut Unit,
+    ) {
         let earlier = unit.prototypes.entry(declarator.name).or_default();
         earlier.is_kernel |= specifiers.is_kernel;
-        earlier.required_size = earlier.required_size.or(declarator.attributes.required_size);
+        earlier.required_size = earlier
+            .required_size
+            .or(declarator.attributes.required_size);
         earlier.fixes_shape |= declarator.attributes.fixes_shape;
         earlier.starts.push(start);
     }
@@ -63,13 +70,25 @@ impl Parser<'_> {
         open: usize,
         unit: &mut Unit,
     ) -> Parsed<()> {
-        let Declarator { name, name_at, ty, mut attributes, .. } = declarator;
+        let Declarator {
+            name,
+            name_at,
+            ty,
+            mut attributes,
+            ..
+        } = declarator;
         let is_old_style = self.starts_type(self.peek())
             && self.tokens[open + 1].is_identifier()
             && !self.starts_type(self.tokens[open + 1]);
-        let old_style = if is_old_style { Some(self.old_style_parameters(open)?) } else { None };
+        let old_style = if is_old_style {
+            Some(self.old_style_parameters(open)?)
+        } else {
+            None
+        };
         if self.sym() != s::LBRACE {
-            return Err(self.cause(specifiers.ty).unwrap_or(self.unexpected("`{` or `;`")));
+            return Err(self
+                .cause(specifiers.ty)
+                .unwrap_or(self.unexpected("`{` or `;`")));
         }
         let brace = self.at;
         self.skip_brackets();
@@ -87,7 +106,9 @@ impl Parser<'_> {
                     .iter()
                     .any(|hint| self.symbols.text(token.sym).to_lowercase().contains(hint))
             };
-            if self.tokens[start..name_at].iter().any(hints) && self.tokens[name_at - 1].sym == s::VOID {
+            if self.tokens[start..name_at].iter().any(hints)
+                && self.tokens[name_at - 1].sym == s::VOID
+            {
                 &mut unit.faults
             } else {
                 &mut unit.suspicions
@@ -98,12 +119,14 @@ impl Parser<'_> {
         if let Meaning::Function(other) = self.scope.meaning(name) {
             if is_kernel && unit.functions[other].kernel.is_some() {
                 let message = format!("kernel `{}` is defined twice", self.symbols.text(name));
-                unit.faults.push(Fault::new(self.tokens[name_at].pos, message));
+                unit.faults
+                    .push(Fault::new(self.tokens[name_at].pos, message));
                 return Ok(());
             }
             is_overloaded = true;
         }
-        self.scope.declare(name, Meaning::Function(unit.functions.len()));
+        self.scope
+            .declare(name, Meaning::Function(unit.functions.len()));
         let (result, prototypes) = (self.scope.target(ty).unwrap_or(ty), earlier.starts);
         unit.functions.push(Function {
             name,

@@ -37,8 +37,9 @@ pub(crate) fn integer_literal(text: &str) -> Option<(i128, Scalar)> {
 
 pub(super) fn float_literal(text: &str) -> Option<(f64, Scalar)> {
     let text = text.to_ascii_lowercase();
-    let (number, scalar) =
-        text.strip_suffix('f').map_or((&*text, Scalar::Double), |rest| (rest, Scalar::Float));
+    let (number, scalar) = text
+        .strip_suffix('f')
+        .map_or((&*text, Scalar::Double), |rest| (rest, Scalar::Float));
     let value = match number.strip_prefix("0x") {
         Some(digits) => hexadecimal_float(digits)?,
         None if !number.contains(['.', 'e']) => return None,
@@ -54,7 +55,11 @@ fn hexadecimal_float(text: &str) -> Option<f64> {
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let fraction = fraction.trim_end_matches('0');
     let mantissa = u128::from_str_radix(&format!("0{whole}{fraction}"), 16).ok()?;
-    let exponent = exponent.parse::<i32>().ok()?.saturating_sub(4 * fraction.len() as i32).clamp(-2000, 2000);
+    let exponent = exponent
+        .parse::<i32>()
+        .ok()?
+        .saturating_sub(4 * fraction.len() as i32)
+        .clamp(-2000, 2000);
     // In two steps, since the power alone may be out of range when the product is not.
     Some(mantissa as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
 }
@@ -66,7 +71,10 @@ pub(super) fn characters(text: &str) -> Vec<u32> {
     let mut codes = vec![];
     while let [first, tail @ ..] = rest {
         let digits = |from: usize, radix: u32, most: usize| {
-            let digits = tail[from..].iter().take(most).map_while(|&digit| char::from(digit).to_digit(radix));
+            let digits = tail[from..]
+                .iter()
+                .take(most)
+                .map_while(|&digit| char::from(digit).to_digit(radix));
             digits.fold((0_u32, from), |(code, used), digit| {
                 (code.wrapping_mul(radix).wrapping_add(digit), used + 1)
             })
@@ -77,9 +85,14 @@ pub(super) fn characters(text: &str) -> Vec<u32> {
             (b'\\', Some(letter)) => {
                 let named = b"abtnvfr".iter().position(|name| name == letter);
                 (
-                    named.map_or(if *letter == b'e' { 27 } else { u32::from(*letter) }, |index| {
-                        index as u32 + 7
-                    }),
+                    named.map_or(
+                        if *letter == b'e' {
+                            27
+                        } else {
+                            u32::from(*letter)
+                        },
+                        |index| index as u32 + 7,
+                    ),
                     1,
                 )
             }

@@ -67,7 +67,10 @@ impl<'a> Parser<'a> {
         if self.at + count < self.tokens.len() {
             return self.tokens[self.at + count];
         }
-        Token { pos: self.tokens.last().map_or(0, |last| last.pos), ..Token::END }
+        Token {
+            pos: self.tokens.last().map_or(0, |last| last.pos),
+            ..Token::END
+        }
     }
 
     pub(crate) fn peek(&self) -> Token {
@@ -75,7 +78,11 @@ impl<'a> Parser<'a> {
     }
 
     pub(crate) fn sym(&self) -> Sym {
-        if self.at < self.tokens.len() { self.tokens[self.at].sym } else { 0 }
+        if self.at < self.tokens.len() {
+            self.tokens[self.at].sym
+        } else {
+            0
+        }
     }
 
     pub(crate) fn next(&mut self) -> Token {
@@ -91,7 +98,11 @@ impl<'a> Parser<'a> {
     }
 
     pub(crate) fn expect(&mut self, sym: Sym) -> Parsed<()> {
-        if self.eat(sym) { Ok(()) } else { Err(self.unexpected(&format!("`{}`", self.symbols.text(sym)))) }
+        if self.eat(sym) {
+            Ok(())
+        } else {
+            Err(self.unexpected(&format!("`{}`", self.symbols.text(sym))))
+        }
     }
 
     /// Where the last token that was read is.
@@ -103,9 +114,13 @@ impl<'a> Parser<'a> {
         let token = self.peek();
         match token.kind {
             Kind::End => Fault::new(token.pos, format!("expected {wanted} after this")),
-            _ => {
-                Fault::new(token.pos, format!("expected {wanted}, found `{}`", self.symbols.text(token.sym)))
-            }
+            _ => Fault::new(
+                token.pos,
+                format!(
+                    "expected {wanted}, found `{}`",
+                    self.symbols.text(token.sym)
+                ),
+            ),
         }
     }
 
@@ -113,11 +128,18 @@ impl<'a> Parser<'a> {
     fn unknown(&self, name: Token, what: &str) -> Fault {
         let text = self.symbols.text(name.sym);
         if let Some(cause) = self.scope.casualties.get(&name.sym) {
-            return Fault::new(cause.pos, format!("{}, so `{text}` is unknown", cause.message));
+            return Fault::new(
+                cause.pos,
+                format!("{}, so `{text}` is unknown", cause.message),
+            );
         }
         let advice = match what {
-            "type" if text.starts_with("atomic_") || text == "queue_t" => ": it needs `std = \"CL2.0\"`",
-            "type" => ": if the host supplies it, use the option `define`, `generic`, `types` or `prelude`",
+            "type" if text.starts_with("atomic_") || text == "queue_t" => {
+                ": it needs `std = \"CL2.0\"`"
+            }
+            "type" => {
+                ": if the host supplies it, use the option `define`, `generic`, `types` or `prelude`"
+            }
             "name" => ": if the host supplies it, use the option `define` or `prelude`",
             _ => "",
         };

@@ -16,7 +16,9 @@ impl Parser<'_> {
     fn is_unsure_since(&self, start: usize) -> bool {
         let tokens = &self.tokens[start.max(self.at.saturating_sub(1 << 10))..self.at];
         (self.doubt | tokens[0].flags) & DEVICE != 0
-            || tokens[1..].iter().any(|token| token.flags & (DEVICE | GAP) != 0)
+            || tokens[1..]
+                .iter()
+                .any(|token| token.flags & (DEVICE | GAP) != 0)
     }
 
     pub(super) fn typedef(&mut self, declarator: &Declarator, start: usize, unit: &mut Unit) {
@@ -29,9 +31,12 @@ impl Parser<'_> {
             && earlier.shape != ty.shape
         {
             let text = self.symbols.text(name);
-            let message =
-                format!("the host supplies the type `{text}`: remove this, or put it under `#ifndef {text}`");
-            return unit.faults.push(Fault::new(self.tokens[declarator.name_at].pos, message));
+            let message = format!(
+                "the host supplies the type `{text}`: remove this, or put it under `#ifndef {text}`"
+            );
+            return unit
+                .faults
+                .push(Fault::new(self.tokens[declarator.name_at].pos, message));
         }
         if is_generic {
             ty.generic = name;
@@ -51,11 +56,18 @@ impl Parser<'_> {
             heading.typedefs.push(name);
         }
         let (text, qualifiers) = (self.symbols.text(name), ty.qualifiers);
-        let is_plain =
-            ty.depth == 0 && !qualifiers.is_const && !qualifiers.is_volatile && qualifiers.space.is_none();
+        let is_plain = ty.depth == 0
+            && !qualifiers.is_const
+            && !qualifiers.is_volatile
+            && qualifiers.space.is_none();
         // The comma operator drops the qualifiers.
-        let spell =
-            || if is_plain { text.into() } else { format!("__typeof__(((void)0, {stars}({text}*)0))") };
+        let spell = || {
+            if is_plain {
+                text.into()
+            } else {
+                format!("__typeof__(((void)0, {stars}({text}*)0))")
+            }
+        };
         heading.spelling.get_or_insert_with(spell);
     }
 
@@ -64,16 +76,25 @@ impl Parser<'_> {
         if self.eat(s::ASSIGN) {
             let (mut ty, first) = (declarator.ty, self.at);
             let is_fixed = ty.qualifiers.is_const || ty.qualifiers.space == Some(Space::Constant);
-            if let Some(scalar) = self.scope.scalar(ty).filter(|&scalar| is_fixed && scalar != Scalar::Half)
+            if let Some(scalar) = self
+                .scope
+                .scalar(ty)
+                .filter(|&scalar| is_fixed && scalar != Scalar::Half)
                 && let (Ok(value), s::COMMA | s::SEMI) = (self.constant(true), self.sym())
             {
                 let is_unsure = self.is_unsure_since(start);
-                meaning = Meaning::Constant { value: value.convert(scalar), is_unsure };
+                meaning = Meaning::Constant {
+                    value: value.convert(scalar),
+                    is_unsure,
+                };
             } else if let Shape::Array(element, None) = ty.shape {
                 match self.initializer_length(ty) {
                     Some(length) => ty.shape = Shape::Array(element, Some(length)),
                     None => {
-                        ty.fault = Some(self.scope.remember(self.unexpected("one element after another")))
+                        ty.fault = Some(
+                            self.scope
+                                .remember(self.unexpected("one element after another")),
+                        )
                     }
                 }
                 meaning = Meaning::Object(ty);

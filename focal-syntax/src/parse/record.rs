@@ -18,13 +18,22 @@ impl Parser<'_> {
     pub(super) fn heading(&mut self, start: usize, attributes: &mut Attributes) -> Parsed<Heading> {
         let (index, keyword) = (self.at, self.next());
         self.attributes(attributes)?;
-        let tag = if self.peek().is_identifier() { self.next().sym } else { 0 };
+        let tag = if self.peek().is_identifier() {
+            self.next().sym
+        } else {
+            0
+        };
         if tag == 0 && !matches!(self.sym(), s::LBRACE | s::COLON) {
             return Err(self.unexpected("a name or `{`"));
         }
         // A tag that a parameter list declares is unknown outside it.
-        let spelling = (tag != 0 && !self.in_parameters)
-            .then(|| format!("{} {}", self.symbols.text(keyword.sym), self.symbols.text(tag)));
+        let spelling = (tag != 0 && !self.in_parameters).then(|| {
+            format!(
+                "{} {}",
+                self.symbols.text(keyword.sym),
+                self.symbols.text(tag)
+            )
+        });
         Ok(Heading {
             tag,
             typedefs: vec![],
@@ -49,11 +58,15 @@ impl Parser<'_> {
         let (pos, is_definition) = (heading.pos, self.sym() == s::LBRACE);
         if is_definition && self.is_local {
             self.skip_brackets();
-            return Ok(self.scope.broken(Fault::new(pos, "this type is local to a function")));
+            return Ok(self
+                .scope
+                .broken(Fault::new(pos, "this type is local to a function")));
         }
         let index = match self.scope.tags.get(&heading.tag) {
             Some(&Shape::Record(index)) if !is_definition => index,
-            Some(&Shape::Record(index)) if self.scope.records[index as usize].body.is_none() => index,
+            Some(&Shape::Record(index)) if self.scope.records[index as usize].body.is_none() => {
+                index
+            }
             _ => {
                 let index = self.scope.records.len() as u32;
                 self.declare_tag(heading.tag, Shape::Record(index));
@@ -69,21 +82,30 @@ impl Parser<'_> {
         attributes.is_packed |= record.is_declared_packed;
         attributes.align = attributes.align.max(record.declared_align);
         if !is_definition {
-            (record.is_declared_packed, record.declared_align) = (attributes.is_packed, attributes.align);
+            (record.is_declared_packed, record.declared_align) =
+                (attributes.is_packed, attributes.align);
             return Ok(Ty::new(Shape::Record(index)));
         }
-        let Heading { typedefs, spelling, .. } = std::mem::take(&mut record.heading);
-        record.heading = Heading { typedefs, spelling: spelling.or(heading.spelling.clone()), ..heading };
+        let Heading {
+            typedefs, spelling, ..
+        } = std::mem::take(&mut record.heading);
+        record.heading = Heading {
+            typedefs,
+            spelling: spelling.or(heading.spelling.clone()),
+            ..heading
+        };
         // Until its end it counts as broken, so that a definition inside it with the same tag is another type.
         record.body = Some(Err(Fault::new(pos, "a struct or union can't hold itself")));
-        let close = closing(self.tokens, self.at).ok_or_else(|| self.unexpected("a brace that is closed"))?;
+        let close = closing(self.tokens, self.at)
+            .ok_or_else(|| self.unexpected("a brace that is closed"))?;
         let pack = self.packs[..self.packs.partition_point(|pack| pack.0 <= self.at)]
             .last()
             .map_or(0, |pack| pack.1);
         let members = self.members(close);
         self.at = close + 1;
         self.attributes(&mut attributes)?;
-        let body = members.and_then(|members| self.lay_out(members, is_union, &attributes, pack, pos));
+        let body =
+            members.and_then(|members| self.lay_out(members, is_union, &attributes, pack, pos));
         self.scope.records[index as usize].body = Some(body.map(Rc::new));
         self.scope.completed.push(index);
         Ok(Ty::new(Shape::Record(index)))
@@ -104,7 +126,13 @@ impl Parser<'_> {
                 if matches!(ty.shape, Shape::Record(i) if ty.written == 0 && self.scope.records[i as usize].heading.tag == 0)
                 {
                     members.push((
-                        Member { name: 0, ty, offset: 0, start, end: self.peek().pos },
+                        Member {
+                            name: 0,
+                            ty,
+                            offset: 0,
+                            start,
+                            end: self.peek().pos,
+                        },
                         specifiers.attributes,
                     ));
                 }
@@ -153,8 +181,11 @@ impl Parser<'_> {
         pack: u64,
         pos: Pos,
     ) -> Parsed<Body> {
-        if let Some(fault) =
-            members.iter().map(|member| &member.1).chain([attributes]).find_map(|a| a.fault.clone())
+        if let Some(fault) = members
+            .iter()
+            .map(|member| &member.1)
+            .chain([attributes])
+            .find_map(|a| a.fault.clone())
         {
             return Err(*fault);
         }
@@ -168,12 +199,24 @@ impl Parser<'_> {
         };
         for (mut member, own) in members {
             let (size, natural) = self.scope.layout(member.ty, member.start)?;
-            let align = if attributes.is_packed || own.is_packed { 1 } else { natural }.max(own.align);
+            let align = if attributes.is_packed || own.is_packed {
+                1
+            } else {
+                natural
+            }
+            .max(own.align);
             let align = if pack == 0 { align } else { align.min(pack) };
             // A typedef's attribute can lower an alignment too.
-            let plain = Ty { align: None, ..self.scope.element(member.ty) };
+            let plain = Ty {
+                align: None,
+                ..self.scope.element(member.ty)
+            };
             body.is_packed |= align < natural.max(self.scope.layout(plain, member.start)?.1);
-            member.offset = if is_union { 0 } else { body.size.next_multiple_of(align) };
+            member.offset = if is_union {
+                0
+            } else {
+                body.size.next_multiple_of(align)
+            };
             body.size = body.size.max(member.offset + size);
             body.align = body.align.max(align);
             let below = self.scope.body(plain).map_or(0, |inner| inner.depth);
@@ -184,11 +227,22 @@ impl Parser<'_> {
                 return Err(too_deep(pos));
             }
             if let (0, Some(inner)) = (member.name, self.scope.body(member.ty)) {
-                body.by_name
-                    .extend(inner.by_name.iter().map(|(&name, &(ty, at))| (name, (ty, member.offset + at))));
-            } else if body.by_name.insert(member.name, (member.ty, member.offset)).is_some() {
+                body.by_name.extend(
+                    inner
+                        .by_name
+                        .iter()
+                        .map(|(&name, &(ty, at))| (name, (ty, member.offset + at))),
+                );
+            } else if body
+                .by_name
+                .insert(member.name, (member.ty, member.offset))
+                .is_some()
+            {
                 let name = self.symbols.text(member.name);
-                return Err(Fault::new(member.end, format!("two members are named `{name}`")));
+                return Err(Fault::new(
+                    member.end,
+                    format!("two members are named `{name}`"),
+                ));
             }
             body.members.push(member);
         }

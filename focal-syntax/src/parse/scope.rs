@@ -46,7 +46,11 @@ pub(crate) struct Scope {
 impl Scope {
     pub(crate) fn meaning(&self, name: Sym) -> Meaning {
         let meanings = &*self.meanings;
-        if (name as usize) < meanings.len() { meanings[name as usize] } else { Meaning::None }
+        if (name as usize) < meanings.len() {
+            meanings[name as usize]
+        } else {
+            Meaning::None
+        }
     }
 
     pub(super) fn declare(&mut self, name: Sym, meaning: Meaning) {
@@ -83,7 +87,10 @@ impl Scope {
     pub(crate) fn target(&self, ty: Ty) -> Option<Ty> {
         match ty.shape {
             Shape::Pointer(index) | Shape::Function(index) => Some(self.targets[index as usize]),
-            Shape::Array(index, _) => Some(Ty { qualifiers: ty.qualifiers, ..self.targets[index as usize] }),
+            Shape::Array(index, _) => Some(Ty {
+                qualifiers: ty.qualifiers,
+                ..self.targets[index as usize]
+            }),
             _ => None,
         }
     }
@@ -107,7 +114,9 @@ impl Scope {
 
     /// A record's members, if they are known.
     pub(crate) fn body(&self, ty: Ty) -> Option<&Rc<Body>> {
-        let Shape::Record(index) = ty.shape else { return None };
+        let Shape::Record(index) = ty.shape else {
+            return None;
+        };
         self.records[index as usize].body.as_ref()?.as_ref().ok()
     }
 
@@ -122,20 +131,28 @@ impl Scope {
         let both = |bytes| (bytes, bytes);
         let (size, align) = match ty.fault.map_or(ty.shape, Shape::Broken) {
             Shape::Scalar(scalar) | Shape::Atomic(scalar) => both(scalar.size()),
-            Shape::Vector(scalar, lanes) => both(scalar.size() * u64::from(lanes.next_power_of_two())),
+            Shape::Vector(scalar, lanes) => {
+                both(scalar.size() * u64::from(lanes.next_power_of_two()))
+            }
             Shape::Pointer(_) => both(8),
             Shape::Array(index, length) => {
                 let (size, align) = self.layout(self.targets[index as usize], pos)?;
                 if size % align != 0 {
-                    return Err(fault("an array's elements can't be aligned to more than their size"));
+                    return Err(fault(
+                        "an array's elements can't be aligned to more than their size",
+                    ));
                 }
-                let size = size.checked_mul(length.unwrap_or(0)).filter(|&size| size <= limits::TYPE_BYTES);
+                let size = size
+                    .checked_mul(length.unwrap_or(0))
+                    .filter(|&size| size <= limits::TYPE_BYTES);
                 (size.ok_or_else(|| too_large(pos))?, align)
             }
             Shape::Record(index) => {
                 let body = self.records[index as usize].body.as_ref();
                 let body = body.ok_or_else(|| fault("this struct or union is not defined yet"))?;
-                body.as_ref().map(|body| (body.size, body.align)).map_err(Fault::clone)?
+                body.as_ref()
+                    .map(|body| (body.size, body.align))
+                    .map_err(Fault::clone)?
             }
             Shape::Enum(index) => {
                 let body = self.enums[index as usize].body.as_ref();
@@ -154,16 +171,30 @@ impl Scope {
             Shape::Image(_) | Shape::Sampler => {
                 return Err(fault("an image or a sampler can't be kept in memory"));
             }
-            Shape::DeviceOnly(name) => return Err(fault(&format!("the host can't supply a `{name}`"))),
+            Shape::DeviceOnly(name) => {
+                return Err(fault(&format!("the host can't supply a `{name}`")));
+            }
         };
         Ok((size, ty.align.map_or(align, |logarithm| 1 << logarithm)))
     }
 }
 
 pub(super) fn too_deep(pos: Pos) -> Fault {
-    Fault::new(pos, format!("this is nested deeper than the limit of {}", limits::NESTING))
+    Fault::new(
+        pos,
+        format!(
+            "this is nested deeper than the limit of {}",
+            limits::NESTING
+        ),
+    )
 }
 
 pub(super) fn too_large(pos: Pos) -> Fault {
-    Fault::new(pos, format!("this type is larger than the limit of {} GiB", limits::TYPE_BYTES >> 30))
+    Fault::new(
+        pos,
+        format!(
+            "this type is larger than the limit of {} GiB",
+            limits::TYPE_BYTES >> 30
+        ),
+    )
 }

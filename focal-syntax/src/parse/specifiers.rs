@@ -61,7 +61,8 @@ impl Parser<'_> {
 
     pub(crate) fn specifiers(&mut self) -> Parsed<Specifiers> {
         let start = self.at;
-        let (mut qualifiers, mut words, mut named) = (Qualifiers::default(), Words::default(), None::<Ty>);
+        let (mut qualifiers, mut words, mut named) =
+            (Qualifiers::default(), Words::default(), None::<Ty>);
         let mut attributes = Attributes::default();
         let (mut is_typedef, mut is_kernel, mut is_static, mut is_pipe, mut flags) =
             (false, false, false, false, 0);
@@ -93,7 +94,12 @@ impl Parser<'_> {
                 }
                 _ if has_type || !token.is_identifier() => break,
                 _ => match self.scope.meaning(token.sym) {
-                    Meaning::Typedef(ty) => named = Some(Ty { written: token.sym, ..ty }),
+                    Meaning::Typedef(ty) => {
+                        named = Some(Ty {
+                            written: token.sym,
+                            ..ty
+                        })
+                    }
                     _ if token.sym == s::PIPE_TYPE && self.ahead(1).is_name() => is_pipe = true,
                     _ if token.sym == s::TYPEOF && self.ahead(1).sym == s::LPAREN => {
                         named = Some(self.nested(|parser| parser.compound_type(start))?);
@@ -113,14 +119,24 @@ impl Parser<'_> {
             _ if is_pipe => Ty::new(Shape::DeviceOnly("pipe")),
             Some(ty) if !words.any || matches!(ty.shape, Shape::Broken(_)) => ty,
             Some(_) => return Err(Fault::new(pos, "this names two types: is a `;` missing?")),
-            None if self.at == start && !self.peek().is_identifier() => return Err(self.unexpected("a type")),
-            None => words.ty().unwrap_or_else(|reason| self.scope.broken(Fault::new(pos, reason))),
+            None if self.at == start && !self.peek().is_identifier() => {
+                return Err(self.unexpected("a type"));
+            }
+            None => words
+                .ty()
+                .unwrap_or_else(|reason| self.scope.broken(Fault::new(pos, reason))),
         };
         qualifiers.space = qualifiers.space.or(attributes.space);
         ty.qualify(qualifiers);
         ty.is_unsure |= flags & (DEVICE | PRECISION) != 0;
         self.doubt |= if ty.is_unsure { DEVICE } else { 0 };
-        Ok(Specifiers { ty, is_typedef, is_kernel, is_static, attributes })
+        Ok(Specifiers {
+            ty,
+            is_typedef,
+            is_kernel,
+            is_static,
+            attributes,
+        })
     }
 
     /// Whether the name at hand, which is no type, is what an old-style declaration of an `int` declares.
@@ -159,23 +175,35 @@ impl Words {
     }
 
     fn ty(&self) -> Result<Ty, &'static str> {
-        let integer =
-            |signed, unsigned| Ty::scalar(if self.is_signed == Some(false) { unsigned } else { signed });
-        Ok(match (self.base, self.is_short, self.longs, self.is_signed) {
-            (s::VOID, false, 0, None) => Ty::new(Shape::Void),
-            (s::BOOL | s::BOOL_, false, 0, None) => Ty::scalar(Scalar::Bool),
-            (s::HALF, false, 0, None) => Ty::scalar(Scalar::Half),
-            (s::FLOAT, false, 0, None) => Ty::scalar(Scalar::Float),
-            (s::DOUBLE, false, 0, None) => Ty::scalar(Scalar::Double),
-            (s::CHAR, false, 0, Some(true)) => Ty { exact: Some("signed char"), ..Ty::scalar(Scalar::Char) },
-            (s::CHAR, false, 0, _) => integer(Scalar::Char, Scalar::UChar),
-            (0 | s::INT, true, 0, _) => integer(Scalar::Short, Scalar::UShort),
-            (0 | s::INT, false, 0, _) => integer(Scalar::Int, Scalar::UInt),
-            (0 | s::INT, false, 1, _) => integer(Scalar::Long, Scalar::ULong),
-            (0 | s::INT, false, 2, _) => {
-                return Err("OpenCL C reserves `long long`, and devices give it 64 or 128 bits: use `long`");
-            }
-            _ => return Err("OpenCL C has no such type"),
-        })
+        let integer = |signed, unsigned| {
+            Ty::scalar(if self.is_signed == Some(false) {
+                unsigned
+            } else {
+                signed
+            })
+        };
+        Ok(
+            match (self.base, self.is_short, self.longs, self.is_signed) {
+                (s::VOID, false, 0, None) => Ty::new(Shape::Void),
+                (s::BOOL | s::BOOL_, false, 0, None) => Ty::scalar(Scalar::Bool),
+                (s::HALF, false, 0, None) => Ty::scalar(Scalar::Half),
+                (s::FLOAT, false, 0, None) => Ty::scalar(Scalar::Float),
+                (s::DOUBLE, false, 0, None) => Ty::scalar(Scalar::Double),
+                (s::CHAR, false, 0, Some(true)) => Ty {
+                    exact: Some("signed char"),
+                    ..Ty::scalar(Scalar::Char)
+                },
+                (s::CHAR, false, 0, _) => integer(Scalar::Char, Scalar::UChar),
+                (0 | s::INT, true, 0, _) => integer(Scalar::Short, Scalar::UShort),
+                (0 | s::INT, false, 0, _) => integer(Scalar::Int, Scalar::UInt),
+                (0 | s::INT, false, 1, _) => integer(Scalar::Long, Scalar::ULong),
+                (0 | s::INT, false, 2, _) => {
+                    return Err(
+                        "OpenCL C reserves `long long`, and devices give it 64 or 128 bits: use `long`",
+                    );
+                }
+                _ => return Err("OpenCL C has no such type"),
+            },
+        )
     }
 }

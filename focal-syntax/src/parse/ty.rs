@@ -61,8 +61,13 @@ pub(crate) struct Qualifiers {
 
 impl Ty {
     pub(crate) const fn new(shape: Shape) -> Self {
-        let qualifiers =
-            Qualifiers { is_const: false, is_volatile: false, is_restrict: false, space: None, access: None };
+        let qualifiers = Qualifiers {
+            is_const: false,
+            is_volatile: false,
+            is_restrict: false,
+            space: None,
+            access: None,
+        };
         Self {
             shape,
             qualifiers,

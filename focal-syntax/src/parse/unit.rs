@@ -41,7 +41,10 @@ impl Parser<'_> {
     fn check_brackets(&self) -> Parsed<()> {
         let mut open: Vec<Token> = vec![];
         let unclosed = |token: &Token| {
-            Fault::new(token.pos, format!("this `{}` is not closed", self.symbols.text(token.sym)))
+            Fault::new(
+                token.pos,
+                format!("this `{}` is not closed", self.symbols.text(token.sym)),
+            )
         };
         let mut at = 0;
         while at < self.tokens.len() {
@@ -51,7 +54,12 @@ impl Parser<'_> {
                 s::LPAREN | s::LBRACKET | s::LBRACE => open.push(token),
                 s::RPAREN | s::RBRACKET | s::RBRACE => match (open.pop(), token.sym) {
                     (Some(Token { sym: s::LPAREN, .. }), s::RPAREN)
-                    | (Some(Token { sym: s::LBRACKET, .. }), s::RBRACKET)
+                    | (
+                        Some(Token {
+                            sym: s::LBRACKET, ..
+                        }),
+                        s::RBRACKET,
+                    )
                     | (Some(Token { sym: s::LBRACE, .. }), s::RBRACE) => {}
                     (Some(opener), _) if opener.sym != s::LBRACE => return Err(unclosed(&opener)),
                     _ => {
@@ -63,8 +71,10 @@ impl Parser<'_> {
                 },
                 s::KERNEL | s::KERNEL_ if !open.is_empty() => {
                     // A function may hold a kernel's prototype, but not its definition.
-                    let end =
-                        self.tokens[at..].iter().take(1 << 12).find(|t| matches!(t.sym, s::SEMI | s::LBRACE));
+                    let end = self.tokens[at..]
+                        .iter()
+                        .take(1 << 12)
+                        .find(|t| matches!(t.sym, s::SEMI | s::LBRACE));
                     if end.is_some_and(|end| end.sym == s::LBRACE) {
                         let message = "`kernel` is a keyword that can't stand inside brackets: is one before it not closed?";
                         return Err(Fault::new(token.pos, message));
@@ -100,7 +110,12 @@ impl Parser<'_> {
                 break;
             }
         }
-        if has_kernel { &mut unit.faults } else { &mut unit.suspicions }.push(fault);
+        if has_kernel {
+            &mut unit.faults
+        } else {
+            &mut unit.suspicions
+        }
+        .push(fault);
     }
 
     fn external_declaration(&mut self, unit: &mut Unit) -> Parsed<()> {
@@ -112,7 +127,11 @@ impl Parser<'_> {
         if self.at == start {
             // Either a function with no type, or a call of a macro that nothing defines.
             let close = closing(self.tokens, start + 1).unwrap_or(start);
-            if self.tokens.get(close + 1).is_none_or(|next| next.sym != s::LBRACE) {
+            if self
+                .tokens
+                .get(close + 1)
+                .is_none_or(|next| next.sym != s::LBRACE)
+            {
                 return Err(self.unknown(first, "name"));
             }
             unit.suspicions.push(self.unknown(first, "name"));
@@ -123,9 +142,10 @@ impl Parser<'_> {
                 return Err(self.unexpected("a name"));
             } else if specifiers.is_typedef && !specifiers.is_kernel {
                 self.typedef(&declarator, start, unit);
-            } else if let (Some(open), false) =
-                (declarator.parameters, matches!(self.sym(), s::SEMI | s::COMMA))
-            {
+            } else if let (Some(open), false) = (
+                declarator.parameters,
+                matches!(self.sym(), s::SEMI | s::COMMA),
+            ) {
                 return self.function(start, &specifiers, declarator, open, unit);
             } else if let Shape::Function(_) = declarator.ty.shape {
                 Self::prototype(start, &specifiers, &declarator, unit);
@@ -138,11 +158,14 @@ impl Parser<'_> {
                 break;
             }
         }
-        self.expect(s::SEMI).map_err(|fault| self.cause(specifiers.ty).unwrap_or(fault))
+        self.expect(s::SEMI)
+            .map_err(|fault| self.cause(specifiers.ty).unwrap_or(fault))
     }
 
     /// Why a type couldn't be read, if it couldn't.
     pub(super) fn cause(&self, ty: Ty) -> Option<Fault> {
-        matches!(ty.shape, Shape::Broken(_)).then(|| self.scope.layout(ty, 0).err()).flatten()
+        matches!(ty.shape, Shape::Broken(_))
+            .then(|| self.scope.layout(ty, 0).err())
+            .flatten()
     }
 }

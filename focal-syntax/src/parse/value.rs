@@ -49,12 +49,19 @@ pub(crate) fn wrap(value: i128, scalar: Scalar) -> i128 {
 
 impl Value {
     pub(crate) fn int(value: i128, scalar: Scalar) -> Self {
-        Self { number: Number::Int(wrap(value, scalar)), scalar }
+        Self {
+            number: Number::Int(wrap(value, scalar)),
+            scalar,
+        }
     }
 
     pub(super) fn float(value: f64, scalar: Scalar) -> Self {
         Self {
-            number: Number::Float(if scalar == Scalar::Double { value } else { (value as f32).into() }),
+            number: Number::Float(if scalar == Scalar::Double {
+                value
+            } else {
+                (value as f32).into()
+            }),
             scalar,
         }
     }
@@ -66,7 +73,9 @@ impl Value {
     pub(super) fn convert(self, scalar: Scalar) -> Self {
         match self.number {
             _ if scalar == Scalar::Bool => Self::int(self.is_true().into(), scalar),
-            Number::Int(value) if scalar == Scalar::Float => Self::float((value as f32).into(), scalar),
+            Number::Int(value) if scalar == Scalar::Float => {
+                Self::float((value as f32).into(), scalar)
+            }
             Number::Int(value) if scalar.is_float() => Self::float(value as f64, scalar),
             Number::Int(value) => Self::int(value, scalar),
             Number::Float(value) if scalar.is_float() => Self::float(value, scalar),
@@ -77,8 +86,15 @@ impl Value {
     /// Applies any binary operator but `&&` and `||`. The error says why there is no result.
     pub(crate) fn apply(self, operator: Sym, other: Self) -> Result<Self, &'static str> {
         let is_shift = matches!(operator, s::SHL | s::SHR);
-        let scalar = common_type(self.scalar, if is_shift { self.scalar } else { other.scalar });
-        let other = if is_shift { other } else { other.convert(scalar) };
+        let scalar = common_type(
+            self.scalar,
+            if is_shift { self.scalar } else { other.scalar },
+        );
+        let other = if is_shift {
+            other
+        } else {
+            other.convert(scalar)
+        };
         let ordering = match (self.convert(scalar).number, other.number) {
             (Number::Int(a), Number::Int(b)) => {
                 // OpenCL takes a shift's count modulo the width.

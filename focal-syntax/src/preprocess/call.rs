@@ -44,14 +44,26 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn collect_arguments(&mut self, call: &mut Call) -> bool {
-        let Macro { name, is_variadic, .. } = *call.definition;
+        let Macro {
+            name, is_variadic, ..
+        } = *call.definition;
         let wanted = call.definition.params.unwrap_or(0);
-        let Some((mut arguments, flags)) = self.parenthesised(if is_variadic { wanted } else { usize::MAX })
+        let Some((mut arguments, flags)) =
+            self.parenthesised(if is_variadic { wanted } else { usize::MAX })
         else {
-            self.stop(call.pos, format!("the arguments of macro `{}` have no closing `)`", self.text(name)));
+            self.stop(
+                call.pos,
+                format!(
+                    "the arguments of macro `{}` have no closing `)`",
+                    self.text(name)
+                ),
+            );
             return false;
         };
-        self.spend(arguments.iter().map(|argument| argument.len() + 1).sum(), call.pos);
+        self.spend(
+            arguments.iter().map(|argument| argument.len() + 1).sum(),
+            call.pos,
+        );
         if wanted == 0 && arguments.len() == 1 && arguments[0].is_empty() {
             arguments.clear();
         } else if is_variadic && arguments.len() + 1 == wanted {
@@ -59,19 +71,31 @@ impl Preprocessor<'_> {
             call.omits_rest = true;
         }
         if arguments.len() != wanted {
-            let (least, count) = if is_variadic { ("at least ", wanted - 1) } else { ("", wanted) };
+            let (least, count) = if is_variadic {
+                ("at least ", wanted - 1)
+            } else {
+                ("", wanted)
+            };
             let (name, plural) = (self.text(name), if count == 1 { "" } else { "s" });
-            let message =
-                format!("macro `{name}` takes {least}{count} argument{plural}, not {}", arguments.len());
+            let message = format!(
+                "macro `{name}` takes {least}{count} argument{plural}, not {}",
+                arguments.len()
+            );
             self.stop(call.pos, message);
             return false;
         }
-        (call.expanded, call.arguments, call.doubt) = (vec![None; wanted], arguments, doubt_of(flags));
+        (call.expanded, call.arguments, call.doubt) =
+            (vec![None; wanted], arguments, doubt_of(flags));
         true
     }
 
     fn expanded_argument<'c>(&mut self, call: &'c mut Call, index: usize) -> &'c [Token] {
-        let Call { expanded, arguments, doubt, .. } = call;
+        let Call {
+            expanded,
+            arguments,
+            doubt,
+            ..
+        } = call;
         expanded[index].get_or_insert_with(|| {
             let (tokens, more) = self.expand_apart(arguments[index].clone());
             *doubt |= more;
@@ -81,7 +105,11 @@ impl Preprocessor<'_> {
 
     /// Appends `body` to `out`, with the call's arguments in place.
     pub(super) fn substitute(&mut self, call: &mut Call, body: &[Token], out: &mut Vec<Token>) {
-        let Macro { is_variadic, params, .. } = *call.definition;
+        let Macro {
+            is_variadic,
+            params,
+            ..
+        } = *call.definition;
         // Where the left operand of a `##` begins: it is empty if that is the end of `out`.
         let (mut at, mut left) = (0, out.len());
         while at < body.len() && !self.stopped {
@@ -101,7 +129,10 @@ impl Preprocessor<'_> {
                     out.extend_from_slice(self.expanded_argument(call, index));
                 }
                 // `, ## __VA_ARGS__` pastes nothing, and drops the comma if the call leaves them out.
-                if joins && is_variadic && index + 1 == call.arguments.len() && out[start - 1].sym == s::COMMA
+                if joins
+                    && is_variadic
+                    && index + 1 == call.arguments.len()
+                    && out[start - 1].sym == s::COMMA
                 {
                     joins = false;
                     out.truncate(out.len() - usize::from(call.omits_rest));
@@ -114,12 +145,18 @@ impl Preprocessor<'_> {
                 let inner = &body[at + 1..end];
                 if inner.iter().any(|token| token.sym == s::VA_OPT) {
                     self.stop(call.pos, "`__VA_OPT__` can't be nested");
-                } else if !self.expanded_argument(call, call.arguments.len() - 1).is_empty() {
+                } else if !self
+                    .expanded_argument(call, call.arguments.len() - 1)
+                    .is_empty()
+                {
                     self.substitute(call, inner, out);
                 }
                 at = end + 1;
             } else {
-                out.push(Token { pos: call.pos, ..token });
+                out.push(Token {
+                    pos: call.pos,
+                    ..token
+                });
             }
             if stringifies {
                 let literal = self.stringify(&out.split_off(start.min(out.len())), call.pos);
@@ -142,10 +179,22 @@ impl Preprocessor<'_> {
 
     fn stringify(&mut self, tokens: &[Token], pos: Pos) -> Token {
         // Counting the bytes first keeps a string that doubles at each level within the limit.
-        self.spend(tokens.iter().map(|token| self.text(token.sym).len()).sum(), pos);
-        let text = if self.stopped { String::new() } else { spell(tokens, &self.sources.symbols) };
+        self.spend(
+            tokens.iter().map(|token| self.text(token.sym).len()).sum(),
+            pos,
+        );
+        let text = if self.stopped {
+            String::new()
+        } else {
+            spell(tokens, &self.sources.symbols)
+        };
         let literal = format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
-        Token { kind: Kind::Str, flags: 0, sym: self.sources.symbols.intern(&literal), pos }
+        Token {
+            kind: Kind::Str,
+            flags: 0,
+            sym: self.sources.symbols.intern(&literal),
+            pos,
+        }
     }
 
     fn paste(&mut self, left: Token, right: Token, pos: Pos) -> Token {
@@ -155,12 +204,24 @@ impl Preprocessor<'_> {
         self.note_pasted(left);
         self.note_pasted(right);
         // A name made from `float` or `double` may be any name.
-        let doubt = if both & PRECISION != 0 { DOUBT } else { both & DOUBT };
+        let doubt = if both & PRECISION != 0 {
+            DOUBT
+        } else {
+            both & DOUBT
+        };
         if both & PRECISION != 0 {
-            self.note_alternatives(&[Token { kind: Kind::Punct, sym: s::PASTE, ..left }]);
+            self.note_alternatives(&[Token {
+                kind: Kind::Punct,
+                sym: s::PASTE,
+                ..left
+            }]);
         }
         match lex(&text, 0, &mut self.sources.symbols).tokens[..] {
-            [token] if token.pos == 0 => Token { flags: left.flags & SPACE | doubt, pos, ..token },
+            [token] if token.pos == 0 => Token {
+                flags: left.flags & SPACE | doubt,
+                pos,
+                ..token
+            },
             _ => {
                 self.fault(pos, format!("`##` makes `{text}`, which is not one token"));
                 left

@@ -17,18 +17,29 @@ impl Preprocessor<'_> {
                 (Kind::Number, (self.counter - 1).to_string())
             }
             (s::HAS_INCLUDE..=s::HAS_EXTENSION, Some(_)) => {
-                let operand = self.parenthesis_follows().then(|| self.parenthesised(1)).flatten();
-                let Some((operand, _)) = operand else { return token };
+                let operand = self
+                    .parenthesis_follows()
+                    .then(|| self.parenthesised(1))
+                    .flatten();
+                let Some((operand, _)) = operand else {
+                    return token;
+                };
                 return match token.sym {
                     s::HAS_INCLUDE | s::HAS_INCLUDE_NEXT => {
                         truth(token, self.has_include(token, &operand[0]), 0)
                     }
                     _ => {
                         let name = spell(&operand[0], &self.sources.symbols);
-                        let known = ["aligned", "packed", "reqd_work_group_size", "ext_vector_type"];
+                        let known = [
+                            "aligned",
+                            "packed",
+                            "reqd_work_group_size",
+                            "ext_vector_type",
+                        ];
                         truth(
                             token,
-                            token.sym == s::HAS_ATTRIBUTE && known.contains(&name.trim_matches('_')),
+                            token.sym == s::HAS_ATTRIBUTE
+                                && known.contains(&name.trim_matches('_')),
                             DOUBT,
                         )
                     }
@@ -38,6 +49,11 @@ impl Preprocessor<'_> {
         };
         // A device counts again, in the branches that it takes.
         let doubt = if token.sym == s::COUNTER { DOUBT } else { 0 };
-        Token { kind, sym: self.sources.symbols.intern(&text), flags: token.flags | doubt, ..token }
+        Token {
+            kind,
+            sym: self.sources.symbols.intern(&text),
+            flags: token.flags | doubt,
+            ..token
+        }
     }
 }

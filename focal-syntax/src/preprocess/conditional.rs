@@ -29,7 +29,9 @@ pub(super) struct Conditional {
 
 impl Preprocessor<'_> {
     pub(super) fn branch(&self) -> Branch {
-        self.conditionals.last().map_or(0, |conditional| conditional.branch)
+        self.conditionals
+            .last()
+            .map_or(0, |conditional| conditional.branch)
     }
 
     pub(super) fn conditional(&mut self, line: &[Token]) {
@@ -40,7 +42,11 @@ impl Preprocessor<'_> {
             self.open_conditional(line)
         } else {
             let floor = self.frames.last().map_or(0, |frame| frame.depth);
-            let open = if self.conditionals.len() > floor { self.conditionals.pop() } else { None };
+            let open = if self.conditionals.len() > floor {
+                self.conditionals.pop()
+            } else {
+                None
+            };
             let Some(conditional) = open else {
                 return self.stop(word.pos, format!("`#{}` has no `#if`", self.text(word.sym)));
             };
@@ -50,15 +56,23 @@ impl Preprocessor<'_> {
             if !conditional.is_guard {
                 self.inclusion.forget_since(conditional.known);
             }
-            Conditional { default_for: 0, ..conditional }
+            Conditional {
+                default_for: 0,
+                ..conditional
+            }
         };
         (self.active, self.doubt) = (conditional.outer_active, conditional.outer_doubt);
         if word.sym == s::ENDIF {
             self.copy(end, end);
-            self.out.pieces.push(Piece::EndIf { depth: self.conditionals.len() });
+            self.out.pieces.push(Piece::EndIf {
+                depth: self.conditionals.len(),
+            });
         } else {
             if conditional.had_else && self.active {
-                self.stop(word.pos, format!("`#{}` follows an `#else`", self.text(word.sym)));
+                self.stop(
+                    word.pos,
+                    format!("`#{}` follows an `#else`", self.text(word.sym)),
+                );
             }
             conditional.had_else = word.sym == s::ELSE;
             let mut holds = false;
@@ -78,15 +92,26 @@ impl Preprocessor<'_> {
             conditional.is_guard &= holds || !self.active;
             conditional.real_depth += usize::from(opens && !conditional.is_guard);
             self.fix_has_include(line);
-            (self.active, self.doubt) =
-                (holds, if is_ruled_out { 0 } else { self.doubt | conditional.doubt });
+            (self.active, self.doubt) = (
+                holds,
+                if is_ruled_out {
+                    0
+                } else {
+                    self.doubt | conditional.doubt
+                },
+            );
             self.branch_count += 1;
             (conditional.branch, conditional.branch_start) = (self.branch_count, end);
             self.conditionals.push(conditional);
             self.copy(end, end);
-            self.out.pieces.push(Piece::Branch { id: self.branch_count, depth: self.conditionals.len() });
+            self.out.pieces.push(Piece::Branch {
+                id: self.branch_count,
+                depth: self.conditionals.len(),
+            });
         }
-        self.out.branches.push((self.out.tokens.len(), self.branch()));
+        self.out
+            .branches
+            .push((self.out.tokens.len(), self.branch()));
     }
 
     fn open_conditional(&mut self, line: &[Token]) -> Conditional {
@@ -123,24 +148,31 @@ impl Preprocessor<'_> {
             (s::IF | s::ELIF, _) => self.evaluate(word, operands),
             (_, Some(name)) if name.is_name() => {
                 let (is_defined, doubt) = self.is_defined(name.sym);
-                (is_defined == matches!(word.sym, s::IFDEF | s::ELIFDEF), doubt)
+                (
+                    is_defined == matches!(word.sym, s::IFDEF | s::ELIFDEF),
+                    doubt,
+                )
             }
             _ => {
-                self.stop(word.pos, format!("`#{}` needs a macro's name", self.text(word.sym)));
+                self.stop(
+                    word.pos,
+                    format!("`#{}` needs a macro's name", self.text(word.sym)),
+                );
                 return (false, 0);
             }
         };
         // A guard or a default shows that the name is the file's own.
         let name = conditional.default_for;
         let text = self.text(name);
-        let is_own =
-            name != 0 && (!is_device_macro(text) || conditional.is_guard && !text.starts_with("cl_"));
+        let is_own = name != 0
+            && (!is_device_macro(text) || conditional.is_guard && !text.starts_with("cl_"));
         (holds, if is_own { self.name(name).doubt } else { doubt })
     }
 
     fn is_defined(&mut self, sym: Sym) -> (bool, u8) {
         let name = self.name(sym);
-        let (is_defined, doubt, is_known) = (name.definition.is_some(), name.doubt, name.writes > 0);
+        let (is_defined, doubt, is_known) =
+            (name.definition.is_some(), name.doubt, name.writes > 0);
         let text = self.text(sym);
         let doubt = match () {
             _ if is_never_defined(text) || text == "__OPENCL_VERSION__" => 0,
@@ -163,7 +195,11 @@ impl Preprocessor<'_> {
             if token.is_name() {
                 doubt |= self.is_defined(token.sym).1;
                 let digit = if token.sym == s::TRUE { b'1' } else { b'0' };
-                *token = Token { kind: Kind::Number, sym: digit.into(), ..*token };
+                *token = Token {
+                    kind: Kind::Number,
+                    sym: digit.into(),
+                    ..*token
+                };
             }
         }
         match condition(&tokens, word.pos, &self.sources.symbols) {
@@ -171,7 +207,11 @@ impl Preprocessor<'_> {
             Err(fault) => {
                 self.stop(
                     fault.pos,
-                    format!("can't evaluate this `#{}`: {}", self.text(word.sym), fault.message),
+                    format!(
+                        "can't evaluate this `#{}`: {}",
+                        self.text(word.sym),
+                        fault.message
+                    ),
                 );
                 (false, 0)
             }

@@ -51,7 +51,8 @@ pub(crate) struct Name {
 impl Preprocessor<'_> {
     pub(crate) fn name(&mut self, sym: Sym) -> &mut Name {
         if sym as usize >= self.names.len() {
-            self.names.resize(self.sources.symbols.len(), Name::default());
+            self.names
+                .resize(self.sources.symbols.len(), Name::default());
         }
         &mut self.names[sym as usize]
     }
@@ -70,7 +71,10 @@ impl Preprocessor<'_> {
         };
         let sym = definition.name;
         let (depth, is_default) = self.conditionals.last().map_or((0, false), |innermost| {
-            (innermost.real_depth, innermost.default_for == sym && innermost.real_depth <= 1)
+            (
+                innermost.real_depth,
+                innermost.default_for == sym && innermost.real_depth <= 1,
+            )
         });
         definition.origin = match self.frames.last() {
             Some(frame) if frame.file.name == super::predefined::BUILT_IN => Origin::Predefined,
@@ -92,7 +96,9 @@ impl Preprocessor<'_> {
         if active {
             name.definition = Some(definition.clone());
         } else {
-            self.inclusion.untaken_definitions.insert(sym, definition.clone());
+            self.inclusion
+                .untaken_definitions
+                .insert(sym, definition.clone());
         }
         if active || doubt != 0 {
             self.write(sym, is_floating);
@@ -137,10 +143,19 @@ impl Preprocessor<'_> {
         } else if is_function {
             loop {
                 let param = line[at + 1];
-                let sym = if param.sym == s::ELLIPSIS { s::VA_ARGS } else { param.sym };
+                let sym = if param.sym == s::ELLIPSIS {
+                    s::VA_ARGS
+                } else {
+                    param.sym
+                };
                 let index = params.len() as Sym;
-                if !param.is_name() && param.sym != s::ELLIPSIS || params.insert(sym, index).is_some() {
-                    return Err(Fault::new(param.pos, "expected the name of another macro parameter"));
+                if !param.is_name() && param.sym != s::ELLIPSIS
+                    || params.insert(sym, index).is_some()
+                {
+                    return Err(Fault::new(
+                        param.pos,
+                        "expected the name of another macro parameter",
+                    ));
                 }
                 at += 2;
                 is_variadic = param.sym == s::ELLIPSIS || line[at].sym == s::ELLIPSIS;
@@ -148,7 +163,12 @@ impl Preprocessor<'_> {
                 match line[at].sym {
                     s::RPAREN => break,
                     s::COMMA if !is_variadic => {}
-                    _ => return Err(Fault::new(line[at].pos, "expected `)` after the macro's parameters")),
+                    _ => {
+                        return Err(Fault::new(
+                            line[at].pos,
+                            "expected `)` after the macro's parameters",
+                        ));
+                    }
                 }
             }
             at += 1;
@@ -160,14 +180,24 @@ impl Preprocessor<'_> {
                     (token.kind, token.sym) = (Kind::Param, PARAM_BASE + index);
                 }
             }
-            let takes_operand =
-                |at: usize| body.get(at).is_some_and(|t| t.kind == Kind::Param || t.sym == s::VA_OPT);
-            if let Some(hash) = (0..body.len()).find(|&at| body[at].sym == s::HASH && !takes_operand(at + 1))
+            let takes_operand = |at: usize| {
+                body.get(at)
+                    .is_some_and(|t| t.kind == Kind::Param || t.sym == s::VA_OPT)
+            };
+            if let Some(hash) =
+                (0..body.len()).find(|&at| body[at].sym == s::HASH && !takes_operand(at + 1))
             {
-                return Err(Fault::new(body[hash].pos, "`#` must be followed by a macro parameter"));
+                return Err(Fault::new(
+                    body[hash].pos,
+                    "`#` must be followed by a macro parameter",
+                ));
             }
         }
-        if let Some(paste) = [body.first(), body.last()].into_iter().flatten().find(|t| t.sym == s::PASTE) {
+        if let Some(paste) = [body.first(), body.last()]
+            .into_iter()
+            .flatten()
+            .find(|t| t.sym == s::PASTE)
+        {
             return Err(Fault::new(paste.pos, "`##` needs a token on each side"));
         }
         let params = is_function.then_some(params.len());

@@ -17,14 +17,19 @@ pub(super) struct Context {
 impl Preprocessor<'_> {
     /// Leaves the macros whose tokens are used up.
     fn leave_spent_contexts(&mut self) {
-        while let Some(context) = self.contexts.pop_if(|c| c.at == c.tokens.len() && c.name != 0) {
+        while let Some(context) = self
+            .contexts
+            .pop_if(|c| c.at == c.tokens.len() && c.name != 0)
+        {
             self.names[context.name as usize].is_busy = false;
         }
     }
 
     pub(super) fn next_unexpanded(&mut self) -> Token {
         loop {
-            let [.., context] = &mut *self.contexts else { return self.next_in_file() };
+            let [.., context] = &mut *self.contexts else {
+                return self.next_in_file();
+            };
             let tokens = &*context.tokens;
             if self.stopped || context.at == tokens.len() && context.name == 0 {
                 return Token::END;
@@ -78,13 +83,20 @@ impl Preprocessor<'_> {
             let pos = tokens.first().map_or(0, |token| token.pos);
             self.stop(
                 pos,
-                format!("macro arguments are nested deeper than the limit of {}", limits::NESTING),
+                format!(
+                    "macro arguments are nested deeper than the limit of {}",
+                    limits::NESTING
+                ),
             );
             return (vec![], 0);
         }
         let (pending, floor) = (std::mem::take(&mut self.pending), self.contexts.len());
         let (mut result, mut flags) = (Vec::with_capacity(tokens.len()), 0);
-        self.contexts.push(Context { tokens, at: 0, name: 0 });
+        self.contexts.push(Context {
+            tokens,
+            at: 0,
+            name: 0,
+        });
         self.nesting += 1;
         loop {
             let token = self.next_expanded();
@@ -115,7 +127,9 @@ impl Preprocessor<'_> {
             token.flags |= name.doubt;
             self.note_alternatives(&[*token]);
         }
-        let Some(definition) = definition.filter(|_| token.flags & PAINTED == 0) else { return false };
+        let Some(definition) = definition.filter(|_| token.flags & PAINTED == 0) else {
+            return false;
+        };
         if definition.pos == 0 {
             *token = self.built_in(*token);
             return false;
@@ -129,7 +143,9 @@ impl Preprocessor<'_> {
             omits_rest: false,
         };
         let pending = std::mem::take(&mut self.pending) | token.flags & GAP;
-        if definition.params.is_some() && !(self.parenthesis_follows() && self.collect_arguments(&mut call)) {
+        if definition.params.is_some()
+            && !(self.parenthesis_follows() && self.collect_arguments(&mut call))
+        {
             self.pending |= pending;
             return false;
         }
@@ -138,7 +154,9 @@ impl Preprocessor<'_> {
         inherited |= call.doubt;
         if inherited & OPEN != 0 {
             // Another definition could use an argument that this one drops.
-            call.arguments.iter().for_each(|argument| self.note_alternatives(argument));
+            call.arguments
+                .iter()
+                .for_each(|argument| self.note_alternatives(argument));
         }
         if inherited != 0 {
             tokens.iter_mut().for_each(|token| token.flags |= inherited);
@@ -149,14 +167,20 @@ impl Preprocessor<'_> {
         self.pending = pending | token.flags & SPACE | inherited & DOUBT;
         self.spend(1, token.pos);
         self.names[token.sym as usize].is_busy = true;
-        self.contexts.push(Context { tokens, at: 0, name: token.sym });
+        self.contexts.push(Context {
+            tokens,
+            at: 0,
+            name: token.sym,
+        });
         true
     }
 
     pub(super) fn note_alternatives(&mut self, tokens: &[Token]) {
         if !self.in_condition {
             let index = self.out.tokens.len();
-            self.out.alternatives.extend(tokens.iter().map(|&token| (index, token)));
+            self.out
+                .alternatives
+                .extend(tokens.iter().map(|&token| (index, token)));
         }
     }
 
@@ -165,13 +189,20 @@ impl Preprocessor<'_> {
         if self.expanded > limits::EXPANDED_TOKENS && !self.stopped {
             self.stop(
                 pos,
-                format!("macros expand to more than the limit of {} tokens", limits::EXPANDED_TOKENS),
+                format!(
+                    "macros expand to more than the limit of {} tokens",
+                    limits::EXPANDED_TOKENS
+                ),
             );
         }
     }
 
     /// Runs `work` with a limit of its own on expansion, and says nothing of its faults.
-    pub(crate) fn tentatively<T>(&mut self, tokens: usize, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    pub(crate) fn tentatively<T>(
+        &mut self,
+        tokens: usize,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
         let (faults, expanded, stopped) = (self.faults.len(), self.expanded, self.stopped);
         self.expanded = limits::EXPANDED_TOKENS - tokens;
         let result = work(self);
@@ -184,5 +215,9 @@ impl Preprocessor<'_> {
 
 /// The doubt of a run of tokens, given all their flags.
 pub(super) fn doubt_of(flags: u8) -> u8 {
-    if flags & GAP != 0 { DOUBT } else { flags & DOUBT }
+    if flags & GAP != 0 {
+        DOUBT
+    } else {
+        flags & DOUBT
+    }
 }

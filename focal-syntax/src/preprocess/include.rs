@@ -32,7 +32,9 @@ pub(super) struct Inclusion {
 
 impl Inclusion {
     pub(super) fn guard(&self, file: &File) -> Sym {
-        self.outlines.get(&file.id).map_or(0, |outline| outline.guard)
+        self.outlines
+            .get(&file.id)
+            .map_or(0, |outline| outline.guard)
     }
 
     pub(super) fn known_count(&self) -> usize {
@@ -47,7 +49,10 @@ impl Inclusion {
     }
 
     fn outline(&mut self, file: &File) -> Outline {
-        *self.outlines.entry(file.id).or_insert_with(|| Outline::of(file))
+        *self
+            .outlines
+            .entry(file.id)
+            .or_insert_with(|| Outline::of(file))
     }
 }
 
@@ -65,10 +70,16 @@ impl Preprocessor<'_> {
         if self.inclusion.known.insert(file.id) {
             self.inclusion.known_order.push(file.id);
         }
-        let opening =
-            if outline.has_pragma_once { format!("#ifndef {}\n", once_marker(&file)) } else { String::new() };
+        let opening = if outline.has_pragma_once {
+            format!("#ifndef {}\n", once_marker(&file))
+        } else {
+            String::new()
+        };
         self.out.pieces.push(Piece::Lines(opening));
-        let (dir, name) = (path.parent().unwrap_or(path).into(), file.name.as_str().into());
+        let (dir, name) = (
+            path.parent().unwrap_or(path).into(),
+            file.name.as_str().into(),
+        );
         let (depth, outer) = (self.conditionals.len(), (self.active, self.doubt));
         // We have had this file, but a device that took other branches has not.
         if let Some(doubt) = self.inclusion.once.get(&file.id) {
@@ -92,12 +103,18 @@ impl Preprocessor<'_> {
     pub(super) fn leave(&mut self) {
         let end = self.frames.last().map_or(0, |frame| frame.file.end());
         self.copy(end, end);
-        let Some(frame) = self.frames.pop() else { return };
+        let Some(frame) = self.frames.pop() else {
+            return;
+        };
         if let Some(open) = self.conditionals.get(frame.depth) {
             self.stop(open.pos, "this conditional has no `#endif`");
         }
         (self.active, self.doubt) = frame.outer;
-        let closing = if self.inclusion.outline(&frame.file).has_pragma_once { "#endif\n" } else { "" };
+        let closing = if self.inclusion.outline(&frame.file).has_pragma_once {
+            "#endif\n"
+        } else {
+            ""
+        };
         self.out.pieces.push(Piece::Lines(closing.into()));
     }
 
@@ -120,10 +137,13 @@ impl Preprocessor<'_> {
         let name = match self.active {
             true => self.header_name(operands),
             false => {
-                let definition =
-                    operands.first().and_then(|name| self.inclusion.untaken_definitions.get(&name.sym));
-                let operands = definition.map_or(operands.to_vec(), |definition| definition.body.clone());
-                self.tentatively(1 << 10, |this| this.header_name(&operands)).flatten()
+                let definition = operands
+                    .first()
+                    .and_then(|name| self.inclusion.untaken_definitions.get(&name.sym));
+                let operands =
+                    definition.map_or(operands.to_vec(), |definition| definition.body.clone());
+                self.tentatively(1 << 10, |this| this.header_name(&operands))
+                    .flatten()
             }
         };
         let found = match &name {
@@ -137,8 +157,10 @@ impl Preprocessor<'_> {
                 return self.replace(line, String::new());
             }
             // In a branch that is not taken it stays: a device that takes the branch may have the file.
-            return self
-                .stop_if_active(pos, format!("can't find {name}: give its folder in the `include` option"));
+            return self.stop_if_active(
+                pos,
+                format!("can't find {name}: give its folder in the `include` option"),
+            );
         };
         let embedded = self.sources.open(&path).and_then(|file| {
             let is_needed = self.is_needed(&file, word.sym == s::IMPORT)?;
@@ -167,7 +189,8 @@ impl Preprocessor<'_> {
         let is_guarded = outline.guard != 0
             && !self.inclusion.undefined.contains(&outline.guard)
             && (!self.active || self.name(outline.guard).definition.is_some());
-        let is_protected = is_guarded || is_import || outline.is_always_once && (is_once || !self.active);
+        let is_protected =
+            is_guarded || is_import || outline.is_always_once && (is_once || !self.active);
         if is_protected && self.inclusion.known.contains(&file.id) {
             return Ok(false);
         }
@@ -183,15 +206,27 @@ impl Preprocessor<'_> {
             self.inclusion.bytes += size;
             if self.inclusion.bytes > limits::PROGRAM_BYTES {
                 let limit = limits::PROGRAM_BYTES >> 20;
-                return Err(format!("{} takes the program past the limit of {limit} MiB", file.name));
+                return Err(format!(
+                    "{} takes the program past the limit of {limit} MiB",
+                    file.name
+                ));
             }
             // `_Pragma("once")` leaves the device nothing to tell a second copy by.
             return Ok(!is_once || outline.has_pragma_once);
         }
         if !outline.is_balanced {
-            return Err(format!("{} has a conditional or a comment that is not closed", file.name));
+            return Err(format!(
+                "{} has a conditional or a comment that is not closed",
+                file.name
+            ));
         }
-        if self.frames.iter().filter(|frame| frame.file.id == file.id).count() > 1 {
+        if self
+            .frames
+            .iter()
+            .filter(|frame| frame.file.id == file.id)
+            .count()
+            > 1
+        {
             return Err(format!(
                 "{} includes itself in a branch that was not taken at build time",
                 file.name

@@ -54,7 +54,9 @@ impl Output {
     /// The branch that holds token `index`.
     pub(crate) fn branch(&self, index: usize) -> Branch {
         let branches = &self.branches;
-        branches[..branches.partition_point(|change| change.0 <= index)].last().map_or(0, |change| change.1)
+        branches[..branches.partition_point(|change| change.0 <= index)]
+            .last()
+            .map_or(0, |change| change.1)
     }
 }
 
@@ -185,7 +187,9 @@ impl<'a> Preprocessor<'a> {
     /// The next token of the files that is taken and no part of a directive.
     fn next_in_file(&mut self) -> Token {
         while !self.stopped {
-            let Some(frame) = self.frames.last_mut() else { break };
+            let Some(frame) = self.frames.last_mut() else {
+                break;
+            };
             let tokens = &*frame.file.lexed.tokens;
             if frame.at == tokens.len() {
                 self.leave();
@@ -239,7 +243,9 @@ impl<'a> Preprocessor<'a> {
             s::DEFINE => self.define(line),
             s::UNDEF => self.undefine(word, rest),
             s::INCLUDE..=s::IMPORT => self.include(line),
-            s::PRAGMA if rest.first().is_some_and(|first| first.sym == s::ONCE) => self.pragma_once(line),
+            s::PRAGMA if rest.first().is_some_and(|first| first.sym == s::ONCE) => {
+                self.pragma_once(line)
+            }
             s::LINE => self.line_directive(line, rest),
             _ if word.kind == Kind::Number => self.line_directive(line, &line[1..line.len() - 1]),
             _ if !self.active => {}
@@ -252,7 +258,10 @@ impl<'a> Preprocessor<'a> {
                 }
             }
             s::WARNING | s::IDENT | 0 => {}
-            _ => self.fault(word.pos, format!("unknown directive `#{}`", self.text(word.sym))),
+            _ => self.fault(
+                word.pos,
+                format!("unknown directive `#{}`", self.text(word.sym)),
+            ),
         }
     }
 
@@ -262,12 +271,19 @@ impl<'a> Preprocessor<'a> {
             return;
         }
         let operands = self.expand_apart(operands.to_vec()).0;
-        let Some(number) = operands.first().and_then(|first| self.text(first.sym).parse::<u32>().ok()) else {
+        let Some(number) = operands
+            .first()
+            .and_then(|first| self.text(first.sym).parse::<u32>().ok())
+        else {
             return self.fault(line[1].pos, "`#line` needs a line number");
         };
-        let name = operands.get(1).filter(|name| name.kind == Kind::Str).map(|name| self.unquote(name.sym));
+        let name = operands
+            .get(1)
+            .filter(|name| name.kind == Kind::Str)
+            .map(|name| self.unquote(name.sym));
         if let Some(frame) = self.frames.last_mut() {
-            frame.shift = i64::from(number) - i64::from(frame.file.line(line[line.len() - 1].pos)) - 1;
+            frame.shift =
+                i64::from(number) - i64::from(frame.file.line(line[line.len() - 1].pos)) - 1;
             frame.name = name.map_or(frame.name.clone(), Rc::from);
         }
     }
@@ -275,15 +291,28 @@ impl<'a> Preprocessor<'a> {
     /// A string literal's text, with its quotes and backslashes unescaped.
     fn unquote(&self, literal: Sym) -> String {
         let text = self.text(literal).trim_start_matches('L');
-        text[1..text.len() - 1].replace("\\\"", "\"").replace("\\\\", "\\")
+        text[1..text.len() - 1]
+            .replace("\\\"", "\"")
+            .replace("\\\\", "\\")
     }
 
     /// Adds the current file's text up to `end` to the device source, and goes on from `resume`.
     fn copy(&mut self, end: Pos, resume: Pos) {
-        let Some(frame) = self.frames.last_mut() else { return };
+        let Some(frame) = self.frames.last_mut() else {
+            return;
+        };
         if frame.embedded && frame.copied < end {
-            let (file, name, line) = (frame.file.clone(), frame.name.clone(), frame.line(frame.copied));
-            self.out.pieces.push(Piece::Text { file, range: frame.copied..end, name, line });
+            let (file, name, line) = (
+                frame.file.clone(),
+                frame.name.clone(),
+                frame.line(frame.copied),
+            );
+            self.out.pieces.push(Piece::Text {
+                file,
+                range: frame.copied..end,
+                name,
+                line,
+            });
         }
         frame.copied = resume;
     }

@@ -18,8 +18,14 @@ pub(super) struct Outline {
 impl Outline {
     pub(super) fn of(file: &File) -> Self {
         let tokens = &*file.lexed.tokens;
-        let mut outline = Self { is_balanced: file.lexed.open_comment.is_none(), ..Self::default() };
-        let mut guard = tokens.first().filter(|t| t.kind == Kind::Directive).and(tested_for_absence(tokens));
+        let mut outline = Self {
+            is_balanced: file.lexed.open_comment.is_none(),
+            ..Self::default()
+        };
+        let mut guard = tokens
+            .first()
+            .filter(|t| t.kind == Kind::Directive)
+            .and(tested_for_absence(tokens));
         let (mut depth, mut once_depth, mut is_defined, mut at) = (0, i32::MAX, false, 0);
         while at + 2 < tokens.len() {
             if let Kind::Directive = tokens[at].kind {
@@ -35,7 +41,9 @@ impl Outline {
                         guard = guard.filter(|_| depth > 1);
                     }
                     s::DEFINE => is_defined |= depth == 1 && guard == Some(tokens[at + 2].sym),
-                    s::PRAGMA if tokens[at + 2].sym == s::ONCE => once_depth = once_depth.min(depth),
+                    s::PRAGMA if tokens[at + 2].sym == s::ONCE => {
+                        once_depth = once_depth.min(depth)
+                    }
                     _ => {}
                 }
             }

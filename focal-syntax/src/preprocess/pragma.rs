@@ -20,7 +20,9 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn pragma(&mut self, tokens: &[Token]) {
-        let [word, operands @ ..] = tokens else { return };
+        let [word, operands @ ..] = tokens else {
+            return;
+        };
         match (self.text(word.sym), operands) {
             ("once", _) => self.mark_once(),
             ("pack", _) => self.pack(operands),
@@ -30,7 +32,9 @@ impl Preprocessor<'_> {
                 if pushes {
                     let definition = self.name(sym).definition.clone();
                     self.macro_stack.push((sym, definition));
-                } else if let Some(index) = self.macro_stack.iter().rposition(|saved| saved.0 == sym) {
+                } else if let Some(index) =
+                    self.macro_stack.iter().rposition(|saved| saved.0 == sym)
+                {
                     let definition = self.macro_stack.remove(index).1;
                     let name = self.name(sym);
                     (name.definition, name.doubt, name.is_general) = (definition, DOUBT, true);
@@ -44,7 +48,9 @@ impl Preprocessor<'_> {
     /// As in clang, a `#pragma pack` that is malformed is ignored.
     fn pack(&mut self, operands: &[Token]) {
         let operands = self.expand_apart(operands.to_vec()).0;
-        let [open, inner @ .., close] = &operands[..] else { return };
+        let [open, inner @ .., close] = &operands[..] else {
+            return;
+        };
         if (open.sym, close.sym) != (s::LPAREN, s::RPAREN) {
             return;
         }
@@ -55,13 +61,19 @@ impl Preprocessor<'_> {
             },
             None => None,
         };
-        let label = inner.get(2).filter(|label| label.is_name()).map_or(0, |label| label.sym);
+        let label = inner
+            .get(2)
+            .filter(|label| label.is_name())
+            .map_or(0, |label| label.sym);
         let mut current = self.out.packs.last().map_or(0, |pack| pack.1);
         match inner.first().map(|verb| self.text(verb.sym)) {
             None => current = 0,
             Some("push") => self.pack_stack.push((label, current)),
             Some("pop") => {
-                if let Some(index) = self.pack_stack.iter().rposition(|saved| label == 0 || saved.0 == label)
+                if let Some(index) = self
+                    .pack_stack
+                    .iter()
+                    .rposition(|saved| label == 0 || saved.0 == label)
                 {
                     current = self.pack_stack[index].1;
                     self.pack_stack.truncate(index);
@@ -70,6 +82,8 @@ impl Preprocessor<'_> {
             Some(_) if inner.len() == 1 => {}
             Some(_) => return,
         }
-        self.out.packs.push((self.out.tokens.len(), value.unwrap_or(current)));
+        self.out
+            .packs
+            .push((self.out.tokens.len(), value.unwrap_or(current)));
     }
 }

@@ -71,7 +71,9 @@ pub(super) fn is_device_macro(name: &str) -> bool {
         M_PI M_E_H M_LN M_LOG M_SQRT M_1_PI M_2_ ATOMIC_FLAG_INIT ATOMIC_VAR_INIT MAX_WORK_DIM POCL pocl
         LLVM CLANG IMG_RO_AQ IMG_WO_AQ IMG_RW_AQ NV_ AMD_ INTEL_ OCLGRIND";
     // Drivers also implement built-in functions as macros.
-    PREFIXES.split_ascii_whitespace().any(|prefix| name.starts_with(prefix))
+    PREFIXES
+        .split_ascii_whitespace()
+        .any(|prefix| name.starts_with(prefix))
         || crate::analysis::is_built_in_function(name)
 }
 
@@ -92,44 +94,77 @@ impl<'a> Preprocessor<'a> {
     pub(super) fn predefine(&mut self) {
         let options = self.options;
         let version = options.std.number();
-        let mut text =
-            format!("#define __OPENCL_C_VERSION__ {version}\n#define __OPENCL_VERSION__ {version}\n");
+        let mut text = format!(
+            "#define __OPENCL_C_VERSION__ {version}\n#define __OPENCL_VERSION__ {version}\n"
+        );
         let of_version = match options.std {
             Std::Cl20 => OF_VERSION_2,
             Std::Cl30 => OF_VERSION_3,
             _ => "",
         };
-        let varying = || OF_THE_DEVICE.split_ascii_whitespace().chain(of_version.split_ascii_whitespace());
-        for entry in
-            FIXED.split_ascii_whitespace().chain(varying()).chain(UNSPECIFIED.split_ascii_whitespace())
+        let varying = || {
+            OF_THE_DEVICE
+                .split_ascii_whitespace()
+                .chain(of_version.split_ascii_whitespace())
+        };
+        for entry in FIXED
+            .split_ascii_whitespace()
+            .chain(varying())
+            .chain(UNSPECIFIED.split_ascii_whitespace())
         {
             let (name, body) = entry.split_once('=').unwrap_or((entry, entry));
             text.extend(["#define ", name, " ", body, "\n"]);
         }
         for (name, value) in MATHS {
-            _ = writeln!(text, "#define M_{name} {value}\n#define M_{name}_F {value}f");
+            _ = writeln!(
+                text,
+                "#define M_{name} {value}\n#define M_{name}_F {value}f"
+            );
         }
         for name in ["kernel_exec", "__kernel_exec"] {
             let hints = "work_group_size_hint(X, 1, 1), vec_type_hint(T)";
-            _ = writeln!(text, "#define {name}(X, T) __kernel __attribute__(({hints}))");
+            _ = writeln!(
+                text,
+                "#define {name}(X, T) __kernel __attribute__(({hints}))"
+            );
         }
-        if options.compiler_options.split_whitespace().any(|option| option == "-cl-fast-relaxed-math") {
+        if options
+            .compiler_options
+            .split_whitespace()
+            .any(|option| option == "-cl-fast-relaxed-math")
+        {
             text.push_str("#define __FAST_RELAXED_MATH__ 1\n");
         }
         self.read_made_up(BUILT_IN, &text, false);
-        for name in varying().filter_map(|entry| entry.split('=').next()).chain(["__OPENCL_VERSION__"]) {
+        for name in varying()
+            .filter_map(|entry| entry.split('=').next())
+            .chain(["__OPENCL_VERSION__"])
+        {
             let sym = self.sources.symbols.intern(name);
             self.name(sym).doubt = DOUBT;
         }
         for name in s::LINE_MACRO..=s::HAS_EXTENSION {
             let origin = Origin::Predefined;
-            let definition =
-                Macro { name, params: None, is_variadic: false, body: vec![], origin, start: 0, pos: 0 };
+            let definition = Macro {
+                name,
+                params: None,
+                is_variadic: false,
+                body: vec![],
+                origin,
+                start: 0,
+                pos: 0,
+            };
             (self.name(name).definition, self.name(name).writes) = (Some(Rc::new(definition)), 1);
         }
         for (name, body) in &options.defines {
-            if name.contains(['\n', '\r']) || body.contains(['\n', '\r']) || body.trim_end().ends_with('\\') {
-                self.stop(0, format!("the define `{}` must be one line", name.escape_debug()));
+            if name.contains(['\n', '\r'])
+                || body.contains(['\n', '\r'])
+                || body.trim_end().ends_with('\\')
+            {
+                self.stop(
+                    0,
+                    format!("the define `{}` must be one line", name.escape_debug()),
+                );
             }
             self.read_made_up("<define option>", &format!("#define {name} {body}"), false);
         }
@@ -146,19 +181,30 @@ impl<'a> Preprocessor<'a> {
         let mut text = String::new();
         for (name, c_type) in &self.options.generics {
             let Some((scalar, _)) = arithmetic_type(c_type) else {
-                return self.stop(0, format!("`{c_type}`, given for `{name}`, is no scalar or vector type"));
+                return self.stop(
+                    0,
+                    format!("`{c_type}`, given for `{name}`, is no scalar or vector type"),
+                );
             };
-            text += crate::checks::enable(scalar == Scalar::Double, scalar == Scalar::Half).as_str();
+            text +=
+                crate::checks::enable(scalar == Scalar::Double, scalar == Scalar::Half).as_str();
             _ = writeln!(text, "typedef {c_type} {name};");
         }
         for name in self.supplied_names() {
             let is_plain = name.chars().all(|c| c.is_alphanumeric() || c == '_');
-            let is_taken =
-                self.sources.symbols.find(name).is_some_and(s::is_keyword) || arithmetic_type(name).is_some();
+            let is_taken = self.sources.symbols.find(name).is_some_and(s::is_keyword)
+                || arithmetic_type(name).is_some();
             if !is_plain || is_taken || name.chars().next().is_none_or(char::is_numeric) {
-                return self.stop(0, format!("`{name}` can't be the name of a type in OpenCL C"));
+                return self.stop(
+                    0,
+                    format!("`{name}` can't be the name of a type in OpenCL C"),
+                );
             }
-            _ = writeln!(text, "#ifndef {name}\n#define {name} {}\n#endif", self.expansion_of(name));
+            _ = writeln!(
+                text,
+                "#ifndef {name}\n#define {name} {}\n#endif",
+                self.expansion_of(name)
+            );
         }
         if !text.is_empty() {
             self.read_made_up("<generic types>", &text, true);
@@ -168,7 +214,8 @@ impl<'a> Preprocessor<'a> {
     /// What the macro of a type that the host supplies expands to.
     fn expansion_of(&self, name: &'a String) -> &'a str {
         let mut generics = self.options.generics.iter();
-        let generic = generics.find(|generic| generic.0 == *name && self.substituted.contains(name));
+        let generic =
+            generics.find(|generic| generic.0 == *name && self.substituted.contains(name));
         generic.map_or(name, |generic| &generic.1)
     }
 
@@ -176,15 +223,28 @@ impl<'a> Preprocessor<'a> {
     pub(super) fn note_pasted(&mut self, operand: Token) {
         let name = self.sources.symbols.text(operand.sym);
         if operand.flags & PAINTED != 0
-            && self.options.generics.iter().any(|generic| generic.0 == name)
-            && !self.substituted.iter().chain(&self.pasted).any(|known| known == name)
+            && self
+                .options
+                .generics
+                .iter()
+                .any(|generic| generic.0 == name)
+            && !self
+                .substituted
+                .iter()
+                .chain(&self.pasted)
+                .any(|known| known == name)
         {
             self.pasted.push(name.into());
         }
     }
 
     fn supplied_names(&self) -> Vec<&'a String> {
-        self.options.generics.iter().map(|generic| &generic.0).chain(&self.options.host_types).collect()
+        self.options
+            .generics
+            .iter()
+            .map(|generic| &generic.0)
+            .chain(&self.options.host_types)
+            .collect()
     }
 
     /// Refuses a macro that hides a type which the host supplies.
@@ -193,9 +253,14 @@ impl<'a> Preprocessor<'a> {
             let sym = self.sources.symbols.intern(name);
             let expansion = self.expansion_of(name);
             let own = self.sources.symbols.intern(expansion);
-            let hides = |definition: &&Rc<Macro>| !matches!(definition.body[..], [only] if only.sym == own);
-            if let Some(pos) =
-                self.name(sym).definition.as_ref().filter(hides).map(|definition| definition.pos)
+            let hides =
+                |definition: &&Rc<Macro>| !matches!(definition.body[..], [only] if only.sym == own);
+            if let Some(pos) = self
+                .name(sym)
+                .definition
+                .as_ref()
+                .filter(hides)
+                .map(|definition| definition.pos)
             {
                 self.fault(pos, format!("this macro hides `{name}`, a type that the host supplies: put it under `#ifndef {name}`"));
             }

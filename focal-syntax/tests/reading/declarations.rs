@@ -6,7 +6,10 @@ use crate::{accepted, assert_binds, read, read_with, signatures};
 
 #[track_caller]
 fn assert_parameter(before: &str, written: &str, resolved: &str) {
-    assert_binds(&format!("{before}\nkernel void k({written}) {{}}"), &format!("k({resolved})"));
+    assert_binds(
+        &format!("{before}\nkernel void k({written}) {{}}"),
+        &format!("k({resolved})"),
+    );
 }
 
 #[test]
@@ -15,7 +18,10 @@ fn words_come_in_any_order() {
         ("unsigned n", "uint n"),
         ("int long unsigned const n", "ulong n"),
         ("signed char c, short signed int s", "char c, short s"),
-        ("float const __global * __restrict__ const p", "global const float* p"),
+        (
+            "float const __global * __restrict__ const p",
+            "global const float* p",
+        ),
         ("volatile local int* p", "local int* p"),
         ("const constant half* p", "constant half* p"),
         ("__private const int n, register int m", "int n, int m"),
@@ -58,10 +64,15 @@ fn arrays_become_pointers() {
 
 #[test]
 fn typedefs_are_resolved() {
-    let before = "typedef float real, *unused; typedef global const real* input; typedef global real cell;
+    let before =
+        "typedef float real, *unused; typedef global const real* input; typedef global real cell;
         typedef write_only image2d_t target; typedef int quad __attribute__((ext_vector_type(4)));
         typedef __typeof__(sizeof(int) + 1.0f) sum; typedef enum { A } mode;";
-    assert_parameter(before, "const input a, cell* b", "global const float* a, global float* b");
+    assert_parameter(
+        before,
+        "const input a, cell* b",
+        "global const float* a, global float* b",
+    );
     assert_parameter(
         before,
         "target t, quad q, sum s, mode m",
@@ -73,8 +84,15 @@ fn typedefs_are_resolved() {
 #[test]
 fn a_struct_may_hold_the_type_of_an_earlier_pointer() {
     let before = "struct view { global int* data; };";
-    assert_parameter(before, "global int* p, struct view v", "global int* p, struct{8,8} v");
-    crate::assert_refused(&format!("{before} kernel void k(struct view v) {{}}"), "holds a pointer");
+    assert_parameter(
+        before,
+        "global int* p, struct view v",
+        "global int* p, struct{8,8} v",
+    );
+    crate::assert_refused(
+        &format!("{before} kernel void k(struct view v) {{}}"),
+        "holds a pointer",
+    );
 }
 
 #[test]
@@ -103,9 +121,13 @@ fn what_no_signature_needs_may_be_unreadable() {
 
 #[test]
 fn version_2_has_atomics_and_more_access() {
-    let source = "kernel void k(global atomic_int* a, read_write image2d_t b, global int* global* c) {}";
+    let source =
+        "kernel void k(global atomic_int* a, read_write image2d_t b, global int* global* c) {}";
     let program = accepted(read_with(source, &Options::new().std(Std::Cl20)));
-    assert_eq!(signatures(&program), "k(global atomic_int* a, read_write image2d_t b, global pointer* c)");
+    assert_eq!(
+        signatures(&program),
+        "k(global atomic_int* a, read_write image2d_t b, global pointer* c)"
+    );
     assert_binds(
         "kernel void k(int pipe, int generic, int queue_t) {}",
         "k(int pipe, int generic, int queue_t)",
@@ -121,7 +143,10 @@ fn a_kernel_keeps_its_comment_spelling_and_group_size() {
     let kernel = &program.kernels()[0];
     assert_eq!(kernel.doc(), "Scales.\n\n    x *= 2");
     assert_eq!(kernel.written(), "scale(global real *restrict x)");
-    assert_eq!((kernel.required_group_size(), kernel.place().line()), (Some([8, 2, 1]), 9));
+    assert_eq!(
+        (kernel.required_group_size(), kernel.place().line()),
+        (Some([8, 2, 1]), 9)
+    );
     assert!(
         matches!(kernel.params()[0].kind(), ParamKind::Pointer(it) if it.is_restrict() && !it.is_const())
     );

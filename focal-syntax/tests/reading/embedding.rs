@@ -6,8 +6,15 @@ use crate::{Folder, accepted, read, read_with, signatures};
 
 /// The signatures that a device with this macro finds in the program's source, less the checks.
 fn on_device(program: &Program, define: &str) -> String {
-    let source = program.source().split("#line 1 \"<checks>\"").next().unwrap();
-    signatures(&accepted(read_with(source, &Options::new().define(define, "1"))))
+    let source = program
+        .source()
+        .split("#line 1 \"<checks>\"")
+        .next()
+        .unwrap();
+    signatures(&accepted(read_with(
+        source,
+        &Options::new().define(define, "1"),
+    )))
 }
 
 #[test]
@@ -25,12 +32,20 @@ fn includes_are_found_as_a_compiler_finds_them() {
         ("src/sub/made.h", "#include \"../last.h\""),
         ("src/last.h", "typedef long D;"),
     ]);
-    let program =
-        accepted(folder.read(Options::new().include(folder.path("one")).include(folder.path("two"))));
+    let program = accepted(
+        folder.read(
+            Options::new()
+                .include(folder.path("one"))
+                .include(folder.path("two")),
+        ),
+    );
     assert_eq!(signatures(&program), "k(char a, short b, int c, long d)");
     assert_eq!(program.files().len(), 6);
     drop(folder);
-    assert_eq!(on_device(&program, "ANY"), "k(char a, short b, int c, long d)");
+    assert_eq!(
+        on_device(&program, "ANY"),
+        "k(char a, short b, int c, long d)"
+    );
 }
 
 #[test]
@@ -40,15 +55,25 @@ fn guards_pragma_once_and_cycles_keep_their_meaning() {
             "main.cl",
             "#ifdef EARLY\n#include \"once.h\"\n#endif\n#include \"a.h\"\n#include \"./once.h\"\n#include \"a.h\"",
         ),
-        ("a.h", "#ifndef A_H\n#define A_H\n#include \"b.h\"\nkernel void a() {}\n#endif"),
+        (
+            "a.h",
+            "#ifndef A_H\n#define A_H\n#include \"b.h\"\nkernel void a() {}\n#endif",
+        ),
         (
             "b.h",
             "#ifndef B_H\n#define B_H\n#include \"a.h\"\n#include \"once.h\"\nkernel void b() {}\n#endif",
         ),
-        ("once.h", "#pragma once\n#include \"once.h\"\nkernel void once() {}"),
+        (
+            "once.h",
+            "#pragma once\n#include \"once.h\"\nkernel void once() {}",
+        ),
     ]);
     let program = accepted(folder.read(Options::new()));
-    for seen in [signatures(&program), on_device(&program, "ANY"), on_device(&program, "EARLY")] {
+    for seen in [
+        signatures(&program),
+        on_device(&program, "ANY"),
+        on_device(&program, "EARLY"),
+    ] {
         assert_eq!(seen, "once(); b(); a()");
     }
 }
@@ -56,10 +81,16 @@ fn guards_pragma_once_and_cycles_keep_their_meaning() {
 #[test]
 fn a_header_without_a_guard_is_read_each_time() {
     let folder = Folder::new(&[
-        ("main.cl", "#define NAME a\n#include \"t.h\"\n#define NAME b\n#include \"t.h\""),
+        (
+            "main.cl",
+            "#define NAME a\n#include \"t.h\"\n#define NAME b\n#include \"t.h\"",
+        ),
         ("t.h", "kernel void NAME() {}\n#undef NAME"),
     ]);
-    assert_eq!(on_device(&accepted(folder.read(Options::new())), "ANY"), "a(); b()");
+    assert_eq!(
+        on_device(&accepted(folder.read(Options::new())), "ANY"),
+        "a(); b()"
+    );
 }
 
 #[test]
@@ -81,7 +112,10 @@ fn a_branch_that_only_a_device_takes_is_embedded_too() {
 
 #[test]
 fn preludes_come_first() {
-    let folder = Folder::new(&[("main.cl", "kernel void k(T x) {}"), ("common.cl", "typedef uchar T;")]);
+    let folder = Folder::new(&[
+        ("main.cl", "kernel void k(T x) {}"),
+        ("common.cl", "typedef uchar T;"),
+    ]);
     let program = accepted(folder.read(Options::new().prelude(folder.path("common.cl"))));
     assert_eq!(on_device(&program, "ANY"), "k(uchar x)");
 }
@@ -93,18 +127,31 @@ fn each_line_leads_back_to_its_file() {
             "main.cl",
             "// main.cl:1\n#if 0\n#include \"a b.h\"\n#endif\n// main.cl:5\n#include \"a b.h\"\n// main.cl:7\nkernel void k() {}",
         ),
-        ("a b.h", "#pragma once\n// a b.h:2\n#define X \\\n 1\n// a b.h:5"),
+        (
+            "a b.h",
+            "#pragma once\n// a b.h:2\n#define X \\\n 1\n// a b.h:5",
+        ),
     ]);
     let program = accepted(folder.read(Options::new()));
-    let marks =
-        (1..).zip(program.source().lines()).filter_map(|(at, line)| Some((at, line.strip_prefix("// ")?)));
+    let marks = (1..)
+        .zip(program.source().lines())
+        .filter_map(|(at, line)| Some((at, line.strip_prefix("// ")?)));
     let traced = marks.inspect(|&(at, mark)| {
-        let span = program.lines().iter().rfind(|span| span.start() <= at).unwrap();
-        assert_eq!(format!("{}:{}", span.file(), span.line() + at - span.start()), mark);
+        let span = program
+            .lines()
+            .iter()
+            .rfind(|span| span.start() <= at)
+            .unwrap();
+        assert_eq!(
+            format!("{}:{}", span.file(), span.line() + at - span.start()),
+            mark
+        );
     });
     assert_eq!(traced.count(), 7);
     // A compiler that honours `#line` comes to the same place.
-    let broken = program.source().replace("// main.cl:7", "kernel void at(int __LINE__) {}");
+    let broken = program
+        .source()
+        .replace("// main.cl:7", "kernel void at(int __LINE__) {}");
     assert!(crate::refusal(&broken).contains("found `7`"));
 }
 
@@ -118,6 +165,10 @@ fn checks_repeat_each_signature_and_layout() {
         "sizeof(pair) == 8",
         "__builtin_offsetof(pair, b) == 4",
     ] {
-        assert!(program.source().contains(check), "no `{check}` in\n{}", program.source());
+        assert!(
+            program.source().contains(check),
+            "no `{check}` in\n{}",
+            program.source()
+        );
     }
 }

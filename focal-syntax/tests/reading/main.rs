@@ -35,18 +35,29 @@ fn accepted(outcome: Result<Program, Errors>) -> Program {
 
 #[track_caller]
 fn refusal(source: &str) -> String {
-    read_with(source, &Options::new()).map(|program| signatures(&program)).expect_err(source).to_string()
+    read_with(source, &Options::new())
+        .map(|program| signatures(&program))
+        .expect_err(source)
+        .to_string()
 }
 
 #[track_caller]
 fn assert_refused(source: &str, reason: &str) {
     let refusal = refusal(source);
-    assert!(refusal.contains(reason), "expected `{reason}` in\n{refusal}");
+    assert!(
+        refusal.contains(reason),
+        "expected `{reason}` in\n{refusal}"
+    );
 }
 
 /// The resolved signatures, joined by `; `.
 fn signatures(program: &Program) -> String {
-    program.kernels().iter().map(|kernel| kernel.resolved()).collect::<Vec<_>>().join("; ")
+    program
+        .kernels()
+        .iter()
+        .map(|kernel| kernel.resolved())
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 #[track_caller]
@@ -68,7 +79,10 @@ impl Folder {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, contents).unwrap();
         }
-        Self { main: root.path().join(files[0].0), root }
+        Self {
+            main: root.path().join(files[0].0),
+            root,
+        }
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -39,7 +39,10 @@ fn pieces() -> Vec<&'static str> {
 
 #[test]
 fn the_sample_is_valid() {
-    assert_eq!(accepted(read_with(SAMPLE, &Options::new())).kernels().len(), 3);
+    assert_eq!(
+        accepted(read_with(SAMPLE, &Options::new())).kernels().len(),
+        3
+    );
 }
 
 proptest! {

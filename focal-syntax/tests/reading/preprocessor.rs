@@ -7,8 +7,9 @@ use crate::{accepted, assert_binds, read, read_with, signatures};
 /// Whether `#if condition` is taken after `before`.
 #[track_caller]
 fn holds(before: &str, condition: &str) -> bool {
-    let source =
-        format!("{before}\n#if {condition}\nkernel void yes() {{}}\n#else\nkernel void no() {{}}\n#endif");
+    let source = format!(
+        "{before}\n#if {condition}\nkernel void yes() {{}}\n#else\nkernel void no() {{}}\n#endif"
+    );
     signatures(&read(&source)) == "yes()"
 }
 
@@ -23,16 +24,34 @@ fn macros_write_signatures() {
             "#define K(name, ...) kernel void name(__VA_ARGS__) {}\nK(a) K(b, int x, int y)",
             "a(); b(int x, int y)",
         ),
-        ("#define K(t, rest...) kernel void k(t n, ## rest) {}\nK(int)", "k(int n)"),
-        ("#define B(a, b) b\n#define K(t, ...) B(t, ## __VA_ARGS__)\nkernel void k(K(int, )) {}", "k()"),
-        ("#define K(...) kernel void k(int n __VA_OPT__(,) __VA_ARGS__) {}\nK(char c)", "k(int n, char c)"),
+        (
+            "#define K(t, rest...) kernel void k(t n, ## rest) {}\nK(int)",
+            "k(int n)",
+        ),
+        (
+            "#define B(a, b) b\n#define K(t, ...) B(t, ## __VA_ARGS__)\nkernel void k(K(int, )) {}",
+            "k()",
+        ),
+        (
+            "#define K(...) kernel void k(int n __VA_OPT__(,) __VA_ARGS__) {}\nK(char c)",
+            "k(int n, char c)",
+        ),
         (
             "#define J_(a, b) a##b\n#define J(a, b) J_(a, b)\n#define N 4\nkernel void J_(k, N)(J(int, N) v) {}",
             "kN(int4 v)",
         ),
-        ("#define J(a, b, c) a##b##c\nkernel void J(, k, )(J(u, , int) J(, , n)) {}", "k(uint n)"),
-        ("#define T int\n#undef T\n#define T short\nkernel void k(T x) {}", "k(short x)"),
-        ("#define x(a) a\nkernel void k(int x, int x\n(y)) {}", "k(int x, int y)"),
+        (
+            "#define J(a, b, c) a##b##c\nkernel void J(, k, )(J(u, , int) J(, , n)) {}",
+            "k(uint n)",
+        ),
+        (
+            "#define T int\n#undef T\n#define T short\nkernel void k(T x) {}",
+            "k(short x)",
+        ),
+        (
+            "#define x(a) a\nkernel void k(int x, int x\n(y)) {}",
+            "k(int x, int y)",
+        ),
         (
             "#define K(p) kernel void k p {}\nK((int a,\n#if 1\nint b\n#else\nchar b\n#endif\n))",
             "k(int a, int b)",
@@ -45,7 +64,10 @@ fn macros_write_signatures() {
             "ker\\\nnel void k(in\\  \nt n) ??< ??>\nkernel void d(global int a<:2:>) <% %>",
             "k(int n); d(global int* a)",
         ),
-        ("// hidden \\\nkernel void no() {}\n/**/ # /* here */ define K kernel\nK void k() {}", "k()"),
+        (
+            "// hidden \\\nkernel void no() {}\n/**/ # /* here */ define K kernel\nK void k() {}",
+            "k()",
+        ),
     ] {
         assert_binds(source, expected);
     }
@@ -57,10 +79,20 @@ fn rescanning_stops_at_a_macro_that_is_being_expanded() {
         "#define n n\n#define a b\n#define b a\nkernel void k(int n, int a, int b) {}",
         "k(int n, int a, int b)",
     );
-    assert_binds("#define f(x) x g\n#define g(x) f(x)\nkernel void k(f(const)(int)) {}", "k(int g)");
-    assert_binds("#define CALL ID\n#define ID(x) x\nkernel void CALL(k)(ID(ID(int)) n) {}", "k(int n)");
-    let deferred = "#define NONE()\n#define LATER(m) m NONE()\n#define AGAIN(x) x\n#define T() uint\n";
-    assert_binds(&format!("{deferred}kernel void k(AGAIN(LATER(T)()) n) {{}}"), "k(uint n)");
+    assert_binds(
+        "#define f(x) x g\n#define g(x) f(x)\nkernel void k(f(const)(int)) {}",
+        "k(int g)",
+    );
+    assert_binds(
+        "#define CALL ID\n#define ID(x) x\nkernel void CALL(k)(ID(ID(int)) n) {}",
+        "k(int n)",
+    );
+    let deferred =
+        "#define NONE()\n#define LATER(m) m NONE()\n#define AGAIN(x) x\n#define T() uint\n";
+    assert_binds(
+        &format!("{deferred}kernel void k(AGAIN(LATER(T)()) n) {{}}"),
+        "k(uint n)",
+    );
 }
 
 #[test]
@@ -74,7 +106,10 @@ fn conditions_have_the_arithmetic_of_c() {
         "true && !false",
     ] {
         assert!(
-            holds("#define ONE 1\n#define TWICE(x) (2 * (x))\n#define HAS_ONE defined(ONE)", condition),
+            holds(
+                "#define ONE 1\n#define TWICE(x) (2 * (x))\n#define HAS_ONE defined(ONE)",
+                condition
+            ),
             "{condition}"
         );
     }
@@ -104,25 +139,35 @@ fn the_specifications_macros_are_defined_and_no_vendors() {
         "defined __cplusplus || defined __NV_CL_C_VERSION || defined cl_amd_fp64 || defined cl_khr_fp16"
     ));
     let source = "#if __OPENCL_C_VERSION__ >= 200\nkernel void new() {}\n#else\nkernel void old() {}\n#endif";
-    for (std, expected) in
-        [(Std::Cl11, "old()"), (Std::Cl12, "old()"), (Std::Cl20, "new()"), (Std::Cl30, "new()")]
-    {
-        assert_eq!(signatures(&accepted(read_with(source, &Options::new().std(std)))), expected);
+    for (std, expected) in [
+        (Std::Cl11, "old()"),
+        (Std::Cl12, "old()"),
+        (Std::Cl20, "new()"),
+        (Std::Cl30, "new()"),
+    ] {
+        assert_eq!(
+            signatures(&accepted(read_with(source, &Options::new().std(std)))),
+            expected
+        );
     }
 }
 
 #[test]
 fn options_define_macros_and_types() {
-    let options = Options::new().define("PAIR(t)", "t##2").generic("real", "double").host_type("state");
-    let source =
-        "#ifndef real\n#define real float\n#endif\nkernel void k(PAIR(int) a, real b, global state* c) {}";
-    assert_eq!(signatures(&accepted(read_with(source, &options))), "k(int2 a, double b, global state* c)");
+    let options = Options::new()
+        .define("PAIR(t)", "t##2")
+        .generic("real", "double")
+        .host_type("state");
+    let source = "#ifndef real\n#define real float\n#endif\nkernel void k(PAIR(int) a, real b, global state* c) {}";
+    assert_eq!(
+        signatures(&accepted(read_with(source, &options))),
+        "k(int2 a, double b, global state* c)"
+    );
 }
 
 #[test]
 fn a_generic_type_can_be_pasted() {
-    let source =
-        "#define J_(a, b) a##b\n#define J(a, b) J_(a, b)\nkernel void J(sum_, real)(J(real, 4) v, real s) {}";
+    let source = "#define J_(a, b) a##b\n#define J(a, b) J_(a, b)\nkernel void J(sum_, real)(J(real, 4) v, real s) {}";
     let program = accepted(read_with(source, &Options::new().generic("real", "double")));
     assert_eq!(signatures(&program), "sum_double(double4 v, double s)");
     assert!(program.source().contains("#define real double"));
@@ -142,13 +187,20 @@ fn macros_that_are_numbers_become_constants() {
         #define BYTES sizeof(float3)\n#define NAME \"text\"\n#define CALL(x) 1\n#define GONE 1\n#undef GONE
         #ifdef __NV_CL_C_VERSION\n#define WARP 32\n#else\n#define WARP 64\n#endif",
     );
-    let constants: Vec<_> =
-        program.constants().iter().map(|it| (it.name(), it.scalar(), it.value())).collect();
+    let constants: Vec<_> = program
+        .constants()
+        .iter()
+        .map(|it| (it.name(), it.scalar(), it.value()))
+        .collect();
     let expected = [
         ("TILE", Scalar::Int, Number::Int(16)),
         ("AREA", Scalar::Int, Number::Int(256)),
         ("MASK", Scalar::UInt, Number::Int(0xffff_ffff)),
-        ("HALF_PI", Scalar::Float, Number::Float(std::f32::consts::FRAC_PI_2.into())),
+        (
+            "HALF_PI",
+            Scalar::Float,
+            Number::Float(std::f32::consts::FRAC_PI_2.into()),
+        ),
         ("BYTES", Scalar::ULong, Number::Int(16)),
     ];
     assert_eq!(constants, expected);

@@ -11,7 +11,15 @@ pub(super) const INT: Type = ("int", 32, true);
 pub(super) const UINT: Type = ("uint", 32, false);
 pub(super) const LONG: Type = ("long", 64, true);
 pub(super) const ULONG: Type = ("ulong", 64, false);
-const TYPES: [Type; 7] = [INT, INT, UINT, LONG, ULONG, ("uchar", 8, false), ("short", 16, true)];
+const TYPES: [Type; 7] = [
+    INT,
+    INT,
+    UINT,
+    LONG,
+    ULONG,
+    ("uchar", 8, false),
+    ("short", 16, true),
+];
 
 /// The types of the variables: three parameters, then the locals.
 pub(super) const VARIABLES: [Type; 7] = [INT, UINT, LONG, INT, INT, UINT, ULONG];
@@ -64,7 +72,14 @@ pub(super) const USES: [(&str, i128, i128); 7] = [
 ];
 
 fn leaf() -> impl Strategy<Value = Expr> {
-    let queries = ["local_id", "group_id", "global_size", "local_size", "num_groups", "global_offset"];
+    let queries = [
+        "local_id",
+        "group_id",
+        "global_size",
+        "local_size",
+        "num_groups",
+        "global_offset",
+    ];
     prop_oneof![
         8 => (0..6_i128).prop_map(Expr::Number),
         12 => (0..VARIABLES.len()).prop_map(Expr::Variable),
@@ -82,7 +97,10 @@ fn binary(operators: &str, operand: impl Strategy<Value = Expr>) -> impl Strateg
 
 fn expression() -> BoxedStrategy<Expr> {
     let compound = |inner: BoxedStrategy<Expr>| {
-        let calls = (select(vec!["min", "max", "distance_of"]), [inner.clone(), inner.clone()]);
+        let calls = (
+            select(vec!["min", "max", "distance_of"]),
+            [inner.clone(), inner.clone()],
+        );
         prop_oneof![
             10 => binary("+ + - *", inner.clone()),
             4 => binary("/ % & | ^ << >> < == && ||", inner.clone()),
@@ -147,10 +165,25 @@ fn text(statements: &[Stmt], in_loop: bool) -> String {
         Stmt::Use(way, index) => USES[*way].0.replace('#', &index.to_string()),
         Stmt::Advance(count) => format!("a += {count};"),
         Stmt::If(test, first, second) => {
-            format!("if ({test}) {} else {}", text(first, in_loop), text(second, in_loop))
+            format!(
+                "if ({test}) {} else {}",
+                text(first, in_loop),
+                text(second, in_loop)
+            )
         }
-        Stmt::For { counter: v, start, comparison, end, stride, body } => {
-            let way = if comparison.starts_with('<') { '+' } else { '-' };
+        Stmt::For {
+            counter: v,
+            start,
+            comparison,
+            end,
+            stride,
+            body,
+        } => {
+            let way = if comparison.starts_with('<') {
+                '+'
+            } else {
+                '-'
+            };
             format!(
                 "for (v{v} = {start}; v{v} {comparison} {end}; v{v} {way}= {stride}) {}",
                 text(body, true)
@@ -166,7 +199,10 @@ fn text(statements: &[Stmt], in_loop: bool) -> String {
         }
         Stmt::Jump(jump) => format!("{};", if in_loop { jump } else { "return" }),
     };
-    format!("{{ {} }}", statements.iter().map(one).collect::<Vec<_>>().join("\n"))
+    format!(
+        "{{ {} }}",
+        statements.iter().map(one).collect::<Vec<_>>().join("\n")
+    )
 }
 
 pub(super) fn source(statements: &[Stmt]) -> String {

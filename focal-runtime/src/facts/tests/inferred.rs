@@ -18,9 +18,18 @@ fn needs(body: &str, grid: Grid, len: i128) {
     let subject = kernel(body);
     assert!(subject.is_proved(0), "{body}");
     for strict in [false, true] {
-        assert_eq!(subject.check_with(grid, &[len, 1000, 300], strict), Ok(()), "{body}");
-        let refusal = subject.check_with(grid, &[len - 1, 1000, 300], strict).expect_err(body);
-        assert!(refusal.contains(&format!("needs at least {len}:")), "{body}: {refusal}");
+        assert_eq!(
+            subject.check_with(grid, &[len, 1000, 300], strict),
+            Ok(()),
+            "{body}"
+        );
+        let refusal = subject
+            .check_with(grid, &[len - 1, 1000, 300], strict)
+            .expect_err(body);
+        assert!(
+            refusal.contains(&format!("needs at least {len}:")),
+            "{body}: {refusal}"
+        );
     }
 }
 
@@ -33,7 +42,10 @@ fn guards_bound_a_rounded_up_launch() {
         ("if (n > x) a[2 * x + 1] = 0;", 2000),
         ("if (x > n) return; a[x] = 0;", 1001),
         ("if (x > 0 && x < n - 1) a[x] = a[x - 1] + a[x + 1];", 1000),
-        ("if (i == 0 || i + 1 >= n) return; a[i] = a[i - 1] + a[i + 1];", 1000),
+        (
+            "if (i == 0 || i + 1 >= n) return; a[i] = a[i - 1] + a[i + 1];",
+            1000,
+        ),
         ("if (i - 1 < n) a[i - 1] = 0;", 1000),
         ("if (x < n) a[n - 1 - x] = 0;", 1000),
         ("bool inside = x < n; float v = inside ? a[x] : 0;", 1000),
@@ -44,7 +56,10 @@ fn guards_bound_a_rounded_up_launch() {
         ("a[x % w] = a[x / w] + a[x & 255] + a[x >> 2];", 300),
         ("int row = x / w; a[x - row * w] = 0;", 300),
         ("uint row = i / w; a[(uint)i - w * row] = 0;", 300),
-        ("a[2 * (i == 0 ? get_global_size(0) - 1 : i - 1)] = 0;", 2047),
+        (
+            "a[2 * (i == 0 ? get_global_size(0) - 1 : i - 1)] = 0;",
+            2047,
+        ),
         ("a += w; global float* p = &a[x]; *p = 0;", 1324),
         ("if (x < w) vstore4(0, x, a);", 1200),
         ("((global float4*)a)[x] = 0;", 4096),
@@ -58,18 +73,42 @@ fn guards_bound_a_rounded_up_launch() {
 #[test]
 fn dimensions_and_offsets_count() {
     needs("a[i] = 0;", grid(&[100]).at(&[50]), 150);
-    needs("a[i - get_global_offset(0)] = 0;", grid(&[100]).at(&[50]), 100);
-    needs("if (x >= w || y >= n) return; a[y * w + x] = 0;", grid(&[512, 1024]), 300_000);
-    needs("int at = mad24(y, w, x); if (at < n) a[at] = 0;", grid(&[300, 4096]), 1000);
-    needs("a[(z * get_global_size(1) + y) * get_global_size(0) + x] = 0;", grid(&[30, 20, 10]), 6000);
-    needs("int2 p = (int2)(x, y); if (p.x <= p.y) a[p.y * w + p.x] = 0;", grid(&[300, 200]), 59_900);
+    needs(
+        "a[i - get_global_offset(0)] = 0;",
+        grid(&[100]).at(&[50]),
+        100,
+    );
+    needs(
+        "if (x >= w || y >= n) return; a[y * w + x] = 0;",
+        grid(&[512, 1024]),
+        300_000,
+    );
+    needs(
+        "int at = mad24(y, w, x); if (at < n) a[at] = 0;",
+        grid(&[300, 4096]),
+        1000,
+    );
+    needs(
+        "a[(z * get_global_size(1) + y) * get_global_size(0) + x] = 0;",
+        grid(&[30, 20, 10]),
+        6000,
+    );
+    needs(
+        "int2 p = (int2)(x, y); if (p.x <= p.y) a[p.y * w + p.x] = 0;",
+        grid(&[300, 200]),
+        59_900,
+    );
 }
 
 #[test]
 fn work_groups_count() {
     let launch = grid(&[4096]).by(&[64]);
     needs("a[get_local_id(0)] = 0;", launch, 64);
-    needs("if (get_local_id(0) == 0) a[get_group_id(0)] = 0;", launch, 64);
+    needs(
+        "if (get_local_id(0) == 0) a[get_group_id(0)] = 0;",
+        launch,
+        64,
+    );
     needs(
         "int at = get_group_id(0) * get_local_size(0) + get_local_id(0); if (at < n) a[x] = 0;",
         launch,
@@ -81,11 +120,20 @@ fn work_groups_count() {
 
 #[test]
 fn counted_loops_count() {
-    needs("for (int k = 0; k < w; k++) a[x * w + k] = 0;", grid(&[10]), 3000);
+    needs(
+        "for (int k = 0; k < w; k++) a[x * w + k] = 0;",
+        grid(&[10]),
+        3000,
+    );
     needs("for (int k = n; k >= 0; --k) a[k] = 0;", grid(&[10]), 1001);
     needs("for (int k = 0; k < n; k += 7) a[k] = 0;", grid(&[10]), 995);
-    needs("for (; i < n; i += get_global_size(0)) a[i] = 0;", grid(&[64]), 1000);
-    let window = "for (int d = -2; d <= 2; d++) { if (x + d < 0 || x + d >= n) continue; a[i + d] = 0; }";
+    needs(
+        "for (; i < n; i += get_global_size(0)) a[i] = 0;",
+        grid(&[64]),
+        1000,
+    );
+    let window =
+        "for (int d = -2; d <= 2; d++) { if (x + d < 0 || x + d >= n) continue; a[i + d] = 0; }";
     needs(window, grid(&[1024]), 1000);
 }
 
@@ -104,12 +152,23 @@ fn what_may_not_happen_is_not_refused() {
     ] {
         let subject = kernel(body);
         assert!(!subject.is_proved(0), "{body}");
-        assert_eq!(subject.check(grid(&[1024]), &[4, 1000, 300]), Ok(()), "{body}");
+        assert_eq!(
+            subject.check(grid(&[1024]), &[4, 1000, 300]),
+            Ok(()),
+            "{body}"
+        );
     }
-    for body in
-        ["global float* end = &a[n];", "if (n < 0) a[x] = 0;", "n = sizeof a[x];", "prefetch(a + x, 9);"]
-    {
-        assert_eq!(kernel(body).check_with(grid(&[1024]), &[0, 1000, 300], true), Ok(()), "{body}");
+    for body in [
+        "global float* end = &a[n];",
+        "if (n < 0) a[x] = 0;",
+        "n = sizeof a[x];",
+        "prefetch(a + x, 9);",
+    ] {
+        assert_eq!(
+            kernel(body).check_with(grid(&[1024]), &[0, 1000, 300], true),
+            Ok(()),
+            "{body}"
+        );
     }
 }
 
@@ -127,12 +186,16 @@ fn integers_inside_structs_and_vectors_are_read() {
 #[test]
 fn refusals_give_the_numbers() {
     assert_eq!(
-        kernel("a[y * w + x] = 0;").check(grid(&[300, 20]), &[5000, 0, 300]).unwrap_err(),
+        kernel("a[y * w + x] = 0;")
+            .check(grid(&[300, 20]), &[5000, 0, 300])
+            .unwrap_err(),
         "`a` has 5000 elements, but needs at least 6000: work-item [299, 19] would use its element 5999; check the \
          length, the work size [300, 20] and the other arguments"
     );
     assert_eq!(
-        kernel("a[i - 1] = 0;").check(grid(&[8]), &[8, 0, 0]).unwrap_err(),
+        kernel("a[i - 1] = 0;")
+            .check(grid(&[8]), &[8, 0, 0])
+            .unwrap_err(),
         "`a` has 8 elements, but work-item 0 would use its element -1, which lies before its start"
     );
 }
@@ -142,13 +205,24 @@ fn only_strict_refuses_an_overflow() {
     let (subject, launch, numbers) = (kernel("a[x * n] = 0;"), grid(&[3]), [1 << 40, 1 << 30, 0]);
     assert_eq!(subject.check(launch, &numbers), Ok(()));
     let refusal = subject.check_with(launch, &numbers, true).unwrap_err();
-    assert!(refusal.contains("`a`: work-item 2 computes 2147483648"), "{refusal}");
+    assert!(
+        refusal.contains("`a`: work-item 2 computes 2147483648"),
+        "{refusal}"
+    );
     // The work-items that don't overflow still overrun.
     assert!(subject.check(grid(&[1 << 20]), &[100, 1 << 30, 0]).is_err());
     let beyond_128_bits = kernel("a[~i * ~i * ~i * ~i] = 0;");
-    assert!(beyond_128_bits.check_with(grid(&[2]), &[15, 0, 0], true).is_err());
+    assert!(
+        beyond_128_bits
+            .check_with(grid(&[2]), &[15, 0, 0], true)
+            .is_err()
+    );
     let far = grid(&[2]).at(&[usize::MAX - 2]);
-    assert!(kernel("long at = i; if (at < n) a[at] = 0;").check(far, &[1000, 1000, 0]).is_err());
+    assert!(
+        kernel("long at = i; if (at < n) a[at] = 0;")
+            .check(far, &[1000, 1000, 0])
+            .is_err()
+    );
 }
 
 #[test]
@@ -163,16 +237,17 @@ fn an_image_must_have_the_pixels_that_are_used() {
     assert_eq!(subject.check(grid(&[8, 8]), &[4, 0]), Ok(()));
     assert_eq!(subject.check(grid(&[8, 8]).at(&[4, 0]), &[4, 1]), Ok(()));
     let refusal = subject.check(grid(&[8, 8]), &[4, 1]).unwrap_err();
-    assert!(
-        refusal
-            .starts_with("`picture` has unsigned integer pixels, but the kernel uses it with `read_imagef`")
-    );
+    assert!(refusal.starts_with(
+        "`picture` has unsigned integer pixels, but the kernel uses it with `read_imagef`"
+    ));
 }
 
 #[test]
 fn a_run_time_define_voids_what_the_body_gave() {
     let mut subject = kernel("a[x] = 0;");
     assert!(subject.facts.splittable() && subject.check(grid(&[8]), &[7, 0, 0]).is_err());
-    subject.facts = subject.facts.with_run_time_defines(&[("ANY".into(), "1".into())]);
+    subject.facts = subject
+        .facts
+        .with_run_time_defines(&[("ANY".into(), "1".into())]);
     assert!(!subject.facts.splittable() && subject.check(grid(&[8]), &[7, 0, 0]).is_ok());
 }

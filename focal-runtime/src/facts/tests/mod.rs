@@ -27,24 +27,43 @@ struct Launch<'a> {
 }
 
 fn grid(global: &[usize]) -> Grid {
-    Grid { dimensions: global.len(), global: pad(global, 1), offset: [0; 3], local: Some([1; 3]) }
+    Grid {
+        dimensions: global.len(),
+        global: pad(global, 1),
+        offset: [0; 3],
+        local: Some([1; 3]),
+    }
 }
 
 impl Grid {
     fn at(self, offset: &[usize]) -> Self {
-        Self { offset: pad(offset, 0), ..self }
+        Self {
+            offset: pad(offset, 0),
+            ..self
+        }
     }
 
     fn by(self, local: &[usize]) -> Self {
-        Self { local: Some(pad(local, 1)), ..self }
+        Self {
+            local: Some(pad(local, 1)),
+            ..self
+        }
     }
 }
 
 impl Subject {
     fn new(source: &str) -> Self {
         let program = focal_syntax::read_text("test.cl".as_ref(), source, &Options::new());
-        let kernel = program.unwrap_or_else(|errors| panic!("{errors}")).kernels().last().unwrap().clone();
-        Self { facts: Facts::decode(kernel.facts()), kernel }
+        let kernel = program
+            .unwrap_or_else(|errors| panic!("{errors}"))
+            .kernels()
+            .last()
+            .unwrap()
+            .clone();
+        Self {
+            facts: Facts::decode(kernel.facts()),
+            kernel,
+        }
     }
 
     fn is_proved(&self, param: usize) -> bool {
@@ -52,12 +71,25 @@ impl Subject {
     }
 
     fn check_with(&self, grid: Grid, numbers: &[i128], strict: bool) -> Result<(), String> {
-        let bytes = self.kernel.params().iter().zip(numbers).map(|(param, number)| match param.kind() {
-            ParamKind::Value(ty) => number.to_le_bytes()[..ty.size() as usize].to_vec(),
-            _ => vec![],
-        });
+        let bytes = self
+            .kernel
+            .params()
+            .iter()
+            .zip(numbers)
+            .map(|(param, number)| match param.kind() {
+                ParamKind::Value(ty) => number.to_le_bytes()[..ty.size() as usize].to_vec(),
+                _ => vec![],
+            });
         self.facts
-            .check(&Launch { kernel: &self.kernel, grid, numbers, bytes: bytes.collect() }, strict)
+            .check(
+                &Launch {
+                    kernel: &self.kernel,
+                    grid,
+                    numbers,
+                    bytes: bytes.collect(),
+                },
+                strict,
+            )
             .map_err(|error| error.to_string())
     }
 

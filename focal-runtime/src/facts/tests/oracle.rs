@@ -32,29 +32,60 @@ pub(super) fn needed(body: &[Stmt], grid: Grid, [v0, v1, v2, data]: [i128; 4]) -
     for n in 0..w * h * d {
         let place = [n % w, n / w % h, n / w / h];
         let id: [usize; 3] = std::array::from_fn(|d| grid.offset[d] + place[d]);
-        let variables = [v0, v1, v2, id[0] as i128, id[1] as i128, id[0] as i128, id[0] as i128];
-        let mut item = Item { grid, id, variables, data, moved: 0, used, passes: 0 };
+        let variables = [
+            v0,
+            v1,
+            v2,
+            id[0] as i128,
+            id[1] as i128,
+            id[0] as i128,
+            id[0] as i128,
+        ];
+        let mut item = Item {
+            grid,
+            id,
+            variables,
+            data,
+            moved: 0,
+            used,
+            passes: 0,
+        };
         item.run(body, false)?;
         used = item.used;
     }
-    Some(if used.0 < 0 { i128::MAX } else { (used.1 + 3) / 4 })
+    Some(if used.0 < 0 {
+        i128::MAX
+    } else {
+        (used.1 + 3) / 4
+    })
 }
 
 fn wrap(value: i128, (_, bits, is_signed): Type) -> i128 {
     let low = value & ((1 << bits) - 1);
-    if is_signed && low >> (bits - 1) == 1 { low - (1 << bits) } else { low }
+    if is_signed && low >> (bits - 1) == 1 {
+        low - (1 << bits)
+    } else {
+        low
+    }
 }
 
 fn common(a: Type, b: Type) -> Type {
     let rank = |ty: &Type| (ty.1, !ty.2);
-    [a, b].into_iter().filter(|ty| ty.1 >= 32).max_by_key(rank).unwrap_or(INT)
+    [a, b]
+        .into_iter()
+        .filter(|ty| ty.1 >= 32)
+        .max_by_key(rank)
+        .unwrap_or(INT)
 }
 
 fn operate(sign: &str, (a, left): Value, (b, right): Value) -> Option<Value> {
     if matches!(sign, "<<" | ">>") {
         let ty = common(left, left);
         let count = b & i128::from(ty.1 - 1);
-        return Some((wrap(if sign == "<<" { a << count } else { a >> count }, ty), ty));
+        return Some((
+            wrap(if sign == "<<" { a << count } else { a >> count }, ty),
+            ty,
+        ));
     }
     let ty = common(left, right);
     let (a, b) = (wrap(a, ty), wrap(b, ty));
@@ -68,8 +99,14 @@ fn operate(sign: &str, (a, left): Value, (b, right): Value) -> Option<Value> {
         "|" => a | b,
         "^" => a ^ b,
         _ => {
-            let outcomes =
-                [("<", a < b), ("<=", a <= b), (">", a > b), (">=", a >= b), ("==", a == b), ("!=", a != b)];
+            let outcomes = [
+                ("<", a < b),
+                ("<=", a <= b),
+                (">", a > b),
+                (">=", a >= b),
+                ("==", a == b),
+                ("!=", a != b),
+            ];
             return Some((outcomes.contains(&(sign, true)).into(), INT));
         }
     };
@@ -91,11 +128,20 @@ impl Item {
             Expr::Unary("!", value) => ((!self.holds(value)?).into(), INT),
             Expr::Unary("~", value) => operate("^", (-1, INT), self.value(value)?)?,
             Expr::Unary(sign, value) => operate(sign, (0, INT), self.value(value)?)?,
-            Expr::Binary("&&", both) => ((self.holds(&both[0])? && self.holds(&both[1])?).into(), INT),
-            Expr::Binary("||", both) => ((self.holds(&both[0])? || self.holds(&both[1])?).into(), INT),
-            Expr::Binary(sign, both) => operate(sign, self.value(&both[0])?, self.value(&both[1])?)?,
+            Expr::Binary("&&", both) => {
+                ((self.holds(&both[0])? && self.holds(&both[1])?).into(), INT)
+            }
+            Expr::Binary("||", both) => {
+                ((self.holds(&both[0])? || self.holds(&both[1])?).into(), INT)
+            }
+            Expr::Binary(sign, both) => {
+                operate(sign, self.value(&both[0])?, self.value(&both[1])?)?
+            }
             Expr::Call(name, both) => {
-                let (a, b) = (wrap(self.value(&both[0])?.0, INT), wrap(self.value(&both[1])?.0, INT));
+                let (a, b) = (
+                    wrap(self.value(&both[0])?.0, INT),
+                    wrap(self.value(&both[1])?.0, INT),
+                );
                 match *name {
                     "min" => (a.min(b), INT),
                     "max" => (a.max(b), INT),
@@ -105,13 +151,27 @@ impl Item {
             Expr::Choice(all) => {
                 let (first, second) = (self.value(&all[1])?, self.value(&all[2])?);
                 let ty = common(first.1, second.1);
-                (wrap(if self.holds(&all[0])? { first.0 } else { second.0 }, ty), ty)
+                (
+                    wrap(
+                        if self.holds(&all[0])? {
+                            first.0
+                        } else {
+                            second.0
+                        },
+                        ty,
+                    ),
+                    ty,
+                )
             }
         })
     }
 
     fn ask(&self, query: &str, d: usize) -> usize {
-        let (size, first, side) = (self.grid.global[d], self.grid.offset[d], self.grid.local.unwrap()[d]);
+        let (size, first, side) = (
+            self.grid.global[d],
+            self.grid.offset[d],
+            self.grid.local.unwrap()[d],
+        );
         match query {
             "global_id" => self.id[d],
             "local_id" => (self.id[d] - first) % side,
@@ -143,13 +203,23 @@ impl Item {
             Stmt::Assign(variable, value) => self.set(*variable, self.value(value)?),
             Stmt::Use(way, index) => {
                 let first = self.moved + wrap(self.value(index)?.0, LONG) * USES[*way].1;
-                self.used = (self.used.0.min(first), self.used.1.max(first + USES[*way].2));
+                self.used = (
+                    self.used.0.min(first),
+                    self.used.1.max(first + USES[*way].2),
+                );
             }
             Stmt::Advance(count) => self.moved += 4 * wrap(self.value(count)?.0, LONG),
             Stmt::If(test, first, second) => {
                 return self.run(if self.holds(test)? { first } else { second }, in_loop);
             }
-            Stmt::For { counter, start, comparison, end, stride, body } => {
+            Stmt::For {
+                counter,
+                start,
+                comparison,
+                end,
+                stride,
+                body,
+            } => {
                 let current = Expr::Variable(*counter);
                 self.set(*counter, self.value(start)?);
                 while operate(comparison, self.value(&current)?, self.value(end)?)?.0 == 1 {
@@ -159,15 +229,30 @@ impl Item {
                         BREAK => break,
                         _ => {}
                     }
-                    let way = if comparison.starts_with('<') { "+" } else { "-" };
-                    self.set(*counter, operate(way, self.value(&current)?, self.value(stride)?)?);
+                    let way = if comparison.starts_with('<') {
+                        "+"
+                    } else {
+                        "-"
+                    };
+                    self.set(
+                        *counter,
+                        operate(way, self.value(&current)?, self.value(stride)?)?,
+                    );
                 }
             }
             Stmt::Once(body) if self.run(body, true)? == RETURN => return Some(RETURN),
             Stmt::Once(_) => {}
             Stmt::Switch(test, first, second) => {
-                let flow = if self.value(test)?.0 == 1 { self.run(first, in_loop)? } else { Flow::Next };
-                let flow = if flow == Flow::Next { self.run(second, in_loop)? } else { flow };
+                let flow = if self.value(test)?.0 == 1 {
+                    self.run(first, in_loop)?
+                } else {
+                    Flow::Next
+                };
+                let flow = if flow == Flow::Next {
+                    self.run(second, in_loop)?
+                } else {
+                    flow
+                };
                 return Some(if flow == BREAK { Flow::Next } else { flow });
             }
             Stmt::Jump(jump) => return Some(if in_loop { Flow::Jump(jump) } else { RETURN }),

@@ -7,8 +7,18 @@ use crate::token::{Kind, Token};
 use crate::{Number, Scalar};
 
 /// The operator of each compound assignment, in the order of their symbols.
-const COMPOUND: [Sym; 10] =
-    [s::PLUS, s::MINUS, s::STAR, s::SLASH, s::PERCENT, s::AMP, s::PIPE, s::CARET, s::SHL, s::SHR];
+const COMPOUND: [Sym; 10] = [
+    s::PLUS,
+    s::MINUS,
+    s::STAR,
+    s::SLASH,
+    s::PERCENT,
+    s::AMP,
+    s::PIPE,
+    s::CARET,
+    s::SHL,
+    s::SHR,
+];
 /// The subscripts and members that may follow one operand.
 const MOST_SUFFIXES: usize = 12;
 
@@ -61,7 +71,10 @@ impl Reader<'_> {
         let first = self.nested(Self::expression)?;
         self.parser.expect(s::COLON)?;
         let second = self.nested(Self::assignment)?;
-        Ok(Expression::Choice(Box::new([test, first, second]), self.writes_since(start)))
+        Ok(Expression::Choice(
+            Box::new([test, first, second]),
+            self.writes_since(start),
+        ))
     }
 
     fn assign(
@@ -73,12 +86,27 @@ impl Reader<'_> {
     ) -> Expression {
         let variable = self.root(&target);
         self.body.writes.extend(variable);
-        Expression::Assign(Box::new(Assignment { target, variable, operator, value, is_postfix }))
+        Expression::Assign(Box::new(Assignment {
+            target,
+            variable,
+            operator,
+            value,
+            is_postfix,
+        }))
     }
 
     fn increment(&mut self, target: Expression, operator: Sym, is_postfix: bool) -> Expression {
-        let operator = if operator == s::INC { s::PLUS } else { s::MINUS };
-        self.assign(target, Some(operator), Expression::Integer(1, Scalar::Int), is_postfix)
+        let operator = if operator == s::INC {
+            s::PLUS
+        } else {
+            s::MINUS
+        };
+        self.assign(
+            target,
+            Some(operator),
+            Expression::Integer(1, Scalar::Int),
+            is_postfix,
+        )
     }
 
     /// Operands joined by operators that bind at least as tightly as `least`.
@@ -97,7 +125,9 @@ impl Reader<'_> {
             }
             self.parser.nesting -= 1;
             left = if matches!(operator, s::AND | s::OR) {
-                let operands = [left].into_iter().chain(rest.into_iter().map(|operand| operand.1));
+                let operands = [left]
+                    .into_iter()
+                    .chain(rest.into_iter().map(|operand| operand.1));
                 Expression::Logical(operator, operands.collect(), self.writes_since(start))
             } else {
                 Expression::Chain(Box::new(left), rest)
@@ -158,7 +188,10 @@ impl Reader<'_> {
             (s::LPAREN, Shape::Vector(..)) if !self.starts_type(self.parser.ahead(1)) => {
                 Ok(Expression::Vector(Box::new(ty), self.arguments()?))
             }
-            _ => Ok(Expression::Cast(Box::new(ty), Box::new(self.nested(Self::unary)?))),
+            _ => Ok(Expression::Cast(
+                Box::new(ty),
+                Box::new(self.nested(Self::unary)?),
+            )),
         }
     }
 
@@ -184,7 +217,10 @@ impl Reader<'_> {
                     Expression::Variable(slot)
                 } else if self.parser.sym() == s::LPAREN {
                     Expression::Call(name, self.arguments()?)
-                } else if let Meaning::Constant { value, is_unsure: false } = self.parser.scope.meaning(name)
+                } else if let Meaning::Constant {
+                    value,
+                    is_unsure: false,
+                } = self.parser.scope.meaning(name)
                     && let Number::Int(number) = value.number
                 {
                     Expression::Integer(number, value.scalar)

@@ -127,8 +127,13 @@ pub(super) fn read(
     }
     let mut parser = Parser::new(&tokens[..end], symbols, scope);
     parser.is_local = true;
-    let mut reader =
-        Reader { parser, body: Body::default(), bindings, hidden: vec![], jumps: Jumps::default() };
+    let mut reader = Reader {
+        parser,
+        body: Body::default(),
+        bindings,
+        hidden: vec![],
+        jumps: Jumps::default(),
+    };
     reader.body.is_whole = reader.function(function).is_ok();
     reader.leave_scope(0);
     reader.body
@@ -136,7 +141,11 @@ pub(super) fn read(
 
 impl Reader<'_> {
     fn function(&mut self, function: &Function) -> Parsed<()> {
-        for parameter in function.kernel.clone().unwrap_or_else(|| self.parser.parameters(function.open))? {
+        for parameter in function
+            .kernel
+            .clone()
+            .unwrap_or_else(|| self.parser.parameters(function.open))?
+        {
             self.declare(parameter.name, parameter.ty);
             self.body.parameter_count += 1;
         }
@@ -151,8 +160,13 @@ impl Reader<'_> {
     fn declare(&mut self, name: Sym, ty: Ty) -> Slot {
         let slot = self.body.variables.len();
         let is_shared = matches!(ty.qualifiers.space, Some(Space::Local | Space::Global));
-        self.body.variables.push(Variable { name, ty, is_private: !is_shared });
-        self.hidden.push((name, self.bindings[name as usize].replace(slot)));
+        self.body.variables.push(Variable {
+            name,
+            ty,
+            is_private: !is_shared,
+        });
+        self.hidden
+            .push((name, self.bindings[name as usize].replace(slot)));
         slot
     }
 
@@ -164,7 +178,9 @@ impl Reader<'_> {
     }
 
     fn starts_type(&self, token: Token) -> bool {
-        token.is_name() && self.bindings[token.sym as usize].is_none() && self.parser.starts_type(token)
+        token.is_name()
+            && self.bindings[token.sym as usize].is_none()
+            && self.parser.starts_type(token)
     }
 
     /// The variable that an lvalue is, or is a part of.

@@ -71,13 +71,22 @@ impl Reader<'_> {
             if specifiers.is_typedef || matches!(declarator.ty.shape, Shape::Function(_)) {
                 return Err(self.parser.unexpected("a variable"));
             }
-            let ty = self.parser.attributed(declarator.ty, &declarator.attributes);
+            let ty = self
+                .parser
+                .attributed(declarator.ty, &declarator.attributes);
             let slot = self.declare(declarator.name, ty);
             self.body.variables[slot].is_private &= !specifiers.is_static;
-            let value = if self.parser.eat(s::ASSIGN) { self.initializer()? } else { Expression::Unknown };
+            let value = if self.parser.eat(s::ASSIGN) {
+                self.initializer()?
+            } else {
+                Expression::Unknown
+            };
             declarations.push(Statement::Declare(slot, value));
             if !self.parser.eat(s::COMMA) {
-                return self.parser.expect(s::SEMI).map(|()| Statement::Block(declarations));
+                return self
+                    .parser
+                    .expect(s::SEMI)
+                    .map(|()| Statement::Block(declarations));
             }
         }
     }
@@ -86,8 +95,16 @@ impl Reader<'_> {
         let test = self.heading(s::IF)?;
         let start = self.body.writes.len();
         let first = self.statement()?;
-        let second = if self.parser.eat(s::ELSE) { self.statement()? } else { NOTHING };
-        Ok(Statement::If(test, Box::new([first, second]), self.writes_since(start)))
+        let second = if self.parser.eat(s::ELSE) {
+            self.statement()?
+        } else {
+            NOTHING
+        };
+        Ok(Statement::If(
+            test,
+            Box::new([first, second]),
+            self.writes_since(start),
+        ))
     }
 
     fn jump(&mut self) -> Parsed<Statement> {
@@ -96,7 +113,11 @@ impl Reader<'_> {
         self.jumps.breaks |= keyword == s::BREAK;
         self.jumps.continues |= keyword == s::CONTINUE;
         self.jumps.returns |= keyword == s::RETURN;
-        Ok(if keyword == s::RETURN { Statement::Return(value) } else { Statement::Jump })
+        Ok(if keyword == s::RETURN {
+            Statement::Return(value)
+        } else {
+            Statement::Jump
+        })
     }
 
     fn repetition(&mut self) -> Parsed<Statement> {
@@ -108,7 +129,12 @@ impl Reader<'_> {
         }
         let (start, outer) = (self.body.writes.len(), std::mem::take(&mut self.jumps));
         match keyword {
-            s::FOR => (test, step) = (self.expression_until(s::SEMI)?, self.expression_until(s::RPAREN)?),
+            s::FOR => {
+                (test, step) = (
+                    self.expression_until(s::SEMI)?,
+                    self.expression_until(s::RPAREN)?,
+                )
+            }
             s::WHILE => test = self.heading(s::WHILE)?,
             _ => self.parser.at += 1,
         }
@@ -117,10 +143,23 @@ impl Reader<'_> {
             test = self.heading(s::WHILE)?;
             self.parser.expect(s::SEMI)?;
         }
-        let Jumps { breaks, returns, .. } = self.jumps;
-        self.jumps = Jumps { returns: returns || outer.returns, ..outer };
+        let Jumps {
+            breaks, returns, ..
+        } = self.jumps;
+        self.jumps = Jumps {
+            returns: returns || outer.returns,
+            ..outer
+        };
         let (tests_first, writes) = (keyword != s::DO, self.writes_since(start));
-        let repetition = Box::new(Loop { test, step, body, tests_first, writes, breaks, returns });
+        let repetition = Box::new(Loop {
+            test,
+            step,
+            body,
+            tests_first,
+            writes,
+            breaks,
+            returns,
+        });
         Ok(Statement::Block(vec![first, Statement::Loop(repetition)]))
     }
 
@@ -133,16 +172,29 @@ impl Reader<'_> {
             if matches!(self.parser.sym(), s::CASE | s::DEFAULT) {
                 self.parser.at += 1;
                 self.expression_until(s::COLON)?;
-                cases.push((Statement::Block(std::mem::take(&mut statements)), self.writes_since(label)));
+                cases.push((
+                    Statement::Block(std::mem::take(&mut statements)),
+                    self.writes_since(label),
+                ));
                 label = self.body.writes.len();
             } else {
                 statements.push(self.statement()?);
             }
         }
         cases.push((Statement::Block(statements), self.writes_since(label)));
-        let Jumps { continues, returns, .. } = self.jumps;
-        self.jumps =
-            Jumps { continues: continues || outer.continues, returns: returns || outer.returns, ..outer };
-        Ok(Statement::Switch(test, cases, self.writes_since(start), continues || returns))
+        let Jumps {
+            continues, returns, ..
+        } = self.jumps;
+        self.jumps = Jumps {
+            continues: continues || outer.continues,
+            returns: returns || outer.returns,
+            ..outer
+        };
+        Ok(Statement::Switch(
+            test,
+            cases,
+            self.writes_since(start),
+            continues || returns,
+        ))
     }
 }

@@ -27,7 +27,10 @@ impl Clause<'_> {
     pub(super) fn check_spelling(&self) -> Result<(), Fault> {
         match self.keyword {
             KEYWORD => Ok(()),
-            other => Err(Fault::new(self.pos, format!("`{other}` is no contract: write `{KEYWORD}`"))),
+            other => Err(Fault::new(
+                self.pos,
+                format!("`{other}` is no contract: write `{KEYWORD}`"),
+            )),
         }
     }
 }
@@ -37,16 +40,24 @@ pub(super) fn clauses<'f>(file: &'f File, comments: &[Range<Pos>]) -> Vec<Clause
     let mut found = vec![];
     for comment in comments {
         let whole = file.slice(comment.start, comment.end);
-        let whole = whole.strip_suffix("*/").map_or(whole, |inner| inner.trim_end_matches('*'));
+        let whole = whole
+            .strip_suffix("*/")
+            .map_or(whole, |inner| inner.trim_end_matches('*'));
         let mut from = 0;
         while let Some(at) = whole[from..].find('@').map(|at| from + at) {
             let rest = &whole[at + 1..];
-            let word = rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len());
+            let word = rest
+                .find(|c: char| !c.is_ascii_alphabetic())
+                .unwrap_or(rest.len());
             from = at + 1 + word;
             let is_tag = whole[..at].ends_with(|c: char| c.is_whitespace() || "/*!".contains(c));
             if is_tag && rest[..word].to_ascii_lowercase().starts_with("req") {
                 let text = whole[from..].split(['\n', '@']).next().unwrap_or_default();
-                let clause = Clause { pos: comment.start + at as Pos, keyword: &whole[at..from], text };
+                let clause = Clause {
+                    pos: comment.start + at as Pos,
+                    keyword: &whole[at..from],
+                    text,
+                };
                 if clause.keyword == KEYWORD || clause.names_length() {
                     found.push(clause);
                 }

@@ -7,7 +7,9 @@ use crate::analysis::encode::Line;
 use crate::analysis::term::{Id, Operator, Term, Terms, ZERO};
 use crate::bind::Evaluated;
 use crate::lex::lex;
-use crate::parse::{Meaning, Parsed, Scope, Value, integer_literal, is_comparison, precedence, range};
+use crate::parse::{
+    Meaning, Parsed, Scope, Value, integer_literal, is_comparison, precedence, range,
+};
 use crate::preprocess::Origin;
 use crate::source::Fault;
 use crate::symbols::{self as s, Sym, Symbols};
@@ -15,7 +17,8 @@ use crate::token::{Kind, Pos, Token, spell};
 use crate::{Kernel, Number, ParamKind, TypeKind};
 
 const MOST_TOKENS: usize = 100;
-const FUNCTIONS: &str = "`len`, `global_size`, `local_size`, `num_groups`, `global_offset`, `min` and `max`";
+const FUNCTIONS: &str =
+    "`len`, `global_size`, `local_size`, `num_groups`, `global_offset`, `min` and `max`";
 
 pub(crate) struct Contract {
     pub(crate) text: String,
@@ -61,14 +64,32 @@ pub(super) fn read(
 ) -> Parsed<Contract> {
     let text = text.trim_end().trim_end_matches([';', '.']);
     let tokens = lex(text, pos, symbols).tokens;
-    let too_long =
-        || Fault::new(pos, format!("it is longer than the limit of {MOST_TOKENS} tokens: split it"));
+    let too_long = || {
+        Fault::new(
+            pos,
+            format!("it is longer than the limit of {MOST_TOKENS} tokens: split it"),
+        )
+    };
     if tokens.len() > MOST_TOKENS {
         return Err(too_long());
     }
-    let (end, terms, shown, lengths) = (pos + text.len() as Pos, Terms::new(tokens.len()), vec![], vec![]);
-    let mut reader =
-        Reader { tokens: &tokens, at: 0, end, symbols, names, terms, shown, lengths, is_fragile };
+    let (end, terms, shown, lengths) = (
+        pos + text.len() as Pos,
+        Terms::new(tokens.len()),
+        vec![],
+        vec![],
+    );
+    let mut reader = Reader {
+        tokens: &tokens,
+        at: 0,
+        end,
+        symbols,
+        names,
+        terms,
+        shown,
+        lengths,
+        is_fragile,
+    };
     let (holds, is_condition) = reader.binary(1)?;
     if reader.at < tokens.len() {
         return Err(reader.unexpected("an operator"));
@@ -76,7 +97,11 @@ pub(super) fn read(
         return Err(reader.unexpected("a comparison such as `>=`"));
     }
     let (mut line, text) = (Line::default(), spell(&tokens, symbols));
-    line.text += if reader.is_fragile { "requires_unless_defines" } else { "requires" };
+    line.text += if reader.is_fragile {
+        "requires_unless_defines"
+    } else {
+        "requires"
+    };
     let step = line.step(holds, &reader.terms);
     _ = write!(line.text, ";holds {step} {text}");
     for (id, label) in &reader.shown {
@@ -86,18 +111,28 @@ pub(super) fn read(
     if !line.fits() || reader.terms[holds].is_opaque {
         return Err(too_long());
     }
-    Ok(Contract { text, lengths: reader.lengths, encoded: line.text })
+    Ok(Contract {
+        text,
+        lengths: reader.lengths,
+        encoded: line.text,
+    })
 }
 
 impl Reader<'_> {
     fn peek(&self) -> Token {
-        self.tokens.get(self.at).copied().unwrap_or(Token { pos: self.end, ..Token::END })
+        self.tokens.get(self.at).copied().unwrap_or(Token {
+            pos: self.end,
+            ..Token::END
+        })
     }
 
     fn unexpected(&self, wanted: &str) -> Fault {
         let Token { sym, pos, .. } = self.peek();
-        let found =
-            if sym == 0 { "the end of the line".into() } else { format!("`{}`", self.symbols.text(sym)) };
+        let found = if sym == 0 {
+            "the end of the line".into()
+        } else {
+            format!("`{}`", self.symbols.text(sym))
+        };
         Fault::new(pos, format!("expected {wanted}, found {found}"))
     }
 
@@ -121,10 +156,15 @@ impl Reader<'_> {
         let start = self.at;
         let (mut left, mut is_condition) = self.operand()?;
         while precedence(self.peek().sym) >= least {
-            let Token { sym: operator, pos, .. } = self.peek();
+            let Token {
+                sym: operator, pos, ..
+            } = self.peek();
             let compares = is_comparison(operator);
             if compares && is_condition {
-                return Err(Fault::new(pos, "comparisons don't chain: join them with `&&`"));
+                return Err(Fault::new(
+                    pos,
+                    "comparisons don't chain: join them with `&&`",
+                ));
             } else if compares {
                 self.show(left, start);
             }
@@ -136,7 +176,15 @@ impl Reader<'_> {
             is_condition = compares || matches!(operator, s::AND | s::OR);
             left = if is_condition && !compares {
                 let (a, b) = (self.terms.truth(left), self.terms.truth(right));
-                self.terms.binary(if operator == s::AND { Operator::Min } else { Operator::Max }, a, b)
+                self.terms.binary(
+                    if operator == s::AND {
+                        Operator::Min
+                    } else {
+                        Operator::Max
+                    },
+                    a,
+                    b,
+                )
             } else {
                 self.terms.operate(operator, left, right)
             };
@@ -146,7 +194,10 @@ impl Reader<'_> {
 
     fn operand(&mut self) -> Parsed<Operand> {
         let (start, token) = (self.at, self.peek());
-        let (text, wrong) = (self.symbols.text(token.sym), self.unexpected("an integer, a name or `(`"));
+        let (text, wrong) = (
+            self.symbols.text(token.sym),
+            self.unexpected("an integer, a name or `(`"),
+        );
         self.at += 1;
         let id = match (token.kind, token.sym) {
             (_, s::LPAREN) => {
@@ -162,10 +213,15 @@ impl Reader<'_> {
                 return Ok((self.terms.binary(Operator::Sub, ZERO, operand), false));
             }
             (Kind::Number, _) => {
-                return Ok((self.terms.number(integer_literal(text).ok_or(wrong)?.0), false));
+                return Ok((
+                    self.terms.number(integer_literal(text).ok_or(wrong)?.0),
+                    false,
+                ));
             }
             (Kind::Name, _) if self.peek().sym == s::LPAREN => self.call(text, token.pos)?,
-            (Kind::Name, _) => self.name(text).map_err(|message| Fault::new(token.pos, message))?,
+            (Kind::Name, _) => self
+                .name(text)
+                .map_err(|message| Fault::new(token.pos, message))?,
             _ => return Err(wrong),
         };
         self.show(id, start);
@@ -181,24 +237,39 @@ impl Reader<'_> {
                 self.expect(s::COMMA)?;
                 let (b, _) = self.binary(1)?;
                 self.at -= 1;
-                Some(self.terms.binary(if function == "min" { Operator::Min } else { Operator::Max }, a, b))
+                Some(self.terms.binary(
+                    if function == "min" {
+                        Operator::Min
+                    } else {
+                        Operator::Max
+                    },
+                    a,
+                    b,
+                ))
             }
             "len" => {
                 let mut params = self.names.kernel.params.iter();
+                let param = params
+                    .position(|it| it.name == argument && matches!(it.kind, ParamKind::Pointer(_)));
                 let param =
-                    params.position(|it| it.name == argument && matches!(it.kind, ParamKind::Pointer(_)));
-                let param = param.ok_or_else(|| self.unexpected("the name of a pointer parameter"))?;
+                    param.ok_or_else(|| self.unexpected("the name of a pointer parameter"))?;
                 self.lengths.push(param);
                 Some(self.terms.intern(Term::Length(param), (0, u64::MAX.into())))
             }
             "global_size" | "local_size" | "num_groups" | "global_offset" => {
                 let d = argument.parse().ok().filter(|&d| d < 3);
-                self.terms.work_item(function, d.ok_or_else(|| self.unexpected("the dimension 0, 1 or 2"))?)
+                self.terms.work_item(
+                    function,
+                    d.ok_or_else(|| self.unexpected("the dimension 0, 1 or 2"))?,
+                )
             }
             _ => None,
         };
         let id = id.ok_or_else(|| {
-            Fault::new(pos, format!("unknown function `{function}`: there are {FUNCTIONS}"))
+            Fault::new(
+                pos,
+                format!("unknown function `{function}`: there are {FUNCTIONS}"),
+            )
         })?;
         self.at += 1;
         self.expect(s::RPAREN).map(|()| id)
@@ -206,12 +277,19 @@ impl Reader<'_> {
 
     /// The parameter or constant that `name` stands for.
     fn name(&mut self, name: &str) -> Result<Id, String> {
-        let Names { kernel, scope, symbols, constants } = self.names;
+        let Names {
+            kernel,
+            scope,
+            symbols,
+            constants,
+        } = self.names;
         let no_integer = || format!("`{name}` is no integer");
         if let Some(param) = kernel.params.iter().position(|param| param.name == name) {
             let scalar = match &kernel.params[param].kind {
                 ParamKind::Pointer(_) => {
-                    return Err(format!("`{name}` is a pointer: its length is `len({name})`"));
+                    return Err(format!(
+                        "`{name}` is a pointer: its length is `len({name})`"
+                    ));
                 }
                 ParamKind::Value(ty)
                     if let TypeKind::Scalar(scalar) = ty.kind
@@ -222,11 +300,17 @@ impl Reader<'_> {
                 ParamKind::Value(ty) if let TypeKind::Enum(values) = &ty.kind => values.scalar,
                 _ => return Err(no_integer()),
             };
-            return Ok(self.terms.intern(Term::Argument(param, 0, scalar), range(scalar)));
+            return Ok(self
+                .terms
+                .intern(Term::Argument(param, 0, scalar), range(scalar)));
         }
         let sym = symbols.find(name).unwrap_or(0);
         let (value, is_unsure, definition) = match (constants.get(&sym), scope.meaning(sym)) {
-            (Some(constant), _) => (constant.value, constant.is_unsure, Some(&constant.definition)),
+            (Some(constant), _) => (
+                constant.value,
+                constant.is_unsure,
+                Some(&constant.definition),
+            ),
             (_, Meaning::Constant { value, is_unsure }) => (value, is_unsure, None),
             _ => {
                 return Err(format!(
@@ -234,11 +318,20 @@ impl Reader<'_> {
                 ));
             }
         };
-        let Value { number: Number::Int(value), .. } = value else { return Err(no_integer()) };
+        let Value {
+            number: Number::Int(value),
+            ..
+        } = value
+        else {
+            return Err(no_integer());
+        };
         if is_unsure {
-            return Err(format!("`{name}` depends on the device, so the host can't know its value"));
+            return Err(format!(
+                "`{name}` depends on the device, so the host can't know its value"
+            ));
         }
-        let literal = definition.filter(|definition| !definition.body.iter().any(|token| token.is_name()));
+        let literal =
+            definition.filter(|definition| !definition.body.iter().any(|token| token.is_name()));
         match literal.map(|definition| definition.origin) {
             Some(Origin::Default) => {
                 let id = self.terms.fresh(Term::Macro(value), (i128::MIN, i128::MAX));

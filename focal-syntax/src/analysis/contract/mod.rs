@@ -27,8 +27,18 @@ pub(super) struct Contracts<'a> {
 }
 
 impl<'a> Contracts<'a> {
-    pub(super) fn new(sources: &'a Sources, output: &'a Output, constants: &'a [Evaluated]) -> Self {
-        Self { sources, output, constants, vocabulary: None, claimed: HashSet::new() }
+    pub(super) fn new(
+        sources: &'a Sources,
+        output: &'a Output,
+        constants: &'a [Evaluated],
+    ) -> Self {
+        Self {
+            sources,
+            output,
+            constants,
+            vocabulary: None,
+            claimed: HashSet::new(),
+        }
     }
 
     /// The contracts above a kernel's definition and its prototypes.
@@ -43,21 +53,40 @@ impl<'a> Contracts<'a> {
         let is_conditional = self.output.branch(function.name_at) != 0;
         for &start in function.prototypes.iter().chain([&function.start]) {
             let pos = self.output.tokens[start].pos;
-            let Some(file) = self.sources.file_at(pos).filter(|_| seen.insert(pos)) else { continue };
+            let Some(file) = self.sources.file_at(pos).filter(|_| seen.insert(pos)) else {
+                continue;
+            };
             for clause in clauses(file, comments::block_before(file, pos)) {
                 self.claimed.insert(clause.pos);
                 let (symbols, constants) = self.vocabulary.get_or_insert_with(|| {
-                    let by_name = self.constants.iter().map(|constant| (constant.definition.name, constant));
+                    let by_name = self
+                        .constants
+                        .iter()
+                        .map(|constant| (constant.definition.name, constant));
                     (Symbols::new(), by_name.collect())
                 });
-                let names = formula::Names { kernel, scope, symbols: &self.sources.symbols, constants };
+                let names = formula::Names {
+                    kernel,
+                    scope,
+                    symbols: &self.sources.symbols,
+                    constants,
+                };
                 let contract = clause.check_spelling().and_then(|()| {
-                    formula::read(clause.text, clause.text_pos(), &names, symbols, is_conditional)
+                    formula::read(
+                        clause.text,
+                        clause.text_pos(),
+                        &names,
+                        symbols,
+                        is_conditional,
+                    )
                 });
                 contracts.push(contract.map_err(|fault| {
                     Fault::new(
                         fault.pos,
-                        format!("the contract of kernel `{}`: {}", kernel.name, fault.message),
+                        format!(
+                            "the contract of kernel `{}`: {}",
+                            kernel.name, fault.message
+                        ),
                     )
                 }));
             }
@@ -67,7 +96,11 @@ impl<'a> Contracts<'a> {
 
     /// A fault for each contract that belongs to no kernel, and so would never be checked.
     pub(super) fn strays(&self) -> Vec<Fault> {
-        let files = self.sources.files.iter().filter(|file| file.text.contains('@'));
+        let files = self
+            .sources
+            .files
+            .iter()
+            .filter(|file| file.text.contains('@'));
         let mut strays: Vec<Pos> = files
             .flat_map(|file| clauses(file, &file.lexed.comments))
             .filter(|clause| clause.names_length() && !self.claimed.contains(&clause.pos))
@@ -75,7 +108,12 @@ impl<'a> Contracts<'a> {
             .collect();
         if !strays.is_empty() {
             let file_of = |pos: Pos| self.sources.file_at(pos).map(|file| file.id);
-            let read: HashSet<_> = self.output.tokens.iter().map(|token| file_of(token.pos)).collect();
+            let read: HashSet<_> = self
+                .output
+                .tokens
+                .iter()
+                .map(|token| file_of(token.pos))
+                .collect();
             let mut is_untaken = vec![false; strays.len()];
             for range in &self.output.untaken {
                 let index = |end: Pos| strays.partition_point(|&pos| pos < end);
@@ -84,7 +122,11 @@ impl<'a> Contracts<'a> {
             let mut is_untaken = is_untaken.into_iter();
             strays.retain(|&pos| is_untaken.next() == Some(false) && read.contains(&file_of(pos)));
         }
-        let message = "this contract belongs to no kernel: put it in the comment directly above one";
-        strays.into_iter().map(|pos| Fault::new(pos, message)).collect()
+        let message =
+            "this contract belongs to no kernel: put it in the comment directly above one";
+        strays
+            .into_iter()
+            .map(|pos| Fault::new(pos, message))
+            .collect()
     }
 }

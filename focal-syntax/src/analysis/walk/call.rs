@@ -16,13 +16,18 @@ impl Walker<'_, '_> {
         let result = match (self.scope.meaning(name), &*arguments) {
             (Meaning::Function(index), _) => self.follow(index, &mut arguments),
             (_, [Value::Image(param), ..]) => self.use_image(text, *param),
-            _ if arguments.iter().any(|argument| matches!(argument, Value::Pointer(_))) => {
+            _ if arguments
+                .iter()
+                .any(|argument| matches!(argument, Value::Pointer(_))) =>
+            {
                 self.use_pointer(text, &mut arguments);
                 None
             }
             _ => self.integer_function(text, &arguments).map(Value::Integer),
         };
-        arguments.into_iter().for_each(|argument| _ = self.lose(argument));
+        arguments
+            .into_iter()
+            .for_each(|argument| _ = self.lose(argument));
         result.unwrap_or(Value::Unknown)
     }
 
@@ -30,12 +35,19 @@ impl Walker<'_, '_> {
     fn follow(&mut self, index: usize, arguments: &mut Vec<Value>) -> Option<Value> {
         let function = &self.library.functions[index];
         // Of a function that gets only unknown values, only the work-item's ids could be learnt.
-        let is_idle = arguments.iter().all(|argument| matches!(argument, Value::Unknown))
-            && self.scope.scalar(function.result).is_none_or(Scalar::is_float);
+        let is_idle = arguments
+            .iter()
+            .all(|argument| matches!(argument, Value::Unknown))
+            && self
+                .scope
+                .scalar(function.result)
+                .is_none_or(Scalar::is_float);
         if is_idle || self.depth > super::MOST_DEPTH / 2 {
             return None;
         }
-        self.call_tokens = self.call_tokens.checked_sub(function.body.end - function.open)?;
+        self.call_tokens = self
+            .call_tokens
+            .checked_sub(function.body.end - function.open)?;
         let body = self.library.body(index, self.scope);
         if !body.is_whole || body.parameter_count != arguments.len() {
             return None;
@@ -47,11 +59,17 @@ impl Walker<'_, '_> {
             let value = self.convert(argument, body.variables[slot].ty);
             self.set(slot, value);
         }
-        body.statements.iter().for_each(|statement| self.run(statement));
+        body.statements
+            .iter()
+            .for_each(|statement| self.run(statement));
         self.guards.truncate(outer);
         self.jumps = jumps;
         let mut result = None;
-        for (condition, value) in std::mem::replace(&mut self.frame, caller).returns.into_iter().rev() {
+        for (condition, value) in std::mem::replace(&mut self.frame, caller)
+            .returns
+            .into_iter()
+            .rev()
+        {
             let value = self.convert(value, function.result);
             result = Some(match result {
                 Some(later) => self.merge(condition, value, later),
@@ -66,9 +84,14 @@ impl Walker<'_, '_> {
             self.note(param, Reach::Pixels(suffix));
         }
         let mut side = |d: u8| {
-            let id = self.terms.intern(Term::Side(param, d), (1, i32::MAX.into()));
+            let id = self
+                .terms
+                .intern(Term::Side(param, d), (1, i32::MAX.into()));
             let label = || format!("image_{}(…)", ["width", "height", "depth"][usize::from(d)]);
-            Integer { id: self.terms.labelled(id, label), scalar: Scalar::Int }
+            Integer {
+                id: self.terms.labelled(id, label),
+                scalar: Scalar::Int,
+            }
         };
         Some(match name.strip_prefix("get_image_")? {
             "width" => Value::Integer(side(0)),
@@ -83,7 +106,9 @@ impl Walker<'_, '_> {
     fn use_pointer(&mut self, name: &str, arguments: &mut Vec<Value>) {
         match (&**arguments, transfer(name)) {
             ([.., offset, Value::Pointer(address)], Some(transfer)) => {
-                if let Some(first) = self.moved(address, Operator::Add, offset.clone(), transfer.stride) {
+                if let Some(first) =
+                    self.moved(address, Operator::Add, offset.clone(), transfer.stride)
+                {
                     self.touch(&first, transfer.lanes);
                 }
                 arguments.pop();
@@ -98,7 +123,13 @@ impl Walker<'_, '_> {
     }
 
     fn integer_function(&mut self, name: &str, arguments: &[Value]) -> Option<Integer> {
-        let integer = |argument: &Value| if let Value::Integer(it) = argument { Some(*it) } else { None };
+        let integer = |argument: &Value| {
+            if let Value::Integer(it) = argument {
+                Some(*it)
+            } else {
+                None
+            }
+        };
         let operands: Vec<Integer> = arguments.iter().map(integer).collect::<Option<_>>()?;
         // With mixed types, compilers differ in the overload that they choose, if they accept the call.
         let scalar = operands.first().map_or(Scalar::UInt, |first| first.scalar);
@@ -117,11 +148,19 @@ impl Walker<'_, '_> {
                 return Some(self.terms.apply(s::PLUS, product, *c));
             }
             (_, [dimension]) if let Some(query) = name.strip_prefix("get_") => {
-                let d = self.terms.as_number(dimension.id).filter(|d| (0..3).contains(d))?;
-                return Some(Integer { id: self.terms.work_item(query, d as u8)?, scalar: Scalar::ULong });
+                let d = self
+                    .terms
+                    .as_number(dimension.id)
+                    .filter(|d| (0..3).contains(d))?;
+                return Some(Integer {
+                    id: self.terms.work_item(query, d as u8)?,
+                    scalar: Scalar::ULong,
+                });
             }
             (_, [value]) if name.starts_with("convert_") => match conversion(name)? {
-                ((scalar, 1), "") if !scalar.is_float() => return Some(self.terms.cast(*value, scalar)),
+                ((scalar, 1), "") if !scalar.is_float() => {
+                    return Some(self.terms.cast(*value, scalar));
+                }
                 _ => return None,
             },
             _ => return None,
@@ -136,7 +175,10 @@ impl Walker<'_, '_> {
             Scalar::UInt => (0, (1 << 24) - 1),
             _ => return None,
         };
-        let [a, b] = [a, b].map(|factor| Integer { id: self.terms.fit(factor.id, range), ..factor });
+        let [a, b] = [a, b].map(|factor| Integer {
+            id: self.terms.fit(factor.id, range),
+            ..factor
+        });
         Some(self.terms.apply(s::STAR, a, b))
     }
 }

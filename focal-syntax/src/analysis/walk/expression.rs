@@ -27,7 +27,10 @@ impl From<Option<Address>> for Place {
 }
 
 fn condition(id: Id) -> Value {
-    Value::Integer(Integer { id, scalar: Scalar::Int })
+    Value::Integer(Integer {
+        id,
+        scalar: Scalar::Int,
+    })
 }
 
 fn pointer(address: Option<Address>) -> Value {
@@ -56,9 +59,11 @@ impl Walker<'_, '_> {
         match place {
             Place::Other(value) => value,
             Place::HostMember(address) => self.lose(pointer(Some(address))),
-            Place::Buffer(address) if let Shape::Array(..) = address.target.shape => {
-                pointer(self.scope.target(address.target).map(|target| Address { target, ..address }))
-            }
+            Place::Buffer(address) if let Shape::Array(..) = address.target.shape => pointer(
+                self.scope
+                    .target(address.target)
+                    .map(|target| Address { target, ..address }),
+            ),
             Place::Buffer(address) => {
                 self.touch(&address, 1);
                 Value::Unknown
@@ -104,9 +109,10 @@ impl Walker<'_, '_> {
 
     fn compute(&mut self, expression: &Expression) -> Value {
         match expression {
-            Expression::Integer(value, scalar) => {
-                Value::Integer(Integer { id: self.terms.number(*value), scalar: *scalar })
-            }
+            Expression::Integer(value, scalar) => Value::Integer(Integer {
+                id: self.terms.number(*value),
+                scalar: *scalar,
+            }),
             Expression::Unary(operator, operand) => self.unary(*operator, operand),
             Expression::Chain(first, rest) => {
                 let mut left = self.value(first);
@@ -116,7 +122,9 @@ impl Walker<'_, '_> {
                 }
                 left
             }
-            Expression::Logical(operator, operands, writes) => self.logical(*operator, operands, writes),
+            Expression::Logical(operator, operands, writes) => {
+                self.logical(*operator, operands, writes)
+            }
             Expression::Choice(operands, writes) => self.choice(operands, writes),
             Expression::Assign(assignment) => self.assign(assignment),
             Expression::Cast(ty, operand) => {
@@ -128,9 +136,14 @@ impl Walker<'_, '_> {
                 let value = self.value(item);
                 self.lose(value)
             }),
-            Expression::Comma(operands) => operands.iter().fold(Value::Unknown, |_, next| self.value(next)),
+            Expression::Comma(operands) => operands
+                .iter()
+                .fold(Value::Unknown, |_, next| self.value(next)),
             Expression::Call(name, arguments) => {
-                let arguments = arguments.iter().map(|argument| self.value(argument)).collect();
+                let arguments = arguments
+                    .iter()
+                    .map(|argument| self.value(argument))
+                    .collect();
                 self.call(*name, arguments)
             }
             _ => self.value(expression),
@@ -147,7 +160,9 @@ impl Walker<'_, '_> {
                 }
             };
         }
-        let Value::Integer(operand) = self.value(operand) else { return Value::Unknown };
+        let Value::Integer(operand) = self.value(operand) else {
+            return Value::Unknown;
+        };
         let (operator, left) = match operator {
             s::NOT => {
                 let holds = self.terms.truth(operand.id);
@@ -156,14 +171,20 @@ impl Walker<'_, '_> {
             s::TILDE => (s::MINUS, -1),
             _ => (operator, 0),
         };
-        let left = Integer { id: self.terms.number(left), scalar: Scalar::Int };
+        let left = Integer {
+            id: self.terms.number(left),
+            scalar: Scalar::Int,
+        };
         Value::Integer(self.terms.apply(operator, left, operand))
     }
 
     fn binary(&mut self, operator: Sym, left: Value, right: Value) -> Value {
         match (operator, left, right) {
-            (_, Value::Integer(a), Value::Integer(b)) => Value::Integer(self.terms.apply(operator, a, b)),
-            (s::PLUS, Value::Pointer(address), count) | (s::PLUS, count, Value::Pointer(address)) => {
+            (_, Value::Integer(a), Value::Integer(b)) => {
+                Value::Integer(self.terms.apply(operator, a, b))
+            }
+            (s::PLUS, Value::Pointer(address), count)
+            | (s::PLUS, count, Value::Pointer(address)) => {
                 pointer(self.moved(&address, Operator::Add, count, 1))
             }
             (s::MINUS, Value::Pointer(address), count) => {
@@ -175,8 +196,11 @@ impl Walker<'_, '_> {
     }
 
     fn logical(&mut self, operator: Sym, operands: &[Expression], writes: &Writes) -> Value {
-        let (joint, mut result) =
-            if operator == s::AND { (Operator::Min, TRUE) } else { (Operator::Max, FALSE) };
+        let (joint, mut result) = if operator == s::AND {
+            (Operator::Min, TRUE)
+        } else {
+            (Operator::Max, FALSE)
+        };
         let (outer, mut is_opaque) = (self.guards.len(), true);
         self.jumps += 1;
         for (at, operand) in operands.iter().enumerate() {
@@ -184,7 +208,11 @@ impl Walker<'_, '_> {
                 self.forget(writes);
             }
             let holds = self.test(operand);
-            let next = if operator == s::AND { holds } else { self.terms.not(holds) };
+            let next = if operator == s::AND {
+                holds
+            } else {
+                self.terms.not(holds)
+            };
             result = self.terms.binary(joint, result, holds);
             is_opaque &= self.terms[holds].is_opaque;
             self.assume(next);
@@ -193,18 +221,23 @@ impl Walker<'_, '_> {
         self.forget(writes);
         self.guards.truncate(outer);
         // As one guard, it and its opposite cancel where both arms of an `if` make the same use.
-        condition(if is_opaque { self.terms.opaque() } else { result })
+        condition(if is_opaque {
+            self.terms.opaque()
+        } else {
+            result
+        })
     }
 
     fn choice(&mut self, [test, first, second]: &[Expression; 3], writes: &Writes) -> Value {
         let (holds, outer) = (self.test(test), self.guards.len());
-        let [first, second] = [(holds, first), (self.terms.not(holds), second)].map(|(guard, operand)| {
-            self.forget(writes);
-            self.assume(guard);
-            let value = self.value(operand);
-            self.guards.truncate(outer);
-            value
-        });
+        let [first, second] =
+            [(holds, first), (self.terms.not(holds), second)].map(|(guard, operand)| {
+                self.forget(writes);
+                self.assume(guard);
+                let value = self.value(operand);
+                self.guards.truncate(outer);
+                value
+            });
         self.forget(writes);
         self.either(holds, first, second)
     }
@@ -219,7 +252,10 @@ impl Walker<'_, '_> {
             new = self.binary(operator, old.clone(), new);
         }
         let Expression::Variable(slot) = assignment.target else {
-            assignment.variable.into_iter().for_each(|slot| self.forget_variable(slot));
+            assignment
+                .variable
+                .into_iter()
+                .for_each(|slot| self.forget_variable(slot));
             return self.lose(new);
         };
         new = self.convert(new, self.frame.body.variables[slot].ty);
@@ -233,7 +269,9 @@ impl Walker<'_, '_> {
 
     fn vector(&mut self, ty: Ty, lanes: &[Expression]) -> Value {
         let values: Vec<Value> = lanes.iter().map(|lane| self.value(lane)).collect();
-        let Shape::Vector(scalar, count) = ty.shape else { return Value::Unknown };
+        let Shape::Vector(scalar, count) = ty.shape else {
+            return Value::Unknown;
+        };
         if scalar.is_float() || ty.is_unsure || values.len() != usize::from(count) {
             return Value::Unknown;
         }
@@ -241,6 +279,10 @@ impl Walker<'_, '_> {
             Value::Integer(value) => Some(self.terms.cast(value, scalar)),
             _ => None,
         };
-        values.into_iter().map(lane).collect::<Option<_>>().map_or(Value::Unknown, Value::Lanes)
+        values
+            .into_iter()
+            .map(lane)
+            .collect::<Option<_>>()
+            .map_or(Value::Unknown, Value::Lanes)
     }
 }

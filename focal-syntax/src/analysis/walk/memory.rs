@@ -36,7 +36,12 @@ impl Walker<'_, '_> {
     fn size(&self, ty: Ty) -> Option<u64> {
         match ty.shape {
             Shape::Host(_) => Some(1),
-            _ => self.scope.layout(ty, 0).ok().map(|layout| layout.0).filter(|&size| size > 0),
+            _ => self
+                .scope
+                .layout(ty, 0)
+                .ok()
+                .map(|layout| layout.0)
+                .filter(|&size| size > 0),
         }
     }
 
@@ -47,19 +52,32 @@ impl Walker<'_, '_> {
             return Value::Unknown;
         };
         self.element_sizes[param] = unit;
-        Value::Pointer(Rc::new(Address { param, index: ZERO, unit, skip: 0, target }))
+        Value::Pointer(Rc::new(Address {
+            param,
+            index: ZERO,
+            unit,
+            skip: 0,
+            target,
+        }))
     }
 
     /// A conversion to the pointer type `ty`.
     pub(super) fn retarget(&mut self, address: Rc<Address>, ty: Ty) -> Value {
-        let (old, Some(new)) = (address.target, self.scope.target(ty)) else { return Value::Unknown };
+        let (old, Some(new)) = (address.target, self.scope.target(ty)) else {
+            return Value::Unknown;
+        };
         let is_sure = !ty.is_unsure && !new.is_unsure;
-        let is_plain =
-            matches!(new.shape, Shape::Void | Shape::Scalar(_) | Shape::Vector(..) | Shape::Atomic(_));
+        let is_plain = matches!(
+            new.shape,
+            Shape::Void | Shape::Scalar(_) | Shape::Vector(..) | Shape::Atomic(_)
+        );
         if new.shape == old.shape && (is_sure || old.is_unsure && new.written == old.written) {
             Value::Pointer(address)
         } else if is_sure && is_plain && !matches!(old.shape, Shape::Host(_)) {
-            Value::Pointer(Rc::new(Address { target: new, ..*address }))
+            Value::Pointer(Rc::new(Address {
+                target: new,
+                ..*address
+            }))
         } else {
             self.lose(Value::Pointer(address))
         }
@@ -88,10 +106,18 @@ impl Walker<'_, '_> {
         };
         // Addresses wrap, so a huge `size_t` moves backwards.
         let count = self.terms.convert(count.id, Scalar::Long);
-        let unit = if address.index == ZERO { size } else { common_divisor(address.unit, size) };
+        let unit = if address.index == ZERO {
+            size
+        } else {
+            common_divisor(address.unit, size)
+        };
         let start = self.scaled(address.index, address.unit / unit);
         let distance = self.scaled(count, size / unit * u64::from(stride));
-        Some(Address { index: self.terms.binary(way, start, distance), unit, ..*address })
+        Some(Address {
+            index: self.terms.binary(way, start, distance),
+            unit,
+            ..*address
+        })
     }
 
     fn lies_in_one_element(&self, address: &Address, bytes: u64) -> bool {
@@ -102,10 +128,17 @@ impl Walker<'_, '_> {
     /// A member of the struct at `address`. Lanes stand for their whole vector, where that makes no difference.
     pub(super) fn member_at(&mut self, address: Address, member: Sym) -> Option<Address> {
         if let Some((target, offset)) = self.scope.member(address.target, member) {
-            return Some(Address { skip: address.skip + offset, target, ..address });
+            return Some(Address {
+                skip: address.skip + offset,
+                target,
+                ..address
+            });
         }
         let is_vector = matches!(address.target.shape, Shape::Vector(..));
-        if is_vector && self.size(address.target).is_some_and(|size| self.lies_in_one_element(&address, size))
+        if is_vector
+            && self
+                .size(address.target)
+                .is_some_and(|size| self.lies_in_one_element(&address, size))
         {
             return Some(address);
         }
@@ -115,17 +148,28 @@ impl Walker<'_, '_> {
 
     /// Notes that `count` targets at `address` are read or written.
     pub(super) fn touch(&mut self, address: &Address, count: u8) {
-        let Address { param, index, unit, skip, target } = *address;
+        let Address {
+            param,
+            index,
+            unit,
+            skip,
+            target,
+        } = *address;
         let element = self.element_sizes[param];
         let reach = match self.size(target).map(|size| size * u64::from(count)) {
-            Some(bytes) if self.lies_in_one_element(address, bytes) => {
-                Reach::Memory { index, unit, bytes: element, element }
-            }
+            Some(bytes) if self.lies_in_one_element(address, bytes) => Reach::Memory {
+                index,
+                unit,
+                bytes: element,
+                element,
+            },
             // A device may leave the fourth lane of three alone.
             Some(bytes) if !matches!(target.shape, Shape::Vector(_, 3)) => {
                 let finer = common_divisor(unit, skip);
-                let (start, rest) =
-                    (self.scaled(index, unit / finer), self.terms.number((skip / finer).into()));
+                let (start, rest) = (
+                    self.scaled(index, unit / finer),
+                    self.terms.number((skip / finer).into()),
+                );
                 Reach::Memory {
                     index: self.terms.binary(Operator::Add, start, rest),
                     unit: finer,

@@ -36,19 +36,43 @@ pub(super) struct Library<'a> {
 }
 
 impl<'a> Library<'a> {
-    pub(super) fn new(tokens: &'a [Token], functions: &'a [Function], symbols: &'a Symbols) -> Self {
+    pub(super) fn new(
+        tokens: &'a [Token],
+        functions: &'a [Function],
+        symbols: &'a Symbols,
+    ) -> Self {
         let (bodies, bindings) = (vec![None; functions.len()], vec![None; symbols.len()]);
-        Self { tokens, functions, symbols, bodies, bindings }
+        Self {
+            tokens,
+            functions,
+            symbols,
+            bodies,
+            bindings,
+        }
     }
 
     fn body(&mut self, index: usize, scope: &mut Scope) -> Rc<Body> {
         let function = &self.functions[index];
-        let read = || Rc::new(body::read(function, self.tokens, self.symbols, scope, &mut self.bindings));
+        let read = || {
+            Rc::new(body::read(
+                function,
+                self.tokens,
+                self.symbols,
+                scope,
+                &mut self.bindings,
+            ))
+        };
         self.bodies[index].get_or_insert_with(read).clone()
     }
 
     /// The uses that the kernel at `index` makes of its `count` parameters.
-    pub(super) fn uses(&mut self, index: usize, count: usize, scope: &mut Scope, terms: &mut Terms) -> Uses {
+    pub(super) fn uses(
+        &mut self,
+        index: usize,
+        count: usize,
+        scope: &mut Scope,
+        terms: &mut Terms,
+    ) -> Uses {
         let body = self.body(index, scope);
         let call_tokens = self.functions[index].body.len() * CALL_TOKENS.0 + CALL_TOKENS.1;
         let mut walker = Walker {
@@ -68,7 +92,9 @@ impl<'a> Library<'a> {
             let value = walker.parameter(slot);
             walker.set(slot, value);
         }
-        body.statements.iter().for_each(|statement| walker.run(statement));
+        body.statements
+            .iter()
+            .for_each(|statement| walker.run(statement));
         if walker.is_lost || !body.is_whole {
             (0..count).for_each(|param| walker.uses.lose(param));
         }
@@ -88,7 +114,12 @@ struct Frame {
 
 impl Frame {
     fn new(body: Rc<Body>, first_guard: usize) -> Self {
-        Self { values: vec![Value::Unknown; body.variables.len()], body, first_guard, returns: vec![] }
+        Self {
+            values: vec![Value::Unknown; body.variables.len()],
+            body,
+            first_guard,
+            returns: vec![],
+        }
     }
 }
 

@@ -11,7 +11,9 @@ impl Walker<'_, '_> {
             return;
         }
         match statement {
-            Statement::Block(statements) => statements.iter().for_each(|statement| self.run(statement)),
+            Statement::Block(statements) => {
+                statements.iter().for_each(|statement| self.run(statement))
+            }
             Statement::Evaluate(expression) => _ = self.value(expression),
             Statement::Declare(slot, value) => {
                 let value = self.value(value);
@@ -20,7 +22,9 @@ impl Walker<'_, '_> {
             }
             Statement::If(test, arms, writes) => self.branch(test, arms, writes),
             Statement::Loop(repetition) => self.repeat(repetition),
-            Statement::Switch(test, cases, writes, leaves) => self.switch(test, cases, writes, *leaves),
+            Statement::Switch(test, cases, writes, leaves) => {
+                self.switch(test, cases, writes, *leaves)
+            }
             Statement::Jump => self.assume(FALSE),
             Statement::Return(value) => {
                 let value = self.value(value);
@@ -58,7 +62,10 @@ impl Walker<'_, '_> {
         let mut slots = self.frame.body.writes[writes.clone()].to_vec();
         slots.sort_unstable();
         slots.dedup();
-        let mut others: Vec<Value> = slots.iter().map(|&slot| self.frame.values[slot].clone()).collect();
+        let mut others: Vec<Value> = slots
+            .iter()
+            .map(|&slot| self.frame.values[slot].clone())
+            .collect();
         let first_ends = self.arm(holds, first);
         for (&slot, other) in slots.iter().zip(&mut others) {
             std::mem::swap(&mut self.frame.values[slot], other);
@@ -70,16 +77,26 @@ impl Walker<'_, '_> {
             _ => holds,
         };
         for (slot, first) in slots.into_iter().zip(others) {
-            self.frame.values[slot] = self.merge(took_first, first, self.frame.values[slot].clone());
+            self.frame.values[slot] =
+                self.merge(took_first, first, self.frame.values[slot].clone());
         }
         if (first_ends, second_ends) != (TRUE, TRUE) {
-            let ways = (self.terms.all(&[holds, first_ends]), self.terms.all(&[fails, second_ends]));
+            let ways = (
+                self.terms.all(&[holds, first_ends]),
+                self.terms.all(&[fails, second_ends]),
+            );
             let goes_on = self.terms.binary(Operator::Max, ways.0, ways.1);
             self.assume(goes_on);
         }
     }
 
-    fn switch(&mut self, test: &Expression, cases: &[(Statement, Writes)], writes: &Writes, leaves: bool) {
+    fn switch(
+        &mut self,
+        test: &Expression,
+        cases: &[(Statement, Writes)],
+        writes: &Writes,
+        leaves: bool,
+    ) {
         self.value(test);
         self.forget(writes);
         self.jumps += 1;

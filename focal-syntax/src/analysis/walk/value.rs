@@ -36,28 +36,49 @@ impl Walker<'_, '_> {
     /// What the kernel's parameter holds at its start. The device checks its type, so that is never in doubt.
     pub(super) fn parameter(&mut self, param: usize) -> Value {
         let variable = &self.frame.body.variables[param];
-        let (ty, name) = (variable.ty, self.library.symbols.text(variable.name).to_owned());
+        let (ty, name) = (
+            variable.ty,
+            self.library.symbols.text(variable.name).to_owned(),
+        );
         match (ty.shape, self.scope.target(ty)) {
             (Shape::Image(_), _) => Value::Image(param),
             (Shape::Pointer(_), Some(target)) => self.buffer(param, target),
-            _ => self.argument(Argument { param, offset: 0, ty, name }),
+            _ => self.argument(Argument {
+                param,
+                offset: 0,
+                ty,
+                name,
+            }),
         }
     }
 
     fn argument(&mut self, argument: Argument) -> Value {
-        let Argument { param, offset, ty, ref name } = argument;
+        let Argument {
+            param,
+            offset,
+            ty,
+            ref name,
+        } = argument;
         let scalar = self.scope.scalar(ty);
         let mut integer = |scalar: Scalar, lane: u64, suffix: &str| {
-            let id = self
-                .terms
-                .intern(Term::Argument(param, offset + lane * scalar.size(), scalar), range(scalar));
-            Integer { id: self.terms.labelled(id, || format!("{name}{suffix}")), scalar }
+            let id = self.terms.intern(
+                Term::Argument(param, offset + lane * scalar.size(), scalar),
+                range(scalar),
+            );
+            Integer {
+                id: self.terms.labelled(id, || format!("{name}{suffix}")),
+                scalar,
+            }
         };
         match (ty.shape, scalar) {
             (_, Some(scalar)) if !scalar.is_float() => Value::Integer(integer(scalar, 0, "")),
             (Shape::Vector(scalar, lanes @ ..=4), _) if !scalar.is_float() => {
                 let suffixes = (0..lanes.into()).zip([".x", ".y", ".z", ".w"]);
-                Value::Lanes(suffixes.map(|(lane, suffix)| integer(scalar, lane, suffix)).collect())
+                Value::Lanes(
+                    suffixes
+                        .map(|(lane, suffix)| integer(scalar, lane, suffix))
+                        .collect(),
+                )
             }
             (Shape::Record(_), _) => Value::Record(Rc::new(argument)),
             _ => Value::Unknown,
@@ -67,13 +88,23 @@ impl Walker<'_, '_> {
     pub(super) fn member_of(&mut self, whole: Value, member: Sym) -> Value {
         let text = self.library.symbols.text(member);
         match whole {
-            Value::Record(whole) if let Some((ty, offset)) = self.scope.member(whole.ty, member) => {
+            Value::Record(whole)
+                if let Some((ty, offset)) = self.scope.member(whole.ty, member) =>
+            {
                 let (offset, name) = (whole.offset + offset, format!("{}.{text}", whole.name));
-                self.argument(Argument { param: whole.param, offset, ty, name })
+                self.argument(Argument {
+                    param: whole.param,
+                    offset,
+                    ty,
+                    name,
+                })
             }
             Value::Lanes(lanes) => {
                 let names = [["x", "s0"], ["y", "s1"], ["z", "s2"], ["w", "s3"]];
-                let lane = names.iter().zip(&*lanes).find(|(names, _)| names.contains(&text));
+                let lane = names
+                    .iter()
+                    .zip(&*lanes)
+                    .find(|(names, _)| names.contains(&text));
                 lane.map_or(Value::Unknown, |(_, &lane)| Value::Integer(lane))
             }
             other => self.lose(other),
@@ -117,9 +148,16 @@ impl Walker<'_, '_> {
     pub(super) fn either(&mut self, condition: Id, a: Value, b: Value) -> Value {
         match (a, b) {
             (Value::Integer(a), Value::Integer(b)) => {
-                let scalar = if a.scalar == b.scalar { a.scalar } else { common_type(a.scalar, b.scalar) };
+                let scalar = if a.scalar == b.scalar {
+                    a.scalar
+                } else {
+                    common_type(a.scalar, b.scalar)
+                };
                 let (a, b) = (self.terms.cast(a, scalar), self.terms.cast(b, scalar));
-                Value::Integer(Integer { id: self.terms.select(condition, a.id, b.id), scalar })
+                Value::Integer(Integer {
+                    id: self.terms.select(condition, a.id, b.id),
+                    scalar,
+                })
             }
             (Value::Pointer(a), Value::Pointer(b)) if a.differs_only_in_index(&b) => {
                 Value::Pointer(Rc::new(Address {

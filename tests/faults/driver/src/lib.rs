@@ -88,7 +88,11 @@ impl State {
     }
 
     fn count(&mut self, handle: usize, change: isize) {
-        match self.references.remove(&handle).map(|held| held.saturating_add_signed(change)) {
+        match self
+            .references
+            .remove(&handle)
+            .map(|held| held.saturating_add_signed(change))
+        {
             Some(0) => {}
             Some(held) => drop(self.references.insert(handle, held)),
             None => self.report.strays += 1,
