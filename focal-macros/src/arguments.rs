@@ -9,6 +9,7 @@ use syn::spanned::Spanned;
 use syn::{Ident, LitStr, Token, bracketed, parenthesized, token};
 
 use crate::builtin::Builtin;
+use crate::crate_option;
 use crate::problems::{Problems, unknown_option};
 
 /// Each option, and how it is written.
@@ -138,7 +139,7 @@ impl Arguments {
                     }
                 }
             }
-            "crate" => self.runtime = Some(runtime_path(input)?),
+            "crate" => self.runtime = Some(crate_option::parse(input)?),
             _ if input.is_empty() || input.peek(Token![,]) => self.strict = true,
             _ => return Err(input.error("takes no value")),
         }
@@ -266,15 +267,6 @@ impl Arguments {
             return None;
         }
         Some(name)
-    }
-}
-
-/// The value of a `crate` option, which may be quoted, as serde's is.
-pub(crate) fn runtime_path(input: ParseStream) -> syn::Result<syn::Path> {
-    if input.peek(LitStr) {
-        input.parse::<LitStr>()?.parse()
-    } else {
-        input.call(syn::Path::parse_mod_style)
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod arguments;
 mod builtin;
+mod crate_option;
 mod derive;
 mod expand;
 mod files;

@@ -8,15 +8,18 @@ use crate::generics::{Generic, Generics};
 const DATA: &str = "__rt::ClType + ::core::cmp::PartialEq + ::core::fmt::Debug";
 
 pub(super) fn write_traits(out: &mut String, generics: &Generics) {
-    let mut sealed = Vec::new();
     for generic in &generics.all {
         write_trait(out, generic);
-        for choice in &generic.choices {
-            if !sealed.contains(choice) {
-                sealed.push(*choice);
-                emit!(*out, "impl __focal::Sealed for {} {{}}", path(*choice));
-            }
-        }
+    }
+}
+
+/// Writes the supertraits that keep users from implementing the generic types' traits.
+///
+/// Each generic type has its own, or a choice of one could implement the trait of another. They are
+/// `unsafe`, because the user's items in the module can name them.
+pub(super) fn write_seals(out: &mut String, generics: &Generics) {
+    for Generic { name, .. } in &generics.all {
+        emit!(*out, "pub unsafe trait __Sealed{name} {{}}");
     }
 }
 
@@ -53,7 +56,7 @@ fn write_trait(
         *out,
         "{doc} {ALLOW}
         #[diagnostic::on_unimplemented(message = {message:?}, label = {label:?})]
-        pub trait {name}: {DATA} + ::core::default::Default + __focal::Sealed {{
+        pub trait {name}: {DATA} + ::core::default::Default + __focal::__Sealed{name} {{
             #[doc(hidden)] const __INDEX: ::core::primitive::usize;
             #[doc(hidden)] type __Select<{options}>: {DATA};"
     );
@@ -69,7 +72,8 @@ fn write_trait(
     for (index, choice) in choices.iter().enumerate() {
         emit!(
             *out,
-            "impl {name} for {} {{
+            "unsafe impl __focal::__Sealed{name} for {0} {{}}
+            impl {name} for {0} {{
                 const __INDEX: ::core::primitive::usize = {index};
                 type __Select<{options}> = T{index};",
             path(*choice)

@@ -122,9 +122,7 @@ pub(crate) fn module(
         out,
         "{ALLOW} mod __focal {{ pub(super) use super::{{{types_module} as types {traits}}};"
     );
-    if !traits.is_empty() {
-        emit!(out, "pub trait Sealed {{}}");
-    }
+    generic::write_seals(&mut out, input.generics);
     if !input.arguments.host_types.is_empty() {
         emit!(out, "pub(super) use super::__host as host;");
     }

@@ -128,7 +128,7 @@ pub(super) fn plain_data(impls: &mut String, parameters: &str, ty: &str, c_type:
         *impls,
         "unsafe impl{parameters} __rt::__private::bytemuck::Zeroable for {ty} {{}}
         unsafe impl{parameters} __rt::__private::bytemuck::Pod for {ty} {{}}
-        impl{parameters} __rt::ClType for {ty} {{ const C_TYPE: __rt::__private::CType = {c_type}; }}"
+        unsafe impl{parameters} __rt::ClType for {ty} {{ const C_TYPE: __rt::__private::CType = {c_type}; }}"
     );
 }
 

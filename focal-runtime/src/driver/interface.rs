@@ -1,6 +1,10 @@
-//! How rustc checks a kernel against an interface: a kernel's parameters as types, and what fits each.
+//! The types with which rustc checks a kernel, and each launch of it, against an interface.
 //!
-//! A list of parameters is `(First, (Second, ()))`. rustc shows these types to users, so the common ones are plain:
+//! The code that `#[cl_interface]` generates has no `unsafe`, because users can reach its private
+//! fields and can change what its names mean. All the checks that safety needs are in this file.
+//!
+//! A list of a kernel's parameters is `(First, (Second, ()))`. rustc shows these types to users, so
+//! the common ones are plain:
 //!
 //! | Parameter | Type |
 //! |---|---|
@@ -10,17 +14,21 @@
 //! | `void`, as a pointee | `c_void` |
 //! | `sampler_t`; an image | `Sampler`; `ImageParam<Shape, Access>` |
 //!
+//! A list of an interface's arguments grows at its end, so it is `(((), First), Second)`. No trait
+//! recurses over a list, because a long list would pass rustc's recursion limit.
+//!
 //! The traits are `unsafe` because a launch passes the driver whatever they accept.
 
 use std::ffi::c_void;
+use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
 use crate::__private::{Arg, Launch};
 use crate::shape::Shape;
 use crate::{
-    Access, Buffer, ClType, Image, Kernel, Local, Pixel, ReadOnly, ReadWrite, Readable, Sampler,
-    Writable, WriteOnly,
+    Access, Buffer, ClType, Event, Image, Kernel, Local, Pixel, Queue, Range, ReadOnly, ReadWrite,
+    Readable, Result, Sampler, WorkSize, Writable, WriteOnly,
 };
 
 /// An image parameter of the shape `S`, with the access `A`.
@@ -34,7 +42,8 @@ pub struct ImageParam<S, A>(PhantomData<(S, A)>);
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a kernel that is safe to launch",
     label = "expected a kernel of a `#[cl_kernels]` module",
-    note = "in a `strict` module, a kernel that is unsafe to launch goes in as `&unsafe {{ kernel.trusted() }}`"
+    note = "in a `strict` module, a kernel that is unsafe to launch goes in as \
+            `&unsafe {{ kernel.trusted() }}`"
 )]
 pub unsafe trait Takes<P: ?Sized>: Deref<Target = Kernel> {}
 
@@ -44,7 +53,7 @@ pub struct Trusted<P: ?Sized>(Kernel, PhantomData<P>);
 impl<P: ?Sized> Trusted<P> {
     /// # Safety
     ///
-    /// That of implementing [`Takes<P>`] for `kernel`.
+    /// `P` describes `kernel`, which may be launched from safe code.
     pub unsafe fn new(kernel: &Kernel) -> Self {
         Self(kernel.clone(), PhantomData)
     }
@@ -61,15 +70,27 @@ impl<P: ?Sized> Deref for Trusted<P> {
 // SAFETY: the caller of `new` promised it.
 unsafe impl<P: ?Sized> Takes<P> for Trusted<P> {}
 
-/// Whatever can be passed to a kernel.
+/// A type that can be passed to a kernel.
+///
+/// # Safety
+///
+/// `arg` returns an argument of the kind and the type that `Self` stands for.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can't be passed to a kernel",
     label = "expected a `ClType`, `&Buffer<T>`, `Local<T>`, or a reference to an image or a sampler"
 )]
-pub trait Argument {
-    /// It, with its type erased.
+pub unsafe trait Argument {
+    /// The argument, without its type.
     fn arg(&self) -> Arg<'_>;
+
+    /// The argument, for an [`ArgumentList`].
+    fn typed(&self) -> TypedArg<'_, Self> {
+        TypedArg(self.arg(), PhantomData)
+    }
 }
+
+/// An [`Arg`] that was made from an `A`.
+pub struct TypedArg<'a, A: ?Sized>(Arg<'a>, PhantomData<&'a A>);
 
 /// An argument for the parameter `P`.
 ///
@@ -78,18 +99,36 @@ pub trait Argument {
 /// A generated `launch` would accept it for that parameter.
 pub unsafe trait Fits<P>: Argument {}
 
-/// Says how an argument is passed, and then each parameter that it fits, with that case's type parameters.
+/// A parameter that the argument `A` fits.
+///
+/// This is [`Fits`] with its two types exchanged, so that it can be a supertrait of the generated
+/// traits that give each parameter its own error message.
+///
+/// # Safety
+///
+/// `A` implements `Fits<Self>`.
+pub unsafe trait Accepts<A> {}
+
+// SAFETY: the bound says so.
+unsafe impl<P, A: Fits<P>> Accepts<A> for P {}
+
+/// Implements `Argument` for a type, and then `Fits` for each parameter that the type fits.
+/// The square brackets hold the type parameters of each implementation.
 macro_rules! argument {
-    ([$($generics:tt)*] $ty:ty, |$this:ident| $arg:expr; $([$($each:tt)*] $fitting:ty => $param:ty;)*) => {
+    (
+        [$($generics:tt)*] $ty:ty, |$this:ident| $arg:expr;
+        $([$($each:tt)*] $fitting:ty => $param:ty;)*
+    ) => {
+        // SAFETY: each type goes to the constructor of `Arg` that is meant for it.
         #[diagnostic::do_not_recommend]
-        impl<$($generics)*> Argument for $ty {
+        unsafe impl<$($generics)*> Argument for $ty {
             fn arg(&self) -> Arg<'_> {
                 let $this = self;
                 $arg
             }
         }
         $(
-            // SAFETY: the cases are the rows of the table in docs/attribute.md, which `launch` follows too.
+            // SAFETY: a generated `launch` accepts the same cases, which docs/attribute.md lists.
             unsafe impl<$($each)*> Fits<$param> for $fitting {}
         )*
     };
@@ -129,11 +168,11 @@ argument!([S: Shape, P: Pixel, A: Access] &Image<S, P, A>, |image| Arg::image(im
 pub unsafe trait NotEmpty<K> {
     /// The first parameter.
     type First;
-    /// The list of the others. To prove a long one `Sized` would pass rustc's recursion limit.
+    /// The other parameters. Proving that a long list is `Sized` would pass the recursion limit.
     type Rest: ?Sized;
 }
 
-// SAFETY: it is.
+// SAFETY: the list is this pair.
 #[diagnostic::do_not_recommend]
 unsafe impl<K, First, Rest: ?Sized> NotEmpty<K> for (First, Rest) {
     type First = First;
@@ -141,21 +180,26 @@ unsafe impl<K, First, Rest: ?Sized> NotEmpty<K> for (First, Rest) {
 }
 
 /// A list of parameters that is short enough to be written as a tuple.
+///
+/// # Safety
+///
+/// `Tuple` has the same parameters in the same order.
 #[diagnostic::on_unimplemented(
     message = "the kernel has more than 32 parameters after those of the interface"
 )]
-pub trait Short {
-    /// The same parameters, side by side.
+pub unsafe trait Short {
+    /// The parameters as a flat tuple.
     type Tuple;
 }
 
-/// A tuple of the kernel `K`'s last parameters, which the tuple `A` has an argument for each of.
+/// A tuple of the kernel `K`'s last parameters. The tuple `A` has an argument for each of them.
 ///
 /// # Safety
 ///
 /// `store` stores exactly one fitting argument for each.
 #[diagnostic::on_unimplemented(
-    message = "these arguments don't fit the parameters that `{K}` has after those of the interface",
+    message = "these arguments don't fit the parameters that `{K}` has after those of the \
+               interface",
     label = "the kernel declares `{Self}`, and the arguments are `{A}`",
     note = "pass a tuple with one argument for each, such as `()`, `(2.0,)` or `(2.0, &buffer)`"
 )]
@@ -173,11 +217,13 @@ macro_rules! list {
     ($first:ident $($rest:ident)*) => { ($first, list!($($rest)*)) };
 }
 
-/// Implements `Short` and `Further` for these pairs of an argument and a parameter, and for each fewer.
+/// Implements `Short` and `Further` for these pairs of an argument and a parameter, and then for
+/// each shorter list of them.
 macro_rules! tuples {
     ($($A:ident $P:ident)*) => {
+        // SAFETY: the list and the tuple are built from the same parameters.
         #[diagnostic::do_not_recommend]
-        impl<$($P),*> Short for list!($($P)*) {
+        unsafe impl<$($P),*> Short for list!($($P)*) {
             type Tuple = ($($P,)*);
         }
 
@@ -186,7 +232,8 @@ macro_rules! tuples {
         unsafe impl<K, $($A: Fits<$P>, $P),*> Further<K, ($($A,)*)> for ($($P,)*) {
             #[allow(non_snake_case)]
             unsafe fn store(kernel: &Kernel, ($($A,)*): ($($A,)*)) -> Launch {
-                // SAFETY: each argument fits its parameter, and the caller says that those are the kernel's last.
+                // SAFETY: each argument fits its parameter, and the caller promises that those
+                // are the kernel's last parameters.
                 unsafe { Launch::new(kernel, 0_usize, &[$($A.arg()),*]) }
             }
         }
@@ -198,7 +245,129 @@ macro_rules! tuples {
 }
 
 tuples! {
-    A1 P1 A2 P2 A3 P3 A4 P4 A5 P5 A6 P6 A7 P7 A8 P8 A9 P9 A10 P10 A11 P11 A12 P12 A13 P13 A14 P14 A15 P15 A16 P16
-    A17 P17 A18 P18 A19 P19 A20 P20 A21 P21 A22 P22 A23 P23 A24 P24 A25 P25 A26 P26 A27 P27 A28 P28 A29 P29
-    A30 P30 A31 P31 A32 P32
+    A1 P1 A2 P2 A3 P3 A4 P4 A5 P5 A6 P6 A7 P7 A8 P8
+    A9 P9 A10 P10 A11 P11 A12 P12 A13 P13 A14 P14 A15 P15 A16 P16
+    A17 P17 A18 P18 A19 P19 A20 P20 A21 P21 A22 P22 A23 P23 A24 P24
+    A25 P25 A26 P26 A27 P27 A28 P28 A29 P29 A30 P30 A31 P31 A32 P32
+}
+
+/// A check of the kernel `K` against an interface, one parameter at a time.
+///
+/// The arguments `Leading` fit the parameters that were checked so far, and `Rest` lists the others.
+pub struct Matching<'a, K, Leading, Rest: ?Sized> {
+    kernel: &'a Kernel,
+    types: PhantomData<(K, Leading, Rest)>,
+}
+
+impl<'a, K: Takes<All>, All: ?Sized> Matching<'a, K, (), All> {
+    /// Starts before the kernel's first parameter.
+    pub fn new(kernel: &'a K) -> Self {
+        Self {
+            kernel,
+            types: PhantomData,
+        }
+    }
+}
+
+impl<'a, K, Leading, Rest: ?Sized> Matching<'a, K, Leading, Rest> {
+    /// Checks that an `A` fits the next parameter.
+    pub fn parameter<A>(self) -> Matching<'a, K, (Leading, A), Rest::Rest>
+    where
+        Rest: NotEmpty<K, First: Accepts<A>>,
+    {
+        Matching {
+            kernel: self.kernel,
+            types: PhantomData,
+        }
+    }
+
+    /// Stores a tuple with an argument for each of the remaining parameters.
+    pub fn store<Stored>(self, arguments: Stored) -> TypedLaunch<Leading>
+    where
+        Rest: Short<Tuple: Further<K, Stored>>,
+    {
+        TypedLaunch {
+            // SAFETY: `Rest` is what `parameter` has left of the list that `Takes` vouched for.
+            launch: unsafe { Rest::Tuple::store(self.kernel, arguments) },
+            leading: PhantomData,
+        }
+    }
+}
+
+/// A launch that has stored its last arguments, and takes the list `Leading` for the first ones.
+///
+/// It is covariant, so a list with a `&'static Buffer<T>` takes a reference of any lifetime.
+pub struct TypedLaunch<Leading> {
+    launch: Launch,
+    leading: PhantomData<fn() -> Leading>,
+}
+
+impl<Leading> TypedLaunch<Leading> {
+    /// Enqueues the kernel with the `leading` arguments, and then the stored ones.
+    pub fn launch<const CAPACITY: usize>(
+        &self,
+        queue: &Queue,
+        after: &[&Event],
+        range: impl WorkSize,
+        leading: &ArgumentList<'_, Leading, CAPACITY>,
+    ) -> Result<Event> {
+        let range = Some(Range::of(range));
+        let leading = &leading.args[..leading.len];
+        // SAFETY: `leading` has one argument of each type in `Leading`. `Matching` has checked that
+        // these types fit the parameters before the stored ones.
+        unsafe { self.launch.launch(queue, after, range, leading) }
+    }
+
+    /// The kernel.
+    pub fn kernel(&self) -> &Kernel {
+        self.launch.kernel()
+    }
+}
+
+impl<Leading> Clone for TypedLaunch<Leading> {
+    fn clone(&self) -> Self {
+        Self {
+            launch: self.launch.clone(),
+            leading: PhantomData,
+        }
+    }
+}
+
+impl<Leading> fmt::Debug for TypedLaunch<Leading> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.launch.fmt(f)
+    }
+}
+
+/// One argument of each type in the list `Types`. They are on the stack, as a launch must not
+/// allocate.
+pub struct ArgumentList<'a, Types, const CAPACITY: usize> {
+    args: [Arg<'a>; CAPACITY],
+    len: usize,
+    types: PhantomData<fn() -> Types>,
+}
+
+impl<const CAPACITY: usize> ArgumentList<'_, (), CAPACITY> {
+    /// A list with no arguments.
+    #[inline]
+    pub fn empty() -> Self {
+        Self {
+            args: [Arg::value(&0_u8); CAPACITY],
+            len: 0,
+            types: PhantomData,
+        }
+    }
+}
+
+impl<'a, Types, const CAPACITY: usize> ArgumentList<'a, Types, CAPACITY> {
+    /// Adds an argument at the end. It panics if the list is full.
+    #[inline]
+    pub fn and<A>(mut self, argument: TypedArg<'a, A>) -> ArgumentList<'a, (Types, A), CAPACITY> {
+        self.args[self.len] = argument.0;
+        ArgumentList {
+            args: self.args,
+            len: self.len + 1,
+            types: PhantomData,
+        }
+    }
 }

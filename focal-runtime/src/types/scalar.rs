@@ -6,8 +6,10 @@ use super::{ClType, describe::CType};
 
 macro_rules! builtin {
     ($($rust:ty = $c:literal),*) => {$(
+        // SAFETY: the type has the layout of the OpenCL C type that is named.
+        #[allow(unsafe_code)]
         #[diagnostic::do_not_recommend]
-        impl ClType for $rust {
+        unsafe impl ClType for $rust {
             const C_TYPE: CType = CType::Builtin($c);
         }
     )*};

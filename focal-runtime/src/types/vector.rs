@@ -141,8 +141,10 @@ macro_rules! vector {
             }
         }
 
+        // SAFETY: the type has the layout of the OpenCL C type that is named.
+        #[allow(unsafe_code)]
         #[diagnostic::do_not_recommend]
-        impl ClType for $name {
+        unsafe impl ClType for $name {
             const C_TYPE: CType = CType::Builtin(concat!($c, $n));
         }
 
