@@ -6,10 +6,13 @@
 
 mod analysis;
 mod bind;
+#[doc(hidden)]
+pub mod bounds;
 mod checks;
 mod comments;
 mod diagnostic;
 mod embed;
+mod integer;
 mod lex;
 mod limits;
 mod model;

@@ -1,7 +1,8 @@
 //! C's operators and OpenCL's work-item functions, as terms.
 
-use super::term::{Id, Operator, Query, Term, Terms};
+use super::term::{Id, Query, Term, Terms};
 use crate::Scalar;
+use crate::integer::operation::Operation;
 use crate::parse::{common_type, is_comparison, range, wrap};
 use crate::symbols::{self as s, Sym};
 
@@ -30,19 +31,19 @@ impl Terms {
     /// A binary operator other than `&&` and `||`, on the integers of mathematics.
     pub(super) fn operate(&mut self, operator: Sym, a: Id, b: Id) -> Id {
         let (operator, a, b, is_negated) = match operator {
-            s::LT | s::GE => (Operator::Less, a, b, operator == s::GE),
-            s::GT | s::LE => (Operator::Less, b, a, operator == s::LE),
-            s::EQ | s::NE => (Operator::Equal, a, b, operator == s::NE),
-            s::PLUS => (Operator::Add, a, b, false),
-            s::MINUS => (Operator::Sub, a, b, false),
-            s::STAR => (Operator::Mul, a, b, false),
-            s::SLASH => (Operator::Div, a, b, false),
-            s::PERCENT => (Operator::Rem, a, b, false),
-            s::SHL => (Operator::Shl, a, b, false),
-            s::SHR => (Operator::Shr, a, b, false),
-            s::AMP => (Operator::And, a, b, false),
-            s::PIPE => (Operator::Or, a, b, false),
-            _ => (Operator::Xor, a, b, false),
+            s::LT | s::GE => (Operation::Less, a, b, operator == s::GE),
+            s::GT | s::LE => (Operation::Less, b, a, operator == s::LE),
+            s::EQ | s::NE => (Operation::Equal, a, b, operator == s::NE),
+            s::PLUS => (Operation::Add, a, b, false),
+            s::MINUS => (Operation::Sub, a, b, false),
+            s::STAR => (Operation::Mul, a, b, false),
+            s::SLASH => (Operation::Div, a, b, false),
+            s::PERCENT => (Operation::Rem, a, b, false),
+            s::SHL => (Operation::Shl, a, b, false),
+            s::SHR => (Operation::Shr, a, b, false),
+            s::AMP => (Operation::And, a, b, false),
+            s::PIPE => (Operation::Or, a, b, false),
+            _ => (Operation::Xor, a, b, false),
         };
         let result = self.binary(operator, a, b);
         if is_negated { self.not(result) } else { result }
@@ -100,7 +101,7 @@ impl Terms {
 
     /// `whole % d`, if `product` is `whole / d * d`. Both are unreduced.
     fn remainder(&mut self, whole: Id, product: Id, scalar: Scalar) -> Option<Id> {
-        let Term::Binary(Operator::Mul, a, b) = self[product].term else {
+        let Term::Binary(Operation::Mul, a, b) = self[product].term else {
             return None;
         };
         [(a, b), (b, a)].into_iter().find_map(|(quotient, factor)| {
@@ -108,14 +109,14 @@ impl Terms {
                 Term::Wrap(inner, own) if own == scalar => inner,
                 _ => quotient,
             };
-            let Term::Binary(Operator::Div, dividend, divisor) = self[quotient].term else {
+            let Term::Binary(Operation::Div, dividend, divisor) = self[quotient].term else {
                 return None;
             };
             let is_same = (
                 self.unreduced(dividend, scalar),
                 self.unreduced(divisor, scalar),
             ) == (whole, factor);
-            is_same.then(|| self.binary(Operator::Rem, dividend, divisor))
+            is_same.then(|| self.binary(Operation::Rem, dividend, divisor))
         })
     }
 
@@ -123,7 +124,7 @@ impl Terms {
         let scalar = common_type(a.scalar, a.scalar);
         // OpenCL takes the count modulo the width.
         let mask = self.number(i128::from(scalar.size()) * 8 - 1);
-        let count = self.binary(Operator::And, count.id, mask);
+        let count = self.binary(Operation::And, count.id, mask);
         let id = self.operate(operator, a.id, count);
         Integer {
             id: self.convert(id, scalar),
@@ -144,20 +145,20 @@ impl Terms {
                     self.work_item("global_size", d)?,
                     self.work_item("local_size", d)?,
                 );
-                self.binary(Operator::Div, items, side)
+                self.binary(Operation::Div, items, side)
             }
             "local_id" | "group_id" => {
                 let (id, first) = (
                     self.work_item("global_id", d)?,
                     self.work_item("global_offset", d)?,
                 );
-                let place = self.intern(Term::Binary(Operator::Sub, id, first), IDS);
+                let place = self.intern(Term::Binary(Operation::Sub, id, first), IDS);
                 let side = self.work_item("local_size", d)?;
                 self.binary(
                     if name == "local_id" {
-                        Operator::Rem
+                        Operation::Rem
                     } else {
-                        Operator::Div
+                        Operation::Div
                     },
                     place,
                     side,

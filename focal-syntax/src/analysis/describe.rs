@@ -1,7 +1,8 @@
 //! Uses as conditions that people can read. C's conversions are left out.
 
-use super::term::{Id, Operator, Term, Terms};
+use super::term::{Id, Term, Terms};
 use super::uses::{Reach, Use};
+use crate::integer::operation::Operation;
 use crate::parse::precedence;
 use crate::symbols::{self as s, Sym};
 
@@ -59,8 +60,8 @@ impl Text<'_> {
             (_, Term::Number(value)) => self.out += &value.to_string(),
             (_, Term::Wrap(inner, _) | Term::Fit(inner, ..)) => self.term(inner, least),
             (_, Term::Not(inner)) => match terms[inner].term {
-                Term::Binary(Operator::Less, a, b) => self.infix(a, (s::GE, " >= "), b, least),
-                Term::Binary(Operator::Equal, a, b) => self.infix(a, (s::NE, " != "), b, least),
+                Term::Binary(Operation::Less, a, b) => self.infix(a, (s::GE, " >= "), b, least),
+                Term::Binary(Operation::Equal, a, b) => self.infix(a, (s::NE, " != "), b, least),
                 _ => self.list(&[("!", inner)], "", ATOM),
             },
             (_, Term::Select(test, a, b)) => {
@@ -68,22 +69,22 @@ impl Text<'_> {
             }
             (_, Term::Binary(operator, a, b)) => {
                 let sign = match operator {
-                    Operator::Max if terms.are_conditions(a, b) => (s::OR, " || "),
-                    Operator::Min if terms.are_conditions(a, b) => (s::AND, " && "),
-                    Operator::Max => return self.list(&[("max(", a), (", ", b)], ")", 0),
-                    Operator::Min => return self.list(&[("min(", a), (", ", b)], ")", 0),
-                    Operator::Or => (s::PIPE, " | "),
-                    Operator::Xor => (s::CARET, " ^ "),
-                    Operator::And => (s::AMP, " & "),
-                    Operator::Equal => (s::EQ, " == "),
-                    Operator::Less => (s::LT, " < "),
-                    Operator::Shl => (s::SHL, " << "),
-                    Operator::Shr => (s::SHR, " >> "),
-                    Operator::Add => (s::PLUS, " + "),
-                    Operator::Sub => (s::MINUS, " - "),
-                    Operator::Mul => (s::STAR, " * "),
-                    Operator::Div => (s::SLASH, " / "),
-                    Operator::Rem => (s::PERCENT, " % "),
+                    Operation::Max if terms.are_conditions(a, b) => (s::OR, " || "),
+                    Operation::Min if terms.are_conditions(a, b) => (s::AND, " && "),
+                    Operation::Max => return self.list(&[("max(", a), (", ", b)], ")", 0),
+                    Operation::Min => return self.list(&[("min(", a), (", ", b)], ")", 0),
+                    Operation::Or => (s::PIPE, " | "),
+                    Operation::Xor => (s::CARET, " ^ "),
+                    Operation::And => (s::AMP, " & "),
+                    Operation::Equal => (s::EQ, " == "),
+                    Operation::Less => (s::LT, " < "),
+                    Operation::Shl => (s::SHL, " << "),
+                    Operation::Shr => (s::SHR, " >> "),
+                    Operation::Add => (s::PLUS, " + "),
+                    Operation::Sub => (s::MINUS, " - "),
+                    Operation::Mul => (s::STAR, " * "),
+                    Operation::Div => (s::SLASH, " / "),
+                    Operation::Rem => (s::PERCENT, " % "),
                 };
                 self.infix(a, sign, b, least);
             }

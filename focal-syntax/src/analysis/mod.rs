@@ -1,14 +1,14 @@
 //! What a kernel's body and comment say about its launches.
 //!
 //! A body becomes a tree (`body`), which is run on formulas (`walk`, `term`). That gives the uses of its parameters
-//! (`uses`), which are written for the runtime (`encode`) and for people (`describe`).
+//! (`uses`), which are written for the runtime (`lower`) and for people (`describe`).
 
 mod arithmetic;
 mod body;
 mod built_ins;
 mod contract;
 mod describe;
-mod encode;
+mod lower;
 mod split;
 mod term;
 mod uses;
@@ -21,6 +21,7 @@ use term::Terms;
 use walk::Library;
 
 use crate::bind::Evaluated;
+use crate::bounds::encode::SPLIT;
 use crate::parse::{Function, Scope};
 use crate::preprocess::Output;
 use crate::source::{Fault, Sources};
@@ -59,7 +60,7 @@ impl<'a> Analysis<'a> {
         scope: &mut Scope,
     ) -> Vec<Fault> {
         if self.splitter.is_splittable(index, scope) {
-            kernel.facts.push_str("split\n");
+            kernel.facts.extend([SPLIT, "\n"]);
         }
         let mut faults = vec![];
         let contracts = self.contracts.of(&self.functions[index], kernel, scope);
@@ -79,7 +80,7 @@ impl<'a> Analysis<'a> {
             .library
             .uses(index, kernel.params.len(), scope, &mut terms);
         let certain = uses.take_certain(&terms);
-        for unchecked in encode::write_uses(&certain, &terms, &mut kernel.facts) {
+        for unchecked in lower::write_uses(&certain, &terms, &mut kernel.facts) {
             uses.lose(unchecked.param);
         }
         let mut rest = &certain[..];
@@ -115,7 +116,7 @@ impl<'a> Analysis<'a> {
 }
 
 fn declare(kernel: &mut Kernel, contract: &Contract) {
-    kernel.facts.extend([&contract.encoded, "\n"]);
+    kernel.facts.push_str(&contract.encoded);
     for &param in &contract.lengths {
         if let ParamKind::Pointer(pointer) = &mut kernel.params[param].kind {
             pointer.bound = Bound::Declared;

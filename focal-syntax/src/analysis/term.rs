@@ -3,6 +3,7 @@
 //! Their arithmetic is that of mathematics: C's limits are terms of their own. A condition is 0 or 1.
 
 use crate::Scalar;
+use crate::integer::operation::Operation;
 use crate::parse::{range, wrap};
 
 /// An index into [`Terms`].
@@ -30,7 +31,7 @@ pub(super) enum Term {
     Macro(i128),
     /// Something that only running the kernel would tell.
     Opaque,
-    Binary(Operator, Id, Id),
+    Binary(Operation, Id, Id),
     Not(Id),
     Select(Id, Id, Id),
     /// A conversion to a type, modulo its range.
@@ -48,25 +49,6 @@ pub(super) enum Query {
     GlobalOffset,
     LocalSize,
     WorkDim,
-}
-
-/// Division rounds towards zero, and a shift to the right rounds down.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Operator {
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Rem,
-    Shl,
-    Shr,
-    And,
-    Or,
-    Xor,
-    Min,
-    Max,
-    Less,
-    Equal,
 }
 
 pub(super) struct Node {
@@ -201,10 +183,10 @@ impl Terms {
         self.lies_in(a, (0, 1)) && self.lies_in(b, (0, 1))
     }
 
-    pub(super) fn binary(&mut self, operator: Operator, a: Id, b: Id) -> Id {
-        use Operator::*;
+    pub(super) fn binary(&mut self, operator: Operation, a: Id, b: Id) -> Id {
+        use Operation::*;
         if let (Some(a), Some(b)) = (self.as_number(a), self.as_number(b))
-            && let Some(value) = fold(operator, a, b)
+            && let Some(value) = operator.apply(a, b)
         {
             return self.number(value);
         }
@@ -238,7 +220,7 @@ impl Terms {
         if self.lies_in(id, (0, 1)) {
             return id;
         }
-        let is_zero = self.binary(Operator::Equal, id, ZERO);
+        let is_zero = self.binary(Operation::Equal, id, ZERO);
         self.not(is_zero)
     }
 
@@ -253,7 +235,7 @@ impl Terms {
     pub(super) fn all(&mut self, conditions: &[Id]) -> Id {
         conditions
             .iter()
-            .fold(TRUE, |all, &next| self.binary(Operator::Min, all, next))
+            .fold(TRUE, |all, &next| self.binary(Operation::Min, all, next))
     }
 
     pub(super) fn select(&mut self, condition: Id, a: Id, b: Id) -> Id {
@@ -284,25 +266,5 @@ impl Terms {
         } else {
             self.intern(Term::Fit(id, range.0, range.1), range)
         }
-    }
-}
-
-fn fold(operator: Operator, a: i128, b: i128) -> Option<i128> {
-    let count = || u32::try_from(b).ok().filter(|&count| count < 127);
-    match operator {
-        Operator::Add => a.checked_add(b),
-        Operator::Sub => a.checked_sub(b),
-        Operator::Mul => a.checked_mul(b),
-        Operator::Div => a.checked_div(b),
-        Operator::Rem => a.checked_rem(b),
-        Operator::Shl => a.checked_mul(1 << count()?),
-        Operator::Shr => Some(a >> count()?),
-        Operator::And => Some(a & b),
-        Operator::Or => Some(a | b),
-        Operator::Xor => Some(a ^ b),
-        Operator::Min => Some(a.min(b)),
-        Operator::Max => Some(a.max(b)),
-        Operator::Less => Some((a < b).into()),
-        Operator::Equal => Some((a == b).into()),
     }
 }

@@ -1,11 +1,12 @@
 //! The condition of one contract. Its operators are C's, on integers that don't overflow.
 
 use std::collections::HashMap;
-use std::fmt::Write;
 
-use crate::analysis::encode::Line;
-use crate::analysis::term::{Id, Operator, Term, Terms, ZERO};
+use crate::analysis::lower::FormulaBuilder;
+use crate::analysis::term::{Id, Term, Terms, ZERO};
 use crate::bind::Evaluated;
+use crate::bounds::formula::{self, Claim};
+use crate::integer::operation::Operation;
 use crate::lex::lex;
 use crate::parse::{
     Meaning, Parsed, Scope, Value, integer_literal, is_comparison, precedence, range,
@@ -96,25 +97,24 @@ pub(super) fn read(
     } else if !is_condition {
         return Err(reader.unexpected("a comparison such as `>=`"));
     }
-    let (mut line, text) = (Line::default(), spell(&tokens, symbols));
-    line.text += if reader.is_fragile {
-        "requires_unless_defines"
+    let text = spell(&tokens, symbols);
+    let origin = if reader.is_fragile {
+        formula::Origin::FragileContract
     } else {
-        "requires"
+        formula::Origin::Contract
     };
-    let step = line.step(holds, &reader.terms);
-    _ = write!(line.text, ";holds {step} {text}");
-    for (id, label) in &reader.shown {
-        let step = line.step(*id, &reader.terms);
-        _ = write!(line.text, ";show {step} {label}");
+    let mut builder = FormulaBuilder::new(origin, &reader.terms);
+    let mut fits = builder.claim(holds, &Claim::Holds(text.clone()));
+    for (id, label) in reader.shown {
+        fits &= builder.claim(id, &Claim::Show(label));
     }
-    if !line.fits() || reader.terms[holds].is_opaque {
+    if !fits {
         return Err(too_long());
     }
     Ok(Contract {
         text,
         lengths: reader.lengths,
-        encoded: line.text,
+        encoded: builder.finish(),
     })
 }
 
@@ -178,9 +178,9 @@ impl Reader<'_> {
                 let (a, b) = (self.terms.truth(left), self.terms.truth(right));
                 self.terms.binary(
                     if operator == s::AND {
-                        Operator::Min
+                        Operation::Min
                     } else {
-                        Operator::Max
+                        Operation::Max
                     },
                     a,
                     b,
@@ -206,11 +206,11 @@ impl Reader<'_> {
             }
             (_, s::NOT) => {
                 let (operand, _) = self.operand()?;
-                return Ok((self.terms.binary(Operator::Equal, operand, ZERO), true));
+                return Ok((self.terms.binary(Operation::Equal, operand, ZERO), true));
             }
             (_, s::MINUS) => {
                 let (operand, _) = self.operand()?;
-                return Ok((self.terms.binary(Operator::Sub, ZERO, operand), false));
+                return Ok((self.terms.binary(Operation::Sub, ZERO, operand), false));
             }
             (Kind::Number, _) => {
                 return Ok((
@@ -239,9 +239,9 @@ impl Reader<'_> {
                 self.at -= 1;
                 Some(self.terms.binary(
                     if function == "min" {
-                        Operator::Min
+                        Operation::Min
                     } else {
-                        Operator::Max
+                        Operation::Max
                     },
                     a,
                     b,

@@ -5,8 +5,9 @@ use super::{Frame, Walker};
 use crate::Scalar;
 use crate::analysis::arithmetic::Integer;
 use crate::analysis::built_ins::{conversion, is_atomic, pixel_suffix, transfer};
-use crate::analysis::term::{Operator, Query, Term};
+use crate::analysis::term::{Query, Term};
 use crate::analysis::uses::Reach;
+use crate::integer::operation::Operation;
 use crate::parse::Meaning;
 use crate::symbols::{self as s, Sym};
 
@@ -107,7 +108,7 @@ impl Walker<'_, '_> {
         match (&**arguments, transfer(name)) {
             ([.., offset, Value::Pointer(address)], Some(transfer)) => {
                 if let Some(first) =
-                    self.moved(address, Operator::Add, offset.clone(), transfer.stride)
+                    self.moved(address, Operation::Add, offset.clone(), transfer.stride)
                 {
                     self.touch(&first, transfer.lanes);
                 }
@@ -136,11 +137,11 @@ impl Walker<'_, '_> {
         let is_uniform = operands.iter().all(|operand| operand.scalar == scalar);
         let id = match (name, &*operands) {
             ("get_work_dim", []) => self.terms.intern(Term::Launch(Query::WorkDim, 0), (1, 3)),
-            ("min", [a, b]) if is_uniform => self.terms.binary(Operator::Min, a.id, b.id),
-            ("max", [a, b]) if is_uniform => self.terms.binary(Operator::Max, a.id, b.id),
+            ("min", [a, b]) if is_uniform => self.terms.binary(Operation::Min, a.id, b.id),
+            ("max", [a, b]) if is_uniform => self.terms.binary(Operation::Max, a.id, b.id),
             ("clamp", [value, least, greatest]) if is_uniform => {
-                let raised = self.terms.binary(Operator::Max, value.id, least.id);
-                self.terms.binary(Operator::Min, raised, greatest.id)
+                let raised = self.terms.binary(Operation::Max, value.id, least.id);
+                self.terms.binary(Operation::Min, raised, greatest.id)
             }
             ("mul24", [a, b]) if is_uniform => return self.multiply_24(*a, *b),
             ("mad24", [a, b, c]) if is_uniform => {

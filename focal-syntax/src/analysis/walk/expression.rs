@@ -8,7 +8,8 @@ use super::value::Value;
 use crate::Scalar;
 use crate::analysis::arithmetic::Integer;
 use crate::analysis::body::{Assignment, Expression, Writes};
-use crate::analysis::term::{FALSE, Id, Operator, TRUE};
+use crate::analysis::term::{FALSE, Id, TRUE};
+use crate::integer::operation::Operation;
 use crate::parse::{Shape, Ty};
 use crate::symbols::{self as s, Sym};
 
@@ -101,7 +102,7 @@ impl Walker<'_, '_> {
     fn element(&mut self, [array, index]: &[Expression; 2]) -> Place {
         match (self.value(array), self.value(index)) {
             (Value::Pointer(address), index) | (index, Value::Pointer(address)) => {
-                self.moved(&address, Operator::Add, index, 1).into()
+                self.moved(&address, Operation::Add, index, 1).into()
             }
             _ => Place::Other(Value::Unknown),
         }
@@ -185,10 +186,10 @@ impl Walker<'_, '_> {
             }
             (s::PLUS, Value::Pointer(address), count)
             | (s::PLUS, count, Value::Pointer(address)) => {
-                pointer(self.moved(&address, Operator::Add, count, 1))
+                pointer(self.moved(&address, Operation::Add, count, 1))
             }
             (s::MINUS, Value::Pointer(address), count) => {
-                pointer(self.moved(&address, Operator::Sub, count, 1))
+                pointer(self.moved(&address, Operation::Sub, count, 1))
             }
             (s::MINUS, _, right) => self.lose(right),
             _ => Value::Unknown,
@@ -197,9 +198,9 @@ impl Walker<'_, '_> {
 
     fn logical(&mut self, operator: Sym, operands: &[Expression], writes: &Writes) -> Value {
         let (joint, mut result) = if operator == s::AND {
-            (Operator::Min, TRUE)
+            (Operation::Min, TRUE)
         } else {
-            (Operator::Max, FALSE)
+            (Operation::Max, FALSE)
         };
         let (outer, mut is_opaque) = (self.guards.len(), true);
         self.jumps += 1;

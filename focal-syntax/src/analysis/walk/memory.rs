@@ -5,8 +5,9 @@ use std::rc::Rc;
 use super::Walker;
 use super::value::Value;
 use crate::Scalar;
-use crate::analysis::term::{Id, Operator, ZERO};
+use crate::analysis::term::{Id, ZERO};
 use crate::analysis::uses::Reach;
+use crate::integer::operation::Operation;
 use crate::parse::{Shape, Ty};
 use crate::symbols::Sym;
 
@@ -88,14 +89,14 @@ impl Walker<'_, '_> {
             return id;
         }
         let factor = self.terms.number(factor.into());
-        self.terms.binary(Operator::Mul, id, factor)
+        self.terms.binary(Operation::Mul, id, factor)
     }
 
     /// `address` plus or minus `count` times `stride` of its targets.
     pub(super) fn moved(
         &mut self,
         address: &Address,
-        way: Operator,
+        way: Operation,
         count: Value,
         stride: u8,
     ) -> Option<Address> {
@@ -171,7 +172,7 @@ impl Walker<'_, '_> {
                     self.terms.number((skip / finer).into()),
                 );
                 Reach::Memory {
-                    index: self.terms.binary(Operator::Add, start, rest),
+                    index: self.terms.binary(Operation::Add, start, rest),
                     unit: finer,
                     bytes,
                     element,

@@ -15,8 +15,9 @@ use std::rc::Rc;
 use value::Value;
 
 use super::body::{self, Body, Slot};
-use super::term::{FALSE, Id, Operator, TRUE, Term, Terms};
+use super::term::{FALSE, Id, TRUE, Term, Terms};
 use super::uses::{Reach, Uses};
+use crate::integer::operation::Operation;
 use crate::parse::{Function, Scope};
 use crate::symbols::Symbols;
 use crate::token::Token;
@@ -150,9 +151,9 @@ impl Walker<'_, '_> {
     fn assume(&mut self, condition: Id) {
         let parts = match self.terms[condition].term {
             _ if condition == TRUE || !self.is_reached() => return,
-            Term::Binary(Operator::Min, a, b) if self.terms.are_conditions(a, b) => [a, b],
+            Term::Binary(Operation::Min, a, b) if self.terms.are_conditions(a, b) => [a, b],
             Term::Not(inner) => match self.terms[inner].term {
-                Term::Binary(Operator::Max, a, b) if self.terms.are_conditions(a, b) => {
+                Term::Binary(Operation::Max, a, b) if self.terms.are_conditions(a, b) => {
                     [self.terms.not(a), self.terms.not(b)]
                 }
                 _ => return self.guards.push(condition),

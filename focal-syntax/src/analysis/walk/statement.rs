@@ -3,7 +3,8 @@
 use super::Walker;
 use super::value::Value;
 use crate::analysis::body::{Expression, Statement, Writes};
-use crate::analysis::term::{FALSE, Id, Operator, TRUE};
+use crate::analysis::term::{FALSE, Id, TRUE};
+use crate::integer::operation::Operation;
 
 impl Walker<'_, '_> {
     pub(super) fn run(&mut self, statement: &Statement) {
@@ -85,7 +86,7 @@ impl Walker<'_, '_> {
                 self.terms.all(&[holds, first_ends]),
                 self.terms.all(&[fails, second_ends]),
             );
-            let goes_on = self.terms.binary(Operator::Max, ways.0, ways.1);
+            let goes_on = self.terms.binary(Operation::Max, ways.0, ways.1);
             self.assume(goes_on);
         }
     }

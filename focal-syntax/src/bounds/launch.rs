@@ -1,0 +1,33 @@
+//! What a check needs to know about one launch.
+
+/// The work-items of one launch. An unused dimension has size 1 and offset 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Grid {
+    /// The number of dimensions that are used: 1, 2 or 3.
+    pub dimensions: usize,
+    /// The first global id in each dimension.
+    pub offset: [usize; 3],
+    /// The number of work-items in each dimension.
+    pub global: [usize; 3],
+    /// The size of a work-group, unless the driver chooses it.
+    pub local: Option<[usize; 3]>,
+}
+
+/// One launch: its work-items and its arguments.
+///
+/// Each `index` is less than the parameter count that the bounds were decoded with. Decoding
+/// doesn't know the parameters' kinds, so no method may panic for a parameter of another kind.
+pub trait LaunchView {
+    /// Its work-items. No size is 0.
+    fn grid(&self) -> &Grid;
+    /// The name of parameter `index`.
+    fn name(&self, index: usize) -> &str;
+    /// The bytes of by-value parameter `index`, in the host's order. Empty for any other kind.
+    fn value(&self, index: usize) -> &[u8];
+    /// The number of elements of the buffer or local memory given for parameter `index`.
+    fn len(&self, index: usize) -> usize;
+    /// For an image, the suffix of the built-ins that read and write its pixels: `f`, `i` or `ui`.
+    fn pixel_suffix(&self, index: usize) -> Option<&'static str>;
+    /// For an image, its width, height and depth.
+    fn image_size(&self, index: usize) -> [usize; 3];
+}

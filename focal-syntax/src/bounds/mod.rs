@@ -1,0 +1,88 @@
+//! The conditions that a kernel's launches must meet: their form, their text, and their check.
+//!
+//! The analysis of a kernel writes them as text (`encode`), which generated code carries to the
+//! runtime. The runtime reads the text (`decode`) and checks each launch against it (`check`).
+//!
+//! This module is for `focal-runtime`, and changes with it.
+
+mod check;
+mod decode;
+pub(crate) mod encode;
+mod evaluate;
+pub(crate) mod formula;
+mod launch;
+mod refusal;
+mod search;
+pub(crate) mod span;
+
+pub use decode::DecodeError;
+pub use launch::{Grid, LaunchView};
+pub use refusal::Refusal;
+
+use formula::{Formula, Origin, Step};
+use search::Budget;
+
+/// What was learnt from the body and the comment of one kernel.
+#[derive(Debug, Default)]
+pub struct Bounds {
+    is_splittable: bool,
+    /// Contracts come first, so that a refusal uses the author's own words where it can.
+    formulas: Vec<Formula>,
+}
+
+impl Bounds {
+    /// Reads the text that [`Kernel::facts`](crate::Kernel::facts) gives for a kernel with
+    /// `parameter_count` parameters. The empty text allows every launch.
+    pub fn decode(text: &str, parameter_count: usize) -> Result<Self, DecodeError> {
+        let mut bounds = Self::default();
+        for (index, line) in text.lines().enumerate() {
+            if line == encode::SPLIT {
+                bounds.is_splittable = true;
+            } else {
+                let formula = decode::formula(line, index + 1, parameter_count)?;
+                bounds.formulas.push(formula);
+            }
+        }
+        Ok(bounds)
+    }
+
+    /// What still holds when `defines` (names and bodies) or other compiler options are given at
+    /// run time: the contracts whose constants are unchanged, or are replaced by plain numbers.
+    pub fn with_run_time_defines(self, defines: &[(String, String)]) -> Self {
+        let formulas = self
+            .formulas
+            .into_iter()
+            .filter(|formula| formula.origin == Origin::Contract)
+            .filter_map(|formula| formula.with_defines(defines))
+            .collect();
+        Self {
+            is_splittable: false,
+            formulas,
+        }
+    }
+
+    /// Whether the kernel can't tell one launch from several that cover the same ids.
+    #[inline]
+    pub fn is_splittable(&self) -> bool {
+        self.is_splittable
+    }
+
+    /// Whether a bound depends on the size of a work-group, so that the driver must not choose it.
+    pub fn needs_group_size(&self) -> bool {
+        self.formulas
+            .iter()
+            .flat_map(|formula| &formula.steps)
+            .any(|step| matches!(step, Step::LocalSize(_)))
+    }
+
+    /// Refuses a launch that is certain to overrun or that breaks a contract. If `strict`, it also
+    /// refuses one that can't be decided. It allocates only to refuse.
+    #[inline]
+    pub fn check(&self, launch: &impl LaunchView, strict: bool) -> Result<(), Refusal> {
+        let budget = Budget::new(strict);
+        for formula in &self.formulas {
+            check::check(formula, launch, strict, &budget)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,3 @@
+//! The one definition of arithmetic on integers.
+
+pub(crate) mod operation;

@@ -1,0 +1,82 @@
+//! Inferred bounds of random kernels, against running every work-item.
+
+use std::cell::Cell;
+
+use focal_syntax::bounds::Grid;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+use crate::generated::{source, statements};
+use crate::oracle::needed;
+use crate::subject::Subject;
+
+fn launches() -> impl Strategy<Value = (Grid, [i128; 4])> {
+    let side = || (1..4_usize, 1..4_usize, prop_oneof![Just(0), 0..4_usize]);
+    let grid = (1..=3_usize, [side(), side(), side()]).prop_map(|(dimensions, mut sides)| {
+        sides[dimensions..].fill((1, 1, 0));
+        let (global, local) = (sides.map(|side| side.0 * side.1), sides.map(|side| side.1));
+        Grid {
+            dimensions,
+            global,
+            local: Some(local),
+            offset: sides.map(|side| side.2),
+        }
+    });
+    let signed = || prop_oneof![8 => 0..9_i128, 1 => -3..0_i128];
+    let unsigned = prop_oneof![12 => 0..9_i128, 1 => Just(u32::MAX.into())];
+    (
+        grid,
+        (signed(), unsigned, signed(), 0..4_i128).prop_map(Into::into),
+    )
+}
+
+#[test]
+fn no_valid_launch_is_refused_and_nothing_proved_overruns() {
+    let (judged, caught, missed) = (Cell::new(0), Cell::new(0), Cell::new(0));
+    let cases = std::env::var("PROPTEST_CASES").map_or(1000, |cases| cases.parse().unwrap());
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let kernels = (statements(), prop::collection::vec(launches(), 4));
+    let outcome = TestRunner::new(config).run(&kernels, |(body, launches)| {
+        let source = source(&body);
+        let subject = Subject::new(&source);
+        for (grid, [v0, v1, v2, data]) in launches {
+            let Some(needed) = needed(&body, grid, [v0, v1, v2, data]) else {
+                continue;
+            };
+            let check = |len, strict| subject.check_with(grid, &[v0, v1, v2, data, len], strict);
+            if needed < 1 << 60 {
+                prop_assert_eq!(
+                    check(needed, false),
+                    Ok(()),
+                    "needs {}:\n{}",
+                    needed,
+                    source
+                );
+                judged.set(judged.get() + 1);
+            }
+            if needed > 0 && subject.is_proved(4) {
+                let len = (needed - 1).min(1 << 60);
+                let (plain, strict) = (check(len, false), check(len, true));
+                prop_assert!(strict.is_err(), "needs {needed}:\n{source}");
+                // Such as a loop that steps away from its end, which only `strict` refuses.
+                let is_undecided =
+                    strict.is_err_and(|refusal| refusal.contains("`strict` can't show"));
+                prop_assert!(plain.is_err() || is_undecided, "needs {needed}:\n{source}");
+                let count = if plain.is_err() { &caught } else { &missed };
+                count.set(count.get() + 1);
+            }
+        }
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    let (judged, caught, missed) = (judged.get(), caught.get(), missed.get());
+    println!(
+        "{judged} valid launches passed; of those that overrun, {caught} were refused and {missed} undecided"
+    );
+    assert!(judged > 2 * cases && caught > cases / 3 && missed * 200 < caught);
+}
