@@ -17,10 +17,8 @@ mod lenient {}
 fn a_guarded_launch_may_be_larger_than_its_buffers() -> Result<()> {
     let (ctx, q) = start();
     let transpose = kernels::Transpose::new(&ctx)?;
-    let (from, to) = (
-        Buffer::from_slice(&q, &[1, 2, 3, 4, 5, 6])?,
-        Buffer::zeroed(&q, 6)?,
-    );
+    let from = Buffer::from_slice(&q, &[1, 2, 3, 4, 5, 6])?;
+    let to = Buffer::zeroed(&q, 6)?;
     let shape = kernels::types::Shape {
         width: 3,
         height: 2,
@@ -41,7 +39,8 @@ fn a_guarded_launch_may_be_larger_than_its_buffers() -> Result<()> {
 fn local_memory_and_results_per_group_are_checked() -> Result<()> {
     let (ctx, q) = start();
     let group_sums = kernels::GroupSums::new(&ctx)?;
-    let (values, sums) = (Buffer::from_slice(&q, &[1; 16])?, Buffer::zeroed(&q, 2)?);
+    let values = Buffer::from_slice(&q, &[1; 16])?;
+    let sums = Buffer::zeroed(&q, 2)?;
     let launch = |side, scratch| {
         group_sums.launch(
             &q,
@@ -75,10 +74,8 @@ fn local_memory_and_results_per_group_are_checked() -> Result<()> {
 #[test]
 fn a_contract_is_checked_at_each_launch_and_follows_a_run_time_define() -> Result<()> {
     let (ctx, q) = start();
-    let (table, values) = (
-        Buffer::from_slice(&q, &[10, 11, 12, 13, 14, 15])?,
-        Buffer::from_slice(&q, &[5, 7])?,
-    );
+    let table = Buffer::from_slice(&q, &[10, 11, 12, 13, 14, 15])?;
+    let values = Buffer::from_slice(&q, &[5, 7])?;
     let mut step = kernels::LookUp::new(&ctx)?.bind(2, &table, &values, 2);
     step.launch(&q)?;
     assert_eq!(values.to_vec(&q)?, [15, 11]);
@@ -105,7 +102,8 @@ fn a_contract_is_checked_at_each_launch_and_follows_a_run_time_define() -> Resul
 #[test]
 fn an_image_is_checked_for_its_pixels_and_gives_its_size() -> Result<()> {
     let (ctx, q) = start();
-    let (first_row, row) = (kernels::FirstRow::new(&ctx)?, Buffer::zeroed(&q, 2)?);
+    let first_row = kernels::FirstRow::new(&ctx)?;
+    let row = Buffer::zeroed(&q, 2)?;
     let integers = Image2D::from_slice(&q, [2, 1], &[[1_u32; 4]; 2])?;
     refused(
         first_row.launch(&q, 64, &integers, &row),
@@ -126,7 +124,8 @@ fn an_image_is_checked_for_its_pixels_and_gives_its_size() -> Result<()> {
 #[test]
 fn strict_refuses_an_index_that_overflows() -> Result<()> {
     let (ctx, q) = start();
-    let (spread, values) = (kernels::Spread::new(&ctx)?, Buffer::zeroed(&q, 4)?);
+    let spread = kernels::Spread::new(&ctx)?;
+    let values = Buffer::zeroed(&q, 4)?;
     refused(
         spread.launch(&q, 4, &values, 1 << 30),
         OutOfBounds,

@@ -6,9 +6,10 @@ use focal_runtime::{Buffer, Context, Device, Result, cl_kernels};
 mod kernels {}
 
 fn main() -> Result<()> {
-    // Never on a real device.
+    // These kernels must never run on a real device.
     let ctx = Context::with_devices(&[Device::find().name_like("oclgrind").first()?])?;
-    let (q, x) = (ctx.queue(), Buffer::zeroed(&ctx.queue(), 4)?);
+    let q = ctx.queue();
+    let x = Buffer::zeroed(&q, 4)?;
     kernels::Overrun::new(&ctx)?.launch(&q, 1, &x)?;
     kernels::Race::new(&ctx)?.launch(&q, 8, &x)?.wait()
 }

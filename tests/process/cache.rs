@@ -7,6 +7,7 @@ use focal_runtime::{Buffer, BuildOptions, Result};
 
 use crate::child::Child;
 use crate::kernels::{ReverseEights, Value};
+use crate::messages;
 use crate::support::start;
 
 const HIT: &str = "loaded a program from the cache";
@@ -14,15 +15,15 @@ const HIT: &str = "loaded a program from the cache";
 /// Runs a kernel with the define in `VALUE`, checks its result, and prints how it was loaded.
 fn load_and_run() -> Result<()> {
     let value: i32 = std::env::var("VALUE").map_or(1, |text| text.parse().unwrap());
-    let ((ctx, q), mut kernel) = (start(), None);
+    let (ctx, q) = start();
+    let mut kernel = None;
     let options = BuildOptions::new()
         .define("VALUE", value)
         .define("NOISY", 1);
-    println!(
-        "{:?}",
-        crate::messages::during(|| kernel = Some(Value::with_options(&ctx, &options)))
-    );
-    let (kernel, out) = (kernel.unwrap()?, Buffer::zeroed(&q, 1)?);
+    let messages = messages::during(|| kernel = Some(Value::with_options(&ctx, &options)));
+    println!("{messages:?}");
+    let kernel = kernel.unwrap()?;
+    let out = Buffer::zeroed(&q, 1)?;
     kernel.launch(&q, 1, &out)?;
     assert_eq!(out.to_vec(&q)?, [value]);
     assert!(kernel.build_log().contains("this build is noisy"));
@@ -42,10 +43,8 @@ fn a_second_start_hits_unless_the_options_differ_or_the_cache_is_off() {
     let home = tempfile::tempdir().unwrap();
     let folder = home.path().join("a new/caché");
     child.env("FOCAL_CACHE_DIR", &folder);
-    assert_eq!(
-        [child.run().contains(HIT), child.run().contains(HIT)],
-        [false, true]
-    );
+    assert!(!child.run().contains(HIT));
+    assert!(child.run().contains(HIT));
     assert!(!child.env("VALUE", "2").run().contains(HIT));
     assert_eq!(entries(&folder).len(), 2);
     assert!(!child.env("FOCAL_CACHE_DIR", "").run().contains(HIT));
@@ -54,7 +53,8 @@ fn a_second_start_hits_unless_the_options_differ_or_the_cache_is_off() {
 #[test]
 fn a_damaged_or_foreign_entry_is_built_again() {
     let mut child = Child::new(load_and_run);
-    let (folder, other) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let other = tempfile::tempdir().unwrap();
     child
         .env("VALUE", "2")
         .env("FOCAL_CACHE_DIR", other.path())
@@ -64,11 +64,13 @@ fn a_damaged_or_foreign_entry_is_built_again() {
         .env("FOCAL_CACHE_DIR", folder.path())
         .run();
     let path = entries(folder.path()).remove(0);
-    let (good, foreign) = (
-        fs::read(&path).unwrap(),
-        fs::read(&entries(other.path())[0]).unwrap(),
-    );
-    let flipped = |at: usize| [&good[..at], &[!good[at]], &good[at + 1..]].concat();
+    let good = fs::read(&path).unwrap();
+    let foreign = fs::read(&entries(other.path())[0]).unwrap();
+    let flipped = |at: usize| {
+        let mut bytes = good.clone();
+        bytes[at] = !bytes[at];
+        bytes
+    };
     for damaged in [
         Vec::new(),
         good[..good.len() / 2].to_vec(),
@@ -108,24 +110,24 @@ fn processes_that_start_at_once_leave_one_whole_entry() {
 fn a_cached_kernel_keeps_its_required_size_and_local_memory() {
     let mut child = Child::new(|| {
         let (ctx, q) = start();
-        let (reverse, x) = (
-            ReverseEights::new(&ctx)?,
-            Buffer::from_slice(&q, &(0..16).collect::<Vec<_>>())?,
-        );
+        let reverse = ReverseEights::new(&ctx)?;
+        let x = Buffer::from_slice(&q, &(0..16).collect::<Vec<_>>())?;
         reverse.launch(&q, 16, &x)?;
-        assert!(x.to_vec(&q)?.into_iter().eq((0..16).map(|i| i ^ 7)));
+        assert_eq!(
+            x.to_vec(&q)?,
+            [7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8]
+        );
         println!("{:?}", reverse.info(ctx.device())?);
         Ok(())
     });
     let folder = tempfile::tempdir().unwrap();
     child.env("FOCAL_CACHE_DIR", folder.path());
-    let mut info = || {
-        child
-            .run()
-            .lines()
-            .find(|line| line.contains("KernelInfo"))
-            .unwrap()
-            .to_owned()
+    let mut run_for_info = || {
+        let printed = child.run();
+        let line = printed.lines().find(|line| line.contains("KernelInfo"));
+        line.unwrap().to_owned()
     };
-    assert_eq!(info(), info());
+    let built = run_for_info();
+    let cached = run_for_info();
+    assert_eq!(built, cached);
 }

@@ -11,7 +11,8 @@ use crate::support::{refused, start};
 fn a_stray_write_names_its_kernel_parameter_and_index() {
     let mut child = Child::new(|| {
         let (ctx, q) = start();
-        let (scatter, out) = (Scatter::new(&ctx)?, Buffer::zeroed(&q, 10)?);
+        let scatter = Scatter::new(&ctx)?;
+        let out = Buffer::zeroed(&q, 10)?;
         let write_at = |place: i32| scatter.launch(&q, 1, &Buffer::from_slice(&q, &[place])?, &out);
         for place in [10, -1, 1033, 10] {
             refused(
@@ -36,7 +37,8 @@ fn a_stray_write_names_its_kernel_parameter_and_index() {
 fn a_write_past_a_slice_is_found_and_undone() {
     let mut child = Child::new(|| {
         let (ctx, q) = start();
-        let (whole, places) = (Buffer::filled(&q, 8, 5)?, Buffer::from_slice(&q, &[0, 4])?);
+        let whole = Buffer::filled(&q, 8, 5)?;
+        let places = Buffer::from_slice(&q, &[0, 4])?;
         let outcome = Scatter::new(&ctx)?.launch(&q, 2, &places, &whole.slice(..4)?);
         refused(outcome, OutOfBounds, &["`out`", "index 4 ", "4 elements"]);
         assert_eq!(whole.to_vec(&q)?, [1, 5, 5, 5, 5, 5, 5, 5]);

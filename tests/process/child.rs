@@ -9,19 +9,21 @@ use focal_runtime::Result;
 const ROLE: &str = "FOCAL_TEST_CHILD";
 const DONE: &str = "the child's part is done";
 
-// No parent may use OpenCL itself: Khronos's loader cuts OCL_ICD_FILENAMES short in the environment, and the
-// children would then see only the first driver.
+// No parent may use OpenCL itself. Khronos's loader cuts OCL_ICD_FILENAMES short in the
+// environment, and the children would then see only the first driver.
 
-/// This test program, set to run only the calling test, and of that only `part`.
+/// This test program, set up to run only the `part` of the calling test.
 pub struct Child(Command);
 
 impl Child {
-    /// Call it first in a test, and once. In the child it runs `part` and exits, with nothing more dropped.
+    /// Call it once, at the start of a test. In the child process it runs `part` and then exits
+    /// at once, without dropping anything else.
     pub fn new(part: impl FnOnce() -> Result<()>) -> Self {
         Self::returning(part).unwrap_or_else(|| std::process::exit(0))
     }
 
-    /// As `new`, but in the child it gives None, so that the test can return and the program end as usual.
+    /// As `new`, but in the child process it returns None. The test can then return, and the
+    /// program ends as usual.
     pub fn returning(part: impl FnOnce() -> Result<()>) -> Option<Self> {
         if std::env::var_os(ROLE).is_some() {
             part().unwrap();
@@ -53,21 +55,20 @@ impl Child {
         self.run_at_once(1).remove(0)
     }
 
+    /// As `run`, for `count` children at the same time.
     #[track_caller]
     pub fn run_at_once(&mut self, count: usize) -> Vec<String> {
-        let children: Vec<_> = (0..count).map(|_| self.0.spawn().unwrap()).collect();
+        let mut children = Vec::new();
+        for _ in 0..count {
+            children.push(self.0.spawn().unwrap());
+        }
         let mut texts = Vec::new();
-        for output in children
-            .into_iter()
-            .map(|child| child.wait_with_output().unwrap())
-        {
-            let text =
-                String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-            assert!(
-                output.status.success() && text.contains(DONE),
-                "{}\n{text}",
-                output.status
-            );
+        for child in children {
+            let output = child.wait_with_output().unwrap();
+            let printed = [output.stdout, output.stderr].concat();
+            let text = String::from_utf8_lossy(&printed).into_owned();
+            assert!(output.status.success(), "{}\n{text}", output.status);
+            assert!(text.contains(DONE), "the child stopped early\n{text}");
             texts.push(text);
         }
         texts

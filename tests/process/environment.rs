@@ -43,31 +43,28 @@ fn focal_device_chooses_by_kind_or_name() {
     let mut child = Child::new(|| {
         let last = Device::all()?.pop().unwrap();
         println!("last|{}|{}|", last.kind(), last.name());
-        println!(
-            "{:?}",
-            Context::new().map(|ctx| (ctx.device().kind() == last.kind(), *ctx.device() == last))
-        );
+        match Context::new() {
+            Ok(ctx) => {
+                println!("same kind: {}", ctx.device().kind() == last.kind());
+                println!("same device: {}", *ctx.device() == last);
+            }
+            Err(error) => println!("refused: {error}"),
+        }
         Ok(())
     });
     let described = child.run();
-    let [_, kind, name, _] = described.split('|').collect::<Vec<_>>()[..] else {
+    let fields: Vec<&str> = described.split('|').collect();
+    let [_, kind, name, _] = fields[..] else {
         panic!("{described}")
     };
-    assert!(
-        child
-            .env("FOCAL_DEVICE", format!(" {kind} "))
-            .run()
-            .contains("Ok((true, ")
-    );
-    assert!(
-        child
-            .env("FOCAL_DEVICE", name[1..].to_uppercase())
-            .run()
-            .contains("Ok((true, true))")
-    );
+
+    let by_kind = child.env("FOCAL_DEVICE", format!(" {kind} ")).run();
+    assert!(by_kind.contains("same kind: true"), "{by_kind}");
+    let by_name = child.env("FOCAL_DEVICE", name[1..].to_uppercase()).run();
+    assert!(by_name.contains("same device: true"), "{by_name}");
     let refusal = child.env("FOCAL_DEVICE", "abacus").run();
     assert!(
-        refusal.contains("Err(FOCAL_DEVICE is `abacus`") && refusal.contains("its name lacks"),
+        refusal.contains("refused: FOCAL_DEVICE is `abacus`") && refusal.contains("its name lacks"),
         "{refusal}"
     );
 }
@@ -78,30 +75,24 @@ fn two_devices_share_a_context_with_no_events() {
         let devices = Device::find().vendor("pocl").all()?;
         assert_eq!(devices.len(), 2);
         let ctx = Context::with_devices(&devices)?;
-        let (mix, queues) = (
-            MixIn::new(&ctx)?,
-            [
-                ctx.queue(),
-                Queue::builder(&ctx).device(&devices[1]).build()?,
-            ],
-        );
-        let (x, y, mut expected) = (
-            Buffer::filled(&queues[0], 256, 1)?,
-            Buffer::zeroed(&queues[1], 256)?,
-            0_u32,
-        );
+        let mix = MixIn::new(&ctx)?;
+        let queues = [
+            ctx.queue(),
+            Queue::builder(&ctx).device(&devices[1]).build()?,
+        ];
+        let x = Buffer::filled(&queues[0], 256, 1)?;
+        let y = Buffer::zeroed(&queues[1], 256)?;
+        let mut expected = 0_u32;
         for key in 0..50 {
-            let half =
-                |buffer: &Buffer<u32>, which: usize| buffer.slice(128 * which..128 * (which + 1));
+            // The two devices swap halves in each round.
             for (index, q) in queues.iter().enumerate() {
-                mix.launch(q, 128, key, &x, &half(&y, (index + key as usize) % 2)?)?;
+                let start = 128 * ((index + key as usize) % 2);
+                mix.launch(q, 128, key, &x, &y.slice(start..start + 128)?)?;
             }
             expected = expected.wrapping_mul(31).wrapping_add(1 + key);
         }
-        assert_eq!(
-            (y.to_vec(&queues[0])?, ctx.find_devices().all()?),
-            (vec![expected; 256], devices.clone())
-        );
+        assert_eq!(y.to_vec(&queues[0])?, vec![expected; 256]);
+        assert_eq!(ctx.find_devices().all()?, devices);
         let alone = Context::with_devices(&devices[..1])?;
         refused(
             Queue::builder(&alone).device(&devices[1]).build(),
@@ -110,7 +101,7 @@ fn two_devices_share_a_context_with_no_events() {
         );
         Ok(())
     });
-    // The driver's name before and since PoCL 4.
+    // PoCL's driver is called pthread before version 4, and cpu since.
     child.env("POCL_DEVICES", "pthread pthread cpu cpu").run();
 }
 
@@ -126,15 +117,9 @@ fn focal_trace_profiles_a_program_that_never_asked() {
     let path = folder.path().join("my trace é.json");
     child.env("FOCAL_TRACE", &path).run();
     let trace: serde_json::Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
-    assert_eq!(
-        trace["traceEvents"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|event| event["name"] == "add")
-            .count(),
-        2
-    );
+    let events = trace["traceEvents"].as_array().unwrap();
+    let launches = events.iter().filter(|event| event["name"] == "add");
+    assert_eq!(launches.count(), 2);
 }
 
 #[test]
@@ -160,13 +145,9 @@ fn tracing_hears_of_the_device_and_of_one_build_for_each_file() {
     Child::new(|| {
         let messages = crate::messages::during(|| {
             let (ctx, _) = start();
-            (
-                Add::new(&ctx).unwrap(),
-                MixIn::new(&ctx).unwrap(),
-                Add::new(&ctx).unwrap(),
-            )
-                .0
-                .name();
+            let _add = Add::new(&ctx).unwrap();
+            let _mix = MixIn::new(&ctx).unwrap();
+            let _add_again = Add::new(&ctx).unwrap();
         });
         assert_eq!(messages, ["chose a device", "built a program"]);
         Ok(())

@@ -1,11 +1,12 @@
 //! A process that ends with work in flight ends cleanly.
 
-use focal_runtime::{Buffer, Context, Result, UserEvent};
+use focal_runtime::{Buffer, Context, Event, Result, UserEvent};
 
 use crate::child::Child;
 use crate::kernels::SlowAdd;
 
-/// With the caches empty, the launch is still being compiled, and its program not yet exported, when the process exits.
+/// Runs `part` in a child process with empty caches. So the driver is still compiling the launch,
+/// and the program is not yet in the cache, when the process exits.
 fn exits_cleanly(part: fn() -> Result<()>) {
     let Some(mut child) = Child::returning(part) else {
         return;
@@ -19,15 +20,11 @@ fn exits_cleanly(part: fn() -> Result<()>) {
     }
 }
 
-fn launch(ctx: &Context, after: &[&focal_runtime::Event]) -> Result<focal_runtime::Event> {
-    SlowAdd::new(ctx)?.launch_after(
-        &ctx.queue(),
-        after,
-        64,
-        1_000_000,
-        1,
-        &Buffer::zeroed(&ctx.queue(), 64)?,
-    )
+fn launch(ctx: &Context, after: &[&Event]) -> Result<Event> {
+    let slow = SlowAdd::new(ctx)?;
+    let q = ctx.queue();
+    let x = Buffer::zeroed(&q, 64)?;
+    slow.launch_after(&q, after, 64, 1_000_000, 1, &x)
 }
 
 #[test]
@@ -45,8 +42,12 @@ fn with_launches_of_new_shapes_in_flight_after_one_has_ended() {
     exits_cleanly(|| {
         let ctx = Context::global()?;
         launch(&ctx, &[])?.wait()?;
-        let (slow, x) = (SlowAdd::new(&ctx)?, Buffer::zeroed(&ctx.queue(), 64)?);
-        (1..4).try_for_each(|n| slow.launch(&ctx.queue(), n, 1000, 1, &x).map(drop))
+        let slow = SlowAdd::new(&ctx)?;
+        let x = Buffer::zeroed(&ctx.queue(), 64)?;
+        for n in 1..4 {
+            slow.launch(&ctx.queue(), n, 1000, 1, &x)?;
+        }
+        Ok(())
     });
 }
 
@@ -55,6 +56,7 @@ fn when_a_worker_thread_calls_exit() {
     exits_cleanly(|| {
         launch(&Context::global()?, &[])?.wait()?;
         launch(&Context::global()?, &[])?;
+        // In a child process, this calls `exit` on the test's own thread.
         Child::new(|| Ok(()));
         unreachable!("the child has exited");
     });
@@ -70,7 +72,9 @@ fn with_a_launch_behind_a_user_event_that_is_never_dropped() {
     exits_cleanly(|| {
         let ctx = Context::new()?;
         let gate = UserEvent::new(&ctx)?;
-        std::mem::forget((launch(&ctx, &[&gate.event()])?, gate));
+        let held = launch(&ctx, &[&gate.event()])?;
+        std::mem::forget(held);
+        std::mem::forget(gate);
         Ok(())
     });
 }

@@ -1,4 +1,4 @@
-//! Hearing what the runtime tells `tracing`.
+//! Collecting the messages that the runtime sends to `tracing`.
 
 use std::sync::{Arc, Mutex};
 

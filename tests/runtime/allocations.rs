@@ -33,33 +33,34 @@ static ALLOCATOR: Counting = Counting;
 #[test]
 fn launches_allocate_nothing_even_when_everything_changes() -> Result<()> {
     let (ctx, q) = start();
-    let (saxpy, squares) = (Saxpy::new(&ctx)?, SumSquares::new(&ctx)?);
+    let saxpy = Saxpy::new(&ctx)?;
+    let squares = SumSquares::new(&ctx)?;
     let floats = [Buffer::zeroed(&q, 100_003)?, Buffer::zeroed(&q, 100_003)?];
-    let (ints, sums) = (Buffer::zeroed(&q, 64)?, Buffer::zeroed(&q, 8)?);
+    let ints = Buffer::zeroed(&q, 64)?;
+    let sums = Buffer::zeroed(&q, 8)?;
     let mut stored = saxpy.bind(64, 0.0, &floats[0], &floats[1]);
     let mut round = |i: usize| {
-        saxpy.launch(
-            &q,
-            [64, 100_003][i % 2],
-            i as f32,
-            &floats[i % 2],
-            &floats[1 - i % 2],
-        )?;
-        squares.launch(
-            &q,
-            NdRange::new(64).local(8),
-            &ints,
-            Local::new(8 + i % 2),
-            &sums,
-        )?;
+        let turn = i % 2;
+        let size = [64, 100_003][turn];
+        let x = &floats[turn];
+        let y = &floats[1 - turn];
+        saxpy.launch(&q, size, i as f32, x, y)?;
+
+        let groups = NdRange::new(64).local(8);
+        squares.launch(&q, groups, &ints, Local::new(8 + turn), &sums)?;
+
         stored.set_a(i as f32);
-        stored.set_x(&floats[i % 2]);
+        stored.set_x(x);
         stored.launch(&q)?.wait()
     };
-    (0..2).try_for_each(&mut round)?;
+    // The first launch of each shape may allocate.
+    round(0)?;
+    round(1)?;
 
     let before = ALLOCATIONS.get();
-    (0..100).try_for_each(&mut round)?;
+    for i in 0..100 {
+        round(i)?;
+    }
     assert_eq!(ALLOCATIONS.get(), before);
     drop(std::hint::black_box(Box::new(0)));
     assert_eq!(ALLOCATIONS.get(), before + 1, "the allocator doesn't count");

@@ -11,7 +11,8 @@ use crate::support::{refused, start};
 fn round_trips<T: ClType + PartialEq + Debug>(q: &Queue, of: fn(u8) -> T) -> Result<()> {
     let data: Vec<T> = (0..=100).map(of).collect();
     let buffer = Buffer::from_slice(q, &data)?;
-    assert_eq!((buffer.len(), buffer.to_vec(q)?), (101, data.clone()));
+    assert_eq!(buffer.len(), 101);
+    assert_eq!(buffer.to_vec(q)?, data.clone());
 
     let mut pinned = Pinned::zeroed(q.context(), 101)?;
     buffer.fill(q, of(42))?;
@@ -44,24 +45,17 @@ fn round_trips_and_fills_of_each_type() -> Result<()> {
 fn a_fill_reaches_exactly_its_slice_at_any_start() -> Result<()> {
     let (_, q) = start();
     for (start, end) in [(0, 1), (1, 2), (3, 20_000), (32, 64), (7, 7)] {
-        let (words, triples) = (
-            Buffer::filled(&q, 20_001, 1_u16)?,
-            Buffer::filled(&q, 20_001, [1_u32; 3])?,
-        );
+        let words = Buffer::filled(&q, 20_001, 1_u16)?;
+        let triples = Buffer::filled(&q, 20_001, [1_u32; 3])?;
         words.slice(start..end)?.fill(&q, 0x0203)?;
         triples.slice(start..end)?.fill(&q, [2, 3, 4])?;
-        let inside = || (0..20_001).map(|i| (start..end).contains(&i));
-        assert!(
-            words
-                .to_vec(&q)?
-                .into_iter()
-                .eq(inside().map(|is| if is { 0x0203 } else { 1 }))
-        );
-        assert!(triples.to_vec(&q)?.into_iter().eq(inside().map(|is| if is {
-            [2, 3, 4]
-        } else {
-            [1; 3]
-        })));
+
+        let mut expected_words = vec![1; 20_001];
+        let mut expected_triples = vec![[1; 3]; 20_001];
+        expected_words[start..end].fill(0x0203);
+        expected_triples[start..end].fill([2, 3, 4]);
+        assert!(words.to_vec(&q)? == expected_words, "{start}..{end}");
+        assert!(triples.to_vec(&q)? == expected_triples, "{start}..{end}");
     }
     Ok(())
 }
@@ -69,9 +63,12 @@ fn a_fill_reaches_exactly_its_slice_at_any_start() -> Result<()> {
 #[test]
 fn a_kernel_takes_a_slice_of_a_slice_if_it_is_aligned() -> Result<()> {
     let (ctx, q) = start();
-    let (indices, step) = (Indices::new(&ctx)?, ctx.device().slice_alignment() / 4);
+    let indices = Indices::new(&ctx)?;
+    let step = ctx.device().slice_alignment() / 4;
     let whole = Buffer::filled(&q, 4 * step, -1)?;
-    indices.launch(&q, 3, &whole.slice(step + 1..)?.slice(step - 1..step + 2)?)?;
+    let unaligned = whole.slice(step + 1..)?;
+    let aligned = unaligned.slice(step - 1..step + 2)?;
+    indices.launch(&q, 3, &aligned)?;
     assert_eq!(
         whole.slice(2 * step - 1..=2 * step + 3)?.to_vec(&q)?,
         [-1, 0, 1, 2, -1]
@@ -101,15 +98,14 @@ fn overlapping_copies_move_as_memmove_does() -> Result<()> {
 #[test]
 fn clones_casts_and_access_markers_share_the_memory() -> Result<()> {
     let (ctx, q) = start();
-    let (mut bytes, mut other) = (Buffer::filled(&q, 8, 1_u8)?, Buffer::filled(&q, 2, 9_u8)?);
+    let mut bytes = Buffer::filled(&q, 8, 1_u8)?;
+    let mut other = Buffer::filled(&q, 2, 9_u8)?;
     Add::new(&ctx)?.launch(&q, 2, 0x0101_0101, &bytes.cast::<u32>()?.into_write_only())?;
     let read_only = bytes.clone().into_read_only();
     read_only.slice(..1)?.write(&q, &[7])?;
     std::mem::swap(&mut bytes, &mut other);
-    assert_eq!(
-        (other.to_vec(&q)?, bytes.to_vec(&q)?),
-        (vec![7, 2, 2, 2, 2, 2, 2, 2], vec![9, 9])
-    );
+    assert_eq!(other.to_vec(&q)?, vec![7, 2, 2, 2, 2, 2, 2, 2]);
+    assert_eq!(bytes.to_vec(&q)?, vec![9, 9]);
     assert_eq!(format!("{read_only:?}"), "Buffer<u8, ReadOnly> { len: 8 }");
 
     refused(bytes.cast::<u32>(), InvalidInput, &["2 bytes", "`u32`"]);
@@ -125,7 +121,8 @@ fn clones_casts_and_access_markers_share_the_memory() -> Result<()> {
 #[allow(clippy::reversed_empty_ranges)]
 fn wrong_ranges_and_lengths_change_nothing() -> Result<()> {
     let (_, q) = start();
-    let (x, mut out) = (Buffer::from_slice(&q, &[1, 2, 3])?, [9, 9]);
+    let x = Buffer::from_slice(&q, &[1, 2, 3])?;
+    let mut out = [9, 9];
     refused(x.slice(1..4), OutOfBounds, &["1..4", "3 elements"]);
     refused(x.slice(2..1), OutOfBounds, &["2..1"]);
     refused(x.slice(..=usize::MAX), OutOfBounds, &["3 elements"]);
@@ -144,7 +141,8 @@ fn wrong_ranges_and_lengths_change_nothing() -> Result<()> {
         OutOfBounds,
         &["the source has 2"],
     );
-    assert_eq!((x.to_vec(&q)?, out), (vec![1, 2, 3], [9, 9]));
+    assert_eq!(x.to_vec(&q)?, vec![1, 2, 3]);
+    assert_eq!(out, [9, 9]);
     Ok(())
 }
 
@@ -173,7 +171,8 @@ fn sizes_beyond_any_memory_are_errors() -> Result<()> {
 #[test]
 fn kernels_take_equal_slices_and_any_number_of_different_ones() -> Result<()> {
     let (ctx, q) = start();
-    let (add, step) = (Add::new(&ctx)?, ctx.device().slice_alignment() / 4);
+    let add = Add::new(&ctx)?;
+    let step = ctx.device().slice_alignment() / 4;
     let x = Buffer::zeroed(&q, step + 700)?;
     let kept = x.slice(step..=step)?;
     for len in 1..=700 {
@@ -189,15 +188,22 @@ fn kernels_take_equal_slices_and_any_number_of_different_ones() -> Result<()> {
 fn overlapping_slices_are_dropped_in_any_order() -> Result<()> {
     let (ctx, q) = start();
     ctx.set_pool_limit(0);
-    let (add, step) = (Add::new(&ctx)?, ctx.device().slice_alignment() / 4);
-    let (x, mut expected) = (Buffer::zeroed(&q, 40 * step)?, vec![0; 40 * step]);
+    let add = Add::new(&ctx)?;
+    let step = ctx.device().slice_alignment() / 4;
+    let x = Buffer::zeroed(&q, 40 * step)?;
+    let mut expected = vec![0; 40 * step];
     let mut slices = Vec::new();
     for i in 0..2000 {
-        let (first, blocks) = (i * 7 % 20, 1 + i * 13 % 19);
+        // The factors only scatter the starts and lengths.
+        let first = i * 7 % 20;
+        let blocks = 1 + i * 13 % 19;
         let range = first * step..(first + blocks) * step - i % 3;
-        slices.push(x.slice(range.clone())?);
-        add.launch(&q, range.len(), 1, &slices[slices.len() - 1])?;
-        expected[range].iter_mut().for_each(|count| *count += 1);
+        let slice = x.slice(range.clone())?;
+        add.launch(&q, range.len(), 1, &slice)?;
+        slices.push(slice);
+        for count in &mut expected[range] {
+            *count += 1;
+        }
         if slices.len() > i % 9 {
             slices.swap_remove(i % slices.len());
         }

@@ -9,7 +9,8 @@ use crate::support::{refused, start};
 #[test]
 fn each_set_of_defines_is_a_program_of_its_own() -> Result<()> {
     let (ctx, q) = start();
-    let (none, out) = (BuildOptions::new(), Buffer::zeroed(&q, 1)?);
+    let none = BuildOptions::new();
+    let out = Buffer::zeroed(&q, 1)?;
     for (options, expected) in [
         (none.clone(), 1),
         (none.clone().define("VALUE", 32), 32),
@@ -77,10 +78,8 @@ fn options_that_would_mislead_are_refused() {
 #[test]
 fn a_kernel_that_a_define_removes_fails_alone() -> Result<()> {
     let (ctx, q) = start();
-    let (without, out) = (
-        BuildOptions::new().define("WITHOUT_STEP", 1),
-        Buffer::zeroed(&q, 2)?,
-    );
+    let without = BuildOptions::new().define("WITHOUT_STEP", 1);
+    let out = Buffer::zeroed(&q, 2)?;
     refused(
         Step::with_options(&ctx, &without),
         SignatureMismatch,

@@ -32,17 +32,18 @@ fn every_device_meets_the_specifications_minimums() -> Result<()> {
     let devices = Device::all()?;
     assert!(!devices.is_empty());
     for device in devices {
-        assert!(
-            device.version().starts_with("OpenCL ") && device.c_version().starts_with("OpenCL C ")
-        );
-        assert!(
-            device.platform().version().starts_with("OpenCL ")
-                && !device.platform().name().is_empty()
-        );
-        assert!(device.compute_units() >= 1 && device.max_group_size() >= 1);
-        assert!(device.memory() >= device.max_allocation() && device.max_allocation() >= 128 << 20);
-        assert!(device.local_memory() >= 32 << 10 && device.constant_memory() >= 64 << 10);
-        assert!(device.slice_alignment().is_power_of_two() && device.slice_alignment() >= 64);
+        assert!(device.version().starts_with("OpenCL "));
+        assert!(device.c_version().starts_with("OpenCL C "));
+        assert!(device.platform().version().starts_with("OpenCL "));
+        assert!(!device.platform().name().is_empty());
+        assert!(device.compute_units() >= 1);
+        assert!(device.max_group_size() >= 1);
+        assert!(device.memory() >= device.max_allocation());
+        assert!(device.max_allocation() >= 128 << 20);
+        assert!(device.local_memory() >= 32 << 10);
+        assert!(device.constant_memory() >= 64 << 10);
+        assert!(device.slice_alignment().is_power_of_two());
+        assert!(device.slice_alignment() >= 64);
     }
     Ok(())
 }
@@ -50,22 +51,22 @@ fn every_device_meets_the_specifications_minimums() -> Result<()> {
 #[test]
 fn a_kernel_describes_itself() -> Result<()> {
     let (ctx, _) = start();
-    let (saxpy, reverse) = (Saxpy::new(&ctx)?, ReverseEights::new(&ctx)?);
-    assert_eq!(
-        (saxpy.name(), saxpy.parameter_count(), saxpy.context()),
-        ("saxpy", 3, &ctx)
-    );
+    let saxpy = Saxpy::new(&ctx)?;
+    let reverse = ReverseEights::new(&ctx)?;
+    assert_eq!(saxpy.name(), "saxpy");
+    assert_eq!(saxpy.parameter_count(), 3);
+    assert_eq!(saxpy.context(), &ctx);
     assert_eq!(
         saxpy.signature().to_string(),
         "saxpy(float a, global const float* x, global float* y)"
     );
     assert!(!saxpy.raw().is_null());
-    let (free, fixed) = (saxpy.info(ctx.device())?, reverse.info(ctx.device())?);
-    assert_eq!(
-        (free.required_group_size(), fixed.required_group_size()),
-        (None, Some([8, 1, 1]))
-    );
-    assert!(fixed.local_memory() >= 32 && free.max_group_size() >= free.preferred_group_multiple());
+    let free = saxpy.info(ctx.device())?;
+    let fixed = reverse.info(ctx.device())?;
+    assert_eq!(free.required_group_size(), None);
+    assert_eq!(fixed.required_group_size(), Some([8, 1, 1]));
+    assert!(fixed.local_memory() >= 32);
+    assert!(free.max_group_size() >= free.preferred_group_multiple());
     Ok(())
 }
 
@@ -99,14 +100,16 @@ fn contexts_and_pools_of_nothing_are_refused() {
     );
 }
 
-const fn is_handle<T: Clone + Send + Sync + 'static>() {}
-const _: () = is_handle::<(
-    Context,
-    Queue,
-    QueuePool,
-    Buffer<f32>,
-    Saxpy,
-    SaxpyLaunch,
-    Event,
-    UserEvent,
-)>();
+/// This compiles only for a type that can be cloned and shared between threads.
+const fn assert_handle<T: Clone + Send + Sync + 'static>() {}
+
+const _: () = {
+    assert_handle::<Context>();
+    assert_handle::<Queue>();
+    assert_handle::<QueuePool>();
+    assert_handle::<Buffer<f32>>();
+    assert_handle::<Saxpy>();
+    assert_handle::<SaxpyLaunch>();
+    assert_handle::<Event>();
+    assert_handle::<UserEvent>();
+};

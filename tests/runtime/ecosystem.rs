@@ -24,7 +24,8 @@ fn views_of_any_stride_go_to_and_from_buffers() -> Result<()> {
         assert_eq!(buffer.to_array(&q, view.dim())?, view);
     }
 
-    let (buffer, mut out) = (Buffer::zeroed(&q, 4)?, Array2::zeros((2, 3)));
+    let buffer = Buffer::zeroed(&q, 4)?;
+    let mut out = Array2::zeros((2, 3));
     buffer.write_array(&q, &array![7, 8].broadcast((2, 2)).unwrap())?;
     buffer.read_array(&q, &mut out.slice_mut(s![.., ..;-2]))?;
     refused(
@@ -45,10 +46,8 @@ fn views_of_any_stride_go_to_and_from_buffers() -> Result<()> {
 fn a_picture_goes_through_a_kernel_and_back() -> Result<()> {
     let (ctx, q) = start();
     let picture = image::RgbaImage::from_fn(5, 3, |x, y| image::Rgba([x as u8, y as u8, 9, 255]));
-    let (from, to) = (
-        Image2D::<[u8; 4]>::from_image(&q, &picture)?,
-        Image2D::<[u8; 4]>::zeroed(&q, [5, 3])?,
-    );
+    let from = Image2D::<[u8; 4]>::from_image(&q, &picture)?;
+    let to = Image2D::<[u8; 4]>::zeroed(&q, [5, 3])?;
     Invert::new(&ctx)?.launch(&q, [5, 3], &from, &to)?;
     assert_eq!(to.to_image(&q)?[(4, 2)], image::Rgba([251, 253, 246, 0]));
     Ok(())

@@ -1,51 +1,64 @@
 //! Events, wait lists, markers, barriers and user events.
 
-use std::task::{Context, Waker};
+use std::pin::Pin;
+use std::sync::{Arc, mpsc};
+use std::task::{Context, Wake, Waker};
 
 use focal_runtime::ErrorKind::{Abandoned, Unsupported};
-use focal_runtime::{Buffer, Event, Queue, Result, UserEvent};
+use focal_runtime::{Buffer, Event, EventFuture, Queue, Result, UserEvent};
 
 use crate::kernels::{Add, Saxpy, SlowAdd};
 use crate::support::{block_on, refused, start};
 
+/// Polls the future once, which makes it keep `waker`.
+#[track_caller]
+fn assert_pending(future: &mut EventFuture, waker: &Waker) {
+    let poll = Pin::new(future).poll(&mut Context::from_waker(waker));
+    assert!(poll.is_pending());
+}
+
 #[test]
 fn launches_and_transfers_wait_for_their_lists() -> Result<()> {
     let (ctx, q) = start();
-    let (add, other) = (Add::new(&ctx)?, Queue::new(&ctx)?);
-    let (x, y, z) = (
-        Buffer::zeroed(&q, 4)?,
-        Buffer::zeroed(&q, 4)?,
-        Buffer::zeroed(&q, 4)?,
-    );
-    let gates = (0..12)
-        .map(|_| UserEvent::new(&ctx))
-        .collect::<Result<Vec<_>>>()?;
+    let add = Add::new(&ctx)?;
+    let other = Queue::new(&ctx)?;
+    let x = Buffer::zeroed(&q, 4)?;
+    let y = Buffer::zeroed(&q, 4)?;
+    let z = Buffer::zeroed(&q, 4)?;
+    let mut gates = Vec::new();
+    for _ in 0..12 {
+        gates.push(UserEvent::new(&ctx)?);
+    }
     let events: Vec<Event> = gates.iter().map(UserEvent::event).collect();
 
     let first = add.launch_after(&q, &events.iter().collect::<Vec<_>>(), 4, 1, &x)?;
     let second = add.bind(4, 2, &y).launch_after(&other, &[&first])?;
     let third = z.write_async(&Queue::new(&ctx)?.after(&[&second]), vec![3; 4])?;
     for gate in &gates {
-        assert!(!first.is_complete()? && !second.is_complete()? && !third.event().is_complete()?);
+        assert!(!first.is_complete()?);
+        assert!(!second.is_complete()?);
+        assert!(!third.event().is_complete()?);
         gate.complete()?;
+        // A second call does nothing.
         gate.complete()?;
     }
     third.wait()?;
     assert!(first.is_complete()? && second.is_complete()?);
-    assert_eq!(
-        [x.to_vec(&q)?, y.to_vec(&q)?, z.to_vec(&q)?],
-        [[1; 4], [2; 4], [3; 4]]
-    );
+    assert_eq!(x.to_vec(&q)?, [1; 4]);
+    assert_eq!(y.to_vec(&q)?, [2; 4]);
+    assert_eq!(z.to_vec(&q)?, [3; 4]);
     Ok(())
 }
 
 #[test]
 fn a_kept_event_never_waits_for_later_commands() -> Result<()> {
     let (ctx, q) = start();
-    let (add, x) = (Add::new(&ctx)?, Buffer::zeroed(&q, 4)?);
-    let kept = (0..20)
-        .map(|_| add.launch(&q, 4, 1, &x))
-        .collect::<Result<Vec<_>>>()?;
+    let add = Add::new(&ctx)?;
+    let x = Buffer::zeroed(&q, 4)?;
+    let mut kept = Vec::new();
+    for _ in 0..20 {
+        kept.push(add.launch(&q, 4, 1, &x)?);
+    }
     let gate = UserEvent::new(&ctx)?;
     let later = add.launch_after(&q, &[&gate.event()], 4, 100, &x)?;
     Event::wait_all(&kept)?;
@@ -58,19 +71,16 @@ fn a_kept_event_never_waits_for_later_commands() -> Result<()> {
 #[test]
 fn markers_follow_earlier_commands_and_barriers_hold_later_ones() -> Result<()> {
     let (ctx, q) = start();
-    let (add, free) = (
-        Add::new(&ctx)?,
-        Queue::builder(&ctx).out_of_order(true).build()?,
-    );
-    let (x, y, gate) = (
-        Buffer::zeroed(&q, 4)?,
-        Buffer::zeroed(&q, 4)?,
-        UserEvent::new(&ctx)?,
-    );
+    let add = Add::new(&ctx)?;
+    let free = Queue::builder(&ctx).out_of_order(true).build()?;
+    let x = Buffer::zeroed(&q, 4)?;
+    let y = Buffer::zeroed(&q, 4)?;
+    let gate = UserEvent::new(&ctx)?;
     assert!(free.is_out_of_order() && !q.is_out_of_order());
 
     add.launch_after(&free, &[&gate.event()], 4, 1, &x)?;
-    let (marker, barrier) = (free.marker()?, free.barrier()?);
+    let marker = free.marker()?;
+    let barrier = free.barrier()?;
     let unrelated = add.launch(&free, 4, 2, &y)?;
     free.flush()?;
     assert!(!marker.is_complete()? && !barrier.is_complete()? && !unrelated.is_complete()?);
@@ -83,11 +93,9 @@ fn markers_follow_earlier_commands_and_barriers_hold_later_ones() -> Result<()> 
 #[test]
 fn an_abandoned_user_event_hangs_nothing() -> Result<()> {
     let (ctx, q) = start();
-    let (add, x, y) = (
-        Add::new(&ctx)?,
-        Buffer::zeroed(&q, 4)?,
-        Buffer::zeroed(&q, 4)?,
-    );
+    let add = Add::new(&ctx)?;
+    let x = Buffer::zeroed(&q, 4)?;
+    let y = Buffer::zeroed(&q, 4)?;
     let gate = UserEvent::new(&ctx)?;
     let event = gate.event();
     let direct = add.launch_after(&q, &[&event], 4, 1, &x)?;
@@ -112,11 +120,9 @@ fn an_abandoned_user_event_hangs_nothing() -> Result<()> {
 #[test]
 fn a_blocking_read_behind_a_user_event_lets_another_thread_go_on() -> Result<()> {
     let (ctx, q) = start();
-    let (x, y, gate) = (
-        Buffer::zeroed(&q, 1 << 20)?,
-        Buffer::zeroed(&q, 1)?,
-        UserEvent::new(&ctx)?,
-    );
+    let x = Buffer::zeroed(&q, 1 << 20)?;
+    let y = Buffer::zeroed(&q, 1)?;
+    let gate = UserEvent::new(&ctx)?;
     let other = Queue::new(&ctx)?;
     x.fill(&q.after(&[&gate.event()]), 6)?;
     std::thread::scope(|scope| {
@@ -133,19 +139,13 @@ fn a_blocking_read_behind_a_user_event_lets_another_thread_go_on() -> Result<()>
 #[test]
 fn the_driver_wakes_a_task_that_awaits() -> Result<()> {
     let (ctx, q) = start();
-    let (slow, x, gate) = (
-        SlowAdd::new(&ctx)?,
-        Buffer::zeroed(&q, 4)?,
-        UserEvent::new(&ctx)?,
-    );
+    let slow = SlowAdd::new(&ctx)?;
+    let x = Buffer::zeroed(&q, 4)?;
+    let gate = UserEvent::new(&ctx)?;
     let mut held = slow
         .launch_after(&q, &[&gate.event()], 4, 1_000_000, 1, &x)?
         .into_future();
-    assert!(
-        std::pin::Pin::new(&mut held)
-            .poll(&mut Context::from_waker(Waker::noop()))
-            .is_pending()
-    );
+    assert_pending(&mut held, Waker::noop());
     gate.complete()?;
     let result = block_on(async {
         held.await?;
@@ -171,7 +171,8 @@ fn polling_alone_gets_a_command_run() -> Result<()> {
 #[test]
 fn only_a_profiling_queue_has_durations() -> Result<()> {
     let (ctx, q) = start();
-    let (slow, x) = (SlowAdd::new(&ctx)?, Buffer::zeroed(&q, 4)?);
+    let slow = SlowAdd::new(&ctx)?;
+    let x = Buffer::zeroed(&q, 4)?;
     refused(
         slow.launch(&q, 4, 1, 1, &x)?.duration(),
         Unsupported,
@@ -179,12 +180,8 @@ fn only_a_profiling_queue_has_durations() -> Result<()> {
     );
     let timed = Queue::builder(&ctx).profiling(true).build()?;
     assert!(timed.is_profiling() && !q.is_profiling());
-    assert!(
-        !slow
-            .launch(&timed, 4, 100_000, 1, &x)?
-            .duration()?
-            .is_zero()
-    );
+    let launch = slow.launch(&timed, 4, 100_000, 1, &x)?;
+    assert!(!launch.duration()?.is_zero());
     Ok(())
 }
 
@@ -192,11 +189,9 @@ fn only_a_profiling_queue_has_durations() -> Result<()> {
 fn a_held_back_launch_outlives_its_slice_buffer_and_kernel() -> Result<()> {
     let (ctx, q) = start();
     ctx.set_pool_limit(0);
-    let (out, gate, step) = (
-        Buffer::zeroed(&q, 4)?,
-        UserEvent::new(&ctx)?,
-        ctx.device().slice_alignment(),
-    );
+    let out = Buffer::zeroed(&q, 4)?;
+    let gate = UserEvent::new(&ctx)?;
+    let step = ctx.device().slice_alignment();
     let held = q.after(&[&gate.event()]);
     for _ in 0..20 {
         let x = Buffer::filled(&q, 2 * step, 1.0)?;
@@ -210,30 +205,33 @@ fn a_held_back_launch_outlives_its_slice_buffer_and_kernel() -> Result<()> {
 
 #[test]
 fn a_waker_may_call_the_driver() -> Result<()> {
-    struct Reads(Queue, Buffer<u32>, std::sync::mpsc::Sender<Vec<u32>>);
+    struct ReadOnWake {
+        q: Queue,
+        buffer: Buffer<u32>,
+        sender: mpsc::Sender<Vec<u32>>,
+    }
 
-    impl std::task::Wake for Reads {
-        fn wake(self: std::sync::Arc<Self>) {
-            self.0.finish().unwrap();
-            self.2.send(self.1.to_vec(&self.0).unwrap()).unwrap();
+    impl Wake for ReadOnWake {
+        fn wake(self: Arc<Self>) {
+            self.q.finish().unwrap();
+            let elements = self.buffer.to_vec(&self.q).unwrap();
+            self.sender.send(elements).unwrap();
         }
     }
 
     let (ctx, q) = start();
-    let (x, gate, (sender, woken)) = (
-        Buffer::zeroed(&q, 2)?,
-        UserEvent::new(&ctx)?,
-        std::sync::mpsc::channel(),
-    );
+    let x = Buffer::zeroed(&q, 2)?;
+    let gate = UserEvent::new(&ctx)?;
+    let (sender, woken) = mpsc::channel();
     let mut held = Add::new(&ctx)?
         .launch_after(&q, &[&gate.event()], 2, 1, &x)?
         .into_future();
-    let waker = std::sync::Arc::new(Reads(q, x, sender)).into();
-    assert!(
-        std::pin::Pin::new(&mut held)
-            .poll(&mut Context::from_waker(&waker))
-            .is_pending()
-    );
+    let waker = Waker::from(Arc::new(ReadOnWake {
+        q,
+        buffer: x,
+        sender,
+    }));
+    assert_pending(&mut held, &waker);
     gate.complete()?;
     assert_eq!(woken.recv().unwrap(), [1, 1]);
     Ok(())

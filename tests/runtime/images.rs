@@ -3,7 +3,10 @@
 use std::fmt::Debug;
 
 use focal_runtime::ErrorKind::{Conflict, InvalidInput, OutOfBounds, Unsupported};
-use focal_runtime::*;
+use focal_runtime::{
+    Addressing, Buffer, Filter, Float2, Float4, Image1D, Image1DArray, Image1DBuffer, Image2D,
+    Image2DArray, Image2DDepth, Image3D, Pixel, Queue, Result, Sampler, Unorm8,
+};
 
 use crate::kernels::{EveryShape, Indices, Invert, Sample};
 use crate::support::{refused, start};
@@ -51,29 +54,25 @@ fn a_kernel_reads_every_shape() -> Result<()> {
     let out = Buffer::zeroed(&q, 5)?;
     EveryShape::new(&ctx)?.launch(&q, 1, &line, &lines, &flat, &planes, &volume, &out)?;
     assert_eq!(out.to_vec(&q)?, [302, 605, 402, 1211, 1814]);
-    assert_eq!(
-        (lines.to_vec(&q)?, planes.to_vec(&q)?, volume.to_vec(&q)?),
-        (ramp(6), ramp(12), ramp(18))
-    );
+    assert_eq!(lines.to_vec(&q)?, ramp(6));
+    assert_eq!(planes.to_vec(&q)?, ramp(12));
+    assert_eq!(volume.to_vec(&q)?, ramp(18));
     Ok(())
 }
 
 #[test]
 fn images_and_buffers_exchange_and_share_bytes() -> Result<()> {
     let (ctx, q) = start();
-    let (buffer, back) = (Buffer::zeroed(&q, 16)?, Buffer::<i32>::zeroed(&q, 16)?);
-    let (over, plane) = (
-        Image1DBuffer::<[i32; 4]>::from_buffer(&q, &buffer)?,
-        Image2D::zeroed(&q, [2, 2])?,
-    );
+    let buffer = Buffer::zeroed(&q, 16)?;
+    let back = Buffer::<i32>::zeroed(&q, 16)?;
+    let over = Image1DBuffer::<[i32; 4]>::from_buffer(&q, &buffer)?;
+    let plane = Image2D::<[i32; 4]>::zeroed(&q, [2, 2])?;
     Indices::new(&ctx)?.launch(&q, 16, &buffer)?;
     plane.copy_from_buffer(&q, &buffer)?;
     plane.copy_to_buffer(&q, &back)?;
     assert_eq!(over.to_vec(&q)?[3], [12, 13, 14, 15]);
-    assert_eq!(
-        (over.to_vec(&q)?, back.to_vec(&q)?),
-        (plane.to_vec(&q)?, buffer.to_vec(&q)?)
-    );
+    assert_eq!(over.to_vec(&q)?, plane.to_vec(&q)?);
+    assert_eq!(back.to_vec(&q)?, buffer.to_vec(&q)?);
     refused(
         plane.copy_from_buffer(&q, &back.slice(1..)?),
         OutOfBounds,
@@ -87,7 +86,8 @@ fn samplers_address_filter_and_normalise() -> Result<()> {
     use {Addressing::*, Filter::*};
     let (ctx, q) = start();
     let image = Image2D::from_slice(&q, [2, 1], &[[2.0_f32; 4], [4.0; 4]])?;
-    let (sample, out) = (Sample::new(&ctx)?, Buffer::zeroed(&q, 1)?);
+    let sample = Sample::new(&ctx)?;
+    let out = Buffer::zeroed(&q, 1)?;
     for (sampler, x, expected) in [
         (Sampler::new(&ctx, ClampToEdge, Nearest)?, 9.0, 4.0),
         (Sampler::new(&ctx, Clamp, Nearest)?, 9.0, 0.0),

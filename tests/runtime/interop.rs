@@ -14,8 +14,10 @@ use crate::support::{refused, start};
 
 #[test]
 fn we_adopt_their_context_queue_buffer_and_event() -> Result<(), Box<dyn std::error::Error>> {
-    let context = opencl3::context::Context::from_device(&start().0.device().raw().into())?;
-    let (queue, mut out) = (CommandQueue::create_default(&context, 0)?, [0_u32; 4]);
+    let device = Context::new()?.device().raw();
+    let context = opencl3::context::Context::from_device(&device.into())?;
+    let queue = CommandQueue::create_default(&context, 0)?;
+    let mut out = [0_u32; 4];
     // SAFETY: the objects are live, and the read blocks.
     let (q, x) = unsafe {
         let mut buffer =
@@ -23,18 +25,11 @@ fn we_adopt_their_context_queue_buffer_and_event() -> Result<(), Box<dyn std::er
         let filled = queue.enqueue_fill_buffer(&mut buffer, &[5], 0, 16, &[])?;
 
         let ctx = Context::from_raw(context.get())?;
-        let (q, x) = (
-            Queue::from_raw(&ctx, queue.get())?,
-            Buffer::from_raw(&ctx, buffer.get())?,
-        );
+        let q = Queue::from_raw(&ctx, queue.get())?;
+        let x = Buffer::from_raw(&ctx, buffer.get())?;
         let add = Add::new(&ctx)?;
-        add.launch_after(
-            &ctx.queue(),
-            &[&Event::from_raw(&ctx, filled.get())?],
-            x.len(),
-            1,
-            &x,
-        )?;
+        let adopted = Event::from_raw(&ctx, filled.get())?;
+        add.launch_after(&ctx.queue(), &[&adopted], x.len(), 1, &x)?;
         add.launch(&q, x.len(), 10, &x)?;
 
         queue.enqueue_read_buffer(&buffer, 1, 0, &mut out, &[])?;
@@ -49,7 +44,8 @@ fn we_adopt_their_context_queue_buffer_and_event() -> Result<(), Box<dyn std::er
 #[test]
 fn they_use_our_context_buffer_and_event() -> Result<(), Box<dyn std::error::Error>> {
     let (ctx, q) = start();
-    let (x, mut out) = (Buffer::filled(&q, 4, 2)?, [0_u32; 4]);
+    let x = Buffer::filled(&q, 4, 2)?;
+    let mut out = [0_u32; 4];
     let added = Add::new(&ctx)?.launch(&q, 4, 1, &x)?;
 
     // opencl3's wrappers release a handle that they never retained, so they must not be dropped.
@@ -73,7 +69,8 @@ fn they_use_our_context_buffer_and_event() -> Result<(), Box<dyn std::error::Err
 
 #[test]
 fn null_and_foreign_handles_are_refused() -> focal_runtime::Result<()> {
-    let ((ctx, q), (other, _)) = (start(), start());
+    let (ctx, q) = start();
+    let (other, _) = start();
     let bytes = Buffer::<u8>::zeroed(&q, 6)?;
     // SAFETY: each handle is live or null.
     unsafe {
@@ -107,28 +104,26 @@ fn an_adopted_sub_buffer_can_be_sliced_again() -> focal_runtime::Result<()> {
     // SAFETY: the handle is live.
     let adopted = unsafe { Buffer::from_raw(&ctx, theirs.raw()?) }?;
     Add::new(&ctx)?.launch(&q, 1, 7, &adopted.slice(step..)?)?;
-    assert_eq!(
-        (adopted.len(), adopted.raw()?, whole.to_vec(&q)?[2 * step]),
-        (3 * step, theirs.raw()?, 7)
-    );
+    assert_eq!(adopted.len(), 3 * step);
+    assert_eq!(adopted.raw()?, theirs.raw()?);
+    assert_eq!(whole.to_vec(&q)?[2 * step], 7);
     Ok(())
 }
 
-/// Their event is no `UserEvent` of ours, so nothing but the number of queues tells us to keep track.
+/// The runtime never sees the other code's event. Only the second queue makes it start tracking.
 #[test]
 fn a_second_queue_goes_on_while_other_code_holds_the_first()
 -> Result<(), Box<dyn std::error::Error>> {
     for second_queue_comes_first in [true, false] {
         let (ctx, q) = start();
-        let early = second_queue_comes_first
-            .then(|| Queue::new(&ctx))
-            .transpose()?;
-        let (add, x, y) = (
-            Add::new(&ctx)?,
-            Buffer::zeroed(&q, 4)?,
-            Buffer::filled(&q, 4, 5)?,
-        );
-        if early.is_none() {
+        let mut second = None;
+        if second_queue_comes_first {
+            second = Some(Queue::new(&ctx)?);
+        }
+        let add = Add::new(&ctx)?;
+        let x = Buffer::zeroed(&q, 4)?;
+        let y = Buffer::filled(&q, 4, 5)?;
+        if !second_queue_comes_first {
             q.finish()?;
         }
         let theirs =
@@ -138,10 +133,11 @@ fn a_second_queue_goes_on_while_other_code_holds_the_first()
         unsafe { first.enqueue_barrier_with_wait_list(&[theirs.get()]) }?;
         let held = add.launch(&q, 4, 1, &x)?;
 
-        assert_eq!(
-            y.to_vec(&early.map_or_else(|| Queue::new(&ctx), Ok)?)?,
-            [5; 4]
-        );
+        let second = match second {
+            Some(queue) => queue,
+            None => Queue::new(&ctx)?,
+        };
+        assert_eq!(y.to_vec(&second)?, [5; 4]);
         assert!(!held.is_complete()?);
         opencl3::event::set_user_event_status(theirs.get(), 0).unwrap();
         assert_eq!(x.to_vec(&q)?, [1; 4]);

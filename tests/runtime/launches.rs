@@ -18,21 +18,22 @@ fn a_hundred_indices_sum_to_4950() -> Result<()> {
 #[test]
 fn squares_summed_through_local_memory_total_338350() -> Result<()> {
     let (ctx, q) = start();
-    let (x, sums) = (
-        Buffer::from_slice(&q, &(1..=100).collect::<Vec<_>>())?,
-        Buffer::zeroed(&q, 10)?,
-    );
+    let x = Buffer::from_slice(&q, &(1..=100).collect::<Vec<_>>())?;
+    let sums = Buffer::zeroed(&q, 10)?;
     SumSquares::new(&ctx)?.launch(&q, NdRange::new(100).local(10), &x, Local::new(10), &sums)?;
     let sums = sums.to_vec(&q)?;
-    assert_eq!((sums[0], sums.iter().sum::<i32>()), (385, 338_350));
+    assert_eq!(sums[0], 385);
+    assert_eq!(sums.iter().sum::<i32>(), 338_350);
     Ok(())
 }
 
 #[test]
 fn values_of_every_width_and_arrays_arrive_whole() -> Result<()> {
     let (ctx, q) = start();
-    let (wide, narrow) = (Buffer::zeroed(&q, 12)?, Buffer::zeroed(&q, 5)?);
-    let (three, four) = (Float3::from([1.0, 2.0, 4.0]), Int4::from([1, 2, 4, 8]));
+    let wide = Buffer::zeroed(&q, 12)?;
+    let narrow = Buffer::zeroed(&q, 5)?;
+    let three = Float3::from([1.0, 2.0, 4.0]);
+    let four = Int4::from([1, 2, 4, 8]);
     let widths = Widths::new(&ctx)?;
     widths.launch(
         &q,
@@ -95,16 +96,12 @@ fn awkward_sizes_visit_each_id_once() -> Result<()> {
                 height as u64,
                 &visits,
             )?;
-            let inside =
-                |i: usize| ![i % width, i / width % height, i / width / height].contains(&0);
-            let visits = visits.to_vec(&q)?;
-            assert!(
-                visits
-                    .iter()
-                    .enumerate()
-                    .all(|(i, &seen)| seen == i32::from(inside(i))),
-                "{size:?}"
-            );
+            for (i, count) in visits.to_vec(&q)?.into_iter().enumerate() {
+                let point = [i % width, i / width % height, i / width / height];
+                // The offset leaves out each point that has a coordinate of 0.
+                let expected = if point.contains(&0) { 0 } else { 1 };
+                assert_eq!(count, expected, "at {point:?} of {size:?}");
+            }
         }
     }
     Ok(())
@@ -113,7 +110,8 @@ fn awkward_sizes_visit_each_id_once() -> Result<()> {
 #[test]
 fn a_kernel_that_looks_sees_exactly_the_shape_given() -> Result<()> {
     let (ctx, q) = start();
-    let (shape, out) = (Shape::new(&ctx)?, Buffer::zeroed(&q, 9)?);
+    let shape = Shape::new(&ctx)?;
+    let out = Buffer::zeroed(&q, 9)?;
     shape.launch(&q, 100_003, &out)?;
     assert_eq!(out.to_vec(&q)?[..2], [0, 100_003]);
     shape.launch(
@@ -126,22 +124,20 @@ fn a_kernel_that_looks_sees_exactly_the_shape_given() -> Result<()> {
     assert_eq!(out.to_vec(&q)?[..6], [0, 8, 4, 0, 4, 2]);
 
     shape.launch(&q, NdRange::new(1009).round_up(), &out)?;
-    let [_, global, local] = out.to_vec(&q)?[..3].try_into().unwrap();
+    let seen = out.to_vec(&q)?;
+    let global = seen[1];
+    let local = seen[2];
     let multiple = shape.info(ctx.device())?.preferred_group_multiple() as u64;
-    assert_eq!(
-        (global, local % multiple),
-        (1009_u64.next_multiple_of(local), 0)
-    );
+    assert_eq!(global, 1009_u64.next_multiple_of(local));
+    assert_eq!(local % multiple, 0);
     Ok(())
 }
 
 #[test]
 fn a_required_group_size_applies_unasked() -> Result<()> {
     let (ctx, q) = start();
-    let (reverse, x) = (
-        ReverseEights::new(&ctx)?,
-        Buffer::from_slice(&q, &(0..16).collect::<Vec<_>>())?,
-    );
+    let reverse = ReverseEights::new(&ctx)?;
+    let x = Buffer::from_slice(&q, &(0..16).collect::<Vec<_>>())?;
     refused(
         reverse.launch(&q, NdRange::new(16).local(4), &x),
         WorkSize,
@@ -153,14 +149,18 @@ fn a_required_group_size_applies_unasked() -> Result<()> {
         &["12", "required local size 8"],
     );
     reverse.launch(&q, 16, &x)?;
-    assert!(x.to_vec(&q)?.into_iter().eq((0..16).map(|i| i ^ 7)));
+    assert_eq!(
+        x.to_vec(&q)?,
+        [7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8]
+    );
     Ok(())
 }
 
 #[test]
 fn sizes_that_overflow_never_reach_the_driver() -> Result<()> {
     let (ctx, q) = start();
-    let (shape, out) = (Shape::new(&ctx)?, Buffer::zeroed(&q, 9)?);
+    let shape = Shape::new(&ctx)?;
+    let out = Buffer::zeroed(&q, 9)?;
     refused(
         shape.launch(&q, [usize::MAX, 2], &out),
         WorkSize,
@@ -202,7 +202,8 @@ fn sizes_that_overflow_never_reach_the_driver() -> Result<()> {
 #[test]
 fn a_written_restrict_pointer_gets_memory_of_its_own() -> Result<()> {
     let (ctx, q) = start();
-    let (copy, half) = (CopyApart::new(&ctx)?, ctx.device().slice_alignment());
+    let copy = CopyApart::new(&ctx)?;
+    let half = ctx.device().slice_alignment();
     let x = Buffer::from_slice(&q, &[vec![1; half], vec![2; half]].concat())?;
     let words = ["`from`", "`to`", "`restrict`", "4 bytes"];
     refused(
@@ -218,10 +219,8 @@ fn a_written_restrict_pointer_gets_memory_of_its_own() -> Result<()> {
 #[test]
 fn constant_and_empty_local_memory_work() -> Result<()> {
     let (ctx, q) = start();
-    let (table, out) = (
-        Buffer::from_slice(&q, &[5, 6, 7])?.into_read_only(),
-        Buffer::zeroed(&q, 1)?,
-    );
+    let table = Buffer::from_slice(&q, &[5, 6, 7])?.into_read_only();
+    let out = Buffer::zeroed(&q, 1)?;
     LookUp::new(&ctx)?.launch(&q, 1, &table, 2, &out)?;
     assert_eq!(out.to_vec(&q)?, [7]);
     MaybeScratch::new(&ctx)?.launch(&q, 1, 0, Local::new(0), &out)?;
@@ -232,7 +231,8 @@ fn constant_and_empty_local_memory_work() -> Result<()> {
 #[test]
 fn a_stored_launch_keeps_its_buffers_and_shares_its_kernel() -> Result<()> {
     let (ctx, q) = start();
-    let (saxpy, y) = (Saxpy::new(&ctx)?, Buffer::zeroed(&q, 4)?);
+    let saxpy = Saxpy::new(&ctx)?;
+    let y = Buffer::zeroed(&q, 4)?;
     let mut step = saxpy.bind(4, 1.0, &Buffer::filled(&q, 4, 1.0)?, &y);
     let tens = Buffer::filled(&q, 4, 10.0)?;
     step.launch(&q)?;
@@ -244,14 +244,12 @@ fn a_stored_launch_keeps_its_buffers_and_shares_its_kernel() -> Result<()> {
     step.launch(&q)?;
     assert_eq!(y.to_vec(&q)?, [1002.0, 2.0, 32.0, 32.0]);
     let range = step.range();
-    assert!(
-        !range.rounds_up() && format!("{step:?}").len() < 300,
-        "{step:?}"
-    );
-    assert_eq!(
-        (step.name(), range.global(), range.offset(), range.local()),
-        ("saxpy", &[2][..], &[2][..], None)
-    );
+    assert!(!range.rounds_up());
+    assert!(format!("{step:?}").len() < 300, "{step:?}");
+    assert_eq!(step.name(), "saxpy");
+    assert_eq!(range.global(), [2]);
+    assert_eq!(range.offset(), [2]);
+    assert_eq!(range.local(), None);
     Ok(())
 }
 

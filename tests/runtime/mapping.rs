@@ -9,7 +9,8 @@ use crate::support::{refused, start};
 #[test]
 fn a_mapping_sees_earlier_commands_and_later_ones_see_it() -> Result<()> {
     let (ctx, q) = start();
-    let (x, other) = (Buffer::zeroed(&q, 4)?, Queue::new(&ctx)?);
+    let x = Buffer::zeroed(&q, 4)?;
+    let other = Queue::new(&ctx)?;
     SlowAdd::new(&ctx)?.launch(&q, 4, 1_000_000, 1, &x)?;
     let mut middle = x.slice(1..3)?.map_mut(&other)?;
     assert_eq!(middle[..], [1, 1]);
@@ -23,14 +24,13 @@ fn a_mapping_sees_earlier_commands_and_later_ones_see_it() -> Result<()> {
 #[test]
 fn only_commands_that_conflict_with_a_mapping_are_refused() -> Result<()> {
     let (ctx, q) = start();
-    let (mix, x, y) = (
-        MixIn::new(&ctx)?,
-        Buffer::filled(&q, 4, 1)?,
-        Buffer::zeroed(&q, 4)?,
-    );
+    let mix = MixIn::new(&ctx)?;
+    let x = Buffer::filled(&q, 4, 1)?;
+    let y = Buffer::zeroed(&q, 4)?;
     let reading = x.map(&q)?;
     mix.launch(&q, 4, 0, &x, &y)?;
-    assert_eq!((x.map(&q)?[0], y.to_vec(&q)?[0]), (1, 1));
+    assert_eq!(x.map(&q)?[0], 1);
+    assert_eq!(y.to_vec(&q)?[0], 1);
     refused(
         mix.launch(&q, 4, 0, &y, &x.clone()),
         Conflict,

@@ -1,5 +1,5 @@
-//! The usual mistakes that only show at run time. Numbers 1 to 13 are compile errors, in `tests/ui`, and
-//! number 24 needs a process of its own, in `tests/process`.
+//! The usual mistakes that show only at run time. Numbers 1 to 13 are compile errors, in
+//! `tests/ui`. Number 24 needs a process of its own, so it is in `tests/process`.
 
 use focal_runtime::ErrorKind::{Build, OutOfBounds, OutOfMemory, WorkSize, WrongContext};
 use focal_runtime::{Buffer, Context, Local, NdRange, Queue, Result, UserEvent};
@@ -11,7 +11,8 @@ use crate::support::{refused, start};
 mod broken {}
 
 fn still_works(ctx: &Context) -> Result<()> {
-    let (q, x) = (ctx.queue(), Buffer::filled(&ctx.queue(), 3, 1)?);
+    let q = ctx.queue();
+    let x = Buffer::filled(&q, 3, 1)?;
     Add::new(ctx)?.launch(&q, 3, 1, &x)?;
     assert_eq!(x.to_vec(&q)?, [2; 3]);
     Ok(())
@@ -20,26 +21,22 @@ fn still_works(ctx: &Context) -> Result<()> {
 #[test]
 fn m14_an_error_in_a_body_names_the_users_file_and_line() -> Result<()> {
     let (ctx, _) = start();
-    let places = [
+    let words = [
         "tests/runtime/kernels/broken/helper.h:2:",
         "tests/runtime/kernels/broken/body.cl:4:",
+        "missing_in_body",
+        "`broken`",
     ];
-    refused(
-        broken::Broken::new(&ctx),
-        Build,
-        &[places[0], places[1], "missing_in_body", "`broken`"],
-    );
+    refused(broken::Broken::new(&ctx), Build, &words);
     still_works(&ctx)
 }
 
 #[test]
 fn m15_a_work_size_larger_than_the_buffer() -> Result<()> {
     let (ctx, q) = start();
-    let (saxpy, x, y) = (
-        Saxpy::new(&ctx)?,
-        Buffer::filled(&q, 1000, 1.0)?,
-        Buffer::zeroed(&q, 999)?,
-    );
+    let saxpy = Saxpy::new(&ctx)?;
+    let x = Buffer::filled(&q, 1000, 1.0)?;
+    let y = Buffer::zeroed(&q, 999)?;
     saxpy.launch(&q, 999, 1.0, &x, &y)?;
     refused(
         saxpy.launch(&q, 1000, 1.0, &x, &y),
@@ -77,7 +74,8 @@ fn m16_a_global_size_that_is_no_multiple_of_the_local_size() -> Result<()> {
 #[test]
 fn m17_a_local_size_above_the_limit() -> Result<()> {
     let (ctx, q) = start();
-    let (indices, most) = (Indices::new(&ctx)?, ctx.device().max_group_size());
+    let indices = Indices::new(&ctx)?;
+    let most = ctx.device().max_group_size();
     let outcome = indices.launch(
         &q,
         NdRange::new(2 * most).local(2 * most),
@@ -94,11 +92,10 @@ fn m17_a_local_size_above_the_limit() -> Result<()> {
 #[test]
 fn m18_local_memory_above_the_limit() -> Result<()> {
     let (ctx, q) = start();
-    let (kernel, out) = (MaybeScratch::new(&ctx)?, Buffer::zeroed(&q, 1)?);
-    let (most, own) = (
-        ctx.device().local_memory(),
-        kernel.info(ctx.device())?.local_memory(),
-    );
+    let kernel = MaybeScratch::new(&ctx)?;
+    let out = Buffer::zeroed(&q, 1)?;
+    let most = ctx.device().local_memory();
+    let own = kernel.info(ctx.device())?.local_memory();
     let fits = (most - own) as usize / 4;
     for count in [fits + 1, usize::MAX] {
         let words = [
@@ -120,12 +117,11 @@ fn m18_local_memory_above_the_limit() -> Result<()> {
 
 #[test]
 fn m19_objects_of_another_context() -> Result<()> {
-    let ((ctx, q), (_, foreign_q)) = (start(), start());
-    let (add, own, foreign) = (
-        Add::new(&ctx)?,
-        Buffer::zeroed(&q, 4)?,
-        Buffer::zeroed(&foreign_q, 4)?,
-    );
+    let (ctx, q) = start();
+    let (_, foreign_q) = start();
+    let add = Add::new(&ctx)?;
+    let own = Buffer::zeroed(&q, 4)?;
+    let foreign = Buffer::zeroed(&foreign_q, 4)?;
     let event = foreign.fill(&foreign_q, 1)?;
     refused(
         add.launch(&q, 4, 1, &foreign),
@@ -150,11 +146,13 @@ fn m19_objects_of_another_context() -> Result<()> {
     still_works(&ctx)
 }
 
-/// The mistake can't be written, since the transfer owns the memory. These are the nearest things that can.
+/// A transfer owns its host memory, so a program can't free that memory too early. The nearest
+/// that it can do is to drop or forget the transfer.
 #[test]
 fn m20_a_read_whose_handle_is_dropped_or_forgotten_corrupts_nothing() -> Result<()> {
     let (ctx, q) = start();
-    let (x, gate) = (Buffer::filled(&q, 4096, 9_u8)?, UserEvent::new(&ctx)?);
+    let x = Buffer::filled(&q, 4096, 9_u8)?;
+    let gate = UserEvent::new(&ctx)?;
     let held = q.after(&[&gate.event()]);
     drop(x.read_async(&held, vec![0; 4096])?);
     std::mem::forget(x.read_async(&held, vec![0; 4096])?);
@@ -169,12 +167,12 @@ fn m20_a_read_whose_handle_is_dropped_or_forgotten_corrupts_nothing() -> Result<
 #[test]
 fn m21_a_write_on_one_queue_and_a_launch_on_another() -> Result<()> {
     let (ctx, first) = start();
-    let (saxpy, second, n) = (Saxpy::new(&ctx)?, Queue::new(&ctx)?, 1 << 22);
-    let (x, y, gate) = (
-        Buffer::zeroed(&first, n)?,
-        Buffer::zeroed(&first, n)?,
-        UserEvent::new(&ctx)?,
-    );
+    let saxpy = Saxpy::new(&ctx)?;
+    let second = Queue::new(&ctx)?;
+    let n = 1 << 22;
+    let x = Buffer::zeroed(&first, n)?;
+    let y = Buffer::zeroed(&first, n)?;
+    let gate = UserEvent::new(&ctx)?;
     x.write_async(&first.after(&[&gate.event()]), vec![3.0; n])?;
     let launch = saxpy.launch(&second, n, 2.0, &x, &y)?;
     assert!(!launch.is_complete()?);
@@ -186,10 +184,8 @@ fn m21_a_write_on_one_queue_and_a_launch_on_another() -> Result<()> {
 #[test]
 fn m22_empty_buffers_and_empty_launches() -> Result<()> {
     let (ctx, q) = start();
-    let (empty, answer) = (
-        Buffer::<i32>::from_slice(&q, &[])?,
-        Buffer::filled(&q, 1, 5)?,
-    );
+    let empty = Buffer::<i32>::from_slice(&q, &[])?;
+    let answer = Buffer::filled(&q, 1, 5)?;
     let is_null = IsNull::new(&ctx)?;
     Indices::new(&ctx)?.launch(&q, 0, &empty)?.wait()?;
     is_null.launch(&q, [3, 0], &empty, &answer)?.wait()?;
@@ -206,7 +202,8 @@ fn m22_empty_buffers_and_empty_launches() -> Result<()> {
 #[test]
 fn m23_one_kernel_launched_from_many_threads() -> Result<()> {
     let (ctx, q) = start();
-    let (add, shared) = (Add::new(&ctx)?, Buffer::zeroed(&q, 64)?);
+    let add = Add::new(&ctx)?;
+    let shared = Buffer::zeroed(&q, 64)?;
     let work = |amount: u32| {
         let q = if amount.is_multiple_of(2) {
             q.clone()
@@ -221,9 +218,11 @@ fn m23_one_kernel_launched_from_many_threads() -> Result<()> {
         own.to_vec(&q)
     };
     std::thread::scope(|scope| {
-        for (amount, thread) in
-            [1, 2, 3, 4].map(|amount| (amount, scope.spawn(move || work(amount))))
-        {
+        let mut threads = Vec::new();
+        for amount in 1..=4 {
+            threads.push(scope.spawn(move || work(amount)));
+        }
+        for (amount, thread) in (1..).zip(threads) {
             assert_eq!(thread.join().unwrap().unwrap(), [300 * amount; 64]);
         }
     });

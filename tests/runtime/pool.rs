@@ -12,10 +12,8 @@ fn reused_memory_is_zeroed_capped_and_trimmed() -> Result<()> {
     drop(part);
     assert_eq!(ctx.pooled_bytes(), 1000);
     let reused = Buffer::<f32>::zeroed(&q, 250)?;
-    assert_eq!(
-        (ctx.pooled_bytes(), reused.to_vec(&q)?),
-        (0, vec![0.0; 250])
-    );
+    assert_eq!(ctx.pooled_bytes(), 0);
+    assert_eq!(reused.to_vec(&q)?, vec![0.0; 250]);
 
     ctx.set_pool_limit(2500);
     for len in [1001, 1002, 1003, 3000] {
@@ -30,20 +28,18 @@ fn reused_memory_is_zeroed_capped_and_trimmed() -> Result<()> {
 #[test]
 fn memory_that_is_still_to_be_read_goes_to_no_other_queue() -> Result<()> {
     let (ctx, q) = start();
-    let (old, copy, gate) = (
-        Buffer::filled(&q, 64, 1)?,
-        Buffer::zeroed(&q, 64)?,
-        UserEvent::new(&ctx)?,
-    );
+    let old = Buffer::filled(&q, 64, 1)?;
+    let copy = Buffer::zeroed(&q, 64)?;
+    let gate = UserEvent::new(&ctx)?;
     copy.copy_from(&q.after(&[&gate.event()]), &old)?;
     drop(old);
     let other = Queue::new(&ctx)?;
-    let (elsewhere, behind) = (Buffer::filled(&other, 64, 2)?, Buffer::filled(&q, 64, 3)?);
-    assert_eq!(
-        (elsewhere.to_vec(&other)?, ctx.pooled_bytes()),
-        (vec![2; 64], 0)
-    );
+    let elsewhere = Buffer::filled(&other, 64, 2)?;
+    let behind = Buffer::filled(&q, 64, 3)?;
+    assert_eq!(elsewhere.to_vec(&other)?, vec![2; 64]);
+    assert_eq!(ctx.pooled_bytes(), 0);
     gate.complete()?;
-    assert_eq!([copy.to_vec(&q)?, behind.to_vec(&q)?], [[1; 64], [3; 64]]);
+    assert_eq!(copy.to_vec(&q)?, [1; 64]);
+    assert_eq!(behind.to_vec(&q)?, [3; 64]);
     Ok(())
 }

@@ -9,11 +9,10 @@ use crate::support::{refused, start};
 #[test]
 fn a_file_equals_the_embedded_source_until_it_is_edited() -> Result<()> {
     let (ctx, q) = start();
-    let (folder, source) = (
-        tempfile::tempdir().unwrap(),
-        include_str!("kernels/basic.cl"),
-    );
-    let (path, x) = (folder.path().join("édité 1.cl"), Buffer::filled(&q, 2, 1)?);
+    let folder = tempfile::tempdir().unwrap();
+    let source = include_str!("kernels/basic.cl");
+    let path = folder.path().join("édité 1.cl");
+    let x = Buffer::filled(&q, 2, 1)?;
     let options = BuildOptions::new().source_file(&path);
     refused(Add::with_options(&ctx, &options), Io, &["édité 1.cl"]);
 
@@ -64,7 +63,8 @@ fn another_signature_is_refused_with_both_shown() {
         &["basic.cl:2:", "oops"],
     );
 
-    let text = "typedef struct { int weights[5]; } Filter; kernel void weigh(Filter filter, global float* out) {}";
+    let text = "typedef struct { int weights[5]; } Filter; \
+                kernel void weigh(Filter filter, global float* out) {}";
     refused(
         Weigh::with_options(&ctx, &BuildOptions::new().source(text)),
         SignatureMismatch,

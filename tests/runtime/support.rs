@@ -10,7 +10,8 @@ use focal_runtime::{Context, ErrorKind, Queue, Result};
 /// A context of the test's own, and its default queue.
 pub fn start() -> (Context, Queue) {
     let ctx = Context::new().unwrap();
-    (ctx.clone(), ctx.queue())
+    let q = ctx.queue();
+    (ctx, q)
 }
 
 /// Asserts an error of `kind` whose message has all of `words`.
@@ -29,7 +30,7 @@ pub fn refused<T>(outcome: Result<T>, kind: ErrorKind, words: &[&str]) {
     }
 }
 
-/// The smallest executor there is. It polls again only when woken.
+/// A minimal executor. It polls the future again only when it is woken.
 pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
     struct Unpark(std::thread::Thread);
 
@@ -40,12 +41,10 @@ pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
     }
 
     let waker = Arc::new(Unpark(std::thread::current())).into();
+    let mut task = std::task::Context::from_waker(&waker);
     let mut future = pin!(future.into_future());
     loop {
-        match future
-            .as_mut()
-            .poll(&mut std::task::Context::from_waker(&waker))
-        {
+        match future.as_mut().poll(&mut task) {
             Poll::Ready(output) => return output,
             Poll::Pending => std::thread::park(),
         }

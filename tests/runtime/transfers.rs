@@ -1,7 +1,7 @@
 //! Rectangular, large and non-blocking transfers.
 
 use focal_runtime::ErrorKind::OutOfBounds;
-use focal_runtime::{Buffer, Pinned, Queue, Rect, Result};
+use focal_runtime::{Buffer, Context, Pinned, Queue, Rect, Result};
 
 use crate::kernels::Add;
 use crate::support::{refused, start};
@@ -34,7 +34,8 @@ fn boxes_are_read_written_and_copied_within_any_slice() -> Result<()> {
 #[test]
 fn boxes_outside_their_grid_change_nothing() -> Result<()> {
     let (_, q) = start();
-    let (x, square) = (Buffer::filled(&q, 6, 1)?, Rect::new([2, 2]));
+    let x = Buffer::filled(&q, 6, 1)?;
+    let square = Rect::new([2, 2]);
     refused(
         x.write_rect(&q, square.at([2, 0]).within([3, 2]), &[0; 4]),
         OutOfBounds,
@@ -65,21 +66,20 @@ fn boxes_outside_their_grid_change_nothing() -> Result<()> {
     Ok(())
 }
 
-/// Large enough to be staged on a device that stages.
+/// The transfer is large enough that a GPU gets it in chunks, through pinned memory.
 #[test]
 fn a_large_uneven_transfer_keeps_its_place_in_the_order() -> Result<()> {
     let (ctx, q) = start();
-    let (add, n) = (Add::new(&ctx)?, 10_000_019);
+    let add = Add::new(&ctx)?;
+    let n = 10_000_019;
     let data: Vec<u32> = (0..n as u32).collect();
     for other in [q.clone(), Queue::new(&ctx)?] {
         let x = Buffer::filled(&q, n + 1, 5)?;
         x.slice(1..)?.write(&other, &data)?;
         add.launch(&q, n + 1, 2, &x)?;
-        assert!(
-            x.to_vec(&other)?
-                .into_iter()
-                .eq([7].into_iter().chain(2..n as u32 + 2))
-        );
+        let result = x.to_vec(&other)?;
+        assert_eq!(result[0], 7);
+        assert!(result[1..].iter().copied().eq(2..n as u32 + 2));
     }
     Ok(())
 }
@@ -105,7 +105,9 @@ fn non_blocking_transfers_give_their_memory_back() -> Result<()> {
 
 #[test]
 fn pinned_memory_outlives_its_context() -> Result<()> {
-    let mut pinned = Pinned::from_slice(&start().0, &[1, 2, 3])?;
+    let first = Context::new()?;
+    let mut pinned = Pinned::from_slice(&first, &[1, 2, 3])?;
+    drop(first);
     pinned[0] = 4;
     let (_, q) = start();
     assert_eq!(Buffer::from_slice(&q, &pinned)?.to_vec(&q)?, [4, 2, 3]);

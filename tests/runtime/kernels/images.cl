@@ -7,8 +7,9 @@ kernel void invert(read_only image2d_t from, write_only image2d_t to) {
     write_imageui(to, at, 255u - read_imageui(from, at));
 }
 
-kernel void every_shape(read_only image1d_t line, read_only image1d_array_t lines, read_only image1d_buffer_t flat,
-                        read_only image2d_array_t planes, read_only image3d_t volume, global int* out) {
+kernel void every_shape(read_only image1d_t line, read_only image1d_array_t lines,
+                        read_only image1d_buffer_t flat, read_only image2d_array_t planes,
+                        read_only image3d_t volume, global int* out) {
     out[0] = read_imagei(line, 2).x;
     out[1] = read_imagei(lines, (int2)(2, 1)).x;
     out[2] = read_imagei(flat, 2).x;
