@@ -35,14 +35,12 @@ fn main() -> Result<()> {
             device.local_memory() >> 10,
             device.constant_memory() >> 10
         );
-        println!(
-            "  host memory    {}",
-            if device.shares_host_memory() {
-                "shared"
-            } else {
-                "separate"
-            }
-        );
+        let host_memory = if device.shares_host_memory() {
+            "shared"
+        } else {
+            "separate"
+        };
+        println!("  host memory    {host_memory}");
         println!(
             "  slices         start at multiples of {} bytes",
             device.slice_alignment()

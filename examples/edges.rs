@@ -1,6 +1,7 @@
 //! Blurs a picture and finds its edges, through images and a sampler, checked against the host.
 //!
-//! Usage: `edges [PICTURE]`, a PNG or JPEG; without one it draws its own. The result is `target/edges.png`.
+//! Usage: `edges [PICTURE]`. The picture is a PNG or JPEG. Without one, the example draws its own.
+//! It writes the result to `target/edges.png`.
 
 mod support;
 
@@ -15,7 +16,7 @@ use image::{
 #[cl_kernels("kernels/edges.cl")]
 mod kernels {}
 
-/// By its contents rather than its name, and turned as a camera's EXIF data says.
+/// Reads a picture. Its contents decide the format, and its EXIF data says which way is up.
 fn open(path: &Path) -> ImageResult<RgbaImage> {
     let mut decoder = ImageReader::open(path)?
         .with_guessed_format()?
@@ -30,7 +31,9 @@ fn open(path: &Path) -> ImageResult<RgbaImage> {
 /// Rings over a chequered board.
 fn draw() -> RgbaImage {
     RgbaImage::from_fn(320, 240, |x, y| {
-        match (x as f32 - 160.0).hypot(y as f32 - 120.0) as u32 / 30 {
+        let radius = (x as f32 - 160.0).hypot(y as f32 - 120.0);
+        let ring = radius as u32 / 30;
+        match ring {
             0 | 2 => Rgba([250, 200, 40, 255]),
             1 => Rgba([180, 20, 60, 255]),
             _ if (x / 40 + y / 40) % 2 == 0 => Rgba([20, 40, 120, 255]),
@@ -39,33 +42,40 @@ fn draw() -> RgbaImage {
     })
 }
 
-/// The sum of each point's 3 x 3 neighbourhood, clamped to the edges, under `weight`.
-fn convolve(values: &[f32], width: usize, weight: impl Fn(isize, isize) -> isize) -> Vec<f32> {
-    let near = |at: usize, by: isize, side: usize| at.saturating_add_signed(by).min(side - 1);
-    let term = |i: usize, x: isize, y: isize| {
-        weight(x, y) as f32
-            * values[near(i / width, y, values.len() / width) * width + near(i % width, x, width)]
-    };
-    (0..values.len())
-        .map(|i| (0..9).map(|k| term(i, k % 3 - 1, k / 3 - 1)).sum())
-        .collect()
+type Weights = [[f32; 3]; 3];
+
+const BLUR: Weights = [[1.0, 2.0, 1.0], [2.0, 4.0, 2.0], [1.0, 2.0, 1.0]];
+const SOBEL_ACROSS: Weights = [[-1.0, 0.0, 1.0], [-2.0, 0.0, 2.0], [-1.0, 0.0, 1.0]];
+const SOBEL_DOWN: Weights = [[-1.0, -2.0, -1.0], [0.0, 0.0, 0.0], [1.0, 2.0, 1.0]];
+
+/// The weighted sum of each point's 3 x 3 neighbourhood. Beyond the border, the border repeats.
+fn convolve(values: &[f32], width: usize, weights: Weights) -> Vec<f32> {
+    let height = values.len() / width;
+    let mut sums = vec![0.0; values.len()];
+    for (index, sum) in sums.iter_mut().enumerate() {
+        for (row, row_weights) in weights.iter().enumerate() {
+            for (column, weight) in row_weights.iter().enumerate() {
+                let x = (index % width + column).clamp(1, width) - 1;
+                let y = (index / width + row).clamp(1, height) - 1;
+                *sum += weight * values[y * width + x];
+            }
+        }
+    }
+    sums
 }
 
+/// What the two kernels compute, on the host.
 fn reference(picture: &RgbaImage) -> Vec<f32> {
+    // The blur's weights add up to 16.
     let luminance = |pixel: &Rgba<u8>| {
         let [r, g, b, a] = pixel.0.map(|channel| f32::from(channel) / 255.0);
         a * (0.2126 * r + 0.7152 * g + 0.0722 * b) / 16.0
     };
     let width = picture.width() as usize;
-    let grey = convolve(
-        &picture.pixels().map(luminance).collect::<Vec<f32>>(),
-        width,
-        |x, y| (2 - x * x) * (2 - y * y),
-    );
-    let (across, down) = (
-        convolve(&grey, width, |x, y| x * (2 - y * y)),
-        convolve(&grey, width, |x, y| y * (2 - x * x)),
-    );
+    let grey: Vec<f32> = picture.pixels().map(luminance).collect();
+    let blurred = convolve(&grey, width, BLUR);
+    let across = convolve(&blurred, width, SOBEL_ACROSS);
+    let down = convolve(&blurred, width, SOBEL_DOWN);
     across
         .iter()
         .zip(down)
@@ -84,20 +94,17 @@ fn edges() -> support::Outcome {
     let q = ctx.queue();
     let colour = Image2D::<[Unorm8; 4]>::from_image(&q, &picture)?;
     let size = colour.size();
-    let (grey, edges) = (
-        Image2D::<f32>::zeroed(&q, size)?,
-        Image2D::<f32>::zeroed(&q, size)?,
-    );
-    let edge = Sampler::new(&ctx, Addressing::ClampToEdge, Filter::Nearest)?;
+    let grey = Image2D::<f32>::zeroed(&q, size)?;
+    let edges = Image2D::<f32>::zeroed(&q, size)?;
+    let sampler = Sampler::new(&ctx, Addressing::ClampToEdge, Filter::Nearest)?;
 
-    kernels::Blur::new(&ctx)?.launch(&q, size, &colour, &edge, &grey)?;
-    kernels::Sobel::new(&ctx)?.launch(&q, size, &grey, &edge, &edges)?;
+    kernels::Blur::new(&ctx)?.launch(&q, size, &colour, &sampler, &grey)?;
+    kernels::Sobel::new(&ctx)?.launch(&q, size, &grey, &sampler, &edges)?;
 
-    let (result, path) = (edges.to_image(&q)?, support::output("edges.png")?);
-    GrayImage::from_fn(picture.width(), picture.height(), |x, y| {
-        Luma([(result[(x, y)][0] * 255.0) as u8])
-    })
-    .save(&path)?;
+    let result = edges.to_image(&q)?;
+    let path = support::output("edges.png")?;
+    let level = |x, y| Luma([(result[(x, y)][0] * 255.0) as u8]);
+    GrayImage::from_fn(picture.width(), picture.height(), level).save(&path)?;
     println!(
         "{} x {} pixels on {}; wrote {}",
         size[0],
@@ -105,11 +112,8 @@ fn edges() -> support::Outcome {
         ctx.device(),
         path.display()
     );
-    support::verdict(
-        "edges",
-        support::max_error(result.into_raw(), reference(&picture)),
-        1e-4,
-    )
+    let error = support::max_error(result.into_raw(), reference(&picture));
+    support::verdict("edges", error, 1e-4)
 }
 
 fn main() -> std::process::ExitCode {

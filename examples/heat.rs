@@ -16,52 +16,38 @@ fn heat() -> support::Outcome {
     let steps = support::argument(2, "the number of steps", 4000, 1..=1 << 30)?;
     let ctx = Context::new()?;
     let q = Queue::builder(&ctx).profiling(true).build()?;
-    let (diffuse, residual) = (kernels::Diffuse::new(&ctx)?, kernels::Residual::new(&ctx)?);
+    let diffuse = kernels::Diffuse::new(&ctx)?;
+    let residual = kernels::Residual::new(&ctx)?;
     let plate = kernels::types::Plate {
         width: n as u32,
         rate: plate::RATE,
     };
     let mut now = Buffer::from_slice(&q, &plate::exact(n, 0))?.named("field");
     let mut next = Buffer::zeroed(&q, n * n)?.named("field");
-    let (largest, mut change) = (Buffer::zeroed(&q, 1)?.named("residual"), [0.0]);
+    let largest = Buffer::zeroed(&q, 1)?.named("residual");
+    let mut change = [0.0];
 
+    let interior = NdRange::new([n - 2, n - 2]).offset([1, 1]);
+    let all_points = NdRange::new(n * n).round_up();
     let progress = report::progress_bar(steps)?;
     for step in 1..=steps {
-        diffuse.launch(
-            &q,
-            NdRange::new([n - 2, n - 2]).offset([1, 1]),
-            plate,
-            &now,
-            &next,
-        )?;
+        diffuse.launch(&q, interior, plate, &now, &next)?;
         std::mem::swap(&mut now, &mut next);
         if step % 100 == 0 || step == steps {
             largest.fill(&q, 0.0)?;
-            residual.launch(
-                &q,
-                NdRange::new(n * n).round_up(),
-                (n * n) as u32,
-                &now,
-                &next,
-                &largest,
-            )?;
+            residual.launch(&q, all_points, (n * n) as u32, &now, &next, &largest)?;
             largest.read(&q, &mut change)?;
             report::advance(&progress, step, change[0]);
         }
     }
 
-    let (field, before) = (now.to_vec(&q)?, next.to_vec(&q)?);
+    let field = now.to_vec(&q)?;
+    let before = next.to_vec(&q)?;
     report::finish(&progress, &ctx, n, &field, change[0])?;
-    support::verdict(
-        "residual",
-        (change[0] - support::max_error(field.clone(), before)).abs(),
-        0.0,
-    )?;
-    support::verdict(
-        "temperature",
-        support::max_error(field, plate::exact(n, steps)),
-        plate::tolerance(n),
-    )
+    let host_change = support::max_error(field.clone(), before);
+    support::verdict("residual", (change[0] - host_change).abs(), 0.0)?;
+    let error = support::max_error(field, plate::exact(n, steps));
+    support::verdict("temperature", error, plate::tolerance(n))
 }
 
 fn main() -> std::process::ExitCode {

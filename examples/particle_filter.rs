@@ -1,9 +1,11 @@
 //! A bootstrap particle filter, in `f32` and `f64`, checked against the exact Kalman filter.
 //!
-//! Its one argument, which is optional, is the number of particles.
+//! Usage: `particle_filter [PARTICLES]`
 //!
-//! The module `smc` plays a library: it knows no kernel, only the interface that its users' monitors have.
+//! The module `smc` plays the part of a library. It knows no kernel, only the interface that its
+//! users' monitors have.
 
+use std::cmp::max_by;
 use std::num::NonZeroU32;
 use std::process::ExitCode;
 
@@ -29,12 +31,14 @@ mod smc {
     }
 
     impl<S: ClType, R: ClType> Monitors<S, R> {
-        /// Runs the monitor called `name`, if there is one, between two hooks. The second gets the results.
+        /// Runs the monitor called `name`, if there is one. It calls `before` with the name, and
+        /// `after` with the results.
         pub fn evaluate(
             &self,
             queue: &Queue,
             name: Option<&str>,
-            (iter, state): (u64, &Buffer<S>),
+            iter: u64,
+            state: &Buffer<S>,
             before: impl FnOnce(&str),
             after: impl FnOnce(&[R]),
         ) -> Result<()> {
@@ -51,15 +55,17 @@ mod smc {
     /// Systematic resampling: picks each index about as often as its share of the weight says.
     pub fn resample(weights: &[f64]) -> Vec<u32> {
         let step = weights.iter().sum::<f64>() / weights.len() as f64;
-        let (mut index, mut reached) = (0, weights[0]);
-        let pick = |k: usize| {
+        let mut index = 0;
+        let mut reached = weights[0];
+        let mut picked = Vec::new();
+        for k in 0..weights.len() {
             while reached < (k as f64 + 0.5) * step && index + 1 < weights.len() {
                 index += 1;
                 reached += weights[index];
             }
-            index as u32
-        };
-        (0..weights.len()).map(pick).collect()
+            picked.push(index as u32);
+        }
+        picked
     }
 }
 
@@ -71,7 +77,11 @@ struct State<R> {
     weight: R,
 }
 
-#[cl_kernels("kernels/particle_filter/*.cl", generic(real = [f32, f64]), types(state_type = State<real>))]
+#[cl_kernels(
+    "kernels/particle_filter/*.cl",
+    generic(real = [f32, f64]),
+    types(state_type = State<real>)
+)]
 mod kernels {}
 
 const DECAY: f32 = 0.875;
@@ -81,25 +91,69 @@ const OBSERVATIONS: [f32; 15] = [
     0.4, 0.9, 0.3, 1.2, 1.6, 0.8, 1.1, 0.2, -0.5, -0.1, -0.9, -1.3, -0.6, 0.1, -0.4,
 ];
 
-/// The exact mean and variance after each observation, for a start at zero.
-fn kalman() -> Vec<(f64, f64)> {
-    let [decay, drift, blur] = [DECAY, DRIFT, BLUR].map(f64::from);
-    let (mut mean, mut variance) = (0.0, 0.0);
-    let update = |observation: f32| {
-        let predicted = decay * decay * variance + drift * drift;
-        let gain = predicted / (predicted + blur * blur);
-        mean = decay * mean + gain * (f64::from(observation) - decay * mean);
-        variance = (1.0 - gain) * predicted;
-        (mean, variance)
-    };
-    OBSERVATIONS.map(update).to_vec()
+#[derive(Clone, Copy, Default)]
+struct Moments {
+    mean: f64,
+    variance: f64,
 }
 
-/// The largest errors of the mean, in standard deviations, and of the variance, relative to it.
+/// The exact moments after each observation, for a start at zero.
+fn kalman() -> Vec<Moments> {
+    let [decay, drift, blur] = [DECAY, DRIFT, BLUR].map(f64::from);
+    let mut now = Moments::default();
+    let mut all = Vec::new();
+    for observation in OBSERVATIONS {
+        let mean = decay * now.mean;
+        let variance = decay * decay * now.variance + drift * drift;
+        let gain = variance / (variance + blur * blur);
+        now = Moments {
+            mean: mean + gain * (f64::from(observation) - mean),
+            variance: (1.0 - gain) * variance,
+        };
+        all.push(now);
+    }
+    all
+}
+
+/// The position's moments, from a monitor's results. Each particle has a row that holds
+/// `(position - origin) / unit` and its square.
+fn estimate<R: Copy + Into<f64>>(rows: &[R], weights: &[f64], origin: f64, unit: f64) -> Moments {
+    let total: f64 = weights.iter().sum();
+    let mut mean = 0.0;
+    let mut mean_square = 0.0;
+    for (row, weight) in rows.chunks(2).zip(weights) {
+        mean += row[0].into() * weight / total;
+        mean_square += row[1].into() * weight / total;
+    }
+    Moments {
+        mean: origin + unit * mean,
+        variance: unit * unit * (mean_square - mean * mean),
+    }
+}
+
+/// The largest errors so far.
+#[derive(Default)]
+struct Errors {
+    /// In standard deviations.
+    mean: f64,
+    /// As a share of the exact variance.
+    variance: f64,
+}
+
+impl Errors {
+    fn include(&mut self, found: Moments, exact: Moments) {
+        let mean = (found.mean - exact.mean) / exact.variance.sqrt();
+        let variance = found.variance / exact.variance - 1.0;
+        // Unlike `f64::max`, this keeps a NaN.
+        self.mean = max_by(self.mean, mean.abs(), f64::total_cmp);
+        self.variance = max_by(self.variance, variance.abs(), f64::total_cmp);
+    }
+}
+
 fn filter<R: kernels::Real + From<f32> + Into<f64>>(
     ctx: &Context,
     particles: usize,
-) -> Result<[f64; 2]> {
+) -> Result<Errors> {
     let q = ctx.queue();
     let [decay, drift, blur] = [DECAY, DRIFT, BLUR].map(R::from);
     let observations = Buffer::from_slice(&q, &OBSERVATIONS.map(R::from))?;
@@ -113,13 +167,11 @@ fn filter<R: kernels::Real + From<f32> + Into<f64>>(
     };
 
     let ancestors = Buffer::zeroed(&q, particles)?;
-    let (mut before, mut after) = (
-        Buffer::zeroed(&q, particles)?,
-        Buffer::zeroed(&q, particles)?,
-    );
-    let mut worst = [0.0_f64; 2];
-    for (iter, (observation, (mean, variance))) in (0..).zip(OBSERVATIONS.into_iter().zip(kalman()))
-    {
+    let mut before = Buffer::zeroed(&q, particles)?;
+    let mut after = Buffer::zeroed(&q, particles)?;
+    let mut worst = Errors::default();
+    for (iter, exact) in (0..).zip(kalman()) {
+        let observation = OBSERVATIONS[iter as usize];
         let seen = R::from(observation);
         advance.launch(
             &q, particles, iter, decay, drift, blur, seen, &ancestors, &before, &after,
@@ -130,34 +182,22 @@ fn filter<R: kernels::Real + From<f32> + Into<f64>>(
             .map(|particle| particle.weight.into())
             .collect();
 
-        let (name, origin, unit) = match iter % 3 {
-            0 => (Some("positions"), 0.0, 1.0),
-            1 => (Some("residuals"), f64::from(observation), f64::from(BLUR)),
-            _ => (None, 0.0, 1.0),
-        };
+        // The two monitors take turns, and every third iteration has none.
+        let name = [Some("positions"), Some("residuals"), None][iter as usize % 3];
         let announce = |name: &str| print!("  {iter:2} {name}: ");
         let compare = |rows: &[R]| {
-            let total: f64 = weights.iter().sum();
-            let [first, second] = [0, 1].map(|k| {
-                rows.chunks(2)
-                    .zip(&weights)
-                    .map(|(row, weight)| row[k].into() * weight)
-                    .sum::<f64>()
-                    / total
-            });
-            let found = (
-                origin + unit * first,
-                unit * unit * (second - first * first),
-            );
+            let found = if name == Some("residuals") {
+                estimate(rows, &weights, observation.into(), BLUR.into())
+            } else {
+                estimate(rows, &weights, 0.0, 1.0)
+            };
             println!(
-                "mean {:7.4} (exact {mean:7.4}), variance {:.4} (exact {variance:.4})",
-                found.0, found.1
+                "mean {:7.4} (exact {:7.4}), variance {:.4} (exact {:.4})",
+                found.mean, exact.mean, found.variance, exact.variance
             );
-            let errors = [(found.0 - mean) / variance.sqrt(), found.1 / variance - 1.0];
-            // Unlike `f64::max`, this order puts a NaN on top.
-            worst = [0, 1].map(|k| std::cmp::max_by(worst[k], errors[k].abs(), f64::total_cmp));
+            worst.include(found, exact);
         };
-        monitors.evaluate(&q, name, (iter, &after), announce, compare)?;
+        monitors.evaluate(&q, name, iter, &after, announce, compare)?;
 
         ancestors.write(&q, &smc::resample(&weights))?;
         std::mem::swap(&mut before, &mut after);
@@ -168,12 +208,12 @@ fn filter<R: kernels::Real + From<f32> + Into<f64>>(
 fn report(
     precision: &str,
     particles: usize,
-    filter: impl FnOnce() -> Result<[f64; 2]>,
+    filter: impl FnOnce() -> Result<Errors>,
 ) -> Result<bool> {
     // Both errors have a standard deviation of about 2 / √N.
     let tolerance = 10.0 / (particles as f64).sqrt();
     println!("{particles} particles in {precision}");
-    let [mean, variance] = filter()?;
+    let Errors { mean, variance } = filter()?;
     println!(
         "  error of the mean {mean:.4}, of the variance {variance:.4}; tolerance {tolerance:.4}"
     );

@@ -10,10 +10,8 @@ use focal_runtime::{Buffer, Context, cl_kernels};
 mod kernels {}
 
 fn saxpy() -> support::Outcome {
-    let (n, a) = (
-        support::argument(1, "the number of items", 1_000_003, 0..=1 << 28)?,
-        2.0,
-    );
+    let n = support::argument(1, "the number of items", 1_000_003, 0..=1 << 28)?;
+    let a = 2.0;
     let ctx = Context::new()?;
     let q = ctx.queue();
     let saxpy = kernels::Saxpy::new(&ctx)?;
@@ -24,11 +22,8 @@ fn saxpy() -> support::Outcome {
     saxpy.launch(&q, n, a, &x, &y)?;
 
     println!("{} over {n} items on {}", saxpy.signature(), ctx.device());
-    support::verdict(
-        "saxpy",
-        support::max_error(y.to_vec(&q)?, ramp.iter().map(|x| a * x)),
-        0.0,
-    )
+    let error = support::max_error(y.to_vec(&q)?, ramp.iter().map(|x| a * x));
+    support::verdict("saxpy", error, 0.0)
 }
 
 fn main() -> std::process::ExitCode {

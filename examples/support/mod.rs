@@ -8,13 +8,13 @@ pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// Runs an example, and prints its error as a sentence.
 pub fn run(example: fn() -> Outcome) -> ExitCode {
-    example().map_or_else(
-        |error| {
+    match example() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
             eprintln!("error: {error}");
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+    }
 }
 
 /// Command-line argument number `position`, which must lie in `allowed`.
@@ -27,15 +27,13 @@ pub fn argument(
     let Some(text) = std::env::args_os().nth(position) else {
         return Ok(default);
     };
-    let number = text
-        .to_str()
-        .and_then(|text| text.parse().ok())
-        .filter(|number| allowed.contains(number));
-    Ok(number
-        .ok_or_else(|| format!("{what} must be a whole number in {allowed:?}, not {text:?}"))?)
+    match text.to_str().and_then(|text| text.parse().ok()) {
+        Some(number) if allowed.contains(&number) => Ok(number),
+        _ => Err(format!("{what} must be a whole number in {allowed:?}, not {text:?}").into()),
+    }
 }
 
-/// The largest difference between two sequences. A NaN in either is the largest of all.
+/// The largest difference between two sequences. It is NaN if either holds a NaN.
 pub fn max_error(
     got: impl IntoIterator<Item = f32>,
     expected: impl IntoIterator<Item = f32>,

@@ -5,23 +5,24 @@ use std::f64::consts::PI;
 /// See `Plate::rate` in `heat.cl`.
 pub const RATE: f32 = 0.2;
 
-/// The exact temperatures on an `n` by `n` grid after `steps` steps: sine modes, each with its own decay.
+/// The plate starts as a sum of these sine modes. Each gives its half waves across and down.
+const MODES: [(f64, f64); 3] = [(1.0, 1.0), (3.0, 2.0), (2.0, 5.0)];
+
+/// The exact temperatures on an `n` by `n` grid after `steps` steps.
 pub fn exact(n: usize, steps: usize) -> Vec<f32> {
-    let h = 1.0 / (n - 1) as f64;
-    let decay = |a: f64, b: f64| {
-        (-PI * PI * (a * a + b * b) * h * h * f64::from(RATE) * steps as f64).exp()
+    let spacing = 1.0 / (n - 1) as f64;
+    let time = spacing * spacing * f64::from(RATE) * steps as f64;
+    let temperature = |index: usize| {
+        let x = spacing * (index % n) as f64;
+        let y = spacing * (index / n) as f64;
+        let mut sum = 0.0;
+        for (across, down) in MODES {
+            let decay = (-PI * PI * (across * across + down * down) * time).exp();
+            sum += (across * PI * x).sin() * (down * PI * y).sin() * decay;
+        }
+        sum as f32
     };
-    let mode = |i: usize, (a, b): (f64, f64)| {
-        (a * PI * h * (i % n) as f64).sin() * (b * PI * h * (i / n) as f64).sin() * decay(a, b)
-    };
-    (0..n * n)
-        .map(|i| {
-            [(1.0, 1.0), (3.0, 2.0), (2.0, 5.0)]
-                .map(|waves| mode(i, waves))
-                .iter()
-                .sum::<f64>() as f32
-        })
-        .collect()
+    (0..n * n).map(temperature).collect()
 }
 
 /// The scheme's error falls with the square of the spacing, until rounding takes over.

@@ -8,7 +8,8 @@ use crate::kernels::{Diffuse, types::Plate};
 use crate::plate::{RATE, exact, tolerance};
 use crate::support::{Outcome, max_error, verdict};
 
-/// Some interior rows, between two halo rows: the neighbours' edges, or the plate's own.
+/// Some interior rows, between two halo rows. A halo is a copy of a neighbour's nearest row, or
+/// the edge of the plate.
 pub struct Slab {
     pub queue: Queue,
     pub height: usize,
@@ -20,16 +21,15 @@ pub struct Slab {
 
 /// The rows of an `n` by `n` plate that belong to slab `index` of `count`.
 pub fn rows(n: usize, index: usize, count: usize) -> Range<usize> {
-    1 + (n - 2) * index / count..1 + (n - 2) * (index + 1) / count
+    let first_row = |index: usize| 1 + (n - 2) * index / count;
+    first_row(index)..first_row(index + 1)
 }
 
 impl Slab {
     pub fn new(queue: Queue, n: usize, rows: Range<usize>) -> Result<Self> {
         let start = &exact(n, 0)[(rows.start - 1) * n..(rows.end + 1) * n];
-        let (now, next) = (
-            Buffer::from_slice(&queue, start)?,
-            Buffer::from_slice(&queue, start)?,
-        );
+        let now = Buffer::from_slice(&queue, start)?;
+        let next = Buffer::from_slice(&queue, start)?;
         Ok(Self {
             diffuse: Diffuse::new(queue.context())?,
             queue,
@@ -42,16 +42,12 @@ impl Slab {
 
     pub fn step(&mut self) -> Result<()> {
         let interior = NdRange::new([self.width - 2, self.height]).offset([1, 1]);
-        self.diffuse.launch(
-            &self.queue,
-            interior,
-            Plate {
-                width: self.width as u32,
-                rate: RATE,
-            },
-            &self.now,
-            &self.next,
-        )?;
+        let plate = Plate {
+            width: self.width as u32,
+            rate: RATE,
+        };
+        self.diffuse
+            .launch(&self.queue, interior, plate, &self.now, &self.next)?;
         std::mem::swap(&mut self.now, &mut self.next);
         Ok(())
     }
@@ -69,18 +65,16 @@ impl Slab {
     }
 }
 
-/// Checks the rows that the slabs gave against one undivided slab, and against the exact solution.
+/// Checks the slabs' joined rows against one undivided slab, and against the exact solution.
 pub fn check(queue: Queue, n: usize, steps: usize, joined: &[f32]) -> Outcome {
     let mut whole = Slab::new(queue, n, rows(n, 0, 1))?;
-    (0..steps).try_for_each(|_| whole.step())?;
-    verdict(
-        "against one undivided run",
-        max_error(joined.iter().copied(), whole.to_vec()?),
-        1e-6,
-    )?;
-    verdict(
-        "against the exact solution",
-        max_error(joined.iter().copied(), exact(n, steps).split_off(n)),
-        tolerance(n),
-    )
+    for _ in 0..steps {
+        whole.step()?;
+    }
+    let error = max_error(joined.iter().copied(), whole.to_vec()?);
+    verdict("against one undivided run", error, 1e-6)?;
+
+    let below_top_edge = exact(n, steps).split_off(n);
+    let error = max_error(joined.iter().copied(), below_top_edge);
+    verdict("against the exact solution", error, tolerance(n))
 }

@@ -1,4 +1,5 @@
-//! The heat solver split over MPI ranks: a device for each rank of a machine, and halos through pinned memory.
+//! The heat solver split over MPI ranks. Each rank takes a device of its machine, and the halos
+//! travel through pinned memory.
 //!
 //! Usage: `mpirun -n RANKS heat-mpi [SIDE [STEPS]]`
 
@@ -18,6 +19,15 @@ use slab::Slab;
 #[cl_kernels("../../kernels/heat.cl")]
 mod kernels {}
 
+/// One border of a rank's slab.
+struct Side {
+    neighbour: i32,
+    /// The row that the neighbour needs.
+    edge: usize,
+    /// The row that the neighbour fills.
+    halo: usize,
+}
+
 /// The ranks of one machine take turns at the devices of its best platform.
 fn local_device(world: &SimpleCommunicator) -> support::Outcome<Device> {
     let local_rank = world.split_shared(world.rank()).rank() as usize;
@@ -28,30 +38,46 @@ fn local_device(world: &SimpleCommunicator) -> support::Outcome<Device> {
 }
 
 fn heat(world: &SimpleCommunicator) -> support::Outcome {
-    let (rank, ranks) = (world.rank(), world.size());
+    let rank = world.rank();
+    let ranks = world.size();
     let smallest = 8.max(ranks as usize + 2);
     let n = support::argument(1, "the side", 256.max(smallest), smallest..=8192)?;
     let steps = support::argument(2, "the number of steps", 500, 1..=1 << 30)?;
     let ctx = Context::with_devices(&[local_device(world)?])?;
-    let (q, rows) = (ctx.queue(), slab::rows(n, rank as usize, ranks as usize));
+    let q = ctx.queue();
+    let rows = slab::rows(n, rank as usize, ranks as usize);
     println!("rank {rank}: rows {rows:?} on {}", ctx.device());
     let mut slab = Slab::new(q.clone(), n, rows)?;
 
-    // Each neighbour, the row that it needs, and the halo that it fills. Even ranks look down first, so that
-    // all pairs exchange at once.
-    let mut sides = [(rank + 1, slab.height, slab.height + 1), (rank - 1, 1, 0)];
-    sides.rotate_left(rank as usize % 2);
-    let (mut outgoing, mut incoming) = (Pinned::zeroed(&ctx, n)?, Pinned::zeroed(&ctx, n)?);
+    let mut sides = Vec::new();
+    if rank + 1 < ranks {
+        sides.push(Side {
+            neighbour: rank + 1,
+            edge: slab.height,
+            halo: slab.height + 1,
+        });
+    }
+    if rank > 0 {
+        sides.push(Side {
+            neighbour: rank - 1,
+            edge: 1,
+            halo: 0,
+        });
+    }
+    // Even ranks look down first and odd ranks look up first, so all pairs exchange at once.
+    if rank % 2 == 1 {
+        sides.reverse();
+    }
+
+    let mut outgoing = Pinned::zeroed(&ctx, n)?;
+    let mut incoming = Pinned::zeroed(&ctx, n)?;
     for _ in 0..steps {
         slab.step()?;
-        for (neighbour, edge, halo) in sides
-            .into_iter()
-            .filter(|side| (0..ranks).contains(&side.0))
-        {
-            let neighbour = world.process_at_rank(neighbour);
-            slab.row(edge)?.read(&q, &mut outgoing)?;
+        for side in &sides {
+            let neighbour = world.process_at_rank(side.neighbour);
+            slab.row(side.edge)?.read(&q, &mut outgoing)?;
             send_receive_into(&outgoing[..], &neighbour, &mut incoming[..], &neighbour);
-            slab.row(halo)?.write(&q, &incoming)?;
+            slab.row(side.halo)?.write(&q, &incoming)?;
         }
     }
 
@@ -61,7 +87,8 @@ fn heat(world: &SimpleCommunicator) -> support::Outcome {
         return Ok(());
     }
     for other in 1..ranks {
-        field.extend(world.process_at_rank(other).receive_vec::<f32>().0);
+        let (rows, _status) = world.process_at_rank(other).receive_vec::<f32>();
+        field.extend(rows);
     }
     slab::check(q, n, steps, &field)
 }
