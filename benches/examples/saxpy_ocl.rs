@@ -1,7 +1,8 @@
 //! The saxpy example as a user of ocl writes it. `clean-build` compiles it as a crate of its own.
 
 fn main() -> ocl::Result<()> {
-    let (n, a) = (1_000_003, 2.0_f32);
+    let n = 1_000_003;
+    let a = 2.0_f32;
     let source = std::fs::read_to_string("kernels/saxpy.cl")?;
     let queue = ocl::ProQue::builder().src(source).dims(n).build()?;
     let x = queue.buffer_builder().fill_val(1.0_f32).build()?;

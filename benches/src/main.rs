@@ -1,6 +1,7 @@
 //! Runs the same work through Focal, ocl, opencl3 and raw OpenCL calls, and prints a table.
 //!
-//! Usage: `focal-benches [PART]...`; without one it runs them all. `FOCAL_DEVICE` chooses the device.
+//! Usage: `focal-benches [PART]...`. Without a part, it runs them all. `FOCAL_DEVICE` chooses the
+//! device.
 
 mod library;
 mod start;
@@ -42,11 +43,10 @@ fn main() -> Outcome {
     println!("{device}, driver {}\n", device.driver_version());
     table::print_heading();
     let mut bench = Bench::new(&device)?;
-    for (_, run) in PARTS
-        .iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.contains(&name.to_string()))
-    {
-        run(&mut bench)?;
+    for (name, run) in PARTS {
+        if wanted.is_empty() || wanted.iter().any(|part| part == name) {
+            run(&mut bench)?;
+        }
     }
     Ok(())
 }

@@ -14,15 +14,17 @@ use crate::table::Times;
 
 pub const CHILD: &str = "--start";
 
-/// The child's part: prints the seconds until the program was loaded, and until its launch had ended.
-/// The context and the buffers are not counted.
+/// The child process's part. It prints the seconds until the program was loaded, and until its
+/// launch had ended. Making the context and the buffers is not counted.
 pub fn child(name: &str, device: &Device) -> Outcome {
     let mut library = library::open(name, device)?;
-    library.allocate(1024).and_then(|()| library.finish())?;
+    library.allocate(1024)?;
+    library.finish()?;
     let start = Instant::now();
     library.load()?;
     let loaded = start.elapsed().as_secs_f64();
-    library.saxpy(1024, 2.0).and_then(|()| library.finish())?;
+    library.saxpy(1024, 2.0)?;
+    library.finish()?;
     println!("{loaded} {}", start.elapsed().as_secs_f64());
     library.download()?;
     if library.host() == [2.0; 1024] {
@@ -32,11 +34,18 @@ pub fn child(name: &str, device: &Device) -> Outcome {
     }
 }
 
-/// The environment from before OpenCL was first used: Khronos's loader cuts its list of drivers short in it.
+/// The environment from before OpenCL was first used. Khronos's loader shortens the list of
+/// drivers in it, and a child process needs the whole list.
 pub static ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> =
     LazyLock::new(|| std::env::vars_os().collect());
 
-fn run(name: &str, device: &Device, caches: &Path) -> Outcome<[f64; 2]> {
+/// The seconds that a child process printed.
+struct Start {
+    loaded: f64,
+    launched: f64,
+}
+
+fn run(name: &str, device: &Device, caches: &Path) -> Outcome<Start> {
     let folders =
         ["FOCAL_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"].map(|variable| (variable, caches));
     let mut command = Command::new(std::env::current_exe()?);
@@ -53,28 +62,27 @@ fn run(name: &str, device: &Device, caches: &Path) -> Outcome<[f64; 2]> {
         .trim()
         .split_once(' ')
         .ok_or("the child printed no times")?;
-    Ok([loaded.parse()?, launched.parse()?])
+    Ok(Start {
+        loaded: loaded.parse()?,
+        launched: launched.parse()?,
+    })
 }
 
 pub fn starts(device: &Device) -> Outcome {
     const ROUNDS: usize = 7;
-    let mut second: Vec<[f64; 2]> = Vec::new();
-    let first = Times::take(NAMES.len(), ROUNDS, |who| {
+    let mut second_load = Times::new(NAMES.len());
+    let mut second_launch = Times::new(NAMES.len());
+    let first_launch = Times::take(NAMES.len(), ROUNDS, |who| {
         let caches = tempfile::tempdir()?;
         let first = run(NAMES[who], device, caches.path())?;
-        second.push(run(NAMES[who], device, caches.path())?);
-        Ok(first[1])
+        let second = run(NAMES[who], device, caches.path())?;
+        second_load.push(who, second.loaded);
+        second_launch.push(who, second.launched);
+        Ok(first.launched)
     })?;
-    first.print("First start: load and first launch", "all caches empty");
-    for (part, work) in [
-        (1, "Second start: load and first launch"),
-        (0, "Second start: the load alone"),
-    ] {
-        let mut taken = second.iter();
-        let times = Times::take(NAMES.len(), ROUNDS, |_| {
-            Ok(taken.next().ok_or("a start is missing")?[part])
-        })?;
-        times.print(work, "the driver's own cache warm");
-    }
+    let warm = "the driver's own cache warm";
+    first_launch.print("First start: load and first launch", "all caches empty");
+    second_launch.print("Second start: load and first launch", warm);
+    second_load.print("Second start: the load alone", warm);
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Timing contenders in turn, and printing the result as a Markdown table.
 
 use crate::Outcome;
-use crate::library::NAMES;
+use crate::library::{FOCAL, NAMES};
 
 /// The seconds that each contender took in each round.
 pub struct Times(Vec<Vec<f64>>);
@@ -13,19 +13,29 @@ fn quantile(values: &[f64], at: f64) -> f64 {
 }
 
 impl Times {
-    /// Each round times every contender once, starting with another, so that drift falls on all alike.
+    pub fn new(contenders: usize) -> Self {
+        Self(vec![Vec::new(); contenders])
+    }
+
+    pub fn push(&mut self, contender: usize, seconds: f64) {
+        self.0[contender].push(seconds);
+    }
+
+    /// Each round times every contender once. A different one goes first each time, so a slow
+    /// change in the machine's speed affects all of them alike.
     pub fn take(
         contenders: usize,
         rounds: usize,
         mut time: impl FnMut(usize) -> Outcome<f64>,
     ) -> Outcome<Self> {
-        let mut times = vec![Vec::new(); contenders];
+        let mut times = Self::new(contenders);
         for round in 0..rounds {
-            for contender in (0..contenders).map(|turn| (turn + round) % contenders) {
-                times[contender].push(time(contender)?);
+            for turn in 0..contenders {
+                let contender = (turn + round) % contenders;
+                times.push(contender, time(contender)?);
             }
         }
-        Ok(Self(times))
+        Ok(times)
     }
 
     pub fn median(&self, contender: usize) -> f64 {
@@ -34,19 +44,15 @@ impl Times {
 
     /// The median, over the rounds, of Focal's time divided by the contender's.
     pub fn ratio(&self, contender: usize) -> f64 {
-        quantile(
-            &self.0[0]
-                .iter()
-                .zip(&self.0[contender])
-                .map(|(ours, theirs)| ours / theirs)
-                .collect::<Vec<f64>>(),
-            0.5,
-        )
+        let rounds = self.0[FOCAL].iter().zip(&self.0[contender]);
+        let ratios: Vec<f64> = rounds.map(|(ours, theirs)| ours / theirs).collect();
+        quantile(&ratios, 0.5)
     }
 
     /// The median, and half the interquartile range as a share of it.
     fn cell(&self, contender: usize) -> String {
-        let (times, median) = (&self.0[contender], self.median(contender));
+        let times = &self.0[contender];
+        let median = self.median(contender);
         let spread = 50.0 * (quantile(times, 0.75) - quantile(times, 0.25)) / median;
         let (value, unit) = if median < 1e-3 {
             (median * 1e6, "µs")
@@ -72,10 +78,8 @@ impl Times {
 }
 
 fn three_digits(value: f64) -> String {
-    format!(
-        "{value:.*}",
-        (2.0 - value.log10().floor()).clamp(0.0, 3.0) as usize
-    )
+    let decimals = (2.0 - value.log10().floor()).clamp(0.0, 3.0) as usize;
+    format!("{value:.decimals$}")
 }
 
 pub fn print_heading() {

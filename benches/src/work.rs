@@ -5,110 +5,110 @@ use std::time::Instant;
 use focal_runtime::{Device, DeviceKind};
 
 use crate::Outcome;
-use crate::library::{self, CHUNKS, Library, NAMES, QUEUES};
+use crate::library::{self, CHUNKS, FOCAL, Library, NAMES, OCL, OPENCL3, QUEUES, RAW};
 use crate::table::Times;
 
-/// In a row with a fifth contender, that one is Focal again, doing something else to compare with.
-const OTHER: usize = 4;
-const RAW: usize = 3;
+/// Some rows have a fifth contender: Focal again, doing something else to compare with.
+const OTHER: usize = NAMES.len();
 
 pub struct Bench {
     libraries: Vec<Box<dyn Library>>,
     pub device: Device,
     is_gpu: bool,
     /// The steps that each contender has taken in this row.
-    steps: [usize; 5],
+    steps: [usize; OTHER + 1],
 }
 
 impl Bench {
     pub fn new(device: &Device) -> Outcome<Self> {
-        let libraries = NAMES
-            .iter()
-            .chain(&NAMES[..1])
-            .map(|name| library::open(name, device));
+        let mut libraries = Vec::new();
+        for name in NAMES {
+            libraries.push(library::open(name, device)?);
+        }
+        libraries.push(library::open(NAMES[FOCAL], device)?);
         Ok(Self {
-            libraries: libraries.collect::<Outcome<_>>()?,
+            libraries,
             device: device.clone(),
             is_gpu: device.kind() == DeviceKind::Gpu,
-            steps: [0; 5],
+            steps: [0; OTHER + 1],
         })
     }
 
     fn prepare(&mut self, len: usize) -> Outcome {
-        self.steps = [0; 5];
-        self.libraries
-            .iter_mut()
-            .try_for_each(|library| library.allocate(len).and_then(|()| library.load()))
+        self.steps = [0; OTHER + 1];
+        for library in &mut self.libraries {
+            library.allocate(len)?;
+            library.load()?;
+        }
+        Ok(())
     }
 
-    /// The seconds of one step, with the queue drained inside the timed stretch. An untimed step comes first.
+    /// The mean seconds of a step, including the wait for the queue. An untimed step comes first.
     fn time(
         &mut self,
         who: usize,
         repeats: usize,
         step: impl Fn(&mut dyn Library, usize) -> Outcome,
     ) -> Outcome<f64> {
-        let (library, first) = (&mut *self.libraries[who], self.steps[who]);
-        step(library, first).and_then(|()| library.finish())?;
+        let library = &mut *self.libraries[who];
+        let first = self.steps[who];
+        step(library, first)?;
+        library.finish()?;
+
         let start = Instant::now();
-        (1..=repeats)
-            .try_for_each(|index| step(library, first + index))
-            .and_then(|()| library.finish())?;
+        for index in 1..=repeats {
+            step(library, first + index)?;
+        }
+        library.finish()?;
         self.steps[who] += 1 + repeats;
         Ok(start.elapsed().as_secs_f64() / repeats as f64)
     }
 
     /// Checks the first `n` elements of each `y` against what its number of steps should give.
     fn check(&mut self, n: usize, expected: impl Fn(usize, usize) -> usize) -> Outcome {
-        for (library, &steps) in self
-            .libraries
-            .iter_mut()
-            .zip(&self.steps)
-            .filter(|(_, steps)| **steps > 0)
-        {
+        for (library, &steps) in self.libraries.iter_mut().zip(&self.steps) {
+            if steps == 0 {
+                continue;
+            }
             library.host().fill(-1.0);
             library.download()?;
-            if let Some(at) = (0..n).find(|&at| library.host()[at] != expected(steps, at) as f32) {
-                return Err(format!(
-                    "element {at} is {}, not {}",
-                    library.host()[at],
-                    expected(steps, at)
-                )
-                .into());
+            for (at, &found) in library.host()[..n].iter().enumerate() {
+                let wanted = expected(steps, at);
+                if found != wanted as f32 {
+                    return Err(format!("element {at} is {found}, not {wanted}").into());
+                }
             }
         }
         Ok(())
     }
 
     pub fn small_launches(&mut self) -> Outcome {
-        for (arguments, change) in [(3, 0), (3, 1), (16, 0), (16, 1)] {
+        for (arguments, changes) in [(3, false), (3, true), (16, false), (16, true)] {
             self.prepare(64)?;
             let step = |library: &mut dyn Library, index: usize| {
-                let a = (1 + change * (index % 2)) as f32;
+                let a = if changes && index % 2 == 1 { 2.0 } else { 1.0 };
                 if arguments == 3 {
                     library.saxpy(64, a)
                 } else {
                     library.wide(64, a)
                 }
             };
-            let times = Times::take(4, 61, |who| self.time(who, 1000, step))?;
-            self.check(64, |steps, _| steps + change * (steps / 2))?;
-            times.print(
-                &format!(
-                    "Small launch, {arguments} arguments, {} values",
-                    ["same", "new"][change]
-                ),
-                "",
-            );
+            let times = Times::take(NAMES.len(), 61, |who| self.time(who, 1000, step))?;
+            // With changing values, every second step adds 2.
+            self.check(
+                64,
+                |steps, _| if changes { steps + steps / 2 } else { steps },
+            )?;
+            let values = if changes { "new" } else { "same" };
+            let work = format!("Small launch, {arguments} arguments, {values} values");
+            times.print(&work, "");
         }
         Ok(())
     }
 
     pub fn large_saxpy(&mut self) -> Outcome {
-        let (n, groups) = (
-            if self.is_gpu { 1 << 28 } else { 1 << 25 },
-            [64, 128, 256, 512, 1024],
-        );
+        let n = if self.is_gpu { 1 << 28 } else { 1 << 25 };
+        let groups = [64, 128, 256, 512, 1024];
         self.prepare(n)?;
         let step = |library: &mut dyn Library, _| library.saxpy(n, 1.0);
         let trials = Times::take(groups.len(), 5, |group| {
@@ -119,11 +119,11 @@ impl Bench {
             .min_by(|&a, &b| trials.median(a).total_cmp(&trials.median(b)))
             .unwrap_or(0);
         self.libraries[RAW].tune(Some(groups[best]));
-        let times = Times::take(4, 21, |who| self.time(who, 3, step))?;
+        let times = Times::take(NAMES.len(), 21, |who| self.time(who, 3, step))?;
         self.check(n, |steps, _| steps)?;
         let note = format!(
             "{:.0} GB/s; raw in groups of {}",
-            12e-9 * n as f64 / times.median(0),
+            12e-9 * n as f64 / times.median(FOCAL),
             groups[best]
         );
         times.print(&format!("saxpy, {} MiB arrays", n >> 18), &note);
@@ -139,15 +139,14 @@ impl Bench {
             let items: usize = prime.iter().product();
             self.prepare(1 << 24)?;
             let fast_repeats = if self.is_gpu { 50 } else { 3 };
-            let times = Times::take(5, 15, |who| {
-                let (size, repeats) = (
-                    if who == OTHER { round } else { prime },
-                    if matches!(who, 1 | 2) {
-                        1
-                    } else {
-                        fast_repeats
-                    },
-                );
+            let times = Times::take(OTHER + 1, 15, |who| {
+                let size = if who == OTHER { round } else { prime };
+                // These two launch the prime size as it is, which is very slow.
+                let repeats = if who == OCL || who == OPENCL3 {
+                    1
+                } else {
+                    fast_repeats
+                };
                 self.time(who, repeats, |library, _| library.grid(size, round))
             })?;
             self.check(items, |steps, _| steps)?;
@@ -165,23 +164,21 @@ impl Bench {
         {
             self.prepare(n)?;
             for library in &mut self.libraries {
-                library
-                    .host()
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(at, value)| *value = (at % 9973) as f32);
+                for (at, value) in library.host().iter_mut().enumerate() {
+                    *value = (at % 9973) as f32;
+                }
             }
-            let up = Times::take(4, rounds, |who| {
+            let up = Times::take(NAMES.len(), rounds, |who| {
                 self.time(who, repeats, |library, _| library.upload())
             })?;
-            let down = Times::take(4, rounds, |who| {
+            let down = Times::take(NAMES.len(), rounds, |who| {
                 self.time(who, repeats, |library, _| library.download())
             })?;
             self.check(n, |_, at| at % 9973)?;
             for (direction, times) in [("Upload", up), ("Download", down)] {
                 times.print(
                     &format!("{direction} {size}"),
-                    &format!("{:.1} GB/s", 4e-9 * n as f64 / times.median(0)),
+                    &format!("{:.1} GB/s", 4e-9 * n as f64 / times.median(FOCAL)),
                 );
             }
         }
@@ -190,7 +187,7 @@ impl Bench {
 
     pub fn temporaries(&mut self) -> Outcome {
         self.prepare(1)?;
-        let times = Times::take(4, 21, |who| {
+        let times = Times::take(NAMES.len(), 21, |who| {
             self.time(who, 50, |library, _| library.temporary())
         })?;
         self.check(1, |steps, _| steps)?;
@@ -199,10 +196,10 @@ impl Bench {
     }
 
     pub fn pipelines(&mut self) -> Outcome {
-        // On a GPU one launch is nothing beside the transfers, and 20 take about as long as one of them.
+        // On a GPU, one launch takes far less time than a transfer, and 20 take about as long.
         for launches in [1, 20] {
             self.prepare(if self.is_gpu { 1 << 26 } else { 1 << 24 })?;
-            let times = Times::take(5, 11, |who| {
+            let times = Times::take(OTHER + 1, 11, |who| {
                 self.time(who, 1, |library, index| {
                     let last = library.pipeline(if who == OTHER { 1 } else { QUEUES }, launches)?;
                     let expected = (launches * (index + 1)) as f32;

@@ -20,10 +20,8 @@ fn one_kernel_of_an_ocl_program_moves_to_focal() -> Outcome {
     // SAFETY: the handles are live, and `twice` stays within its buffer.
     unsafe {
         let ctx = Context::from_raw(theirs.context().as_ptr())?;
-        let (q, ours) = (
-            Queue::from_raw(&ctx, theirs.queue().as_ptr())?,
-            Buffer::from_raw(&ctx, y.as_ptr())?,
-        );
+        let q = Queue::from_raw(&ctx, theirs.queue().as_ptr())?;
+        let ours = Buffer::from_raw(&ctx, y.as_ptr())?;
         twice.enq()?;
         kernels::Saxpy::new(&ctx)?.launch(&q, 4, 3.0, &Buffer::filled(&q, 4, 1.0)?, &ours)?;
         twice.enq()?;
@@ -42,10 +40,8 @@ fn an_ocl_kernel_runs_on_focals_objects() -> Outcome {
     // SAFETY: the handles are live, and `twice` stays within its buffer.
     unsafe {
         let context = core::Context::from_raw_copied_ptr(ctx.raw());
-        let (queue, mem) = (
-            core::CommandQueue::from_raw_copied_ptr(q.raw()),
-            core::Mem::from_raw_copied_ptr(y.raw()?),
-        );
+        let queue = core::CommandQueue::from_raw_copied_ptr(q.raw());
+        let mem = core::Mem::from_raw_copied_ptr(y.raw()?);
         let program = ocl::Program::builder().src(DOUBLE).build(&context.into())?;
         let twice = core::create_kernel(&program, "twice")?;
         core::set_kernel_arg(&twice, 0, core::ArgVal::mem(&mem))?;

@@ -8,23 +8,35 @@ use crate::Outcome;
 #[cl_kernels("bench.cl")]
 mod kernels {}
 
+struct Kernels {
+    saxpy: kernels::Saxpy,
+    wide: kernels::Wide,
+    grid: kernels::Grid,
+}
+
+/// The host memory of one chunk of a pipeline.
+struct Chunk {
+    input: Pinned<f32>,
+    output: Pinned<f32>,
+}
+
 pub struct Focal {
     q: Queue,
     x: Buffer<f32>,
     y: Buffer<f32>,
     host: Vec<f32>,
-    kernels: Option<(kernels::Saxpy, kernels::Wide, kernels::Grid)>,
+    kernels: Option<Kernels>,
     pool: Option<QueuePool>,
     /// Each queue's chunk on the device.
     slots: Vec<Buffer<f32>>,
-    /// Each chunk's input and output.
-    chunks: Vec<(Pinned<f32>, Pinned<f32>)>,
+    chunks: Vec<Chunk>,
 }
 
 impl Focal {
     pub fn new(device: &Device) -> Outcome<Self> {
         let q = Context::with_devices(std::slice::from_ref(device))?.queue();
-        let (x, y) = (Buffer::zeroed(&q, 0)?, Buffer::zeroed(&q, 0)?);
+        let x = Buffer::zeroed(&q, 0)?;
+        let y = Buffer::zeroed(&q, 0)?;
         Ok(Self {
             q,
             x,
@@ -37,28 +49,28 @@ impl Focal {
         })
     }
 
-    fn kernels(&self) -> Outcome<&(kernels::Saxpy, kernels::Wide, kernels::Grid)> {
+    fn kernels(&self) -> Outcome<&Kernels> {
         self.kernels.as_ref().ok_or_else(|| "not loaded".into())
     }
 }
 
 impl Library for Focal {
     fn allocate(&mut self, len: usize) -> Outcome {
-        (self.x, self.y) = (
-            Buffer::filled(&self.q, len, 1.0)?,
-            Buffer::zeroed(&self.q, len)?,
-        );
-        (self.host, self.slots, self.chunks) = (vec![0.0; len], Vec::new(), Vec::new());
+        self.x = Buffer::filled(&self.q, len, 1.0)?;
+        self.y = Buffer::zeroed(&self.q, len)?;
+        self.host = vec![0.0; len];
+        self.slots = Vec::new();
+        self.chunks = Vec::new();
         Ok(())
     }
 
     fn load(&mut self) -> Outcome {
         let ctx = self.q.context();
-        self.kernels = Some((
-            kernels::Saxpy::new(ctx)?,
-            kernels::Wide::new(ctx)?,
-            kernels::Grid::new(ctx)?,
-        ));
+        self.kernels = Some(Kernels {
+            saxpy: kernels::Saxpy::new(ctx)?,
+            wide: kernels::Wide::new(ctx)?,
+            grid: kernels::Grid::new(ctx)?,
+        });
         Ok(())
     }
 
@@ -71,19 +83,22 @@ impl Library for Focal {
     }
 
     fn saxpy(&mut self, n: usize, a: f32) -> Outcome {
-        self.kernels()?.0.launch(&self.q, n, a, &self.x, &self.y)?;
+        self.kernels()?
+            .saxpy
+            .launch(&self.q, n, a, &self.x, &self.y)?;
         Ok(())
     }
 
     fn wide(&mut self, n: usize, a: f32) -> Outcome {
-        self.kernels()?.1.launch(
+        self.kernels()?.wide.launch(
             &self.q, n, &self.y, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a,
         )?;
         Ok(())
     }
 
     fn grid(&mut self, size: &[usize], _: &[usize]) -> Outcome {
-        let (grid, (width, height)) = (&self.kernels()?.2, pitches(size));
+        let grid = &self.kernels()?.grid;
+        let (width, height) = pitches(size);
         match *size {
             [x, y, z] => grid.launch(&self.q, [x, y, z], width, height, &self.x, &self.y),
             [x, y] => grid.launch(&self.q, [x, y], width, height, &self.x, &self.y),
@@ -101,43 +116,47 @@ impl Library for Focal {
     }
 
     fn temporary(&mut self) -> Outcome {
-        self.kernels()?.0.launch(
-            &self.q,
-            1,
-            1.0,
-            &Buffer::filled(&self.q, TEMPORARY, 1.0)?,
-            &self.y,
-        )?;
+        let temporary = Buffer::filled(&self.q, TEMPORARY, 1.0)?;
+        self.kernels()?
+            .saxpy
+            .launch(&self.q, 1, 1.0, &temporary, &self.y)?;
         Ok(())
     }
 
     fn pipeline(&mut self, queues: usize, launches: usize) -> Outcome<f32> {
-        let (ctx, len) = (self.q.context(), self.host.len() / CHUNKS);
+        let ctx = self.q.context();
+        let len = self.host.len() / CHUNKS;
         while self.chunks.len() < CHUNKS {
-            self.chunks
-                .push((Pinned::zeroed(ctx, len)?, Pinned::zeroed(ctx, len)?));
+            self.chunks.push(Chunk {
+                input: Pinned::zeroed(ctx, len)?,
+                output: Pinned::zeroed(ctx, len)?,
+            });
         }
         while self.slots.len() < queues {
             self.slots.push(Buffer::zeroed(&self.q, len)?);
         }
-        let pool = self
-            .pool
-            .take()
-            .map_or_else(|| QueuePool::new(ctx, QUEUES), Ok)?;
+        let pool = match self.pool.take() {
+            Some(pool) => pool,
+            None => QueuePool::new(ctx, QUEUES)?,
+        };
         let mut running: Vec<[Transfer<Pinned<f32>>; 2]> = Vec::new();
-        for (input, output) in std::mem::take(&mut self.chunks) {
+        for Chunk { input, output } in std::mem::take(&mut self.chunks) {
             let q = if queues > 1 { pool.next() } else { &self.q };
             let chunk = &self.slots[running.len() % queues];
             let upload = chunk.write_async(q, input)?;
             for _ in 0..launches {
-                self.kernels()?.0.launch(q, len, 1.0, &self.x, chunk)?;
+                self.kernels()?.saxpy.launch(q, len, 1.0, &self.x, chunk)?;
             }
             running.push([upload, chunk.read_async(q, output)?]);
         }
         for [upload, download] in running {
-            self.chunks.push((download.wait()?, upload.wait()?));
+            // This call's output is the next call's input.
+            self.chunks.push(Chunk {
+                input: download.wait()?,
+                output: upload.wait()?,
+            });
         }
         self.pool = Some(pool);
-        Ok(self.chunks[CHUNKS - 1].0[len - 1])
+        Ok(self.chunks[CHUNKS - 1].input[len - 1])
     }
 }

@@ -10,6 +10,21 @@ use focal_runtime::Device;
 use crate::Outcome;
 
 pub const NAMES: [&str; 4] = ["Focal", "ocl", "opencl3", "raw"];
+/// The libraries' places in `NAMES`.
+pub const FOCAL: usize = 0;
+pub const OCL: usize = 1;
+pub const OPENCL3: usize = 2;
+pub const RAW: usize = 3;
+
+/// The kernels' places in a library's list of them.
+const SAXPY: usize = 0;
+const WIDE: usize = 1;
+const GRID: usize = 2;
+
+/// The device arrays' places in a library's list of them.
+const X: usize = 0;
+const Y: usize = 1;
+
 const SOURCE: &str = include_str!("../../bench.cl");
 
 /// The elements of a temporary buffer: 4 MiB.
@@ -31,7 +46,8 @@ pub trait Library {
     fn saxpy(&mut self, n: usize, a: f32) -> Outcome;
     /// The same, through 16 arguments.
     fn wide(&mut self, n: usize, a: f32) -> Outcome;
-    /// Adds 1 to each point of a grid in `y`. Only the raw calls may use `padded`, a round size that holds it.
+    /// Adds 1 to each point of a grid in `y`. `padded` is a round size that holds the grid. Only
+    /// the raw calls may use it.
     fn grid(&mut self, size: &[usize], padded: &[usize]) -> Outcome;
     /// Copies the host array to `y`.
     fn upload(&mut self) -> Outcome;
@@ -39,13 +55,13 @@ pub trait Library {
     fn download(&mut self) -> Outcome;
     /// Makes a buffer of ones, adds its first element to `y`'s, and drops it.
     fn temporary(&mut self) -> Outcome;
-    /// Adds `launches` to each element of a host array, by uploading, launching so often, and downloading a chunk at a time.
-    /// Returns the array's last element.
+    /// Adds `launches` to each element of a host array, and returns the last element. For each
+    /// chunk, it uploads, launches that many times, and downloads.
     fn pipeline(&mut self, queues: usize, launches: usize) -> Outcome<f32>;
 
     /// Sets the work-group size of `saxpy`. Only the raw calls are tuned.
     fn tune(&mut self, _group: Option<usize>) {}
-    /// Saves whatever makes the next process start faster, unless the library does that by itself.
+    /// Saves whatever makes the next process start faster, unless the library does that itself.
     fn save(&mut self) -> Outcome {
         Ok(())
     }
@@ -62,8 +78,7 @@ pub fn open(name: &str, device: &Device) -> Outcome<Box<dyn Library>> {
 
 /// The width and height that `grid` is given.
 fn pitches(size: &[usize]) -> (u64, u64) {
-    (
-        size[0] as u64,
-        size.get(1).map_or(1, |&height| height as u64),
-    )
+    let width = size[0];
+    let height = size.get(1).copied().unwrap_or(1);
+    (width as u64, height as u64)
 }

@@ -2,7 +2,7 @@
 
 use ocl::{Buffer, Context, Device, Kernel, Platform, Program, Queue, SpatialDims};
 
-use super::{CHUNKS, Library, SOURCE, TEMPORARY, pitches};
+use super::{CHUNKS, GRID, Library, SAXPY, SOURCE, TEMPORARY, WIDE, pitches};
 use crate::Outcome;
 
 pub struct Ocl {
@@ -32,19 +32,17 @@ fn enqueue(kernel: &Kernel, size: impl Into<SpatialDims>) -> Outcome {
 
 impl Ocl {
     pub fn new(device: &focal_runtime::Device) -> Outcome<Self> {
-        // SAFETY: both handles live as long as the process.
-        let (platform, device) = unsafe {
-            (
-                ocl::core::PlatformId::from_raw(device.platform().raw()),
-                ocl::core::DeviceId::from_raw(device.raw()),
-            )
-        };
+        // SAFETY: the handle lives as long as the process.
+        let platform = unsafe { ocl::core::PlatformId::from_raw(device.platform().raw()) };
+        // SAFETY: as above.
+        let device = unsafe { ocl::core::DeviceId::from_raw(device.raw()) };
         let context = Context::builder()
             .platform(Platform::new(platform))
             .devices(Device::from(device))
             .build()?;
         let queue = Queue::new(&context, device.into(), None)?;
-        let (x, y) = (filled(&queue, 1, 1.0)?, filled(&queue, 1, 0.0)?);
+        let x = filled(&queue, 1, 1.0)?;
+        let y = filled(&queue, 1, 0.0)?;
         Ok(Self {
             context,
             queue,
@@ -59,11 +57,9 @@ impl Ocl {
 
 impl Library for Ocl {
     fn allocate(&mut self, len: usize) -> Outcome {
-        (self.x, self.y, self.host) = (
-            filled(&self.queue, len, 1.0)?,
-            filled(&self.queue, len, 0.0)?,
-            vec![0.0; len],
-        );
+        self.x = filled(&self.queue, len, 1.0)?;
+        self.y = filled(&self.queue, len, 0.0)?;
+        self.host = vec![0.0; len];
         Ok(())
     }
 
@@ -77,17 +73,18 @@ impl Library for Ocl {
                 .name(name);
             builder
         };
+        let mut wide = builder("wide");
+        wide.arg(&self.y);
+        for _ in 0..15 {
+            wide.arg(0.0_f32);
+        }
         self.kernels = vec![
             builder("saxpy")
                 .arg(0.0_f32)
                 .arg(&self.x)
                 .arg(&self.y)
                 .build()?,
-            (0..15)
-                .fold(builder("wide").arg(&self.y), |builder, _| {
-                    builder.arg(0.0_f32)
-                })
-                .build()?,
+            wide.build()?,
             builder("grid")
                 .arg(0_u64)
                 .arg(0_u64)
@@ -108,25 +105,30 @@ impl Library for Ocl {
     }
 
     fn saxpy(&mut self, n: usize, a: f32) -> Outcome {
-        if std::mem::replace(&mut self.held[0], a) != a {
-            self.kernels[0].set_arg(0, a)?;
+        if self.held[SAXPY] != a {
+            self.held[SAXPY] = a;
+            self.kernels[SAXPY].set_arg(0, a)?;
         }
-        enqueue(&self.kernels[0], n)
+        enqueue(&self.kernels[SAXPY], n)
     }
 
     fn wide(&mut self, n: usize, a: f32) -> Outcome {
-        if std::mem::replace(&mut self.held[1], a) != a {
-            (1..16).try_for_each(|index: u32| self.kernels[1].set_arg(index, a))?;
+        if self.held[WIDE] != a {
+            self.held[WIDE] = a;
+            for index in 1..16_u32 {
+                self.kernels[WIDE].set_arg(index, a)?;
+            }
         }
-        enqueue(&self.kernels[1], n)
+        enqueue(&self.kernels[WIDE], n)
     }
 
     fn grid(&mut self, size: &[usize], _: &[usize]) -> Outcome {
-        self.kernels[2].set_arg(0, pitches(size).0)?;
-        self.kernels[2].set_arg(1, pitches(size).1)?;
+        let (width, height) = pitches(size);
+        self.kernels[GRID].set_arg(0, width)?;
+        self.kernels[GRID].set_arg(1, height)?;
         let side = |d: usize| size.get(d).copied();
         enqueue(
-            &self.kernels[2],
+            &self.kernels[GRID],
             SpatialDims::new(side(0), side(1), side(2))?,
         )
     }
@@ -141,7 +143,7 @@ impl Library for Ocl {
 
     fn temporary(&mut self) -> Outcome {
         let temporary = filled(&self.queue, TEMPORARY, 1.0)?;
-        self.kernels[0].set_arg(1, &temporary)?;
+        self.kernels[SAXPY].set_arg(1, &temporary)?;
         self.saxpy(1, 1.0)
     }
 
@@ -149,7 +151,9 @@ impl Library for Ocl {
         let len = self.host.len() / CHUNKS;
         for start in (0..self.host.len()).step_by(len) {
             self.y.write(&self.host[start..start + len]).enq()?;
-            (0..launches).try_for_each(|_| self.saxpy(len, 1.0))?;
+            for _ in 0..launches {
+                self.saxpy(len, 1.0)?;
+            }
             self.y.read(&mut self.host[start..start + len]).enq()?;
         }
         Ok(self.host[self.host.len() - 1])

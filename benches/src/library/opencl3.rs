@@ -9,7 +9,7 @@ use opencl3::memory::{Buffer, CL_MEM_READ_WRITE};
 use opencl3::program::Program;
 use opencl3::types::CL_BLOCKING;
 
-use super::{CHUNKS, Library, SOURCE, TEMPORARY, pitches};
+use super::{CHUNKS, GRID, Library, SAXPY, SOURCE, TEMPORARY, WIDE, X, Y, pitches};
 use crate::Outcome;
 
 /// The raw calls borrow this set-up.
@@ -56,10 +56,10 @@ impl Opencl3 {
     fn saxpy_of(&self, n: usize, a: f32, x: &Buffer<f32>) -> Outcome {
         // SAFETY: the arguments are the kernel's, and the benchmark's sizes fit its buffers.
         unsafe {
-            ExecuteKernel::new(&self.kernels[0])
+            ExecuteKernel::new(&self.kernels[SAXPY])
                 .set_arg(&a)
                 .set_arg(x)
-                .set_arg(&self.arrays[1])
+                .set_arg(&self.arrays[Y])
                 .set_global_work_size(n)
                 .enqueue_nd_range(&self.queue)
         }?;
@@ -70,7 +70,7 @@ impl Opencl3 {
         // SAFETY: the call blocks.
         unsafe {
             self.queue.enqueue_write_buffer(
-                &mut self.arrays[1],
+                &mut self.arrays[Y],
                 CL_BLOCKING,
                 0,
                 &self.host[part],
@@ -84,7 +84,7 @@ impl Opencl3 {
         // SAFETY: the call blocks.
         unsafe {
             self.queue.enqueue_read_buffer(
-                &self.arrays[1],
+                &self.arrays[Y],
                 CL_BLOCKING,
                 0,
                 &mut self.host[part],
@@ -97,19 +97,14 @@ impl Opencl3 {
 
 impl Library for Opencl3 {
     fn allocate(&mut self, len: usize) -> Outcome {
-        (self.arrays, self.host) = (
-            vec![self.filled(len, 1.0)?, self.filled(len, 0.0)?],
-            vec![0.0; len],
-        );
+        self.arrays = vec![self.filled(len, 1.0)?, self.filled(len, 0.0)?];
+        self.host = vec![0.0; len];
         Ok(())
     }
 
     fn load(&mut self) -> Outcome {
-        self.make_kernels(&Program::create_and_build_from_source(
-            &self.context,
-            SOURCE,
-            "",
-        )?)
+        let program = Program::create_and_build_from_source(&self.context, SOURCE, "")?;
+        self.make_kernels(&program)
     }
 
     fn host(&mut self) -> &mut [f32] {
@@ -121,27 +116,31 @@ impl Library for Opencl3 {
     }
 
     fn saxpy(&mut self, n: usize, a: f32) -> Outcome {
-        self.saxpy_of(n, a, &self.arrays[0])
+        self.saxpy_of(n, a, &self.arrays[X])
     }
 
     fn wide(&mut self, n: usize, a: f32) -> Outcome {
-        let mut call = ExecuteKernel::new(&self.kernels[1]);
+        let mut call = ExecuteKernel::new(&self.kernels[WIDE]);
         // SAFETY: as in `saxpy_of`.
         unsafe {
-            let call = (0..15).fold(call.set_arg(&self.arrays[1]), |call, _| call.set_arg(&a));
+            call.set_arg(&self.arrays[Y]);
+            for _ in 0..15 {
+                call.set_arg(&a);
+            }
             call.set_global_work_size(n).enqueue_nd_range(&self.queue)
         }?;
         Ok(())
     }
 
     fn grid(&mut self, size: &[usize], _: &[usize]) -> Outcome {
+        let (width, height) = pitches(size);
         // SAFETY: as in `saxpy_of`.
         unsafe {
-            ExecuteKernel::new(&self.kernels[2])
-                .set_arg(&pitches(size).0)
-                .set_arg(&pitches(size).1)
-                .set_arg(&self.arrays[0])
-                .set_arg(&self.arrays[1])
+            ExecuteKernel::new(&self.kernels[GRID])
+                .set_arg(&width)
+                .set_arg(&height)
+                .set_arg(&self.arrays[X])
+                .set_arg(&self.arrays[Y])
                 .set_global_work_sizes(size)
                 .enqueue_nd_range(&self.queue)
         }?;
@@ -164,7 +163,9 @@ impl Library for Opencl3 {
         let len = self.host.len() / CHUNKS;
         for start in (0..self.host.len()).step_by(len) {
             self.write(start..start + len)?;
-            (0..launches).try_for_each(|_| self.saxpy(len, 1.0))?;
+            for _ in 0..launches {
+                self.saxpy(len, 1.0)?;
+            }
             self.read(start..start + len)?;
         }
         Ok(self.host[self.host.len() - 1])

@@ -1,5 +1,6 @@
-//! The work in direct OpenCL calls, with every trick: no events, arguments set only when they change, a tuned
-//! group size, padded grids, pinned memory, a reused temporary, several queues and a saved binary.
+//! The work in direct OpenCL calls, with every trick: no events, arguments set only when they
+//! change, a tuned group size, padded grids, pinned memory, a reused temporary, several queues and
+//! a saved binary.
 
 use std::ffi::c_void;
 use std::path::PathBuf;
@@ -11,14 +12,26 @@ use opencl3::memory::{Buffer, ClMem};
 use opencl3::program::Program;
 
 use super::opencl3::Opencl3;
-use super::{CHUNKS, Library, QUEUES, SOURCE, TEMPORARY, pitches};
+use super::{CHUNKS, GRID, Library, QUEUES, SAXPY, SOURCE, TEMPORARY, WIDE, X, Y, pitches};
 use crate::Outcome;
+
+/// The host array, which is a mapped buffer.
+struct PinnedArray {
+    buffer: Buffer<f32>,
+    start: *mut c_void,
+    len: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Direction {
+    Upload,
+    Download,
+}
 
 pub struct Raw {
     set_up: Opencl3,
     program: Option<Program>,
-    /// The buffer behind the host array, where that is mapped, and its length.
-    pinned: Option<(Buffer<f32>, *mut c_void, usize)>,
+    pinned: Option<PinnedArray>,
     /// The temporary, or each queue's chunk in a pipeline.
     spare: Vec<Buffer<f32>>,
     queues: Vec<CommandQueue>,
@@ -38,15 +51,17 @@ fn ok(code: i32) -> Outcome {
 }
 
 fn saved_binary() -> Option<PathBuf> {
-    Some(
-        PathBuf::from(std::env::var_os("FOCAL_CACHE_DIR").filter(|folder| !folder.is_empty())?)
-            .join("raw.bin"),
-    )
+    let folder = std::env::var_os("FOCAL_CACHE_DIR")?;
+    if folder.is_empty() {
+        return None;
+    }
+    Some(PathBuf::from(folder).join("raw.bin"))
 }
 
 impl Raw {
     pub fn new(device: &focal_runtime::Device) -> Outcome<Self> {
-        let (set_up, spare, queues) = (Opencl3::new(device)?, Vec::new(), Vec::new());
+        let set_up = Opencl3::new(device)?;
+
         let pattern_bytes = if device.kind() == focal_runtime::DeviceKind::Cpu {
             128
         } else {
@@ -57,8 +72,8 @@ impl Raw {
             set_up,
             program: None,
             pinned: None,
-            spare,
-            queues,
+            spare: Vec::new(),
+            queues: Vec::new(),
             held: [0.0; 2],
             group: None,
         })
@@ -83,10 +98,8 @@ impl Raw {
         size: &[usize],
         local: Option<&[usize]>,
     ) -> Outcome {
-        let (kernel, local) = (
-            self.set_up.kernels[kernel].get(),
-            local.map_or(null(), <[usize]>::as_ptr),
-        );
+        let kernel = self.set_up.kernels[kernel].get();
+        let local = local.map_or(null(), <[usize]>::as_ptr);
         // SAFETY: the benchmark's sizes fit its buffers.
         ok(unsafe {
             clEnqueueNDRangeKernel(
@@ -103,25 +116,28 @@ impl Raw {
         })
     }
 
-    /// Moves part `index` of `count` of the host array. Unless that is all of it, the call doesn't block.
+    /// Moves part `index` of the host array's `count` parts. It blocks only if there is one part.
     fn transfer(
         &self,
         queue: &CommandQueue,
         buffer: &Buffer<f32>,
-        up: bool,
+        direction: Direction,
         index: usize,
         count: usize,
     ) -> Outcome {
-        let (_, start, len) = self.pinned.as_ref().ok_or("not allocated")?;
-        let (queue, block, bytes) = (queue.get(), u32::from(count == 1), 4 * len / count);
+        let PinnedArray { start, len, .. } = self.pinned.as_ref().ok_or("not allocated")?;
+        let queue = queue.get();
+        let blocking = u32::from(count == 1);
+        let bytes = 4 * len / count;
         let host = start.wrapping_byte_add(index * bytes);
-        // SAFETY: the part lies within the mapping, and `pipeline` finishes its queues before it returns.
+        // SAFETY: the part lies within the mapping, and `pipeline` finishes its queues before it
+        // returns.
         ok(unsafe {
-            if up {
+            if let Direction::Upload = direction {
                 clEnqueueWriteBuffer(
                     queue,
                     buffer.get(),
-                    block,
+                    blocking,
                     0,
                     bytes,
                     host,
@@ -133,7 +149,7 @@ impl Raw {
                 clEnqueueReadBuffer(
                     queue,
                     buffer.get(),
-                    block,
+                    blocking,
                     0,
                     bytes,
                     host,
@@ -149,10 +165,11 @@ impl Raw {
 impl Library for Raw {
     fn allocate(&mut self, len: usize) -> Outcome {
         self.set_up.allocate(len)?;
-        let (Opencl3 { context, queue, .. }, mut start) = (&self.set_up, null_mut());
+        let Opencl3 { context, queue, .. } = &self.set_up;
+        let mut start = null_mut();
         // SAFETY: the old mapping is no longer borrowed, and the new one is `len` elements long.
         unsafe {
-            if let Some((buffer, start, _)) = self.pinned.take() {
+            if let Some(PinnedArray { buffer, start, .. }) = self.pinned.take() {
                 queue
                     .enqueue_unmap_mem_object(buffer.get(), start, &[])?
                     .wait()?;
@@ -160,7 +177,7 @@ impl Library for Raw {
             let buffer = Buffer::create(context, CL_MEM_ALLOC_HOST_PTR, len, null_mut())?;
             queue.enqueue_map_buffer(
                 &buffer,
-                1,
+                CL_TRUE,
                 CL_MAP_READ | CL_MAP_WRITE,
                 0,
                 4 * len,
@@ -168,9 +185,10 @@ impl Library for Raw {
                 &[],
             )?;
             start.write_bytes(0, 4 * len);
-            self.pinned = Some((buffer, start, len));
+            self.pinned = Some(PinnedArray { buffer, start, len });
         }
-        (self.spare, self.group) = (Vec::new(), None);
+        self.spare = Vec::new();
+        self.group = None;
         Ok(())
     }
 
@@ -182,11 +200,15 @@ impl Library for Raw {
             None => Program::create_and_build_from_source(&self.set_up.context, SOURCE, "")?,
         };
         self.set_up.make_kernels(&program)?;
-        (self.program, self.held) = (Some(program), [f32::NAN; 2]);
-        for (kernel, index, array) in [(0, 1, 0), (0, 2, 1), (1, 0, 1), (2, 2, 0), (2, 3, 1)] {
-            self.set(kernel, index, self.set_up.arrays[array].get())?;
-        }
-        Ok(())
+        self.program = Some(program);
+        self.held = [f32::NAN; 2];
+        let x = self.set_up.arrays[X].get();
+        let y = self.set_up.arrays[Y].get();
+        self.set(SAXPY, 1, x)?;
+        self.set(SAXPY, 2, y)?;
+        self.set(WIDE, 0, y)?;
+        self.set(GRID, 2, x)?;
+        self.set(GRID, 3, y)
     }
 
     fn save(&mut self) -> Outcome {
@@ -202,12 +224,11 @@ impl Library for Raw {
     }
 
     fn host(&mut self) -> &mut [f32] {
+        let Some(pinned) = &self.pinned else {
+            return &mut [];
+        };
         // SAFETY: the mapping is initialised, and no transfer is under way.
-        self.pinned
-            .as_ref()
-            .map_or(&mut [], |(_, start, len)| unsafe {
-                std::slice::from_raw_parts_mut(start.cast(), *len)
-            })
+        unsafe { std::slice::from_raw_parts_mut(pinned.start.cast(), pinned.len) }
     }
 
     fn finish(&mut self) -> Outcome {
@@ -215,44 +236,63 @@ impl Library for Raw {
     }
 
     fn saxpy(&mut self, n: usize, a: f32) -> Outcome {
-        if std::mem::replace(&mut self.held[0], a) != a {
-            self.set(0, 0, a)?;
+        if self.held[SAXPY] != a {
+            self.held[SAXPY] = a;
+            self.set(SAXPY, 0, a)?;
         }
         self.launch(
             &self.set_up.queue,
-            0,
+            SAXPY,
             &[n],
             self.group.as_ref().map(std::slice::from_ref),
         )
     }
 
     fn wide(&mut self, n: usize, a: f32) -> Outcome {
-        if std::mem::replace(&mut self.held[1], a) != a {
-            (1..16).try_for_each(|index| self.set(1, index, a))?;
+        if self.held[WIDE] != a {
+            self.held[WIDE] = a;
+            for index in 1..16 {
+                self.set(WIDE, index, a)?;
+            }
         }
-        self.launch(&self.set_up.queue, 1, &[n], None)
+        self.launch(&self.set_up.queue, WIDE, &[n], None)
     }
 
     fn grid(&mut self, _: &[usize], padded: &[usize]) -> Outcome {
-        self.set(2, 0, pitches(padded).0)?;
-        self.set(2, 1, pitches(padded).1)?;
-        self.launch(&self.set_up.queue, 2, padded, Some(&[256, 1, 1]))
+        let (width, height) = pitches(padded);
+        self.set(GRID, 0, width)?;
+        self.set(GRID, 1, height)?;
+        self.launch(&self.set_up.queue, GRID, padded, Some(&[256, 1, 1]))
     }
 
     fn upload(&mut self) -> Outcome {
-        self.transfer(&self.set_up.queue, &self.set_up.arrays[1], true, 0, 1)
+        self.transfer(
+            &self.set_up.queue,
+            &self.set_up.arrays[Y],
+            Direction::Upload,
+            0,
+            1,
+        )
     }
 
     fn download(&mut self) -> Outcome {
-        self.transfer(&self.set_up.queue, &self.set_up.arrays[1], false, 0, 1)
+        self.transfer(
+            &self.set_up.queue,
+            &self.set_up.arrays[Y],
+            Direction::Download,
+            0,
+            1,
+        )
     }
 
     fn temporary(&mut self) -> Outcome {
         if self.spare.is_empty() {
             self.spare.push(self.set_up.filled(TEMPORARY, 0.0)?);
-            self.set(0, 1, self.spare[0].get())?;
+            self.set(SAXPY, 1, self.spare[0].get())?;
         }
-        let (queue, mem, ones) = (self.set_up.queue.get(), self.spare[0].get(), [1.0_f32; 32]);
+        let queue = self.set_up.queue.get();
+        let mem = self.spare[0].get();
+        let ones = [1.0_f32; 32];
         // SAFETY: the fill covers just the buffer.
         ok(unsafe {
             clEnqueueFillBuffer(
@@ -280,22 +320,21 @@ impl Library for Raw {
             self.spare.push(self.set_up.filled(len, 0.0)?);
             self.finish()?;
         }
-        self.set(0, 0, 1.0_f32)?;
-        for (index, (chunk, queue)) in self
-            .spare
-            .iter()
-            .zip(&self.queues)
-            .cycle()
-            .take(CHUNKS)
-            .enumerate()
-        {
-            self.transfer(queue, chunk, true, index, CHUNKS)?;
-            self.set(0, 2, chunk.get())?;
-            (0..launches).try_for_each(|_| self.launch(queue, 0, &[len], None))?;
-            self.transfer(queue, chunk, false, index, CHUNKS)?;
+        self.set(SAXPY, 0, 1.0_f32)?;
+        for index in 0..CHUNKS {
+            let chunk = &self.spare[index % QUEUES];
+            let queue = &self.queues[index % QUEUES];
+            self.transfer(queue, chunk, Direction::Upload, index, CHUNKS)?;
+            self.set(SAXPY, 2, chunk.get())?;
+            for _ in 0..launches {
+                self.launch(queue, SAXPY, &[len], None)?;
+            }
+            self.transfer(queue, chunk, Direction::Download, index, CHUNKS)?;
             queue.flush()?;
         }
-        self.queues.iter().try_for_each(CommandQueue::finish)?;
+        for queue in &self.queues {
+            queue.finish()?;
+        }
         Ok(self.host()[CHUNKS * len - 1])
     }
 }
