@@ -5,7 +5,16 @@ first_program() {
     local -r folder=$1 dependencies=$2
     mkdir -p "$folder/src" "$folder/kernels"
     cp kernels/saxpy.cl "$folder/kernels/"
-    awk '/^```/ && inside { exit } inside; /^```rust$/ { inside = 1 }' README.md >"$folder/src/main.rs"
-    printf '[workspace]\n\n[package]\nname = "first-program"\nedition = "2024"\n\n[dependencies]\n%s\n' \
-        "$dependencies" >"$folder/Cargo.toml"
+    awk '/^```/ && inside { exit } inside; /^```rust$/ { inside = 1 }' README.md \
+        >"$folder/src/main.rs"
+    cat >"$folder/Cargo.toml" <<MANIFEST
+[workspace]
+
+[package]
+name = "first-program"
+edition = "2024"
+
+[dependencies]
+$dependencies
+MANIFEST
 }

@@ -1,4 +1,4 @@
-# What the scripts share: installing whatever a fresh Debian or Ubuntu machine lacks. Source it from bash.
+# Functions that install whatever a fresh Debian or Ubuntu machine lacks. Source it from bash.
 
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -14,12 +14,14 @@ fail() {
 install() {
     local -r what=$1
     shift
-    command -v apt-get >/dev/null || fail "this needs $what. Install it, then run this again (on Debian: $*)."
+    command -v apt-get >/dev/null ||
+        fail "this needs $what. Install it, then run this again (on Debian: $*)."
     local -a as_root=()
     [[ $EUID == 0 ]] || as_root=(sudo)
     echo "Installing $what: ${as_root[*]:+sudo }apt-get install $*" >&2
     "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
 # need COMMAND WHAT PACKAGE...
@@ -49,7 +51,8 @@ need_opencl_library() {
 # The mpi crate generates its bindings with libclang.
 need_mpi() {
     need mpirun "MPI" openmpi-bin
-    mpicc -x c -fsyntax-only - <<<'#include <mpi.h>' >/dev/null 2>&1 || install "MPI's headers" libopenmpi-dev
+    mpicc -x c -fsyntax-only - <<<'#include <mpi.h>' >/dev/null 2>&1 ||
+        install "MPI's headers" libopenmpi-dev
     [[ -n ${LIBCLANG_PATH:-} ]] || compgen -G '/usr/lib/llvm-*/lib/libclang.so' >/dev/null ||
         install "libclang" libclang-dev
 }
