@@ -71,6 +71,7 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "enums": enum,
     "structs": struct,
     "functions": function,
+    "comments": lambda number: f"// Line {number} of a header that declares nothing.\n",
 }
 
 

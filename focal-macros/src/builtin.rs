@@ -6,14 +6,22 @@ use heck::ToUpperCamelCase;
 /// The lengths that vectors have.
 pub(crate) const LANES: [u8; 5] = [2, 3, 4, 8, 16];
 
-const NUMBERS: [Scalar; 11] = {
-    use Scalar::*;
-    [
-        Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double,
-    ]
-};
+/// The scalars that have vectors: all but `bool`.
+const NUMBERS: [Scalar; 11] = [
+    Scalar::Char,
+    Scalar::UChar,
+    Scalar::Short,
+    Scalar::UShort,
+    Scalar::Int,
+    Scalar::UInt,
+    Scalar::Long,
+    Scalar::ULong,
+    Scalar::Half,
+    Scalar::Float,
+    Scalar::Double,
+];
 
-/// A vector, or with one lane a scalar.
+/// A vector, or a scalar if it has one lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Builtin {
     pub(crate) scalar: Scalar,
@@ -25,7 +33,7 @@ impl Builtin {
         Self { scalar, lanes: 1 }
     }
 
-    /// The built-in type that the host holds for `kind`, if it holds one.
+    /// The built-in type that stands for `kind` on the host, if there is one.
     pub(crate) fn of(kind: &TypeKind) -> Option<Self> {
         match *kind {
             TypeKind::Scalar(scalar) | TypeKind::Atomic(scalar) => Some(Self::scalar(scalar)),
@@ -42,18 +50,18 @@ impl Builtin {
             syn::Type::Path(path) => &path.path.segments.last()?.ident,
             _ => return None,
         };
-        let shapes = |scalar| {
-            [1].into_iter()
-                .chain(LANES)
-                .map(move |lanes| Self { scalar, lanes })
+        let with_vectors = |scalar| {
+            let vectors = LANES.map(|lanes| Self { scalar, lanes });
+            std::iter::once(Self::scalar(scalar)).chain(vectors)
         };
         NUMBERS
             .into_iter()
-            .flat_map(shapes)
-            .find(|builtin| *name == builtin.rust().trim_start_matches("__rt::"))
+            .flat_map(with_vectors)
+            .find(|builtin| *name == builtin.name())
     }
 
-    pub(crate) fn c(self) -> String {
+    /// Its name in OpenCL C.
+    pub(crate) fn c_name(self) -> String {
         if self.lanes == 1 {
             self.scalar.name().to_owned()
         } else {
@@ -61,25 +69,37 @@ impl Builtin {
         }
     }
 
+    /// Its name in Rust, such as `f32` or `Float4`.
+    pub(crate) fn name(self) -> String {
+        match self.primitive() {
+            Some(primitive) => primitive.to_owned(),
+            None => self.c_name().to_upper_camel_case(),
+        }
+    }
+
     /// Its path in generated code.
     pub(crate) fn rust(self) -> String {
-        let primitive = match self.scalar {
-            Scalar::Char => "i8",
-            Scalar::UChar => "u8",
-            Scalar::Short => "i16",
-            Scalar::UShort => "u16",
-            Scalar::Int => "i32",
-            Scalar::UInt => "u32",
-            Scalar::Long => "i64",
-            Scalar::ULong => "u64",
-            Scalar::Float => "f32",
-            Scalar::Double => "f64",
-            _ => "",
-        };
-        if self.lanes == 1 && !primitive.is_empty() {
-            primitive.to_owned()
-        } else {
-            format!("__rt::{}", self.c().to_upper_camel_case())
+        match self.primitive() {
+            Some(primitive) => primitive.to_owned(),
+            None => format!("__rt::{}", self.name()),
+        }
+    }
+
+    /// Its name in Rust, if it is one of Rust's own types.
+    pub(crate) fn primitive(self) -> Option<&'static str> {
+        match self.scalar {
+            _ if self.lanes > 1 => None,
+            Scalar::Char => Some("i8"),
+            Scalar::UChar => Some("u8"),
+            Scalar::Short => Some("i16"),
+            Scalar::UShort => Some("u16"),
+            Scalar::Int => Some("i32"),
+            Scalar::UInt => Some("u32"),
+            Scalar::Long => Some("i64"),
+            Scalar::ULong => Some("u64"),
+            Scalar::Float => Some("f32"),
+            Scalar::Double => Some("f64"),
+            _ => None,
         }
     }
 

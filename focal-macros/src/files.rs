@@ -11,69 +11,64 @@ use syn::LitStr;
 use crate::arguments::Arguments;
 use crate::problems::{Problems, nearest};
 
-/// The files to bind, sorted, each with the span of the first pattern that matched it.
-pub(crate) fn find(
-    arguments: &Arguments,
-    root: &Path,
-    problems: &mut Problems,
-) -> Vec<(PathBuf, Span)> {
-    let mut left_out = HashSet::new();
-    for pattern in &arguments.exclude {
-        left_out.extend(
-            matches(pattern, root, problems)
-                .iter()
-                .map(|path| identity(path)),
-        );
-    }
-    // A prelude that sits beside the kernels must not be put in front of itself.
-    left_out.extend(
-        arguments
-            .prelude
-            .iter()
-            .map(|prelude| identity(&root.join(prelude.value()))),
-    );
+/// A file to bind.
+pub(crate) struct Found {
+    pub(crate) path: PathBuf,
+    /// The first pattern that matched it.
+    pub(crate) pattern: Span,
+}
 
-    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+/// The files to bind, sorted by their paths.
+pub(crate) fn find(arguments: &Arguments, root: &Path, problems: &mut Problems) -> Vec<Found> {
+    let mut to_skip = HashSet::new();
+    for pattern in &arguments.exclude {
+        for path in matches(pattern, root, problems) {
+            to_skip.insert(real_path(&path));
+        }
+    }
+    // A pattern may match a prelude, which must not be put in front of itself.
+    for prelude in &arguments.prelude {
+        to_skip.insert(real_path(&root.join(prelude.value())));
+    }
+
+    let mut found = Vec::new();
     for pattern in &arguments.patterns {
         for path in matches(pattern, root, problems) {
-            let identity = identity(&path);
-            if !left_out.contains(&identity) && seen.insert(identity) {
-                found.push((path, pattern.span()));
+            if to_skip.insert(real_path(&path)) {
+                let pattern = pattern.span();
+                found.push(Found { path, pattern });
             }
         }
     }
-    if let (Some(pattern), true) = (
-        arguments.patterns.first(),
-        found.is_empty() && problems.is_empty(),
-    ) {
+    if found.is_empty()
+        && problems.is_empty()
+        && let Some(pattern) = arguments.patterns.first()
+    {
         problems.add(
             pattern.span(),
             "no file is left to bind: each is named by `exclude` or `prelude`",
         );
     }
-    found.sort_by(|a, b| a.0.cmp(&b.0));
+    found.sort_by(|left, right| left.path.cmp(&right.path));
     found
 }
 
-/// Whether every prelude is a file. Without one, each file would fail in its own misleading way.
+/// Whether every prelude is a file. If one is missing, every file would give a misleading error.
 pub(crate) fn preludes_exist(arguments: &Arguments, root: &Path, problems: &mut Problems) -> bool {
-    let mut all = true;
-    for prelude in arguments
-        .prelude
-        .iter()
-        .filter(|prelude| !root.join(prelude.value()).is_file())
-    {
+    let mut all_exist = true;
+    for prelude in &arguments.prelude {
         let path = prelude.value();
-        problems.add(
-            prelude.span(),
-            format!("the prelude `{path}` is no file{}", hint(&path, root)),
-        );
-        all = false;
+        if !root.join(&path).is_file() {
+            let message = format!("the prelude `{path}` is no file{}", hint(&path, root));
+            problems.add(prelude.span(), message);
+            all_exist = false;
+        }
     }
-    all
+    all_exist
 }
 
-fn identity(path: &Path) -> PathBuf {
+/// The path with links resolved, which is the same however a file is reached.
+fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
@@ -84,81 +79,91 @@ fn matches(pattern: &LitStr, root: &Path, problems: &mut Problems) -> Vec<PathBu
     })
 }
 
+/// The files that a path or a pattern names. It is an error if there are none.
 fn search(pattern: &str, root: &Path) -> Result<Vec<PathBuf>, String> {
-    let literal = root.join(pattern);
-    if literal.is_dir() {
+    let path = root.join(pattern);
+    if path.is_dir() {
         let inside = Path::new(pattern).join("*.cl");
         return Err(format!(
             "`{pattern}` is a folder: name its files, as in `{}`",
             inside.display()
         ));
-    } else if literal.exists() {
-        return Ok(vec![literal]);
     }
-    // The folders that exist as written are literal, whatever characters their names hold.
-    let folder = literal
+    if path.exists() {
+        return Ok(vec![path]);
+    }
+    let found = expand_wildcards(pattern, &path)?;
+    if found.is_empty() {
+        return Err(format!(
+            "no file matches `{pattern}`{}",
+            hint(pattern, root)
+        ));
+    }
+    Ok(found)
+}
+
+/// The files that match `absolute`, which is `pattern` with the crate's folder before it.
+fn expand_wildcards(pattern: &str, absolute: &Path) -> Result<Vec<PathBuf>, String> {
+    // The folders that exist as they are written hold no wildcards, whatever their names look like.
+    let folder = absolute
         .ancestors()
         .find(|folder| folder.is_dir())
         .unwrap_or(Path::new(""));
-    let below = |path: &Path| {
+    let within_folder = |path: &Path| -> PathBuf {
         path.strip_prefix(folder)
             .unwrap_or(path)
             .components()
-            .collect::<PathBuf>()
+            .collect()
     };
     let invalid =
         |error: PatternError| format!("`{pattern}` is not a valid pattern: {}", error.msg);
-    let wanted = Pattern::new(&below(&literal).to_string_lossy()).map_err(invalid)?;
+    let wanted = Pattern::new(&within_folder(absolute).to_string_lossy()).map_err(invalid)?;
     let escaped = Path::new(&Pattern::escape(&folder.to_string_lossy())).join(wanted.as_str());
-    // Editors' lock files and macOS's `._` files begin with a dot. Given this option itself, the search would
-    // panic at any name that is not Unicode.
-    let visible = MatchOptions {
+
+    // Editors' lock files and macOS's `._` files begin with a dot. We apply this option after the
+    // search, because with it `glob` panics at any name that is not Unicode.
+    let skip_hidden = MatchOptions {
         require_literal_leading_dot: true,
         ..MatchOptions::new()
     };
     let mut found = Vec::new();
     for path in glob::glob(&escaped.to_string_lossy()).map_err(invalid)? {
         let path = path.map_err(|error| format!("can't search for `{pattern}`: {error}"))?;
-        if !path.is_dir() && wanted.matches_path_with(&below(&path), visible) {
+        if !path.is_dir() && wanted.matches_path_with(&within_folder(&path), skip_hidden) {
             found.push(path);
         }
     }
-    if found.is_empty() {
-        Err(format!(
-            "no file matches `{pattern}`{}",
-            hint(pattern, root)
-        ))
+    Ok(found)
+}
+
+/// Advice to add to the message when `pattern` names nothing. It may be empty.
+fn hint(pattern: &str, root: &Path) -> String {
+    let path = root.join(pattern);
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    let neighbours = path.parent().map(names_in).unwrap_or_default();
+    if !wanted.contains('*')
+        && let Some(name) = nearest(&wanted, neighbours.iter().map(String::as_str))
+    {
+        let suggestion = Path::new(pattern).with_file_name(name);
+        format!(": did you mean `{}`?", suggestion.display())
+    } else if Path::new(pattern).is_relative() {
+        ": paths start at the folder that holds Cargo.toml".to_owned()
     } else {
-        Ok(found)
+        String::new()
     }
 }
 
-/// What to try when `pattern` names nothing.
-fn hint(pattern: &str, root: &Path) -> String {
-    let path = root.join(pattern);
-    let neighbours = path
-        .parent()
-        .and_then(|folder| fs::read_dir(folder).ok())
-        .into_iter()
-        .flatten()
-        .flatten();
-    let mut names: Vec<String> = neighbours
+/// The sorted names of the entries of `folder` that can be read.
+fn names_in(folder: &Path) -> Vec<String> {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    let mut names: Vec<String> = entries
+        .filter_map(Result::ok)
         .map(|entry| entry.file_name().to_string_lossy().into())
         .collect();
     names.sort();
-    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
-    match nearest(&wanted, names.iter().map(String::as_str)) {
-        Some(name) if !wanted.contains('*') => {
-            format!(
-                ": did you mean `{}`?",
-                Path::new(pattern).with_file_name(name).display()
-            )
-        }
-        _ if Path::new(pattern).is_relative() => {
-            ": paths start at the folder that holds Cargo.toml".to_owned()
-        }
-        _ => String::new(),
-    }
+    names
 }
 
 #[cfg(test)]
@@ -168,9 +173,8 @@ mod tests {
     #[test]
     fn wildcards_skip_names_that_start_with_a_dot() {
         let root = tempfile::tempdir().unwrap();
-        for file in
-            ["k/a.cl", "k/.#a.cl", "k/deep/b.cl", "k/.old/c.cl"].map(|file| root.path().join(file))
-        {
+        for name in ["k/a.cl", "k/.#a.cl", "k/deep/b.cl", "k/.old/c.cl"] {
+            let file = root.path().join(name);
             fs::create_dir_all(file.parent().unwrap()).unwrap();
             fs::write(file, "").unwrap();
         }

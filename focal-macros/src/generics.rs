@@ -1,11 +1,13 @@
-//! The `generic` option's combinations, and Rust that depends on which one is chosen.
+//! The combinations of the `generic` option, and Rust code that depends on which one is chosen.
 //!
-//! A list with a value for each combination has the first generic type varying slowest. A list of one value
-//! holds for all of them.
+//! Combinations are numbered so that the first generic type varies slowest. A list of values has
+//! one for each combination in that order, or else a single value that holds for all of them.
 
 use std::collections::BTreeSet;
 
+use crate::arguments::GenericOption;
 use crate::builtin::Builtin;
+use crate::equal::all_equal;
 use crate::names::{Namespace, upper_camel};
 
 /// A type that the host chooses.
@@ -15,125 +17,129 @@ pub(crate) struct Generic {
     /// The name of its trait, and of the type parameter that stands for it.
     pub(crate) name: String,
     pub(crate) choices: Vec<Builtin>,
-    /// How many combinations pass before its choice changes.
+    /// How many consecutive combinations have the same choice for it.
     stride: usize,
 }
 
 impl Generic {
     pub(crate) fn choice(&self, combination: usize) -> Builtin {
-        self.choices[combination / self.stride % self.choices.len()]
+        self.choices[self.choice_index(combination)]
+    }
+
+    fn choice_index(&self, combination: usize) -> usize {
+        combination / self.stride % self.choices.len()
+    }
+
+    /// Whether changing only this type's choice ever changes the value.
+    fn affects<T: PartialEq>(&self, values: &[T]) -> bool {
+        values.iter().enumerate().any(|(combination, value)| {
+            let with_first_choice = combination - self.choice_index(combination) * self.stride;
+            *value != values[with_first_choice]
+        })
     }
 }
 
-/// Some of the generic types, by position.
-pub(crate) type Uses = BTreeSet<usize>;
+/// Some of the generic types, as indices into [`Generics::all`].
+pub(crate) type GenericSet = BTreeSet<usize>;
 
-/// All the generic types of a module. There may be none, which makes one combination.
+/// All the generic types of a module. If there are none, there is one combination.
 pub(crate) struct Generics {
     pub(crate) all: Vec<Generic>,
     pub(crate) combinations: usize,
 }
 
 impl Generics {
-    pub(crate) fn new(generics: &[(String, Vec<Builtin>)], module: &mut Namespace) -> Self {
-        let combinations = generics.iter().map(|(_, choices)| choices.len()).product();
+    /// Takes a name for each generic type's trait from `names`.
+    pub(crate) fn new(options: &[GenericOption], names: &mut Namespace) -> Self {
+        let combinations = options.iter().map(|option| option.choices.len()).product();
         let mut stride = combinations;
-        let generic = |(c_name, choices): &(String, Vec<Builtin>)| {
-            stride /= choices.len();
-            let name = module.claim(&upper_camel(c_name));
-            Generic {
-                c_name: c_name.clone(),
-                name,
-                choices: choices.clone(),
+        let mut all = Vec::new();
+        for option in options {
+            stride /= option.choices.len();
+            all.push(Generic {
+                c_name: option.c_name.clone(),
+                name: names.claim(&upper_camel(&option.c_name)),
+                choices: option.choices.clone(),
                 stride,
-            }
-        };
-        Self {
-            all: generics.iter().map(generic).collect(),
-            combinations,
+            });
         }
+        Self { all, combinations }
     }
 
-    pub(crate) fn every(&self) -> Uses {
+    pub(crate) fn every(&self) -> GenericSet {
         (0..self.all.len()).collect()
     }
 
     /// The generic types whose choice changes `values`.
-    pub(crate) fn affecting<T: PartialEq>(&self, values: &[T]) -> Uses {
-        let affects = |&index: &usize| {
-            let Generic {
-                stride, choices, ..
-            } = &self.all[index];
-            (0..values.len()).any(|i| values[i] != values[i - i / stride % choices.len() * stride])
-        };
-        (0..self.all.len()).filter(affects).collect()
+    pub(crate) fn affecting<T: PartialEq>(&self, values: &[T]) -> GenericSet {
+        (0..self.all.len())
+            .filter(|&index| self.all[index].affects(values))
+            .collect()
     }
 
-    /// `<Real: Real>`, to declare the type parameters.
-    pub(crate) fn parameters(&self, uses: &Uses) -> String {
-        self.angled(uses, |generic| format!("{0}: __focal::{0}", generic.name))
+    /// `<Real: __focal::Real>`, which declares the type parameters.
+    pub(crate) fn parameters(&self, set: &GenericSet) -> String {
+        self.in_angle_brackets(set, |generic| format!("{0}: __focal::{0}", generic.name))
     }
 
-    /// `<Real>`, to pass them on.
-    pub(crate) fn arguments(&self, uses: &Uses) -> String {
-        self.angled(uses, |generic| generic.name.clone())
+    /// `<Real>`, which passes the type parameters on.
+    pub(crate) fn arguments(&self, set: &GenericSet) -> String {
+        self.in_angle_brackets(set, |generic| generic.name.clone())
     }
 
-    /// `<f32>`, for one combination.
-    pub(crate) fn chosen(&self, uses: &Uses, combination: usize) -> String {
-        self.angled(uses, |generic| generic.choice(combination).rust())
+    /// `<f32>`, which gives the choices of one combination.
+    pub(crate) fn chosen(&self, set: &GenericSet, combination: usize) -> String {
+        self.in_angle_brackets(set, |generic| generic.choice(combination).rust())
     }
 
-    fn angled(&self, uses: &Uses, each: impl Fn(&Generic) -> String) -> String {
-        let all: Vec<String> = uses.iter().map(|&index| each(&self.all[index])).collect();
-        if all.is_empty() {
-            String::new()
-        } else {
-            format!("<{}>", all.join(", "))
+    /// `PhantomData<(Real,)>`, the type of a field that only mentions the type parameters.
+    pub(crate) fn phantom_data(&self, set: &GenericSet) -> String {
+        let names = self.each(set, |generic| generic.name.clone());
+        format!("::core::marker::PhantomData<({},)>", names.join(", "))
+    }
+
+    /// An expression for the number of the chosen combination. A generic type that is not in `set`
+    /// counts as its first choice.
+    pub(crate) fn combination_index(&self, set: &GenericSet) -> String {
+        if set.is_empty() {
+            return "0".to_owned();
         }
-    }
-
-    /// An expression for the number of the chosen combination, with the first choice of what is not in `uses`.
-    pub(crate) fn index(&self, uses: &Uses) -> String {
-        let term = |&index: &usize| match &self.all[index] {
-            Generic {
-                name, stride: 1, ..
-            } => format!("{name}::__INDEX"),
-            Generic { name, stride, .. } => format!("{name}::__INDEX * {stride}"),
-        };
-        if uses.is_empty() {
-            "0".to_owned()
-        } else {
-            uses.iter().map(term).collect::<Vec<_>>().join(" + ")
-        }
+        let terms = self.each(set, |generic| match generic.stride {
+            1 => format!("{}::__INDEX", generic.name),
+            stride => format!("{}::__INDEX * {stride}", generic.name),
+        });
+        terms.join(" + ")
     }
 
     /// A type that is whichever of `types` belongs to the chosen combination.
     pub(crate) fn select(&self, types: &[String]) -> String {
         select(&self.all, types)
     }
-}
 
-fn select(generics: &[Generic], types: &[String]) -> String {
-    match generics.split_first() {
-        Some((first, rest)) if !all_equal(types) => {
-            let each: Vec<String> = types
-                .chunks(first.stride)
-                .map(|types| select(rest, types))
-                .collect();
-            if all_equal(&each) {
-                each[0].clone()
-            } else {
-                format!("{}::__Select<{}>", first.name, each.join(", "))
-            }
+    fn each(&self, set: &GenericSet, text: impl Fn(&Generic) -> String) -> Vec<String> {
+        set.iter().map(|&index| text(&self.all[index])).collect()
+    }
+
+    fn in_angle_brackets(&self, set: &GenericSet, text: impl Fn(&Generic) -> String) -> String {
+        if set.is_empty() {
+            String::new()
+        } else {
+            format!("<{}>", self.each(set, text).join(", "))
         }
-        _ => types[0].clone(),
     }
 }
 
-pub(crate) fn all_equal<T: PartialEq>(values: impl IntoIterator<Item = T>) -> bool {
-    let mut values = values.into_iter();
-    values
-        .next()
-        .is_none_or(|first| values.all(|value| value == first))
+fn select(generics: &[Generic], types: &[String]) -> String {
+    let Some((first, others)) = generics.split_first() else {
+        return types[0].clone();
+    };
+    let by_choice: Vec<String> = types
+        .chunks(first.stride)
+        .map(|types| select(others, types))
+        .collect();
+    if all_equal(&by_choice) {
+        by_choice[0].clone()
+    } else {
+        format!("{}::__Select<{}>", first.name, by_choice.join(", "))
+    }
 }

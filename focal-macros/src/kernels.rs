@@ -4,112 +4,96 @@ use std::path::Path;
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
-use syn::ext::IdentExt;
-use syn::{AttrStyle, Ident, Item, ItemMod, UseTree};
+use syn::{AttrStyle, Item, ItemMod};
 
 use crate::arguments::Arguments;
 use crate::generics::Generics;
 use crate::names::Namespace;
 use crate::problems::Problems;
-use crate::{expand, read};
+use crate::read::{File, FileReader};
+use crate::{declared, expand, files, validate};
 
-/// Expands the attribute, with relative paths starting at `root`.
+/// Expands the attribute. Relative paths start at `root`.
 pub(crate) fn cl_kernels(attribute: TokenStream, item: TokenStream, root: &Path) -> TokenStream {
-    let Ok(
-        module @ ItemMod {
-            content: Some(_), ..
-        },
-    ) = syn::parse2::<ItemMod>(item.clone())
+    let Ok(ItemMod {
+        attrs,
+        vis,
+        mod_token,
+        ident,
+        content: Some((_, items)),
+        ..
+    }) = syn::parse2(item.clone())
     else {
         let message = "`#[cl_kernels]` goes on a module with braces, such as `mod kernels {}`";
         let error = syn::Error::new(Span::call_site(), message).into_compile_error();
         return quote!(#error #item);
     };
-    let ItemMod {
-        attrs,
-        vis,
-        mod_token,
-        ident,
-        content,
-        ..
-    } = &module;
-    let items = content.as_ref().map_or(&[][..], |(_, items)| items);
     let (outer, inner): (Vec<_>, Vec<_>) = attrs
         .iter()
         .partition(|attr| matches!(attr.style, AttrStyle::Outer));
-    let generated = generate(attribute, items, root).unwrap_or_else(Problems::into_compile_errors);
+    let generated = generate(attribute, &items, root).unwrap_or_else(Problems::into_compile_errors);
     quote!(#(#outer)* #vis #mod_token #ident { #(#inner)* #(#items)* #generated })
 }
 
+/// The items to add to a module that has the user's `items`.
 fn generate(attribute: TokenStream, items: &[Item], root: &Path) -> Result<TokenStream, Problems> {
     let mut problems = Problems::default();
     let mut arguments = Arguments::parse(attribute, &mut problems);
     if !problems.is_empty() {
-        // Read with the wrong options, the files would give errors that mislead. The paths can still be checked.
+        // With wrong options the files would give misleading errors, so only the paths are checked.
         arguments.exclude.clear();
-        crate::files::find(&arguments, root, &mut problems);
+        files::find(&arguments, root, &mut problems);
         return Err(problems);
     }
-    let declared = declared_types(items);
-    let mut names = Namespace::with(
-        declared
-            .iter()
-            .cloned()
-            .chain(expand::RESERVED.map(String::from)),
-    );
+
+    let declared = declared::type_names(items);
+    let mut names = Namespace::with(declared.iter().map(String::as_str).chain(expand::RESERVED));
     let generics = Generics::new(&arguments.generics, &mut names);
-    let files = read::read(&arguments, &generics, root, &mut problems);
+    let files = read_files(&arguments, &generics, root, &mut problems);
     if !problems.is_empty() {
         return Err(problems);
     }
-    Ok(expand::module(
-        &expand::Input {
-            arguments: &arguments,
-            generics: &generics,
-            root,
-        },
-        &files,
-        &declared,
-        names,
-    ))
+
+    let input = expand::Input {
+        arguments: &arguments,
+        generics: &generics,
+        root,
+    };
+    Ok(expand::module(&input, &files, &declared, names))
 }
 
-/// The names that the user's own items may take among the module's types and modules.
-fn declared_types(items: &[Item]) -> Vec<String> {
-    let mut names = Vec::new();
-    for item in items {
-        match item {
-            Item::Enum(item) => names.push(&item.ident),
-            Item::ExternCrate(item) => {
-                names.push(item.rename.as_ref().map_or(&item.ident, |(_, name)| name))
+/// Finds, reads and validates the files. An error is shown at the pattern that matched its file.
+fn read_files(
+    arguments: &Arguments,
+    generics: &Generics,
+    root: &Path,
+    problems: &mut Problems,
+) -> Vec<File> {
+    let found = files::find(arguments, root, problems);
+    if !files::preludes_exist(arguments, root, problems) {
+        return Vec::new();
+    }
+    let reader = FileReader::new(arguments, generics, root);
+    let mut files = Vec::new();
+    for files::Found { path, pattern } in found {
+        match reader.read(path) {
+            Ok(file) => {
+                for fault in validate::faults(&file) {
+                    problems.add(pattern, fault);
+                }
+                files.push(file);
             }
-            Item::Mod(item) => names.push(&item.ident),
-            Item::Struct(item) => names.push(&item.ident),
-            Item::Trait(item) => names.push(&item.ident),
-            Item::Type(item) => names.push(&item.ident),
-            Item::Union(item) => names.push(&item.ident),
-            Item::Use(item) => imported(&item.tree, None, &mut names),
-            _ => {}
+            Err(errors) => {
+                for diagnostic in errors.diagnostics() {
+                    problems.add(pattern, diagnostic);
+                }
+            }
         }
     }
-    names.iter().map(|name| name.unraw().to_string()).collect()
+    files
 }
 
-fn imported<'a>(tree: &'a UseTree, parent: Option<&'a Ident>, names: &mut Vec<&'a Ident>) {
-    match tree {
-        UseTree::Path(path) => imported(&path.tree, Some(&path.ident), names),
-        UseTree::Name(name) if name.ident == "self" => names.extend(parent),
-        UseTree::Name(name) => names.push(&name.ident),
-        UseTree::Rename(rename) => names.push(&rename.rename),
-        UseTree::Group(group) => group
-            .items
-            .iter()
-            .for_each(|tree| imported(tree, parent, names)),
-        UseTree::Glob(_) => {}
-    }
-}
-
-/// What the compile-fail tests can't show, since not every file system can hold it.
+/// These are not compile-fail tests, because not every file system can hold their files.
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
     use std::ffi::OsStr;

@@ -1,13 +1,16 @@
 //! The macros of `focal-runtime`, which re-exports them.
 //!
-//! `#[cl_kernels]` flows one way: arguments, files, reading and checks, then an expansion that cannot fail.
+//! `#[cl_kernels]` works in stages. It parses its arguments, finds the files, reads them and
+//! validates them. If no stage has found an error it writes the code, which cannot fail.
 
 #![forbid(unsafe_code)]
 
 mod arguments;
 mod builtin;
 mod crate_option;
+mod declared;
 mod derive;
+mod equal;
 mod expand;
 mod files;
 mod generics;
@@ -18,6 +21,7 @@ mod problems;
 mod read;
 #[cfg(test)]
 mod snapshots;
+mod validate;
 
 use std::path::PathBuf;
 
@@ -25,8 +29,8 @@ use proc_macro::TokenStream;
 
 /// Fills a module with a type for each kernel of some OpenCL C files.
 ///
-/// Write `#[cl_kernels("kernels/*.cl", options…)] mod name {}`, with paths relative to `Cargo.toml` or absolute.
-/// The module's own items stay.
+/// Write `#[cl_kernels("kernels/*.cl", options…)] mod name {}`. Paths are absolute, or relative to
+/// `Cargo.toml`. The module keeps its own items.
 ///
 /// | Option | Meaning |
 /// |---|---|
@@ -41,14 +45,16 @@ use proc_macro::TokenStream;
 ///
 /// | Generated | What |
 /// |---|---|
-/// | `name::file_stem::UpperCamelName` | A kernel, with `new`, `with_options`, `launch`, `launch_after` and `bind` |
+/// | `name::file_stem::UpperCamelName` | A kernel |
 /// | `name::UpperCamelName` | The same, where the name is unique |
 /// | `name::file_stem::TILE` | A numeric `#define` |
 /// | `name::types` | The structs, unions and enums |
 /// | `name::SIGNATURES` | Every kernel's signature |
 ///
-/// Editing a file or a header rebuilds the crate. A new file that matches a pattern is seen only when the crate
-/// next compiles.
+/// A kernel has the methods `new`, `with_options`, `launch`, `launch_after` and `bind`.
+///
+/// Editing a file or a header rebuilds the crate. A new file that matches a pattern is seen only
+/// when the crate next compiles.
 #[proc_macro_attribute]
 pub fn cl_kernels(attribute: TokenStream, item: TokenStream) -> TokenStream {
     let root = std::env::var_os("CARGO_MANIFEST_DIR")
@@ -57,16 +63,18 @@ pub fn cl_kernels(attribute: TokenStream, item: TokenStream) -> TokenStream {
     kernels::cl_kernels(attribute.into(), item.into(), &root.unwrap_or_default()).into()
 }
 
-/// Lets a `#[repr(C)]` struct into buffers, and into the `types` option of `#[cl_kernels]`.
+/// Allows a `#[repr(C)]` struct in buffers, and in the `types` option of `#[cl_kernels]`.
 ///
-/// The struct must be `Copy`, its fields must be `ClType`s, and its padding must be written out as fields.
-/// The derive also implements bytemuck's `Pod` and `Zeroable`.
+/// The struct must be `Copy`, its fields must be `ClType`s, and its padding must be written out as
+/// fields. The derive also implements bytemuck's `Pod` and `Zeroable`.
 ///
 /// | In `#[cl_type(…)]` | Meaning |
 /// |---|---|
-/// | `instances(State<f32>, State<f64>)` | The types to implement it for. A generic struct needs this if its fields differ in type |
+/// | `instances(State<f32>, State<f64>)` | The types to implement it for |
 /// | `own_pod` | The struct already implements `Pod` |
 /// | `crate = path` | Where `focal_runtime` is, if it is renamed or re-exported |
+///
+/// A generic struct needs `instances` if its fields differ in type.
 #[proc_macro_derive(ClType, attributes(cl_type))]
 pub fn derive_cl_type(input: TokenStream) -> TokenStream {
     derive::cl_type(input.into())
@@ -76,13 +84,13 @@ pub fn derive_cl_type(input: TokenStream) -> TokenStream {
 
 /// Declares the parameters that a library passes first to kernels that its users write.
 ///
-/// It goes on a struct whose fields are those parameters, with the types that `launch` takes, such as `u64` and
-/// `&Buffer<T>`. The struct becomes a handle to any kernel that starts with them:
+/// It goes on a struct whose fields are those parameters, with the types that `launch` takes, such
+/// as `u64` and `&Buffer<T>`. The struct becomes a handle to any kernel that starts with them:
 ///
 /// | Method | What it does |
 /// |---|---|
-/// | `new(&kernel, (rest, of, arguments))` | Checks the kernel at compile time, and stores its further arguments |
-/// | `launch(&queue, range, fields…)`, `launch_after` | Enqueues it |
+/// | `new(&kernel, (rest…))` | Checks the kernel at compile time, and stores its other arguments |
+/// | `launch(&queue, range, fields…)`, `launch_after` | Enqueue the kernel |
 /// | `name()`, `kernel()` | Say which kernel it is |
 ///
 /// Its one option is `crate = path`, for a renamed or re-exported `focal_runtime`.

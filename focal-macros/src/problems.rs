@@ -4,11 +4,15 @@ use std::collections::HashSet;
 
 use proc_macro2::{Span, TokenStream};
 
+/// How similar a word must be to a name, from 0 to 1, for us to suggest that name.
+const MIN_SIMILARITY: f64 = 0.75;
+
 /// The errors found so far.
 #[derive(Debug, Default)]
 pub(crate) struct Problems {
     errors: Vec<syn::Error>,
-    /// A fault in a header is met once for each file that includes it, and each choice of generic types.
+    /// The messages so far. An error in a header is found again for each file that includes it, and
+    /// for each combination of the generic types, but it is reported once.
     seen: HashSet<String>,
 }
 
@@ -45,12 +49,12 @@ pub(crate) fn nearest<'a>(
         .into_iter()
         .map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), name));
     scored
-        .filter(|(score, _)| *score > 0.75)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .filter(|(score, _)| *score > MIN_SIMILARITY)
+        .max_by(|(left, _), (right, _)| left.total_cmp(right))
         .map(|(_, name)| name)
 }
 
-/// The message for an option that is none of `known`.
+/// The message for an option that is not one of `known`.
 pub(crate) fn unknown_option(name: &str, known: &[&str]) -> String {
     match nearest(name, known.iter().copied()) {
         Some(nearest) => format!("unknown option `{name}`: did you mean `{nearest}`?"),

@@ -1,42 +1,47 @@
-//! Reads every file, for every combination of generic types, and makes the checks that precede expansion.
+//! Reads every file, once for each combination of the generic types.
 
 use std::collections::HashMap;
-use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
-use focal_syntax::{Kernel, Options, Param, ParamKind, Program, Space, TypeKind};
+use focal_syntax::{Errors, Kernel, Options, Program};
 
 use crate::arguments::Arguments;
-use crate::files;
 use crate::generics::Generics;
-use crate::problems::Problems;
 
-/// One file that was read without fault.
+/// One file that was read without an error.
 pub(crate) struct File {
     pub(crate) path: PathBuf,
     /// What it holds in each combination.
     pub(crate) programs: Vec<Program>,
 }
 
-/// One kernel in each combination, or in the only one that defines it.
+/// One kernel, as each combination that has it defines it.
 pub(crate) struct Instances<'a> {
-    /// The combination of the first.
-    pub(crate) first: usize,
+    /// The first combination that has the kernel.
+    pub(crate) first_combination: usize,
     pub(crate) kernels: Vec<&'a Kernel>,
 }
 
+impl<'a> Instances<'a> {
+    pub(crate) fn first(&self) -> &'a Kernel {
+        self.kernels[0]
+    }
+}
+
 impl File {
+    /// The file's kernels, in the order of the source.
     pub(crate) fn kernels(&self) -> Vec<Instances<'_>> {
-        let (mut all, mut by_name) = (Vec::new(), HashMap::new());
-        for (first, program) in self.programs.iter().enumerate() {
+        let mut all: Vec<Instances> = Vec::new();
+        let mut indices = HashMap::new();
+        for (combination, program) in self.programs.iter().enumerate() {
             for kernel in program.kernels() {
-                let index = *by_name.entry(kernel.name()).or_insert_with(|| {
+                let index = *indices.entry(kernel.name()).or_insert(all.len());
+                if index == all.len() {
                     all.push(Instances {
-                        first,
+                        first_combination: combination,
                         kernels: Vec::new(),
                     });
-                    all.len() - 1
-                });
+                }
                 all[index].kernels.push(kernel);
             }
         }
@@ -44,130 +49,52 @@ impl File {
     }
 }
 
-pub(crate) fn read(
-    arguments: &Arguments,
-    generics: &Generics,
-    root: &Path,
-    problems: &mut Problems,
-) -> Vec<File> {
-    let found = files::find(arguments, root, problems);
-    if !files::preludes_exist(arguments, root, problems) {
-        return Vec::new();
-    }
-    let options: Vec<Options> = (0..generics.combinations)
-        .map(|i| options(arguments, generics, i, root))
-        .collect();
-    let mut files = Vec::new();
-    for (path, span) in found {
-        match options
-            .iter()
-            .map(|options| focal_syntax::read_file(&path, options))
-            .collect()
-        {
-            Ok(programs) => {
-                let file = File { path, programs };
-                faults(&file)
-                    .into_iter()
-                    .for_each(|fault| problems.add(span, fault));
-                files.push(file);
-            }
-            Err(errors) => errors
-                .diagnostics()
-                .iter()
-                .for_each(|fault| problems.add(span, fault)),
-        }
-    }
-    files
+/// Reads files with the attribute's options.
+pub(crate) struct FileReader {
+    /// The options for each combination.
+    options: Vec<Options>,
 }
 
-fn options(arguments: &Arguments, generics: &Generics, combination: usize, root: &Path) -> Options {
+impl FileReader {
+    pub(crate) fn new(arguments: &Arguments, generics: &Generics, root: &Path) -> Self {
+        let common = common_options(arguments, root);
+        let with_choices = |combination| {
+            let mut options = common.clone();
+            for generic in &generics.all {
+                options = options.generic(&generic.c_name, generic.choice(combination).c_name());
+            }
+            options
+        };
+        Self {
+            options: (0..generics.combinations).map(with_choices).collect(),
+        }
+    }
+
+    pub(crate) fn read(&self, path: PathBuf) -> Result<File, Errors> {
+        let mut programs = Vec::new();
+        for options in &self.options {
+            programs.push(focal_syntax::read_file(&path, options)?);
+        }
+        Ok(File { path, programs })
+    }
+}
+
+fn common_options(arguments: &Arguments, root: &Path) -> Options {
     let mut options = Options::new()
         .base_dir(root)
         .std(arguments.std.unwrap_or_default())
-        .compiler_options(arguments.options.join(" "));
-    options = arguments
-        .include
-        .iter()
-        .fold(options, |all, folder| all.include(root.join(folder)));
-    options = arguments
-        .prelude
-        .iter()
-        .fold(options, |all, path| all.prelude(root.join(path.value())));
-    options = arguments
-        .defines
-        .iter()
-        .fold(options, |all, (name, body)| all.define(name, body));
-    options = arguments
-        .host_types
-        .iter()
-        .fold(options, |all, (name, _)| all.host_type(name));
-    generics.all.iter().fold(options, |all, generic| {
-        all.generic(&generic.c_name, generic.choice(combination).c())
-    })
-}
-
-/// What is valid OpenCL C, and yet can't be written in Rust.
-fn faults(file: &File) -> Vec<String> {
-    let mut faults = Vec::new();
-    for path in file
-        .programs
-        .iter()
-        .flat_map(Program::files)
-        .filter(|path| path.to_str().is_none())
-    {
-        faults.push(format!(
-            "Cargo can't watch `{}`, because its path is not Unicode",
-            path.display()
-        ));
+        .compiler_options(arguments.compiler_options.join(" "));
+    for folder in &arguments.include {
+        options = options.include(root.join(folder));
     }
-    for Instances { kernels, .. } in file.kernels() {
-        let first = kernels[0];
-        let (name, place) = (first.name(), first.place());
-        let alike = |other: &Kernel| {
-            first.params().len() == other.params().len()
-                && first
-                    .params()
-                    .iter()
-                    .zip(other.params())
-                    .all(|(a, b)| same_kind(a, b))
-        };
-        if kernels.len() != 1 && kernels.len() != file.programs.len() {
-            faults.push(format!(
-                "kernel `{name}` exists for only some of the generic types: bind those in a module of their own\n \
-                 --> {place}"
-            ));
-        } else if let Some(other) = kernels[1..].iter().find(|other| !alike(other)) {
-            faults.push(format!(
-                "the generic types change more than the types of the parameters of kernel `{name}`: bind each \
-                 in a module of its own\n --> {place}\n  {:#}\n  {:#}",
-                first.resolved(),
-                other.resolved()
-            ));
-        }
+    for path in &arguments.prelude {
+        options = options.prelude(root.join(path.value()));
     }
-    faults
-}
-
-/// Whether one Rust parameter can serve for both.
-fn same_kind(a: &Param, b: &Param) -> bool {
-    let special =
-        |kind: &TypeKind| matches!(kind, TypeKind::Void | TypeKind::Host(_)).then(|| kind.clone());
-    match (a.kind(), b.kind()) {
-        (ParamKind::Value(a), ParamKind::Value(b)) => special(a.kind()) == special(b.kind()),
-        (ParamKind::Pointer(a), ParamKind::Pointer(b)) => {
-            (
-                a.space() == Space::Local,
-                a.is_const(),
-                special(a.pointee().kind()),
-            ) == (
-                b.space() == Space::Local,
-                b.is_const(),
-                special(b.pointee().kind()),
-            )
-        }
-        (ParamKind::Image(a, a_access), ParamKind::Image(b, b_access)) => {
-            (a, a_access) == (b, b_access)
-        }
-        (a, b) => discriminant(a) == discriminant(b),
+    for (name, body) in &arguments.defines {
+        options = options.define(name, body);
     }
+    for host_type in &arguments.host_types {
+        options = options.host_type(&host_type.c_name);
+    }
+    options
 }

@@ -56,7 +56,8 @@ pub struct ProgramSpec {
     /// The file's path as messages show it.
     pub file: &'static str,
     /// The generic types' definitions, the preludes, the file with its includes embedded, then the checks.
-    pub source: &'static str,
+    /// It comes in pieces to be joined, so that programs can share the text of a header.
+    pub source: &'static [&'static str],
     /// Where each stretch of `source` came from, in ascending order.
     pub lines: &'static [LineSpan<'static>],
     /// The `define` option, as names (with any parameter list) and bodies. The runtime puts them first.

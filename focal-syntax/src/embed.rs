@@ -92,6 +92,7 @@ impl Writer {
     /// Says that what follows is `file` from `line` on.
     pub(crate) fn start(&mut self, file: &str, line: u32) {
         self.end_line();
+        let offset = self.source.len();
         _ = writeln!(self.source, "#line {line} {}", quote(file));
         self.line_count += self.source[self.counted..].matches('\n').count() as u32;
         self.counted = self.source.len();
@@ -99,6 +100,7 @@ impl Writer {
             start: self.line_count + 1,
             file: file.into(),
             line,
+            offset,
         });
     }
 }

@@ -8,7 +8,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Fields, Generics, Index, Member, Type, parse_quote};
 
-use crate::generics::all_equal;
+use crate::equal::all_equal;
 use attributes::Attributes;
 
 pub(crate) fn cl_type(input: TokenStream) -> syn::Result<TokenStream> {

@@ -14,45 +14,64 @@ pub(super) fn commented(comment: &str, markdown: &str) -> String {
     }
 }
 
-/// Markdown that shows `text` as it is, line by line.
-pub(super) fn text(text: &str) -> String {
-    let mut markdown = String::with_capacity(text.len() + 16);
-    for line in text.trim().lines() {
-        // An indented line would be a doctest.
-        let line = line.trim_matches(|c: char| c.is_whitespace() || c.is_control());
-        if !markdown.is_empty() {
-            markdown += if line.is_empty() || markdown.ends_with('\n') {
-                "\n"
-            } else {
-                "  \n"
-            };
-            markdown += if line.is_empty() && !markdown.ends_with("\n\n") {
-                "\n"
-            } else {
-                ""
-            };
-        }
-        // Stops a list, such as `1.`, without a backslash before every full stop.
-        let mut numbered = true;
-        for c in line.chars() {
-            match c {
-                'a'..='z' | 'A'..='Z' | ' ' | ',' | '(' | ';' | '/' => {}
-                '.' | ')' if !numbered => {}
-                _ if c.is_ascii_punctuation() => markdown.push('\\'),
-                _ => {}
-            }
-            numbered &= c.is_ascii_digit();
-            markdown.push(if c.is_control() { ' ' } else { c });
-        }
-    }
-    markdown
-}
-
-/// Markdown that shows `code` in a line, in a fixed-width font.
+/// Markdown that shows `code` within a line, in a fixed-width font where that is possible.
 pub(super) fn code(code: &str) -> String {
     if code.contains(['`', '\n', '\r']) {
         text(code)
     } else {
         format!("`{code}`")
+    }
+}
+
+/// Markdown that shows `text` as it is, with its line breaks and paragraphs.
+fn text(text: &str) -> String {
+    const LINE_BREAK: &str = "  \n";
+    const NEW_PARAGRAPH: &str = "\n\n";
+    let mut markdown = String::with_capacity(text.len() + 16);
+    let mut separator = LINE_BREAK;
+    for line in text.lines() {
+        // An indented line would be a doctest.
+        let line = line.trim_matches(|letter: char| letter.is_whitespace() || letter.is_control());
+        if line.is_empty() {
+            separator = NEW_PARAGRAPH;
+            continue;
+        }
+        if !markdown.is_empty() {
+            markdown += separator;
+        }
+        push_escaped(&mut markdown, line);
+        separator = LINE_BREAK;
+    }
+    markdown
+}
+
+fn push_escaped(markdown: &mut String, line: &str) {
+    let mut only_digits_so_far = true;
+    for letter in line.chars() {
+        let needs_escape = match letter {
+            'a'..='z' | 'A'..='Z' | ' ' | ',' | '(' | ';' | '/' => false,
+            // These two have a meaning only in a list's marker, such as `1.` or `1)`.
+            '.' | ')' => only_digits_so_far,
+            _ => letter.is_ascii_punctuation(),
+        };
+        if needs_escape {
+            markdown.push('\\');
+        }
+        markdown.push(if letter.is_control() { ' ' } else { letter });
+        only_digits_so_far &= letter.is_ascii_digit();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::text;
+
+    #[test]
+    fn lines_and_paragraphs_are_kept_and_markup_is_escaped() {
+        assert_eq!(
+            text("\n one\ntwo\n\n \n    three.\n"),
+            "one  \ntwo\n\nthree."
+        );
+        assert_eq!(text("1. f(x) [a] *b*"), r"1\. f(x) \[a\] \*b\*");
     }
 }

@@ -1,52 +1,59 @@
-//! Writes the Rust type for a C enum: an integer with constants, since a device may write any value.
+//! Writes the Rust type for a C enum.
+//!
+//! It is an integer with constants, because a device may write any value.
 
 use focal_syntax::Enum;
 
-use super::{docs, record};
+use super::code::emit;
+use super::definition::{TypesCode, c_name, origin};
+use super::docs;
 use crate::builtin::Builtin;
 use crate::names::{Namespace, unraw};
 
-/// Writes the struct to `items`, and all that is implemented for it to `impls`.
-pub(super) fn write(items: &mut String, impls: &mut String, name: &str, definition: &Enum) {
+pub(super) fn write(out: &mut TypesCode, name: &str, definition: &Enum) {
     let integer = Builtin::scalar(definition.scalar()).rust();
-    let doc = record::describe(
-        "enum",
-        definition.tag(),
-        definition.typedefs(),
-        definition.place().file(),
+    let c_name = c_name(definition.tag(), definition.typedefs());
+    let doc = docs::commented(
+        definition.doc(),
+        &origin("enum", c_name, definition.place()),
     );
     emit!(
-        *items,
-        "{} #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)] #[repr(transparent)]
-        pub struct {name}(#[doc = \"Its value, which need not be that of a constant.\"] pub {integer});",
-        docs::commented(definition.doc(), &doc)
+        out.items,
+        "{doc}
+        #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(transparent)]
+        pub struct {name}(
+            ///Its value, which need not be that of a constant.
+            pub {integer}
+        );"
     );
-    let ty = format!("super::{name}");
-    let (mut constants, mut labels) = (String::new(), String::new());
+
     let variants = definition.variants();
-    for (variant, rust) in variants
-        .iter()
-        .zip(Namespace::default().keep_all(variants.iter().map(|it| it.name())))
-    {
-        let (c_name, value) = (variant.name(), variant.value());
-        let doc = docs::commented(variant.doc(), &format!("`{c_name}`, which is {value}."));
-        emit!(constants, "{doc} pub const {rust}: Self = Self({value});");
-        emit!(labels, "({value}, {c_name:?}),");
+    let rust_names = Namespace::default().keep_all(variants.iter().map(|variant| variant.name()));
+    let mut constants = String::new();
+    let mut labels = String::new();
+    for (variant, rust_name) in variants.iter().zip(rust_names) {
+        let label = variant.name();
+        let value = variant.value();
+        let doc = docs::commented(variant.doc(), &format!("`{label}`, which is {value}."));
+        emit!(
+            constants,
+            "{doc} pub const {rust_name}: Self = Self({value});"
+        );
+        emit!(labels, "({value}, {label:?}),");
     }
-    record::plain_data(
-        impls,
-        "",
-        &ty,
-        &format!("<{integer} as __rt::ClType>::C_TYPE"),
-    );
+
+    let ty = format!("super::{name}");
+    let label = unraw(name);
+    out.implement_cl_type("", &ty, &format!("<{integer} as __rt::ClType>::C_TYPE"));
     emit!(
-        *impls,
+        out.impls,
         "impl {ty} {{ {constants} }}
         impl ::core::fmt::Debug for {ty} {{
-            #[inline] fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {{
-                __rt::__private::debug_enum(f, {:?}, self.0, &[{labels}])
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {{
+                __rt::__private::debug_enum(f, {label:?}, self.0, &[{labels}])
             }}
-        }}",
-        unraw(name)
+        }}"
     );
 }

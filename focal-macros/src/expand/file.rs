@@ -1,85 +1,117 @@
 //! Writes the module of one `.cl` file.
 
-use super::kernel::{self, Kernel};
+use super::code::{ALLOW, IMPORTS, emit};
+use super::descriptor::KernelDescriptors;
+use super::input::Input;
+use super::kernel::{self, Kernel, KernelNames, Strictness};
 use super::types::Types;
-use super::{ALLOW, IMPORTS, Input, constants, docs, spec};
+use super::{docs, kernel_type, launch_type};
 use crate::names::upper_camel;
 use crate::read::File;
 
-/// What the enclosing module needs to know of a file's.
-pub(super) struct Bound {
-    /// The names of each kernel's type and of its stored launch.
-    pub(super) kernels: Vec<(String, String)>,
+pub(super) struct FileModule<'a> {
+    file: &'a File,
+    pub(super) name: String,
+    pub(super) kernels: Vec<KernelNames>,
     /// Expressions for the kernels' signatures, each followed by a comma.
     pub(super) signatures: String,
+    /// The kernels' types, descriptors and methods.
+    kernel_code: String,
 }
 
-pub(super) fn write(
-    out: &mut String,
-    input: &Input,
-    types: &mut Types,
-    file: &File,
-    module: &str,
-    types_module: &str,
-) -> Bound {
-    let shown = docs::code(file.programs[0].file());
-    let doc = docs::attribute(&format!("The kernels and constants of {shown}."));
-    emit!(*out, "{doc} {ALLOW} pub mod {module} {{ {IMPORTS}");
-    constants::write(out, &file.programs);
-    let own_types = types.add_file(&file.programs);
-    if !own_types.is_empty() {
-        let doc = docs::attribute(&format!(
-            "The types of {shown}, under the names that they have there."
-        ));
-        emit!(
-            *out,
-            "{doc} pub mod types {{ pub use super::super::{types_module}::{{{own_types}}}; }}"
+impl<'a> FileModule<'a> {
+    /// Writes the kernels of `file`, which has the index `file_index`.
+    pub(super) fn new(
+        input: &Input,
+        types: &mut Types<'a>,
+        file: &'a File,
+        file_index: usize,
+        name: String,
+    ) -> Self {
+        let all_instances = file.kernels();
+        let kernels = kernel_names(
+            input,
+            all_instances
+                .iter()
+                .map(|instances| instances.first().name()),
         );
-    }
+        let mut structs = String::new();
+        let mut methods = String::new();
+        let mut signatures = String::new();
+        let mut descriptors = KernelDescriptors::new(file, file_index);
+        for (index, (instances, names)) in all_instances.iter().zip(&kernels).enumerate() {
+            let static_name = format!("KERNEL_{index}");
+            let kernel = Kernel::new(input, types, instances, names, &static_name);
+            kernel_type::write_struct(&mut structs, &kernel);
+            launch_type::write_struct(&mut structs, &kernel);
+            kernel_type::write_impls(&mut methods, &kernel);
+            launch_type::write_impls(&mut methods, &kernel);
+            descriptors.add(
+                &static_name,
+                instances,
+                kernel.strictness == Strictness::ReliesOnBounds,
+            );
+            for instance in 0..instances.kernels.len() {
+                emit!(
+                    signatures,
+                    "self::{name}::__spec::{static_name}[{instance}].signature,"
+                );
+            }
+        }
 
-    let all = file.kernels();
-    let mut names = input.structs(&[]);
-    let wanted: Vec<_> = all
-        .iter()
-        .map(|it| (it.kernels[0].name(), upper_camel(it.kernels[0].name())))
-        .collect();
-    let mut bound = Bound {
-        kernels: Vec::new(),
-        signatures: String::new(),
-    };
-    let (mut specs, mut methods) = (String::new(), String::new());
-    spec::programs(&mut specs, input, file);
-    for (index, (instances, name)) in all.iter().zip(names.claim_all(&wanted)).enumerate() {
-        let launch = names.claim(&format!("{name}Launch"));
-        let spec = format!("KERNEL_{index}");
-        let kernel = Kernel::new(input, types, instances, &name, &launch, &spec);
-        kernel.write_types(out);
-        kernel.write_methods(&mut methods);
-        spec::kernel(
-            &mut specs,
-            &spec,
-            file,
-            instances,
-            kernel.relies_on_bounds(),
-        );
-        for instance in 0..instances.kernels.len() {
+        let mut kernel_code = structs;
+        if !kernels.is_empty() {
+            kernel_code += &descriptors.module();
+            // A parameter can't have the name of a constant, a static or a variant that is in scope.
+            // The methods' module has none in scope, so every C name works.
             emit!(
-                bound.signatures,
-                "self::{module}::__spec::{spec}[{instance}].signature,"
+                kernel_code,
+                "#[no_implicit_prelude] mod __methods {{ {IMPORTS} {} {methods} }}",
+                kernel::IMPORTS
             );
         }
-        bound.kernels.push((name, launch));
+        Self {
+            file,
+            name,
+            kernels,
+            signatures,
+            kernel_code,
+        }
     }
-    if !all.is_empty() {
-        // A parameter is a pattern. Away from the constants, the statics and the prelude, any name binds.
+
+    /// Writes the whole module, with the code for the file's constants and for its type names.
+    pub(super) fn write(&self, out: &mut String, constants: &str, type_names: &str) {
+        let path = docs::code(self.file.programs[0].file());
+        let doc = docs::attribute(&format!("The kernels and constants of {path}."));
         emit!(
-            *out,
-            "pub(super) mod __spec {{ {IMPORTS} {} {specs} }}
-            #[no_implicit_prelude] mod __methods {{ {IMPORTS} {} {methods} }}",
-            spec::IMPORTS,
-            kernel::IMPORTS
+            out,
+            "{doc} {ALLOW} pub mod {} {{ {IMPORTS} {constants}",
+            self.name
         );
+        if !type_names.is_empty() {
+            let doc = format!("The types of {path}, under the names that they have there.");
+            emit!(
+                out,
+                "{} pub mod types {{ {type_names} }}",
+                docs::attribute(&doc)
+            );
+        }
+        *out += &self.kernel_code;
+        out.push('}');
     }
-    out.push('}');
-    bound
+}
+
+/// Names the types of a file's kernels. Every kernel gets its name before any stored launch does.
+fn kernel_names<'a>(input: &Input, c_names: impl Iterator<Item = &'a str>) -> Vec<KernelNames> {
+    let mut names = input.struct_names(&[]);
+    let wanted: Vec<_> = c_names
+        .map(|c_name| (c_name, upper_camel(c_name)))
+        .collect();
+    let kernels = names.claim_all(&wanted).into_iter();
+    kernels
+        .map(|kernel| KernelNames {
+            launch: names.claim(&format!("{kernel}Launch")),
+            kernel,
+        })
+        .collect()
 }

@@ -1,55 +1,55 @@
-//! The scope in which the paths that the user wrote in the attribute are resolved.
+//! Writes the scope in which the paths that the user wrote in the attribute are resolved.
 
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 
-use super::Input;
-use crate::generics::{Generics, Uses};
+use super::input::Input;
+use crate::generics::{Generic, GenericSet, Generics};
 
 /// Declares `__rt`, and an alias `__host::Type0` and so on for each type of the `types` option.
 ///
 /// A name is looked for among the module's own items, `declared`, and then beside the module.
 pub(super) fn scope(input: &Input, declared: &[String]) -> TokenStream {
-    let Input {
-        arguments,
-        generics,
-        ..
-    } = input;
     let mut items = TokenStream::new();
     let mut mentioned = Vec::new();
-    for (index, (_, ty)) in arguments.host_types.iter().enumerate() {
+    for (index, host_type) in input.arguments.host_types.iter().enumerate() {
         let alias = format_ident!("Type{index}");
-        let names = identifiers(ty.to_token_stream());
-        let parameters = uses(ty, generics).into_iter().filter_map(|index| {
-            names
-                .iter()
-                .find(|name| name.unraw() == generics.all[index].c_name)
-        });
-        let ty = one_level_down(ty.to_token_stream());
+        let names = unqualified_names(host_type.rust.to_token_stream());
+        let parameters = input
+            .generics
+            .all
+            .iter()
+            .filter_map(|generic| mention(&names, generic));
+        let ty = one_level_down(host_type.rust.to_token_stream());
         items.extend(quote!(pub(super) type #alias<#(#parameters),*> = #ty;));
         mentioned.extend(names);
     }
-    let runtime = match &arguments.runtime {
+    let import_runtime = match &input.arguments.runtime {
         Some(path) => {
-            mentioned.extend(identifiers(path.to_token_stream()));
+            mentioned.extend(unqualified_names(path.to_token_stream()));
             let path = one_level_down(path.to_token_stream());
             items.extend(quote!(pub(super) use #path as __rt;));
-            quote!(self::__host::__rt)
+            quote!(
+                use self::__host::__rt;
+            )
         }
-        None => quote!(::focal_runtime as __rt),
+        None => quote!(
+            use ::focal_runtime as __rt;
+        ),
     };
     if items.is_empty() {
-        return quote!(use #runtime;);
+        return import_runtime;
     }
+
     mentioned.retain(|name| declared.contains(&name.unraw().to_string()));
     mentioned.sort();
     mentioned.dedup();
-    mentioned
-        .iter_mut()
-        .for_each(|name| name.set_span(Span::call_site()));
+    for name in &mut mentioned {
+        name.set_span(Span::call_site());
+    }
     quote! {
-        use #runtime;
+        #import_runtime
         #[allow(dead_code, unused_imports, nonstandard_style, clippy::pedantic)]
         mod __host {
             pub(super) use super::super::*;
@@ -60,38 +60,42 @@ pub(super) fn scope(input: &Input, declared: &[String]) -> TokenStream {
 }
 
 /// The generic types that a type of the `types` option mentions.
-pub(super) fn uses(ty: &syn::Type, generics: &Generics) -> Uses {
-    let names = identifiers(ty.to_token_stream());
+pub(super) fn generics_in(ty: &syn::Type, generics: &Generics) -> GenericSet {
+    let names = unqualified_names(ty.to_token_stream());
     (0..generics.all.len())
-        .filter(|&i| {
-            names
-                .iter()
-                .any(|name| name.unraw() == generics.all[i].c_name)
-        })
+        .filter(|&index| mention(&names, &generics.all[index]).is_some())
         .collect()
 }
 
-/// The identifiers in `tokens` that are looked up in the scope: those that don't follow `::`.
-fn identifiers(tokens: TokenStream) -> Vec<Ident> {
-    let (mut all, mut qualified) = (Vec::new(), false);
-    for token in tokens {
-        match &token {
-            TokenTree::Ident(name) if !qualified => all.push(name.clone()),
-            TokenTree::Group(group) => all.extend(identifiers(group.stream())),
-            _ => {}
-        }
-        qualified = is_colon(&token);
-    }
-    all
+/// The first of `names` that stands for `generic`.
+fn mention<'a>(names: &'a [Ident], generic: &Generic) -> Option<&'a Ident> {
+    names.iter().find(|name| name.unraw() == generic.c_name)
 }
 
-/// Makes paths that start with `self` or `super` mean in a child module what they mean in the user's.
+/// The identifiers in `tokens` that don't follow `::`, and so are looked up in the scope.
+fn unqualified_names(tokens: TokenStream) -> Vec<Ident> {
+    let mut names = Vec::new();
+    let mut follows_colon = false;
+    for token in tokens {
+        match &token {
+            TokenTree::Ident(name) if !follows_colon => names.push(name.clone()),
+            TokenTree::Group(group) => names.extend(unqualified_names(group.stream())),
+            _ => {}
+        }
+        follows_colon = is_colon(&token);
+    }
+    names
+}
+
+/// Rewrites paths that start with `self` or `super`, so that they keep their meaning in a child of
+/// the user's module.
 fn one_level_down(tokens: TokenStream) -> TokenStream {
-    let (mut out, mut qualified) = (TokenStream::new(), false);
+    let mut out = TokenStream::new();
+    let mut follows_colon = false;
     for token in tokens {
         out.extend(match &token {
-            TokenTree::Ident(name) if !qualified && name == "self" => quote!(super),
-            TokenTree::Ident(name) if !qualified && name == "super" => quote!(super::#name),
+            TokenTree::Ident(name) if !follows_colon && name == "self" => quote!(super),
+            TokenTree::Ident(name) if !follows_colon && name == "super" => quote!(super::#name),
             TokenTree::Group(group) => {
                 let mut moved = Group::new(group.delimiter(), one_level_down(group.stream()));
                 moved.set_span(group.span());
@@ -99,7 +103,7 @@ fn one_level_down(tokens: TokenStream) -> TokenStream {
             }
             other => other.to_token_stream(),
         });
-        qualified = is_colon(&token);
+        follows_colon = is_colon(&token);
     }
     out
 }

@@ -1,8 +1,9 @@
 //! Maps a kernel's parameters to Rust.
 
-use focal_syntax::{Access, Bound, ParamKind, Pointer, Space, Type, TypeKind};
+use focal_syntax::{Access, Bound, ImageShape, ParamKind, Pointer, Space, Type, TypeKind};
 
 use super::docs;
+use super::rust_type::{RustType, TypeArguments};
 use super::types::Types;
 use crate::names::{Namespace, unraw};
 use crate::read::Instances;
@@ -12,134 +13,81 @@ pub(super) struct Parameter {
     pub(super) name: String,
     /// The type of its argument.
     pub(super) ty: String,
-    /// The expression that makes an `Arg` of it.
+    /// The expression that makes an `Arg` of its argument.
     pub(super) arg: String,
     /// The type that describes it to kernel interfaces.
     pub(super) marker: String,
-    /// The type of the `types` option that it holds, if that mentions a generic type.
-    pub(super) generic_host: Option<String>,
-    /// For a pointer: the least that any instance knows of its length, and a line of rustdoc that says so.
-    pub(super) bound: Option<(Bound, String)>,
+    /// The type of the `types` option that it holds, if that type mentions a generic type.
+    pub(super) generic_host_type: Option<String>,
+    /// What is known of its length, if it is a pointer.
+    pub(super) bound: Option<PointerBound>,
 }
 
-/// The parameters of the kernel whose type is `owner`.
-pub(super) fn parameters(
-    types: &mut Types,
-    instances: &Instances,
-    owner: &str,
+/// The least that any instance of a kernel knows of a pointer's length.
+pub(super) struct PointerBound {
+    pub(super) is_known: bool,
+    /// A line of rustdoc that says it.
+    pub(super) doc: String,
+}
+
+/// The parameters of a kernel, whose Rust type is called `kernel_name`.
+pub(super) fn parameters<'a>(
+    types: &mut Types<'a>,
+    instances: &Instances<'a>,
+    kernel_name: &str,
     names: &mut Namespace,
 ) -> Vec<Parameter> {
-    let kernels = &instances.kernels;
-    let wanted = kernels[0]
-        .params()
-        .iter()
+    let c_names = instances.first().params().iter().map(|param| param.name());
+    let wanted: Vec<(&str, String)> = c_names
         .enumerate()
-        .map(|(index, param)| match param.name() {
-            "" => ("", format!("arg{index}")),
-            name => (name, name.to_owned()),
-        });
-    let names = names.claim_all(&wanted.collect::<Vec<_>>());
-    let parameter = |(index, name): (usize, String)| {
-        let kinds: Vec<&ParamKind> = kernels
+        .map(|(index, c_name)| match c_name {
+            "" => (c_name, format!("arg{index}")),
+            _ => (c_name, c_name.to_owned()),
+        })
+        .collect();
+    let host_arguments = if instances.kernels.len() == types.generics().combinations {
+        TypeArguments::Generic
+    } else {
+        TypeArguments::Of(instances.first_combination)
+    };
+
+    let mut parameters = Vec::new();
+    for (index, name) in names.claim_all(&wanted).into_iter().enumerate() {
+        let kinds: Vec<&ParamKind> = instances
+            .kernels
             .iter()
             .map(|kernel| kernel.params()[index].kind())
             .collect();
-        parameter(types, &kinds, instances.first, name, owner)
-    };
-    names.into_iter().enumerate().map(parameter).collect()
-}
-
-fn parameter(
-    types: &mut Types,
-    kinds: &[&ParamKind],
-    first: usize,
-    name: String,
-    owner: &str,
-) -> Parameter {
-    let data: Vec<&Type> = kinds.iter().filter_map(|kind| data(kind)).collect();
-    let mut generic_host = None;
-    let element = match data.first().map(|ty| ty.kind()) {
-        None | Some(TypeKind::Void) => None,
-        Some(TypeKind::Host(host)) => {
-            let only = (kinds.len() < types.generics().combinations).then_some(first);
-            let rust = types.host(host, only);
-            generic_host = (!rust.uses.is_empty()).then(|| rust.text.clone());
-            Some(rust)
-        }
-        Some(_) => Some(types.rust(&data, &format!("{owner}_{}", unraw(&name)))),
-    };
-    let (element, marked) = element
-        .as_ref()
-        .map_or(("impl __rt::ClType", "::core::ffi::c_void"), |it| {
-            (&it.text, &it.text)
+        let data_types: Vec<&Type> = kinds.iter().filter_map(|kind| data_type(kind)).collect();
+        let mut generic_host_type = None;
+        let data = match data_types.first().map(|ty| ty.kind()) {
+            None | Some(TypeKind::Void) => None,
+            Some(TypeKind::Host(c_name)) => {
+                let rust = types.host_type(c_name, host_arguments);
+                if !rust.generics.is_empty() {
+                    generic_host_type = Some(rust.text.clone());
+                }
+                Some(rust)
+            }
+            Some(_) => {
+                Some(types.rust_type(&data_types, &format!("{kernel_name}_{}", unraw(&name))))
+            }
+        };
+        let Passing { ty, arg, marker } = passing(kinds[0], data.as_ref(), &name);
+        parameters.push(Parameter {
+            bound: weakest_bound(&kinds, &name),
+            name,
+            ty,
+            arg,
+            marker,
+            generic_host_type,
         });
-
-    let (ty, make, marker) = match kinds[0] {
-        ParamKind::Value(_) => (element.to_owned(), "value(&", marked.to_owned()),
-        ParamKind::Pointer(pointer) if pointer.space() == Space::Local => (
-            format!("__rt::Local<{element}>"),
-            "local(",
-            format!("__rt::Local<{marked}>"),
-        ),
-        ParamKind::Pointer(pointer) => {
-            let (access, marker) = if pointer.is_const() {
-                ("Readable", "*const")
-            } else {
-                ("Writable", "*mut")
-            };
-            (
-                format!("&__rt::Buffer<{element}, impl __rt::{access}>"),
-                "buffer(",
-                format!("{marker} {marked}"),
-            )
-        }
-        ParamKind::Image(shape, access) => {
-            let (access, marker) = match access {
-                Access::ReadOnly => ("impl __rt::Readable", "ReadOnly"),
-                Access::WriteOnly => ("impl __rt::Writable", "WriteOnly"),
-                _ => ("__rt::ReadWrite", "ReadWrite"),
-            };
-            // The runtime calls the shape of an `Image2DArray` `D2Array`.
-            let image = format!("{shape:?}");
-            let shape = format!("D{}{}", &image[5..6], &image[7..]);
-            (
-                format!("&__rt::{image}<impl __rt::Pixel, {access}>"),
-                "image(",
-                format!("__rt::__private::ImageParam<__rt::shape::{shape}, __rt::{marker}>"),
-            )
-        }
-        _ => (
-            "&__rt::Sampler".to_owned(),
-            "sampler(",
-            "__rt::Sampler".to_owned(),
-        ),
-    };
-    let pointers = kinds.iter().filter_map(|kind| {
-        if let ParamKind::Pointer(it) = kind {
-            Some(it)
-        } else {
-            None
-        }
-    });
-    let weakest = pointers.min_by_key(|pointer| {
-        (
-            pointer.bound() != Bound::Unknown,
-            pointer.bound() == Bound::Proved,
-        )
-    });
-    let bound = weakest.map(|pointer| (pointer.bound(), describe(&name, pointer)));
-    Parameter {
-        arg: format!("__Arg::{make}{name})"),
-        marker,
-        name,
-        ty,
-        generic_host,
-        bound,
     }
+    parameters
 }
 
-/// The type of a value, or the one that a pointer points to.
-fn data(kind: &ParamKind) -> Option<&Type> {
+/// The type of a value, or the type that a pointer points to.
+fn data_type(kind: &ParamKind) -> Option<&Type> {
     match kind {
         ParamKind::Value(ty) => Some(ty),
         ParamKind::Pointer(pointer) => Some(pointer.pointee()),
@@ -147,17 +95,98 @@ fn data(kind: &ParamKind) -> Option<&Type> {
     }
 }
 
-fn describe(name: &str, pointer: &Pointer) -> String {
-    let (known, lead) = match pointer.bound() {
+/// The fields of a [`Parameter`] that depend on its kind.
+struct Passing {
+    ty: String,
+    arg: String,
+    marker: String,
+}
+
+/// `data` is the Rust type of the value or the pointee. There is none for `void`.
+fn passing(kind: &ParamKind, data: Option<&RustType>, name: &str) -> Passing {
+    let element = data.map_or("impl __rt::ClType", |data| &data.text);
+    let element_marker = data.map_or("::core::ffi::c_void", |data| &data.text);
+    match kind {
+        ParamKind::Value(_) => Passing {
+            ty: element.to_owned(),
+            arg: format!("__Arg::value(&{name})"),
+            marker: element_marker.to_owned(),
+        },
+        ParamKind::Pointer(pointer) if pointer.space() == Space::Local => Passing {
+            ty: format!("__rt::Local<{element}>"),
+            arg: format!("__Arg::local({name})"),
+            marker: format!("__rt::Local<{element_marker}>"),
+        },
+        ParamKind::Pointer(pointer) if pointer.is_const() => Passing {
+            ty: format!("&__rt::Buffer<{element}, impl __rt::Readable>"),
+            arg: format!("__Arg::buffer({name})"),
+            marker: format!("*const {element_marker}"),
+        },
+        ParamKind::Pointer(_) => Passing {
+            ty: format!("&__rt::Buffer<{element}, impl __rt::Writable>"),
+            arg: format!("__Arg::buffer({name})"),
+            marker: format!("*mut {element_marker}"),
+        },
+        ParamKind::Image(shape, access) => passing_image(*shape, *access, name),
+        _ => Passing {
+            ty: "&__rt::Sampler".to_owned(),
+            arg: format!("__Arg::sampler({name})"),
+            marker: "__rt::Sampler".to_owned(),
+        },
+    }
+}
+
+fn passing_image(shape: ImageShape, access: Access, name: &str) -> Passing {
+    let (image, shape) = match shape {
+        ImageShape::Image1D => ("Image1D", "D1"),
+        ImageShape::Image1DArray => ("Image1DArray", "D1Array"),
+        ImageShape::Image1DBuffer => ("Image1DBuffer", "D1Buffer"),
+        ImageShape::Image2D => ("Image2D", "D2"),
+        ImageShape::Image2DArray => ("Image2DArray", "D2Array"),
+        ImageShape::Image2DDepth => ("Image2DDepth", "D2Depth"),
+        ImageShape::Image2DArrayDepth => ("Image2DArrayDepth", "D2ArrayDepth"),
+        ImageShape::Image3D => ("Image3D", "D3"),
+        _ => unreachable!("this crate pins the version of focal-syntax, which has no other shape"),
+    };
+    let (allowed, declared) = match access {
+        Access::ReadOnly => ("impl __rt::Readable", "ReadOnly"),
+        Access::WriteOnly => ("impl __rt::Writable", "WriteOnly"),
+        _ => ("__rt::ReadWrite", "ReadWrite"),
+    };
+    Passing {
+        ty: format!("&__rt::{image}<impl __rt::Pixel, {allowed}>"),
+        arg: format!("__Arg::image({name})"),
+        marker: format!("__rt::__private::ImageParam<__rt::shape::{shape}, __rt::{declared}>"),
+    }
+}
+
+fn weakest_bound(kinds: &[&ParamKind], name: &str) -> Option<PointerBound> {
+    let pointers = kinds.iter().filter_map(|kind| match kind {
+        ParamKind::Pointer(pointer) => Some(pointer),
+        _ => None,
+    });
+    let weakest = pointers.min_by_key(|pointer| match pointer.bound() {
+        Bound::Proved => 2,
+        Bound::Declared => 1,
+        _ => 0,
+    })?;
+    Some(PointerBound {
+        is_known: weakest.bound() != Bound::Unknown,
+        doc: describe_bound(name, weakest),
+    })
+}
+
+fn describe_bound(name: &str, pointer: &Pointer) -> String {
+    let (status, before_conditions) = match pointer.bound() {
         Bound::Proved => ("proved", ": "),
         Bound::Declared => ("declared", ": "),
         _ => ("unknown", ", but for "),
     };
+    let mut doc = format!("- `{}`: {status}", unraw(name));
     let conditions: Vec<String> = pointer.bound_text().lines().map(docs::code).collect();
-    format!(
-        "- `{}`: {known}{}{}",
-        unraw(name),
-        if conditions.is_empty() { "" } else { lead },
-        conditions.join("; ")
-    )
+    if !conditions.is_empty() {
+        doc += before_conditions;
+        doc += &conditions.join("; ");
+    }
+    doc
 }

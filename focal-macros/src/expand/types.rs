@@ -1,65 +1,96 @@
 //! Maps C types to Rust types, and keeps one Rust type for each distinct definition.
+//!
+//! Where a function takes a slice of C types, they are one declaration's type in each combination
+//! of the generic types, or else a single type.
 
-use std::collections::HashMap;
+use std::path::Path;
 
-use focal_syntax::{Enum, Place, Program, Record, Type, TypeKind};
+use focal_syntax::{Enum, Place, Record, Scalar, Type, TypeKind};
 
-use super::{IMPORTS, Input, enumeration, host, layout, record};
+use super::code::{IMPORTS, emit};
+use super::definition::{TypesCode, c_name};
+use super::indices::Indices;
+use super::input::Input;
+use super::layout::{self, Layout};
+use super::record::RustStruct;
+use super::rust_type::{RustType, TypeArguments, TypeConstructor};
+use super::{enumeration, host};
 use crate::builtin::Builtin;
-use crate::generics::{Generics, Uses, all_equal};
+use crate::equal::all_equal;
+use crate::generics::{Generic, GenericSet, Generics};
 use crate::names::{Namespace, unraw};
 
-/// Generated code names these without a path.
+/// Generated code names these without a path, so no generated type may have their names.
 const PRIMITIVES: [&str; 13] = [
     "bool", "usize", "str", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64",
 ];
 
-/// Past this size a struct fits no host. Kernel files declare such ones only to lay out a whole buffer.
-const MAX_UNUSED_SIZE: u64 = i32::MAX as u64;
+/// Definitions with equal keys are one Rust type, whether files share them or repeat them.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key<'a> {
+    identity: Identity<'a>,
+    contents: Contents,
+}
 
-/// A Rust type.
-#[derive(Clone, Default)]
-pub(super) struct Rust {
-    pub(super) text: String,
-    /// The generic types that `text` mentions.
-    pub(super) uses: Uses,
-    /// Whether it holds a `repr(align)` type, which Rust forbids in a packed struct.
-    pub(super) aligned: bool,
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Identity<'a> {
+    Named(&'a str),
+    Unnamed {
+        path: &'a Path,
+        line: u32,
+        column: u32,
+    },
+}
+
+impl<'a> Identity<'a> {
+    /// The tag is preferred, because each file that includes a header may add its own typedef.
+    fn new(tag: &'a str, typedefs: &'a [String], place: &'a Place) -> Self {
+        match typedefs {
+            _ if !tag.is_empty() => Self::Named(tag),
+            [first, ..] => Self::Named(first),
+            [] => Self::Unnamed {
+                path: place.path(),
+                line: place.line(),
+                column: place.column(),
+            },
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Contents {
+    Record {
+        is_union: bool,
+        fingerprints: Vec<u128>,
+    },
+    Enum {
+        scalar: Scalar,
+        fingerprint: u128,
+    },
 }
 
 /// A type in the module `types`.
-#[derive(Clone)]
-pub(super) struct Defined {
-    pub(super) name: String,
-    pub(super) uses: Uses,
-    pub(super) aligned: bool,
-}
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct TypeId(usize);
 
 /// The contents of the module `types`, as they are gathered.
-///
-/// A slice of C types is one type in each combination of the generic types, or else a single type.
 pub(super) struct Types<'a> {
     input: &'a Input<'a>,
     names: Namespace,
-    /// By name and layout, so that a definition is one type whether files share it or repeat it.
-    defined: HashMap<String, Defined>,
-    /// Each further C name of a type, and the type.
-    aliases: Vec<(String, String)>,
-    items: String,
-    /// These go in a module of their own, where no enum's name can capture a parameter.
-    impls: String,
+    indices: Indices<Key<'a>>,
+    /// The type for each of `indices`.
+    defined: Vec<TypeConstructor>,
+    code: TypesCode,
 }
 
 impl<'a> Types<'a> {
     pub(super) fn new(input: &'a Input<'a>) -> Self {
-        let (defined, aliases, items, impls) = Default::default();
         Self {
             input,
-            names: input.structs(&PRIMITIVES),
-            defined,
-            aliases,
-            items,
-            impls,
+            names: input.struct_names(&PRIMITIVES),
+            indices: Indices::default(),
+            defined: Vec::new(),
+            code: TypesCode::default(),
         }
     }
 
@@ -67,285 +98,223 @@ impl<'a> Types<'a> {
         self.input.generics
     }
 
-    /// Defines a file's named types, and returns the `use` list that gives each its C names.
-    pub(super) fn add_file(&mut self, programs: &[Program]) -> String {
-        let mut found = Vec::new();
-        for definition in programs.iter().flat_map(Program::enums) {
-            if name_of(definition.tag(), definition.typedefs()).is_some() {
-                found.push((
-                    definition.typedefs(),
-                    definition.tag(),
-                    self.enumeration(definition, "").name,
-                ));
-            }
-        }
-        let (mut families, mut by_name) = (Vec::<Vec<&Record>>::new(), HashMap::new());
-        for record in programs.iter().flat_map(Program::records) {
-            let named = name_of(record.tag(), record.typedefs()).is_some();
-            if named && (record.in_signature() || record.size() <= MAX_UNUSED_SIZE) {
-                let index = *by_name
-                    .entry((record.tag(), record.typedefs().first()))
-                    .or_insert(families.len());
-                families.resize(families.len().max(index + 1), Vec::new());
-                families[index].push(record);
-            }
-        }
-        for family in &families {
-            let whole = family.len() == programs.len() && layout::alike(family);
-            for records in family.chunks(if whole { family.len() } else { 1 }) {
-                found.push((
-                    records[0].typedefs(),
-                    records[0].tag(),
-                    self.record(records, "").name,
-                ));
-            }
-        }
-
-        let typedefs = found
-            .iter()
-            .flat_map(|(typedefs, _, rust)| typedefs.iter().map(move |c| (c.as_str(), rust)));
-        let tags = found
-            .iter()
-            .filter(|(_, tag, _)| !tag.is_empty())
-            .map(|(_, tag, rust)| (*tag, rust));
-        let (mut own, mut list) = (Namespace::default(), String::new());
-        for (c_name, rust) in typedefs.chain(tags) {
-            if let Some(name) = own.claim_exactly(c_name) {
-                if name == *rust {
-                    emit!(list, "{name},")
-                } else {
-                    emit!(list, "{rust} as {name},")
-                }
-            }
-            self.aliases.push((c_name.to_owned(), rust.clone()));
-        }
-        list
+    pub(super) fn name(&self, id: TypeId) -> &str {
+        &self.defined[id.0].name
     }
 
-    pub(super) fn finish(mut self) -> String {
-        for (c_name, rust) in &self.aliases {
+    /// The code of the module. Each of `aliases` is a further C name for a type, which the type
+    /// gets if the name is still free.
+    pub(super) fn finish(mut self, aliases: &[(&str, TypeId)]) -> String {
+        let TypesCode { mut items, impls } = self.code;
+        for (c_name, id) in aliases {
             if let Some(alias) = self.names.claim_exactly(c_name) {
-                emit!(self.items, "pub use self::{rust} as {alias};");
+                emit!(
+                    items,
+                    "pub use self::{} as {alias};",
+                    self.defined[id.0].name
+                );
             }
         }
-        if !self.impls.is_empty() {
-            emit!(self.items, "mod __methods {{ {IMPORTS} {} }}", self.impls);
+        if !impls.is_empty() {
+            emit!(items, "mod __methods {{ {IMPORTS} {impls} }}");
         }
-        self.items
+        items
     }
 
-    /// The Rust type for `types`. A struct or enum with no name of its own is called `hint`.
-    pub(super) fn rust(&mut self, types: &[&Type], hint: &str) -> Rust {
+    /// The Rust type for `types`. A struct or an enum that has no name is called `fallback_name`.
+    pub(super) fn rust_type(&mut self, types: &[&'a Type], fallback_name: &str) -> RustType {
         let generics = self.generics();
-        let generic = types.len() == generics.combinations;
-        if let Some(rust) = generic.then(|| self.generic(types)).flatten() {
+        let has_every_combination = types.len() == generics.combinations;
+        if has_every_combination && let Some(rust) = as_type_parameter(types, generics) {
             return rust;
         }
-        match types[0].kind() {
-            TypeKind::Array(_, len) => {
-                let element =
-                    |ty: &&'_ Type| matches!(ty.kind(), TypeKind::Array(_, other) if other == len);
-                if types.iter().all(element) {
-                    let elements: Vec<&Type> =
-                        types.iter().filter_map(|ty| layout::element(ty)).collect();
-                    let element = self.rust(&elements, hint);
-                    return Rust {
-                        text: format!("[{}; {len}]", element.text),
-                        ..element
-                    };
+        // A definition that is asked for in one combination has the same layout in all of them, so
+        // any combination's choices will do.
+        let arguments = if has_every_combination {
+            TypeArguments::Generic
+        } else {
+            TypeArguments::Of(0)
+        };
+        let id = match types[0].kind() {
+            TypeKind::Array(_, len) => match elements(types, *len) {
+                Some(elements) => {
+                    let element = self.rust_type(&elements, fallback_name);
+                    let text = format!("[{}; {len}]", element.text);
+                    return RustType { text, ..element };
                 }
-            }
-            TypeKind::Record(_) => {
-                let records: Vec<&Record> =
-                    types.iter().filter_map(|ty| layout::record(ty)).collect();
-                if records.len() == types.len() && layout::alike(&records) {
-                    let defined = self.record(&records, hint);
-                    return self.path(defined, generic);
-                }
-            }
-            TypeKind::Enum(definition) if types.len() == 1 => {
-                let defined = self.enumeration(definition, hint);
-                return self.path(defined, generic);
-            }
-            kind if types.len() == 1 => {
+                None => return self.select(types, fallback_name),
+            },
+            TypeKind::Record(_) => match alike_records(types) {
+                Some(records) => self.define_record(&records, fallback_name),
+                None => return self.select(types, fallback_name),
+            },
+            _ if types.len() > 1 => return self.select(types, fallback_name),
+            TypeKind::Enum(definition) => self.define_enum(definition, fallback_name),
+            kind => {
                 let builtin =
                     Builtin::of(kind).expect("only a parameter has `void` or a host type");
-                return Rust {
+                return RustType {
                     text: builtin.rust(),
-                    uses: Uses::new(),
-                    aligned: builtin.lanes > 1,
+                    generics: GenericSet::new(),
+                    holds_repr_align: builtin.lanes > 1,
                 };
             }
-            _ => {}
+        };
+        self.defined[id.0].apply("__focal::types", arguments, generics)
+    }
+
+    /// Maps each combination's type by itself, and selects among the results.
+    fn select(&mut self, types: &[&'a Type], fallback_name: &str) -> RustType {
+        let mut texts = Vec::new();
+        let mut holds_repr_align = false;
+        for &ty in types {
+            let rust = self.rust_type(&[ty], fallback_name);
+            holds_repr_align |= rust.holds_repr_align;
+            texts.push(rust.text);
         }
-        let each: Vec<Rust> = types.iter().map(|ty| self.rust(&[ty], hint)).collect();
-        let aligned = each.iter().any(|rust| rust.aligned);
-        let texts: Vec<String> = each.into_iter().map(|rust| rust.text).collect();
-        Rust {
-            text: generics.select(&texts),
-            uses: generics.affecting(&texts),
-            aligned,
+        RustType {
+            text: self.generics().select(&texts),
+            generics: self.generics().affecting(&texts),
+            holds_repr_align,
         }
     }
 
-    /// A generic type itself, or a vector of it, if that is what `types` are.
-    fn generic(&self, types: &[&Type]) -> Option<Rust> {
-        self.generics()
-            .all
+    /// The type that the `types` option gives for `c_name`.
+    pub(super) fn host_type(&self, c_name: &str, arguments: TypeArguments) -> RustType {
+        let host_types = &self.input.arguments.host_types;
+        let index = host_types
             .iter()
-            .enumerate()
-            .find_map(|(index, generic)| {
-                let builtins: Vec<Builtin> = types
-                    .iter()
-                    .map(|ty| Builtin::of(ty.kind()))
-                    .collect::<Option<_>>()?;
-                if all_equal(&builtins) && types[0].generic().as_ref() != Some(&generic.c_name) {
-                    return None;
-                }
-                let lanes = builtins[0].lanes;
-                let follows = |like: &dyn Fn(Builtin) -> Option<Builtin>| {
-                    builtins
-                        .iter()
-                        .enumerate()
-                        .all(|(i, builtin)| like(generic.choice(i)) == Some(*builtin))
-                };
-                let text = if follows(&Some) {
-                    generic.name.clone()
-                } else if follows(&|choice| {
-                    (choice.lanes == 1).then_some(Builtin { lanes, ..choice })
-                }) {
-                    format!("{}::Vector{lanes}", generic.name)
-                } else {
-                    return None;
-                };
-                Some(Rust {
-                    text,
-                    uses: [index].into(),
-                    aligned: false,
-                })
-            })
+            .position(|host_type| host_type.c_name == c_name)
+            .expect("only the `types` option makes host types");
+        let alias = TypeConstructor {
+            name: format!("Type{index}"),
+            parameters: host::generics_in(&host_types[index].rust, self.generics()),
+            holds_repr_align: false,
+        };
+        alias.apply("__focal::host", arguments, self.generics())
     }
 
-    /// The type that the `types` option gives for `name`, in every combination or in `only` one.
-    pub(super) fn host(&self, name: &str, only: Option<usize>) -> Rust {
-        let all = &self.input.arguments.host_types;
-        let index = all
-            .iter()
-            .position(|(known, _)| known == name)
-            .expect("only `types` makes host types");
-        let uses = host::uses(&all[index].1, self.generics());
-        self.apply(&format!("__focal::host::Type{index}"), uses, false, only)
-    }
-
-    fn path(
-        &self,
-        Defined {
-            name,
-            uses,
-            aligned,
-        }: Defined,
-        generic: bool,
-    ) -> Rust {
-        // Asked for alone, it has the layout of every combination, so what it uses has only one choice.
-        self.apply(
-            &format!("__focal::types::{name}"),
-            uses,
-            aligned,
-            (!generic).then_some(0),
-        )
-    }
-
-    /// Gives the type at `path` the arguments that it `uses`.
-    fn apply(&self, path: &str, uses: Uses, aligned: bool, only: Option<usize>) -> Rust {
-        let generics = self.generics();
-        match only {
-            None => Rust {
-                text: format!("{path}{}", generics.arguments(&uses)),
-                uses,
-                aligned,
-            },
-            Some(only) => Rust {
-                text: format!("{path}{}", generics.chosen(&uses, only)),
-                uses: Uses::new(),
-                aligned,
-            },
-        }
-    }
-
-    fn record(&mut self, records: &[&Record], hint: &str) -> Defined {
+    /// Finds or writes the type for `records`, which are alike.
+    pub(super) fn define_record(&mut self, records: &[&'a Record], fallback_name: &str) -> TypeId {
         let first = records[0];
-        let mut fingerprints: Vec<u128> =
-            records.iter().map(|record| record.fingerprint()).collect();
-        if all_equal(&fingerprints) {
-            fingerprints.truncate(1);
+        let mut fingerprints = vec![first.fingerprint()];
+        if records.len() > 1 && !all_equal(records.iter().map(|record| record.fingerprint())) {
+            fingerprints = records.iter().map(|record| record.fingerprint()).collect();
         }
-        let identity = identity(first.tag(), first.typedefs(), first.place());
-        let key = format!("{} {identity} {fingerprints:x?}", first.is_union());
-        if let Some(defined) = self.defined.get(&key) {
-            return defined.clone();
+        let key = Key {
+            identity: Identity::new(first.tag(), first.typedefs(), first.place()),
+            contents: Contents::Record {
+                is_union: first.is_union(),
+                fingerprints,
+            },
+        };
+        if let Some(index) = self.indices.find(&key) {
+            return TypeId(index);
         }
+
+        let generics = self.generics();
         let name = self
             .names
-            .claim(name_of(first.tag(), first.typedefs()).unwrap_or(hint));
-        let layout = layout::Layout::new(self, records, unraw(&name));
-        record::write(
-            &mut self.items,
-            &mut self.impls,
-            self.input.generics,
-            &name,
-            records,
-            &layout,
-        );
-        let defined = Defined {
-            name,
-            uses: layout.uses,
-            aligned: layout.aligned,
-        };
-        self.defined.insert(key, defined.clone());
-        defined
-    }
-
-    fn enumeration(&mut self, definition: &Enum, hint: &str) -> Defined {
-        let values: Vec<_> = definition
-            .variants()
-            .iter()
-            .map(|it| (it.name(), it.value()))
-            .collect();
-        let identity = identity(definition.tag(), definition.typedefs(), definition.place());
-        let key = format!("enum {identity} {:?} {values:?}", definition.scalar());
-        let defined = self.defined.entry(key).or_insert_with(|| {
-            let name = self
-                .names
-                .claim(name_of(definition.tag(), definition.typedefs()).unwrap_or(hint));
-            enumeration::write(&mut self.items, &mut self.impls, &name, definition);
-            Defined {
-                name,
-                uses: Uses::new(),
-                aligned: false,
-            }
+            .claim(c_name(first.tag(), first.typedefs()).unwrap_or(fallback_name));
+        let layout = Layout::new(records, generics, |types, member| {
+            self.rust_type(types, &format!("{}_{member}", unraw(&name)))
         });
-        defined.clone()
+        let rust_struct = RustStruct {
+            name: &name,
+            records,
+            layout: &layout,
+            generics,
+        };
+        rust_struct.write(&mut self.code);
+        self.defined.push(TypeConstructor {
+            name,
+            parameters: layout.generics,
+            holds_repr_align: layout.holds_repr_align,
+        });
+        TypeId(self.indices.add(key))
+    }
+
+    /// Finds or writes the type for an enum.
+    pub(super) fn define_enum(&mut self, definition: &'a Enum, fallback_name: &str) -> TypeId {
+        let key = Key {
+            identity: Identity::new(definition.tag(), definition.typedefs(), definition.place()),
+            contents: Contents::Enum {
+                scalar: definition.scalar(),
+                fingerprint: definition.fingerprint(),
+            },
+        };
+        if let Some(index) = self.indices.find(&key) {
+            return TypeId(index);
+        }
+
+        let c_name = c_name(definition.tag(), definition.typedefs());
+        let name = self.names.claim(c_name.unwrap_or(fallback_name));
+        enumeration::write(&mut self.code, &name, definition);
+        self.defined.push(TypeConstructor {
+            name,
+            parameters: GenericSet::new(),
+            holds_repr_align: false,
+        });
+        TypeId(self.indices.add(key))
     }
 }
 
-/// The C name that the Rust type takes.
-pub(super) fn name_of<'a>(tag: &'a str, typedefs: &'a [String]) -> Option<&'a str> {
-    typedefs
-        .first()
-        .map(String::as_str)
-        .or((!tag.is_empty()).then_some(tag))
+/// The element types, if each of `types` is an array of `len` elements.
+fn elements<'a>(types: &[&'a Type], len: u64) -> Option<Vec<&'a Type>> {
+    let element = |ty: &&'a Type| match ty.kind() {
+        TypeKind::Array(element, own_len) if *own_len == len => Some(&**element),
+        _ => None,
+    };
+    types.iter().map(element).collect()
 }
 
-/// The tag comes first, because each file that includes a header may add a typedef of its own.
-fn identity(tag: &str, typedefs: &[String], place: &Place) -> String {
-    match (tag, typedefs) {
-        ("", []) => format!(
-            "{}:{}:{}",
-            place.path().display(),
-            place.line(),
-            place.column()
-        ),
-        ("", [name, ..]) => name.clone(),
-        _ => tag.to_owned(),
+/// The records, if each of `types` is one and a single Rust struct can stand for them all.
+fn alike_records<'a>(types: &[&'a Type]) -> Option<Vec<&'a Record>> {
+    let record = |ty: &&'a Type| match ty.kind() {
+        TypeKind::Record(record) => Some(&**record),
+        _ => None,
+    };
+    let records: Vec<&Record> = types.iter().map(record).collect::<Option<_>>()?;
+    layout::alike(&records).then_some(records)
+}
+
+/// A generic type or a vector of it, such as `Real` or `Real::Vector4`, if that is what `types` are.
+fn as_type_parameter(types: &[&Type], generics: &Generics) -> Option<RustType> {
+    let builtins: Vec<Builtin> = types
+        .iter()
+        .map(|ty| Builtin::of(ty.kind()))
+        .collect::<Option<_>>()?;
+    let varies = !all_equal(&builtins);
+    generics
+        .all
+        .iter()
+        .enumerate()
+        .find_map(|(index, generic)| {
+            // A type that never varies may equal a generic type's only choice by chance.
+            let is_written_so = types[0].generic().as_ref() == Some(&generic.c_name);
+            if !varies && !is_written_so {
+                return None;
+            }
+            Some(RustType {
+                text: in_terms_of(generic, &builtins)?,
+                generics: GenericSet::from([index]),
+                holds_repr_align: false,
+            })
+        })
+}
+
+/// How to write `builtins` with `generic`, if each is its choice or each is a vector of that.
+fn in_terms_of(generic: &Generic, builtins: &[Builtin]) -> Option<String> {
+    let choices = (0..builtins.len()).map(|combination| generic.choice(combination));
+    let pairs = || choices.clone().zip(builtins.iter().copied());
+    let lanes = builtins[0].lanes;
+    if pairs().all(|(choice, builtin)| builtin == choice) {
+        Some(generic.name.clone())
+    } else if pairs()
+        .all(|(choice, builtin)| choice.lanes == 1 && builtin == Builtin { lanes, ..choice })
+    {
+        Some(format!("{}::Vector{lanes}", generic.name))
+    } else {
+        None
     }
 }

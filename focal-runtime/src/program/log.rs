@@ -91,7 +91,7 @@ mod tests {
     fn every_drivers_places_become_the_users() {
         let spec = ProgramSpec {
             file: "k/a b.cl",
-            source: "#line 1 \"k/é.h\"\nint x = y;\n#line 2 \"k/a b.cl\"\noops\n",
+            source: &["#line 1 \"k/é.h\"\nint x = y;\n#line 2 \"k/a b.cl\"\noops\n"],
             lines: &[
                 LineSpan {
                     start: 2,
@@ -120,7 +120,7 @@ mod tests {
             &spec,
             &BuildOptions::new(),
             spec.file,
-            spec.source,
+            spec.source[0],
             spec.lines.iter().copied(),
         );
         for (log, expected) in [

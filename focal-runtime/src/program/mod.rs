@@ -80,7 +80,7 @@ impl Programs {
                     spec,
                     options,
                     spec.file,
-                    spec.source,
+                    &spec.source.concat(),
                     spec.lines.iter().copied(),
                 );
                 slot.insert(self.build(ctx, &text, options)?).clone()

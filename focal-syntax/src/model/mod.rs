@@ -70,6 +70,9 @@ readable! {
         file: String => str,
         /// The line of `file` at `start`, from 1.
         line: u32,
+        /// The position in bytes of its `#line` directive in the device source.
+        #[doc(hidden)]
+        offset: usize,
     }
 }
 

@@ -1,0 +1,28 @@
+//! What the expansion of every file needs to know.
+
+use std::path::Path;
+
+use super::code::RESERVED;
+use crate::arguments::Arguments;
+use crate::generics::Generics;
+use crate::names::Namespace;
+
+/// The settings of one `#[cl_kernels]` module.
+pub(crate) struct Input<'a> {
+    pub(crate) arguments: &'a Arguments,
+    pub(crate) generics: &'a Generics,
+    /// The folder where relative paths start.
+    pub(crate) root: &'a Path,
+}
+
+impl Input<'_> {
+    /// A namespace for generated structs. A struct can't have the name of its own type parameter.
+    pub(super) fn struct_names(&self, also_taken: &[&str]) -> Namespace {
+        let generics = self
+            .generics
+            .all
+            .iter()
+            .map(|generic| generic.name.as_str());
+        Namespace::with(generics.chain(RESERVED).chain(also_taken.iter().copied()))
+    }
+}

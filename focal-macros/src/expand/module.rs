@@ -1,0 +1,162 @@
+//! Puts the parts of a `#[cl_kernels]` module together.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use focal_syntax::Program;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::code::{ALLOW, IMPORTS, emit};
+use super::constants::Constants;
+use super::file::FileModule;
+use super::input::Input;
+use super::type_names::TypeNames;
+use super::types::Types;
+use super::{descriptor, generic_trait, host};
+use crate::names::{Namespace, module_names, unraw};
+use crate::read::File;
+
+/// The items to add to a module. The user's own items there declare the names `declared`, and
+/// `names` has all the names that are taken so far.
+pub(crate) fn module(
+    input: &Input,
+    files: &[File],
+    declared: &[String],
+    mut names: Namespace,
+) -> TokenStream {
+    let types_module = names.claim("types");
+    let mut types = Types::new(input);
+    let mut type_names = TypeNames::new(&types_module);
+    let mut constants = Constants::default();
+    let mut modules = Vec::new();
+    for (index, name) in claim_module_names(files, &mut names)
+        .into_iter()
+        .enumerate()
+    {
+        let file = &files[index];
+        constants.add_file(index, &file.programs);
+        type_names.add_file(index, &file.programs, &mut types);
+        modules.push(FileModule::new(input, &mut types, file, index, name));
+    }
+    let types = types.finish(type_names.all());
+    let constants = constants.place(files.len());
+    let type_names = type_names.place(files.len());
+
+    let mut out = String::new();
+    // rustc reports errors in the order of the items. Those about the `types` option explain the
+    // others, so they come first.
+    emit!(out, "{ALLOW} mod __focal {{");
+    write_shared_names(&mut out, input, &types_module);
+    write_watched_files(&mut out, files);
+    out += &descriptor::programs_module(input, files);
+    out += &constants.shared;
+    out += &type_names.shared;
+    out.push('}');
+
+    for (index, module) in modules.iter().enumerate() {
+        module.write(
+            &mut out,
+            &constants.by_file[index],
+            &type_names.by_file[index],
+        );
+    }
+    emit!(
+        out,
+        "///The structs, unions and enums of the OpenCL C files.
+        {ALLOW} pub mod {types_module} {{ {IMPORTS} {types} }}"
+    );
+    write_reexports(&mut out, &modules, &mut names);
+    let signatures: String = modules
+        .iter()
+        .map(|module| module.signatures.as_str())
+        .collect();
+    emit!(
+        out,
+        "///The signature of every kernel, by file and then in the order of the source.
+        {ALLOW} pub const SIGNATURES: &[__rt::Signature] = &[{signatures}];"
+    );
+    for generic in &input.generics.all {
+        generic_trait::write(&mut out, generic);
+    }
+
+    let host = host::scope(input, declared);
+    let generated = lex(&out);
+    quote!(#host #generated)
+}
+
+fn claim_module_names(files: &[File], names: &mut Namespace) -> Vec<String> {
+    let paths: Vec<&Path> = files.iter().map(|file| file.path.as_path()).collect();
+    let stems = paths.iter().map(|path| {
+        path.file_stem()
+            .and_then(|stem| stem.to_str())
+            .unwrap_or_default()
+    });
+    let wanted: Vec<(&str, String)> = stems.zip(module_names(&paths)).collect();
+    names.claim_all(&wanted)
+}
+
+/// Writes the names by which code at any depth reaches the types and the generic types' traits.
+fn write_shared_names(out: &mut String, input: &Input, types_module: &str) {
+    emit!(out, "pub(super) use super::{types_module} as types;");
+    if !input.arguments.host_types.is_empty() {
+        emit!(out, "pub(super) use super::__host as host;");
+    }
+    for generic in &input.generics.all {
+        emit!(out, "pub(super) use super::{};", generic.name);
+        generic_trait::write_seal(out, generic);
+    }
+}
+
+/// Has rustc read each file that we have read, so that Cargo rebuilds the crate when one changes.
+fn write_watched_files(out: &mut String, files: &[File]) {
+    let programs = files.iter().flat_map(|file| &file.programs);
+    let paths: BTreeSet<_> = programs
+        .flat_map(Program::files)
+        .map(|path| path.to_string_lossy())
+        .collect();
+    emit!(out, "const _: () = {{");
+    for path in paths {
+        emit!(out, "let _ = ::core::include_bytes!({path:?});");
+    }
+    emit!(out, "}};");
+}
+
+/// Brings each kernel and its stored launch up into the module, unless its name is not unique there.
+fn write_reexports(out: &mut String, modules: &[FileModule], names: &mut Namespace) {
+    let all_kernels = || {
+        modules
+            .iter()
+            .flat_map(|module| module.kernels.iter().map(|kernel| (&module.name, kernel)))
+    };
+    let mut counts: HashMap<&str, u32> = HashMap::new();
+    for (_, kernel) in all_kernels() {
+        *counts.entry(&kernel.kernel).or_default() += 1;
+    }
+    let mut paths = String::new();
+    for (module, types) in all_kernels() {
+        let is_unique = counts[types.kernel.as_str()] == 1;
+        if !is_unique || names.claim_exactly(unraw(&types.kernel)).is_none() {
+            continue;
+        }
+        emit!(paths, "{module}::{},", types.kernel);
+        let is_a_kernels_name = counts.contains_key(types.launch.as_str());
+        if !is_a_kernels_name && names.claim_exactly(&types.launch).is_some() {
+            emit!(paths, "{module}::{},", types.launch);
+        }
+    }
+    if !paths.is_empty() {
+        emit!(out, "#[allow(unused_imports)] pub use self::{{{paths}}};");
+    }
+}
+
+/// Turns the text into tokens. Inside rustc this avoids proc-macro2, which would first check the
+/// text with its own lexer, and so take most of the macro's time.
+fn lex(code: &str) -> TokenStream {
+    let tokens = if proc_macro::is_available() {
+        code.parse::<proc_macro::TokenStream>().ok().map(Into::into)
+    } else {
+        code.parse().ok()
+    };
+    tokens.expect("generated code holds only checked names and escaped text")
+}
