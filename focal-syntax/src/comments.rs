@@ -10,7 +10,7 @@ pub(crate) fn block_before(file: &File, pos: Pos) -> &[Range<Pos>] {
     let tokens = &file.lexed.tokens;
     let mut before = &tokens[..tokens.partition_point(|token| token.pos < pos)];
     let comments = &file.lexed.comments;
-    let comments = &comments[..comments.partition_point(|comment| comment.end <= pos)];
+    let comments = &comments[..file.comments_before(pos)];
     let Some(last) = comments.last() else {
         return &[];
     };
@@ -48,16 +48,16 @@ pub(crate) fn above(sources: &Sources, pos: Pos) -> String {
     let Some(file) = sources.file_at(pos) else {
         return String::new();
     };
-    let comments = &file.lexed.comments;
-    let last = comments[..comments.partition_point(|comment| comment.end <= pos)].last();
-    match last {
-        Some(last)
-            if file.line(pos) <= file.line(last.end) + 1
-                && file.slice(last.end, pos).trim_start().is_empty() =>
-        {
-            text(file, block_before(file, pos))
-        }
-        _ => String::new(),
+    let count = file.comments_before(pos);
+    if count == 0 {
+        return String::new();
+    }
+    let end = file.lexed.comments[count - 1].end;
+    let is_adjacent = file.line(pos) <= file.line(end) + 1;
+    if is_adjacent && file.slice(end, pos).trim_start().is_empty() {
+        text(file, block_before(file, pos))
+    } else {
+        String::new()
     }
 }
 
@@ -68,8 +68,8 @@ pub(crate) fn above_or_beside(sources: &Sources, start: Pos, end: Pos) -> String
         return doc;
     };
     let comments = &file.lexed.comments;
-    match comments.get(comments.partition_point(|comment| comment.start < end)) {
-        Some(next) if file.line(next.start) == file.line(end) && next.start - end < 256 => {
+    match comments.get(file.comments_before(end)) {
+        Some(next) if (end..end + 256).contains(&next.start) && file.line(next.start) == file.line(end) => {
             // With more declarations before the comment, it is theirs.
             let between = file
                 .slice(end, next.start)

@@ -37,6 +37,7 @@ pub(crate) struct File {
     pub(crate) base: Pos,
     pub(crate) lexed: Lexed,
     line_starts: Vec<Pos>,
+    comment_ends: Vec<Pos>,
     /// The bytes that are not the first of their character.
     continuations: Vec<Pos>,
 }
@@ -44,7 +45,12 @@ pub(crate) struct File {
 impl File {
     /// The line of `pos`, from 1.
     pub(crate) fn line(&self, pos: Pos) -> u32 {
-        self.line_starts.partition_point(|&start| start <= pos) as u32
+        count_up_to(&self.line_starts, pos) as u32
+    }
+
+    /// The number of comments that end at or before `pos`.
+    pub(crate) fn comments_before(&self, pos: Pos) -> usize {
+        count_up_to(&self.comment_ends, pos)
     }
 
     /// The column of `pos` in characters, from 1.
@@ -75,6 +81,8 @@ pub(crate) struct Sources {
     pub(crate) files: Vec<Rc<File>>,
     /// The files that were opened, whether or not they held text.
     pub(crate) opened: Vec<PathBuf>,
+    /// The `base` of each file.
+    bases: Vec<Pos>,
     by_path: HashMap<PathBuf, usize>,
     base_dir: Option<PathBuf>,
 }
@@ -86,6 +94,7 @@ impl Sources {
             symbols: Symbols::new(),
             files: vec![],
             opened: vec![],
+            bases: vec![],
             by_path: HashMap::new(),
             base_dir,
         }
@@ -193,18 +202,21 @@ impl Sources {
             path,
             text,
             base,
+            comment_ends: lexed.comments.iter().map(|comment| comment.end).collect(),
             lexed,
             line_starts,
             continuations,
         });
+        self.bases.push(base);
         self.files.push(file.clone());
         file
     }
 
     pub(crate) fn file_at(&self, pos: Pos) -> Option<&File> {
-        self.files[..self.files.partition_point(|file| file.base <= pos)]
-            .last()
-            .map(|file| &**file)
+        match count_up_to(&self.bases, pos) {
+            0 => None,
+            count => Some(&self.files[count - 1]),
+        }
     }
 
     pub(crate) fn place(&self, pos: Pos) -> Place {
@@ -259,6 +271,24 @@ impl Sources {
             excerpt,
         }
     }
+}
+
+/// How many of the ascending `positions` are at or before `pos`.
+///
+/// This runs many times for each declaration, and in a proc macro's unoptimised build
+/// `partition_point` is several times slower.
+fn count_up_to(positions: &[Pos], pos: Pos) -> usize {
+    let mut low = 0;
+    let mut high = positions.len();
+    while low < high {
+        let middle = (low + high) / 2;
+        if positions[middle] <= pos {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    low
 }
 
 /// The absolute path, without `.` and `..`.

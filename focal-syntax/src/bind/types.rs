@@ -222,7 +222,12 @@ pub(super) fn resolved(mut ty: &Type) -> String {
 
 /// The 128-bit FNV-1a hash, which unlike the standard library's is the same in every build.
 fn fnv(text: &str) -> u128 {
-    let step = |hash: u128, byte: u8| (hash ^ u128::from(byte)).wrapping_mul(1 << 88 | 0x13b);
-    text.bytes()
-        .fold(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d, step)
+    let mut hash: u128 = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
+    // A slice pattern, because an iterator is slow in a proc macro's unoptimised build.
+    let mut bytes = text.as_bytes();
+    while let [byte, rest @ ..] = bytes {
+        hash = (hash ^ *byte as u128).wrapping_mul(1 << 88 | 0x13b);
+        bytes = rest;
+    }
+    hash
 }
