@@ -1,6 +1,6 @@
-//! Shows the generated code, in `snapshots/`. `INSTA_UPDATE=always cargo test -p focal-macros` rewrites it.
+//! Keeps examples of the generated code in `snapshots/`, which `tests/crates` also compiles.
 //!
-//! The workspace's `tests/crates` compiles what the snapshots show.
+//! `INSTA_UPDATE=always cargo test -p focal-macros` rewrites them.
 
 use std::fs;
 
@@ -8,7 +8,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 
-/// Leaves out the text that focal-syntax writes, and tests itself.
+/// Leaves out the text that focal-syntax writes. That crate has its own tests for it.
 struct Abridge;
 
 impl VisitMut for Abridge {
@@ -34,18 +34,25 @@ fn check(name: &str, code: &str) {
     });
 }
 
-/// Binds one file, in a crate whose own path looks like a pattern.
-fn bind(options: TokenStream, source: &str) -> String {
+/// Binds `files`, which are names and texts, in a crate whose own path looks like a pattern.
+fn bind_all(options: TokenStream, files: &[(&str, &str)]) -> String {
     let folder = tempfile::Builder::new()
         .prefix("my [crate] é")
         .tempdir()
         .unwrap();
     let root = folder.path().canonicalize().unwrap();
-    fs::write(root.join("example.cl"), source).unwrap();
+    for (name, text) in files {
+        fs::write(root.join(name), text).unwrap();
+    }
+    // macOS leaves files like this one, and the pattern must skip them.
     fs::write(root.join("._example.cl"), [0, 5, 22, 7]).unwrap();
     let module = "mod kernels {}".parse().unwrap();
     let tokens = crate::kernels::cl_kernels(quote!("*.cl", #options), module, &root);
     pretty(tokens).replace(&format!("{}/", root.display()), "")
+}
+
+fn bind(options: TokenStream, source: &str) -> String {
+    bind_all(options, &[("example.cl", source)])
 }
 
 #[test]
@@ -68,7 +75,9 @@ fn types() {
 #[test]
 fn generic() {
     let source = "typedef struct { int id; real mass; } Body;
-        kernel void weigh(Body body, global pair* pairs) { pairs[pairs[0][0] > 0][1] = body.mass; }";
+        kernel void weigh(Body body, global pair* pairs) {
+            pairs[pairs[0][0] > 0][1] = body.mass;
+        }";
     check(
         "generic",
         &bind(
@@ -76,6 +85,29 @@ fn generic() {
             source,
         ),
     );
+}
+
+#[test]
+fn a_shared_header_is_written_once() {
+    let header = format!(
+        "#define TILE 16\ntypedef struct {{ int id; }} Body;\n// The long comment{}\n",
+        ".".repeat(2000)
+    );
+    let includer = "#include \"common.h\"";
+    let files = [
+        ("common.h", header.as_str()),
+        ("first.cl", includer),
+        ("second.cl", includer),
+    ];
+    let code = bind_all(quote!(), &files);
+    for text in [
+        "const TILE",
+        "struct Body",
+        "types::Body;",
+        "The long comment",
+    ] {
+        assert_eq!(code.matches(text).count(), 1, "{text} in {code}");
+    }
 }
 
 #[test]

@@ -69,7 +69,10 @@ pub(crate) fn above_or_beside(sources: &Sources, start: Pos, end: Pos) -> String
     };
     let comments = &file.lexed.comments;
     match comments.get(file.comments_before(end)) {
-        Some(next) if (end..end + 256).contains(&next.start) && file.line(next.start) == file.line(end) => {
+        Some(next)
+            if (end..end + 256).contains(&next.start)
+                && file.line(next.start) == file.line(end) =>
+        {
             // With more declarations before the comment, it is theirs.
             let between = file
                 .slice(end, next.start)

@@ -4,6 +4,7 @@
 
 pub mod cases;
 mod generics;
+mod header;
 mod interfaces;
 mod names;
 mod options;

@@ -1,0 +1,2 @@
+#include "common.h"
+kernel void first(global int* out) { *out = AREA; }
