@@ -42,47 +42,46 @@ mod states {
     }
 }
 
-fn generic_host<R, I>(first_id: I, size: u8) -> Result<()>
+/// Launches each kernel with these choices. `size` is that of a `Holder` on the device.
+fn launch_each_kernel<R, I>(first_id: I, size: u8) -> Result<()>
 where
     R: particles::Real + From<f32>,
     I: particles::Index,
 {
     use particles::types::{Holder, Particle, Word};
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let (x, y) = (
-        Buffer::from_slice(&q, &[R::from(3.0)])?,
-        Buffer::from_slice(&q, &[R::from(1.0)])?,
-    );
-    particles::Axpy::<R, I>::new(&ctx)?.launch(&q, 1, 2.0.into(), &x, &y)?;
-    assert_eq!(y.to_vec(&q)?, [7.0.into()]);
+    let queue = ctx.queue();
+    let x = Buffer::from_slice(&queue, &[R::from(3.0)])?;
+    let y = Buffer::from_slice(&queue, &[R::from(1.0)])?;
+    particles::Axpy::<R, I>::new(&ctx)?.launch(&queue, 1, 2.0.into(), &x, &y)?;
+    assert_eq!(y.to_vec(&queue)?, [7.0.into()]);
 
     let lanes = R::Vector4::from([1.0, 2.0, 4.0, 8.0].map(R::from));
     particles::SumLanes::<R, I>::new(&ctx)?
         .bind(1, lanes, &y)
-        .launch(&q)?;
-    assert_eq!(y.to_vec(&q)?, [15.0.into()]);
+        .launch(&queue)?;
+    assert_eq!(y.to_vec(&queue)?, [15.0.into()]);
 
     let first = Particle::<R, I> {
         mass: 2.0.into(),
         ..Default::default()
     };
     let holders = Buffer::from_slice(
-        &q,
+        &queue,
         &[Holder {
             first,
             ..Default::default()
         }],
     )?;
     let word = *Word::<R>::default().set_value(0.5.into());
-    particles::Label::<R, I>::new(&ctx)?.launch(&q, 1, &holders, first_id, word)?;
+    particles::Label::<R, I>::new(&ctx)?.launch(&queue, 1, &holders, first_id, word)?;
     let first = Particle {
         id: first_id,
         pair: [0.0.into(), 2.5.into()],
         ..first
     };
     assert_eq!(
-        holders.to_vec(&q)?,
+        holders.to_vec(&queue)?,
         [Holder {
             first,
             last: size,
@@ -94,52 +93,50 @@ where
 
 #[test]
 fn generic_rust_launches_every_combination() -> Result<()> {
-    generic_host::<f32, u16>(u16::MAX, 24)?;
-    generic_host::<f32, u64>(u64::MAX, 32)?;
-    generic_host::<f64, u16>(1, 48)?;
-    generic_host::<f64, u64>(2, 48)
+    launch_each_kernel::<f32, u16>(u16::MAX, 24)?;
+    launch_each_kernel::<f32, u64>(u64::MAX, 32)?;
+    launch_each_kernel::<f64, u16>(1, 48)?;
+    launch_each_kernel::<f64, u64>(2, 48)
 }
 
 #[test]
 fn a_chosen_type_gives_concrete_parameters() -> Result<()> {
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let doubles = Buffer::<f64>::zeroed(&q, 1)?;
-    particles::SumLanes::<f64, u16>::new(&ctx)?.launch(&q, 1, Double4::splat(0.1), &doubles)?;
-    assert_eq!(doubles.to_vec(&q)?, [0.4]);
-    assert_eq!(
-        (particles::SIGNATURES.len(), particles::particles::SLOTS),
-        (12, 2)
-    );
+    let queue = ctx.queue();
+    let doubles = Buffer::<f64>::zeroed(&queue, 1)?;
+    particles::SumLanes::<f64, u16>::new(&ctx)?.launch(&queue, 1, Double4::splat(0.1), &doubles)?;
+    assert_eq!(doubles.to_vec(&queue)?, [0.4]);
+    assert_eq!(particles::SIGNATURES.len(), 12);
+    assert_eq!(particles::particles::SLOTS, 2);
     Ok(())
 }
 
 #[test]
 fn names_may_be_pasted_from_a_generic_type() -> Result<()> {
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let (doubles, longs) = (Buffer::<f64>::zeroed(&q, 1)?, Buffer::<i64>::zeroed(&q, 1)?);
-    pasted::Widen::<f32>::new(&ctx)?.launch(&q, 1, Float2::splat(1.25), &doubles)?;
-    pasted::Widen::<f64>::new(&ctx)?.launch(&q, 1, [1.25, 1.25].into(), &longs)?;
-    assert_eq!(
-        (doubles.to_vec(&q)?, longs.to_vec(&q)?),
-        (vec![2.5], vec![2])
-    );
+    let queue = ctx.queue();
+    let doubles = Buffer::<f64>::zeroed(&queue, 1)?;
+    let longs = Buffer::<i64>::zeroed(&queue, 1)?;
+    pasted::Widen::<f32>::new(&ctx)?.launch(&queue, 1, Float2::splat(1.25), &doubles)?;
+    pasted::Widen::<f64>::new(&ctx)?.launch(&queue, 1, [1.25, 1.25].into(), &longs)?;
+    assert_eq!(doubles.to_vec(&queue)?, vec![2.5]);
+    assert_eq!(longs.to_vec(&queue)?, vec![2]);
 
-    let size = Buffer::zeroed(&q, 1)?;
-    pasted::SizeOfDouble::new(&ctx)?.launch(&q, 1, &size)?;
-    assert_eq!(size.to_vec(&q)?, [8]);
+    let size = Buffer::zeroed(&queue, 1)?;
+    pasted::SizeOfDouble::new(&ctx)?.launch(&queue, 1, &size)?;
+    assert_eq!(size.to_vec(&queue)?, [8]);
     Ok(())
 }
 
+/// Two states that start at `x`, after one launch of the kernel `age`.
 fn aged<R: states::Real>(x: R) -> Result<Vec<State<R>>>
 where
     State<R>: ClType,
 {
     let ctx = Context::new()?;
-    let q = ctx.queue();
+    let queue = ctx.queue();
     let all = Buffer::from_slice(
-        &q,
+        &queue,
         &[State {
             steps: 1,
             flags: [Bool::FALSE; 4],
@@ -155,7 +152,7 @@ where
         age.build_log()
     );
     age.launch(
-        &q,
+        &queue,
         2,
         &all,
         states::Settings {
@@ -165,7 +162,7 @@ where
             padding: [0; 2],
         },
     )?;
-    all.to_vec(&q)
+    all.to_vec(&queue)
 }
 
 #[test]

@@ -12,16 +12,16 @@ mod kernels {}
 struct Monitor<R: ClType> {
     iter: u64,
     state: &Buffer<R, ReadOnly>,
-    /// Named like a parameter that `launch` has anyway.
+    /// It has the name of one of the parameters that `launch` always has.
     range: &Buffer<R>,
 }
 
 #[test]
 fn different_kernels_share_a_collection_and_keep_their_further_arguments() -> Result<()> {
     let ctx = Context::new()?;
-    let q = ctx.queue();
+    let queue = ctx.queue();
     let weighted = {
-        let weights = Buffer::from_slice(&q, &[10, 100])?;
+        let weights = Buffer::from_slice(&queue, &[10, 100])?;
         Monitor::new(
             &kernels::Weighted::<f32>::new(&ctx)?,
             (0.5, &weights, Local::new(1)),
@@ -31,14 +31,12 @@ fn different_kernels_share_a_collection_and_keep_their_further_arguments() -> Re
         Monitor::new(&kernels::Copy::<f32>::new(&ctx)?, ()),
         weighted.clone(),
     ];
-    let (state, res) = (
-        Buffer::from_slice(&q, &[1.0, 2.0])?.into_read_only(),
-        Buffer::zeroed(&q, 2)?,
-    );
+    let state = Buffer::from_slice(&queue, &[1.0, 2.0])?.into_read_only();
+    let res = Buffer::zeroed(&queue, 2)?;
     for (name, expected) in [("weighted", [5.0, 100.0]), ("copy", [8.0, 9.0])] {
         let monitor = all.iter().find(|monitor| monitor.name() == name).unwrap();
-        monitor.launch(&q, NdRange::new(2).local(1), 7, &state, &res)?;
-        assert_eq!(res.to_vec(&q)?, expected);
+        monitor.launch(&queue, NdRange::new(2).local(1), 7, &state, &res)?;
+        assert_eq!(res.to_vec(&queue)?, expected);
     }
     Ok(())
 }
@@ -46,17 +44,15 @@ fn different_kernels_share_a_collection_and_keep_their_further_arguments() -> Re
 #[test]
 fn an_interface_waits_for_events() -> Result<()> {
     let ctx = Context::new()?;
-    let q = ctx.queue();
+    let queue = ctx.queue();
     let monitor = Monitor::new(&kernels::Copy::<f64>::new(&ctx)?, ());
-    let (state, res) = (
-        Buffer::from_slice(&q, &[1.0])?.into_read_only(),
-        Buffer::zeroed(&q, 1)?,
-    );
+    let state = Buffer::from_slice(&queue, &[1.0])?.into_read_only();
+    let res = Buffer::zeroed(&queue, 1)?;
     let gate = UserEvent::new(&ctx)?;
-    let done = monitor.launch_after(&q, &[&gate.event()], 1, 2, &state, &res)?;
+    let done = monitor.launch_after(&queue, &[&gate.event()], 1, 2, &state, &res)?;
     assert!(!done.is_complete()?);
     gate.complete()?;
-    assert_eq!(res.to_vec(&q)?, [3.0]);
+    assert_eq!(res.to_vec(&queue)?, [3.0]);
     Ok(())
 }
 
@@ -82,12 +78,12 @@ fn a_field_may_be_an_alias_a_macro_or_an_associated_type() -> Result<()> {
     }
 
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let state = Buffer::from_slice(&q, &[1.0])?.into_read_only();
-    let results = Buffer::zeroed(&q, 1)?;
+    let queue = ctx.queue();
+    let state = Buffer::from_slice(&queue, &[1.0])?.into_read_only();
+    let results = Buffer::zeroed(&queue, 1)?;
     let indirect = Indirect::<()>::new(&kernels::Copy::<f32>::new(&ctx)?, ());
-    indirect.launch(&q, 1, 2, &state, &results)?;
-    assert_eq!(results.to_vec(&q)?, [3.0]);
+    indirect.launch(&queue, 1, 2, &state, &results)?;
+    assert_eq!(results.to_vec(&queue)?, [3.0]);
     Ok(())
 }
 
@@ -97,12 +93,12 @@ fn an_interface_may_have_no_fields() -> Result<()> {
     struct Task {}
 
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let state = Buffer::from_slice(&q, &[1.0])?;
-    let results = Buffer::zeroed(&q, 1)?;
+    let queue = ctx.queue();
+    let state = Buffer::from_slice(&queue, &[1.0])?;
+    let results = Buffer::zeroed(&queue, 1)?;
     let task = Task::new(&kernels::Copy::<f32>::new(&ctx)?, (2, &state, &results));
-    task.launch(&q, 1)?;
-    assert_eq!(results.to_vec(&q)?, [3.0]);
+    task.launch(&queue, 1)?;
+    assert_eq!(results.to_vec(&queue)?, [3.0]);
     Ok(())
 }
 
@@ -121,9 +117,9 @@ fn an_interface_may_have_more_fields_than_the_recursion_limit() -> Result<()> {
     }
 
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let out = Buffer::zeroed(&q, 1)?;
-    launch_with_ones!(&crate::cases::cases::Many::new(&ctx)?, &q, &out;
+    let queue = ctx.queue();
+    let out = Buffer::zeroed(&queue, 1)?;
+    launch_with_ones!(&crate::cases::cases::Many::new(&ctx)?, &queue, &out;
         a1 a2 a3 a4 a5 a6 a7 a8 a9 a10 a11 a12 a13 a14 a15 a16 a17 a18 a19 a20 a21 a22 a23 a24 a25
         a26 a27 a28 a29 a30 a31 a32 a33 a34 a35 a36 a37 a38 a39 a40 a41 a42 a43 a44 a45 a46 a47 a48
         a49 a50 a51 a52 a53 a54 a55 a56 a57 a58 a59 a60 a61 a62 a63 a64 a65 a66 a67 a68 a69 a70 a71
@@ -131,6 +127,6 @@ fn an_interface_may_have_more_fields_than_the_recursion_limit() -> Result<()> {
         a95 a96 a97 a98 a99 a100 a101 a102 a103 a104 a105 a106 a107 a108 a109 a110 a111 a112 a113
         a114 a115 a116 a117 a118 a119 a120 a121 a122 a123 a124 a125 a126 a127 a128 a129
     )?;
-    assert_eq!(out.to_vec(&q)?, [3]);
+    assert_eq!(out.to_vec(&queue)?, [3]);
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Any name binds, and a definition that files share is one Rust type.
+//! Every C name and file name gets a Rust name, and a definition that files share is one Rust type.
 
 use focal_runtime::{Buffer, Context, Float2, Result, cl_kernels};
 
@@ -52,44 +52,42 @@ fn kernels_and_the_users_items_keep_their_names() -> Result<()> {
 #[test]
 fn no_constant_captures_a_parameter() -> Result<()> {
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let out = Buffer::zeroed(&q, 1)?;
-    let (n, limit) = (names::captures::N, names::LIMIT);
+    let queue = ctx.queue();
+    let out = Buffer::zeroed(&queue, 1)?;
     let step: names::SumLaunch_2 = names::Sum::new(&ctx)?.bind(
         1,
         &out,
-        n,
-        limit,
+        names::captures::N,
+        names::LIMIT,
         1,
         2,
         4,
         8,
         names::types::Buffer { n: 16 },
     );
-    step.launch(&q)?;
-    assert_eq!(out.to_vec(&q)?, [1131]);
+    step.launch(&queue)?;
+    assert_eq!(out.to_vec(&queue)?, [1131]);
     Ok(())
 }
 
 #[test]
 fn types_may_be_named_like_what_generated_code_uses() {
-    assert_eq!(
-        names::types::f32_2::default()
-            .set_x_2(names::types::value::ONE.0 as i32)
-            .set_x(),
-        1
-    );
+    // The union `f32` has a member `set_x`, so the setter of `x` can't have that name.
+    let mut union = names::types::f32_2::default();
+    union.set_x_2(names::types::value::ONE.0 as i32);
+    assert_eq!(union.set_x(), 1);
 }
 
 #[test]
-fn a_name_yields_to_a_generic_types() -> Result<()> {
+fn a_generic_types_trait_keeps_its_name() -> Result<()> {
     #[cl_kernels("tests/kernels/generic/clashes.cl", generic(real = [f32, f64]))]
     mod generic {}
     let ctx = Context::new()?;
-    let (q, out) = (ctx.queue(), Buffer::zeroed(&ctx.queue(), 1)?);
+    let queue = ctx.queue();
+    let out = Buffer::zeroed(&ctx.queue(), 1)?;
     let value: generic::types::Real_2<f64> = *generic::clashes::types::Real::default().set_x(0.1);
-    generic::Real_2::<f64>::new(&ctx)?.launch(&q, 1, value, &out)?;
-    assert_eq!(out.to_vec(&q)?, [0.1]);
+    generic::Real_2::<f64>::new(&ctx)?.launch(&queue, 1, value, &out)?;
+    assert_eq!(out.to_vec(&queue)?, [0.1]);
     Ok(())
 }
 
@@ -97,14 +95,14 @@ fn a_name_yields_to_a_generic_types() -> Result<()> {
 fn a_shared_or_repeated_definition_is_one_type() -> Result<()> {
     use shared::types::{Body, Particle, Settings, Span};
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let bodies: Buffer<Particle> = Buffer::from_slice(&q, &[Body::of(1.0), Body::of(2.0)])?;
+    let queue = ctx.queue();
+    let bodies: Buffer<Particle> = Buffer::from_slice(&queue, &[Body::of(1.0), Body::of(2.0)])?;
     let span = Span { low: 100, high: 10 };
     let other: shared::types::Settings_2 = shared::second::types::Settings { rate: 0.5 };
-    shared::Grow::new(&ctx)?.launch(&q, 2, &bodies, Settings { steps: 3 }, span)?;
-    shared::Drift::new(&ctx)?.launch(&q, 2, &bodies, other, span)?;
+    shared::Grow::new(&ctx)?.launch(&queue, 2, &bodies, Settings { steps: 3 }, span)?;
+    shared::Drift::new(&ctx)?.launch(&queue, 2, &bodies, other, span)?;
     assert_eq!(
-        bodies.to_vec(&q)?[1],
+        bodies.to_vec(&queue)?[1],
         Body {
             at: Float2::splat(107.5),
             ..Body::of(15.0)
@@ -116,11 +114,12 @@ fn a_shared_or_repeated_definition_is_one_type() -> Result<()> {
 #[test]
 fn numeric_macros_are_constants_of_their_c_types() {
     use shared::first::*;
-    assert_eq!(
-        (TILE, AREA, MASK, BIG),
-        (16_i32, 256_i32, 255_u32, -(1_i64 << 40))
-    );
-    assert_eq!((SOFTENING, THIRD), (1e-3_f32, 1.0_f64 / 3.0));
+    assert_eq!(TILE, 16_i32);
+    assert_eq!(AREA, 256_i32);
+    assert_eq!(MASK, 255_u32);
+    assert_eq!(BIG, -(1_i64 << 40));
+    assert_eq!(SOFTENING, 1e-3_f32);
+    assert_eq!(THIRD, 1.0_f64 / 3.0);
 }
 
 #[test]

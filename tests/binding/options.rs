@@ -33,34 +33,32 @@ mod strict {}
 #[test]
 fn options_change_what_is_bound_and_what_runs() -> Result<()> {
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let out = Buffer::<u16>::zeroed(&q, 3)?;
-    spelt_out::Total::new(&ctx)?.launch(&q, 1, &out, 100)?;
-    assert_eq!(out.to_vec(&q)?, [121, 120, 0]);
-    assert_eq!(
-        (spelt_out::SIGNATURES.len(), spelt_out::sums::FACTOR),
-        (1, 10)
-    );
+    let queue = ctx.queue();
+    let out = Buffer::<u16>::zeroed(&queue, 3)?;
+    spelt_out::Total::new(&ctx)?.launch(&queue, 1, &out, 100)?;
+    assert_eq!(out.to_vec(&queue)?, [121, 120, 0]);
+    assert_eq!(spelt_out::SIGNATURES.len(), 1);
+    assert_eq!(spelt_out::sums::FACTOR, 10);
     Ok(())
 }
 
 #[test]
 fn compiler_flags_mean_what_the_options_do() -> Result<()> {
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let out = Buffer::<i64>::zeroed(&q, 3)?;
-    as_flags::Total::new(&ctx)?.launch(&q, 1, &out, 100)?;
-    assert_eq!(out.to_vec(&q)?, [125, 110, 1]);
+    let queue = ctx.queue();
+    let out = Buffer::<i64>::zeroed(&queue, 3)?;
+    as_flags::Total::new(&ctx)?.launch(&queue, 1, &out, 100)?;
+    assert_eq!(out.to_vec(&queue)?, [125, 110, 1]);
     Ok(())
 }
 
 fn total_with(name: &str, value: &str) -> Result<u16> {
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let out = Buffer::zeroed(&q, 3)?;
+    let queue = ctx.queue();
+    let out = Buffer::zeroed(&queue, 3)?;
     spelt_out::Total::with_options(&ctx, &BuildOptions::new().define(name, value))?
-        .launch(&q, 1, &out, 0)?;
-    Ok(out.to_vec(&q)?[0])
+        .launch(&queue, 1, &out, 0)?;
+    Ok(out.to_vec(&queue)?[0])
 }
 
 #[test]
@@ -70,7 +68,7 @@ fn a_run_time_define_changes_the_body() {
 
 #[test]
 fn a_run_time_define_that_changes_a_signature_is_refused() {
-    // A `float` has the size of an `int`, so the driver would notice nothing.
+    // A `float` has the size of an `int`, so the driver would not notice the change.
     let message = total_with("COUNT", "float").unwrap_err().to_string();
     assert!(
         message.contains("`total`") && message.contains("signature"),
@@ -91,38 +89,34 @@ fn a_build_error_points_at_the_header_and_its_line() {
 #[test]
 fn strict_keeps_a_proved_kernel_safe() -> Result<()> {
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let (clear, x) = (
-        strict::Clear::new(&ctx)?,
-        Buffer::from_slice(&q, &[1.0; 4])?,
-    );
-    assert!(clear.launch(&q, 5, &x).is_err());
-    clear.launch(&q, 3, &x)?;
-    assert_eq!(x.to_vec(&q)?, [0.0, 0.0, 0.0, 1.0]);
+    let queue = ctx.queue();
+    let clear = strict::Clear::new(&ctx)?;
+    let x = Buffer::from_slice(&queue, &[1.0; 4])?;
+    assert!(clear.launch(&queue, 5, &x).is_err());
+    clear.launch(&queue, 3, &x)?;
+    assert_eq!(x.to_vec(&queue)?, [0.0, 0.0, 0.0, 1.0]);
     Ok(())
 }
 
 #[test]
 #[allow(unsafe_code)]
-fn strict_launches_an_unproved_kernel_on_the_callers_word() -> Result<()> {
+fn strict_launches_an_unproved_kernel_in_an_unsafe_block() -> Result<()> {
     #[cl_interface]
     struct Indexed {
         at: &Buffer<u32>,
     }
 
     let ctx = Context::new()?;
-    let q = ctx.queue();
+    let queue = ctx.queue();
     let gather = strict::Gather::new(&ctx)?;
-    let (x, y) = (
-        Buffer::from_slice(&q, &[10.0, 20.0])?,
-        Buffer::zeroed(&q, 2)?,
-    );
+    let x = Buffer::from_slice(&queue, &[10.0, 20.0])?;
+    let y = Buffer::zeroed(&queue, 2)?;
     // SAFETY: both indices are within `x`.
-    unsafe { gather.launch(&q, 2, &Buffer::from_slice(&q, &[1, 0])?, &x, &y) }?;
-    assert_eq!(y.to_vec(&q)?, [20.0, 10.0]);
-    // SAFETY: so are those of the one launch below.
+    unsafe { gather.launch(&queue, 2, &Buffer::from_slice(&queue, &[1, 0])?, &x, &y) }?;
+    assert_eq!(y.to_vec(&queue)?, [20.0, 10.0]);
+    // SAFETY: the indices of the one launch below are within `x` too.
     let indexed = Indexed::new(&unsafe { gather.trusted() }, (&x, &y));
-    indexed.launch(&q, 2, &Buffer::from_slice(&q, &[1, 1])?)?;
-    assert_eq!(y.to_vec(&q)?, [20.0, 20.0]);
+    indexed.launch(&queue, 2, &Buffer::from_slice(&queue, &[1, 1])?)?;
+    assert_eq!(y.to_vec(&queue)?, [20.0, 20.0]);
     Ok(())
 }

@@ -9,21 +9,20 @@ use kernels::types::Settings;
 #[cl_kernels("tests/kernels/every_kind.cl")]
 mod kernels {}
 
-/// One pixel to the right of a 2 × 1 image.
+/// A position one pixel to the right of a 2 × 1 image.
 const OUTSIDE: Float2 = Float2::new([2.5, 0.5]);
 
-fn sampler(q: &Queue, addressing: Addressing) -> Result<Sampler> {
-    Sampler::new(q.context(), addressing, Filter::Nearest)
+fn sampler(queue: &Queue, addressing: Addressing) -> Result<Sampler> {
+    Sampler::new(queue.context(), addressing, Filter::Nearest)
 }
 
-/// A launch that writes 321 to the first of `sums`, and holds the only handles to its other arguments.
-fn stored(q: &Queue, sums: &Buffer<i32>) -> Result<kernels::AddUpLaunch> {
-    let image = Image2D::<[i32; 4]>::from_slice(q, [2, 1], &[[5; 4], [1; 4]])?;
-    let (sampler, terms) = (
-        sampler(q, Addressing::ClampToEdge)?,
-        Buffer::from_slice(q, &[300])?,
-    );
-    let kernel = kernels::AddUp::new(q.context())?;
+/// A launch that writes 321 to the first element of `sums`. It holds the only handles to its other
+/// arguments.
+fn stored(queue: &Queue, sums: &Buffer<i32>) -> Result<kernels::AddUpLaunch> {
+    let image = Image2D::<[i32; 4]>::from_slice(queue, [2, 1], &[[5; 4], [1; 4]])?;
+    let sampler = sampler(queue, Addressing::ClampToEdge)?;
+    let terms = Buffer::from_slice(queue, &[300])?;
+    let kernel = kernels::AddUp::new(queue.context())?;
     Ok(kernel.bind(
         1,
         &image,
@@ -38,14 +37,16 @@ fn stored(q: &Queue, sums: &Buffer<i32>) -> Result<kernels::AddUpLaunch> {
 
 #[test]
 fn each_setter_replaces_its_own_argument() -> Result<()> {
-    let q = Context::new()?.queue();
-    let (first, sums) = (Buffer::zeroed(&q, 1)?, Buffer::zeroed(&q, 1)?);
-    let mut step = stored(&q, &first)?;
+    let queue = Context::new()?.queue();
+    let first = Buffer::zeroed(&queue, 1)?;
+    let sums = Buffer::zeroed(&queue, 1)?;
+    let mut step = stored(&queue, &first)?;
     let untouched = step.clone();
-    let run = |step: &mut kernels::AddUpLaunch| step.launch(&q).and_then(|_| sums.to_vec(&q));
+    let run =
+        |step: &mut kernels::AddUpLaunch| step.launch(&queue).and_then(|_| sums.to_vec(&queue));
     assert_eq!(run(step.set_sums(&sums))?, [321]);
     assert_eq!(
-        run(step.set_terms(&Buffer::from_slice(&q, &[700])?.into_read_only()))?,
+        run(step.set_terms(&Buffer::from_slice(&queue, &[700])?.into_read_only()))?,
         [721]
     );
     assert_eq!(
@@ -56,41 +57,39 @@ fn each_setter_replaces_its_own_argument() -> Result<()> {
     );
     assert_eq!(
         run(step.set_image(&Image2D::<[i32; 4]>::from_slice(
-            &q,
+            &queue,
             [2, 1],
             &[[6; 4], [2; 4]]
         )?))?,
         [742]
     );
     assert_eq!(
-        run(step.set_sampler(&sampler(&q, Addressing::Clamp)?))?,
+        run(step.set_sampler(&sampler(&queue, Addressing::Clamp)?))?,
         [740]
     );
     assert_eq!(run(step.set_at(Float2::splat(0.5)))?, [746]);
-    untouched.launch(&q)?;
-    assert_eq!(first.to_vec(&q)?, [321]);
+    untouched.launch(&queue)?;
+    assert_eq!(first.to_vec(&queue)?, [321]);
     Ok(())
 }
 
 #[test]
 fn a_stored_launch_is_resized_read_back_and_made_to_wait() -> Result<()> {
     let ctx = Context::new()?;
-    let (q, gate) = (ctx.queue(), UserEvent::new(&ctx)?);
-    let sums = Buffer::zeroed(&q, 4)?;
-    let mut step = stored(&q, &sums)?;
+    let queue = ctx.queue();
+    let gate = UserEvent::new(&ctx)?;
+    let sums = Buffer::zeroed(&queue, 4)?;
+    let mut step = stored(&queue, &sums)?;
     let range = step.resize(NdRange::new(2).local(1).offset(1)).range();
-    assert_eq!(
-        (range.global(), range.local(), range.offset()),
-        (&[2][..], Some(&[1][..]), &[1][..])
-    );
-    assert_eq!(
-        (step.name(), step.kernel().parameter_count()),
-        ("add_up", 7)
-    );
-    let done = step.launch_after(&q, &[&gate.event()])?;
+    assert_eq!(range.global(), &[2][..]);
+    assert_eq!(range.local(), Some(&[1][..]));
+    assert_eq!(range.offset(), &[1][..]);
+    assert_eq!(step.name(), "add_up");
+    assert_eq!(step.kernel().parameter_count(), 7);
+    let done = step.launch_after(&queue, &[&gate.event()])?;
     assert!(!done.is_complete()?);
     gate.complete()?;
-    assert_eq!(sums.to_vec(&q)?, [0, 321, 321, 0]);
+    assert_eq!(sums.to_vec(&queue)?, [0, 321, 321, 0]);
     Ok(())
 }
 
@@ -102,24 +101,25 @@ fn an_interface_passes_images_samplers_and_structs() -> Result<()> {
         sampler: &Sampler,
         settings: Settings,
     }
-    fn shareable<T: Send + Sync>(it: T) -> T {
-        it
+    fn shareable<T: Send + Sync>(value: T) -> T {
+        value
     }
 
-    let q = Context::new()?.queue();
-    let (terms, sums) = (Buffer::from_slice(&q, &[300])?, Buffer::zeroed(&q, 1)?);
+    let queue = Context::new()?.queue();
+    let terms = Buffer::from_slice(&queue, &[300])?;
+    let sums = Buffer::zeroed(&queue, 1)?;
     let lookup = Lookup::new(
-        &kernels::AddUp::new(q.context())?,
+        &kernels::AddUp::new(queue.context())?,
         (OUTSIDE, &terms, Local::new(1), &sums),
     );
-    let image = Image2D::from_slice(&q, [1, 1], &[[7; 4]])?;
+    let image = Image2D::from_slice(&queue, [1, 1], &[[7; 4]])?;
     shareable(lookup).launch(
-        &q,
+        &queue,
         1,
         &image,
-        &sampler(&q, Addressing::ClampToEdge)?,
+        &sampler(&queue, Addressing::ClampToEdge)?,
         Settings { shift: 10 },
     )?;
-    assert_eq!(sums.to_vec(&q)?, [317]);
+    assert_eq!(sums.to_vec(&queue)?, [317]);
     Ok(())
 }

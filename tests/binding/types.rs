@@ -18,38 +18,51 @@ fn every_vector_has_the_devices_size_and_alignment() -> Result<()> {
         Float2 Float3 Float4 Float8 Float16 Double2 Double3 Double4 Double8 Double16
     );
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let device = Buffer::zeroed(&q, host.len())?;
-    kernels::Layouts::new(&ctx)?.launch(&q, 1, &device)?;
-    assert_eq!(device.to_vec(&q)?, host);
+    let queue = ctx.queue();
+    let device = Buffer::zeroed(&queue, host.len())?;
+    kernels::Layouts::new(&ctx)?.launch(&queue, 1, &device)?;
+    assert_eq!(device.to_vec(&queue)?, host);
     assert_eq!(layouts!(Half2 Half3 Half4 Half8 Half16), host[10..15]);
     Ok(())
 }
 
 #[test]
 fn integer_lanes_wrap_as_on_the_device() -> Result<()> {
-    let (a, b) = (Uchar3::from([250, 3, 128]), Uchar3::from([10, 7, 2]));
+    let left = Uchar3::from([250, 3, 128]);
+    let right = Uchar3::from([10, 7, 2]);
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let out = Buffer::zeroed(&q, 5)?;
-    kernels::Arithmetic::new(&ctx)?.launch(&q, 1, a, b, &out)?;
-    assert_eq!(out.to_vec(&q)?, [a + b, a - b, a * b, a / b, -a]);
+    let queue = ctx.queue();
+    let out = Buffer::zeroed(&queue, 5)?;
+    kernels::Arithmetic::new(&ctx)?.launch(&queue, 1, left, right, &out)?;
+    assert_eq!(
+        out.to_vec(&queue)?,
+        [
+            left + right,
+            left - right,
+            left * right,
+            left / right,
+            -left
+        ]
+    );
     assert_eq!(Int2::splat(i32::MIN) / -1, Int2::splat(i32::MIN));
     Ok(())
 }
 
 #[test]
 fn vectors_index_convert_and_mix_with_scalars() {
-    let mut v = Float3::from([1.0, 2.0, 4.0]);
-    v[0] = v[2] * 2.0;
-    v -= 1.0;
-    assert_eq!(<[f32; 3]>::from(v), [7.0, 1.0, 3.0]);
-    assert_eq!((21.0 / v + v * 2.0).to_array(), [17.0, 23.0, 13.0]);
-    assert_eq!(v.iter().sum::<f32>(), 11.0);
+    let mut vector = Float3::from([1.0, 2.0, 4.0]);
+    vector[0] = vector[2] * 2.0;
+    vector -= 1.0;
+    assert_eq!(<[f32; 3]>::from(vector), [7.0, 1.0, 3.0]);
+    assert_eq!(
+        (21.0 / vector + vector * 2.0).to_array(),
+        [17.0, 23.0, 13.0]
+    );
+    assert_eq!(vector.iter().sum::<f32>(), 11.0);
 }
 
 #[test]
-fn the_fourth_lane_of_a_three_vector_counts_for_nothing() {
+fn the_fourth_lane_of_a_three_vector_is_ignored() {
     let written: Float3 = bytemuck::cast([1.0, 2.0, 3.0, f32::NAN]);
     assert_eq!(written, Float3::new([1.0, 2.0, 3.0]));
     assert_eq!(format!("{written:?}"), "Float3([1.0, 2.0, 3.0])");
@@ -58,10 +71,10 @@ fn the_fourth_lane_of_a_three_vector_counts_for_nothing() {
 #[test]
 fn half_holds_the_devices_bits() -> Result<()> {
     let ctx = Context::new()?;
-    let q = ctx.queue();
-    let halves = Buffer::from_slice(&q, &[Half::from_bits(0x3e00)])?;
-    kernels::DoubleHalves::new(&ctx)?.launch(&q, 1, &halves)?;
-    assert_eq!(halves.to_vec(&q)?[0].to_bits(), 0x4200);
+    let queue = ctx.queue();
+    let halves = Buffer::from_slice(&queue, &[Half::from_bits(0x3e00)])?;
+    kernels::DoubleHalves::new(&ctx)?.launch(&queue, 1, &halves)?;
+    assert_eq!(halves.to_vec(&queue)?[0].to_bits(), 0x4200);
     Ok(())
 }
 
@@ -100,7 +113,7 @@ fn derived_types_go_through_buffers() -> Result<()> {
         path: Path(Metres(1.0), [Metres(2.0), Metres(3.0)]),
         count: 4,
     }];
-    let q = Context::new()?.queue();
-    assert_eq!(Buffer::from_slice(&q, &data)?.to_vec(&q)?, data);
+    let queue = Context::new()?.queue();
+    assert_eq!(Buffer::from_slice(&queue, &data)?.to_vec(&queue)?, data);
     Ok(())
 }

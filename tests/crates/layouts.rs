@@ -3,7 +3,6 @@
 //! The test writes a `.cl` file and a program that binds it, and runs that.
 
 use std::env;
-use std::fmt::Write;
 
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
@@ -16,19 +15,31 @@ const SCALARS: [&str; 9] = [
     "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float",
 ];
 
-/// A type, with the way to its first number: in C, and in the text that Rust's `Debug` prints before it.
+/// A type, and how to find the first number in a value of it.
 #[derive(Clone)]
 struct Type {
     name: String,
-    path: String,
-    shown: String,
+    /// What follows the value in a C expression for that number, such as `.m1[0].s0`.
+    c_path: String,
+    /// What Rust's `Debug` prints before that number.
+    debug_prefix: String,
+    /// How many levels of records it has.
+    depth: usize,
+}
+
+/// A member of a record. The path and the prefix start at the record.
+struct Member {
+    c_path: String,
+    debug_prefix: String,
     depth: usize,
 }
 
 struct Generator {
     runner: TestRunner,
+    /// The `.cl` file so far.
+    source: String,
     records: Vec<Type>,
-    members: usize,
+    member_count: usize,
 }
 
 impl Generator {
@@ -36,8 +47,16 @@ impl Generator {
         (0..limit).new_tree(&mut self.runner).unwrap().current()
     }
 
+    fn one_in(&mut self, count: usize) -> bool {
+        self.below(count) == 0
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+
     fn member_type(&mut self) -> Type {
-        let scalar = SCALARS[self.below(SCALARS.len())];
+        let scalar = self.pick(&SCALARS);
         let shallow: Vec<Type> = self
             .records
             .iter()
@@ -45,119 +64,117 @@ impl Generator {
             .cloned()
             .collect();
         match self.below(6) {
-            0 if !shallow.is_empty() => shallow[self.below(shallow.len())].clone(),
+            0 if !shallow.is_empty() => self.pick(&shallow),
             1 => {
-                let name = format!("{scalar}{}", [2, 3, 4, 8][self.below(4)]);
-                let shown = format!("{}{}([", name[..1].to_uppercase(), &name[1..]);
+                let name = format!("{scalar}{}", self.pick(&[2, 3, 4, 8]));
+                let (initial, rest) = name.split_at(1);
                 Type {
+                    debug_prefix: format!("{}{rest}([", initial.to_uppercase()),
                     name,
-                    path: ".s0".into(),
-                    shown,
+                    c_path: ".s0".into(),
                     depth: 0,
                 }
             }
             _ => Type {
                 name: scalar.into(),
-                path: String::new(),
-                shown: String::new(),
+                c_path: String::new(),
+                debug_prefix: String::new(),
                 depth: 0,
             },
         }
     }
 
-    /// Writes some members, and lists each as a type that starts at the record that holds it.
-    fn body(&mut self, c: &mut String, members: &mut Vec<Type>, may_nest: bool) {
+    /// Writes some members, and adds them to `members`.
+    fn write_members(&mut self, members: &mut Vec<Member>, may_nest: bool) {
         for _ in 0..=self.below(4) {
-            if may_nest && self.below(8) == 0 {
-                *c += ["union { ", "struct { "][self.below(2)];
-                self.body(c, members, false);
-                *c += "}; ";
-                continue;
+            if may_nest && self.one_in(8) {
+                let opening = self.pick(&["union { ", "struct { "]);
+                self.source += opening;
+                self.write_members(members, false);
+                self.source += "}; ";
+            } else {
+                members.push(self.write_member());
             }
-            let Type {
-                name: ty,
-                path,
-                shown,
-                depth,
-            } = self.member_type();
-            self.members += 1;
-            let name = format!("m{}", self.members);
-            let (length, index, bracket) = match self.below(4) {
-                0 => (format!("[{}]", 1 + self.below(3)), "[0]", "["),
-                _ => (String::new(), "", ""),
-            };
-            let attribute = self.attribute(16);
-            write!(c, "{ty} {name}{length}{attribute}; ").unwrap();
-            let (path, shown) = (
-                format!(".{name}{index}{path}"),
-                format!("{name}: {bracket}{shown}"),
-            );
-            members.push(Type {
-                name,
-                path,
-                shown,
-                depth,
-            });
         }
     }
 
-    fn attribute(&mut self, one_in: usize) -> String {
-        match self.below(one_in) {
+    fn write_member(&mut self) -> Member {
+        let ty = self.member_type();
+        self.member_count += 1;
+        let name = format!("m{}", self.member_count);
+        let mut declaration = format!("{} {name}", ty.name);
+        let mut c_path = format!(".{name}");
+        let mut debug_prefix = format!("{name}: ");
+        if self.one_in(4) {
+            declaration += &format!("[{}]", 1 + self.below(3));
+            c_path += "[0]";
+            debug_prefix += "[";
+        }
+        let attribute = self.attribute(16);
+        self.source += &format!("{declaration}{attribute}; ");
+        Member {
+            c_path: c_path + &ty.c_path,
+            debug_prefix: debug_prefix + &ty.debug_prefix,
+            depth: ty.depth,
+        }
+    }
+
+    /// `packed`, `aligned` or nothing. Each attribute has a chance of one in `rarity`.
+    fn attribute(&mut self, rarity: usize) -> String {
+        match self.below(rarity) {
             0 => " __attribute__((packed))".into(),
             1 => format!(" __attribute__((aligned({})))", 1 << self.below(7)),
             _ => String::new(),
         }
     }
 
-    /// Writes a record and a kernel that probes it, and returns the line of Rust that checks them.
-    fn record(&mut self, c: &mut String) -> String {
+    /// Writes a struct or a union, and returns its members.
+    fn write_record(&mut self, name: &str) -> Vec<Member> {
+        let has_pragma = self.one_in(6);
+        if has_pragma {
+            let limit = 1 << self.below(4);
+            self.source += &format!("#pragma pack(push, {limit})\n");
+        }
+        let keyword = if self.one_in(6) { "union" } else { "struct" };
+        let attribute = self.attribute(6);
+        self.source += &format!("typedef {keyword}{attribute} {{ ");
+        let mut members = Vec::new();
+        self.write_members(&mut members, true);
+        self.source += &format!("}} {name};\n");
+        if has_pragma {
+            self.source += "#pragma pack(pop)\n";
+        }
+        members
+    }
+
+    /// Writes a kernel that reports a record's size and alignment, and sets one member to 77.
+    fn write_probe(&mut self, number: usize, record: &str, members: &[Member]) {
+        self.source += &format!(
+            "kernel void probe{number}(global {record}* pair, global ulong* layout, uint member) {{
+                layout[0] = sizeof({record});
+                layout[1] = __alignof__({record});\n"
+        );
+        for (index, member) in members.iter().enumerate() {
+            self.source += &format!("if (member == {index}) pair[1]{} = 77;\n", member.c_path);
+        }
+        self.source += "}\n";
+    }
+
+    /// Writes a record and its probe, and returns the line of Rust that checks them.
+    fn add_case(&mut self) -> String {
         let number = self.records.len();
         let name = format!("S{number}");
-        let pack = (self.below(6) == 0).then(|| 1 << self.below(4));
-        *c += &pack.map_or(String::new(), |pack| {
-            format!("#pragma pack(push, {pack})\n")
-        });
-        let keyword = if self.below(6) == 0 {
-            "union"
-        } else {
-            "struct"
-        };
-        write!(c, "typedef {keyword}{} {{ ", self.attribute(6)).unwrap();
-        let mut members = Vec::new();
-        self.body(c, &mut members, true);
-        writeln!(
-            c,
-            "}} {name};{}",
-            pack.map_or("", |_| "\n#pragma pack(pop)")
-        )
-        .unwrap();
-
-        writeln!(
-            c,
-            "kernel void probe{number}(global {name}* pair, global ulong* facts, uint member) {{"
-        )
-        .unwrap();
-        writeln!(
-            c,
-            "    facts[0] = sizeof({name}); facts[1] = __alignof__({name});"
-        )
-        .unwrap();
-        for (index, member) in members.iter().enumerate() {
-            writeln!(c, "    if (member == {index}) pair[1]{} = 77;", member.path).unwrap();
-        }
-        *c += "}\n";
-
-        let depth = members.iter().map(|member| member.depth + 1).max().unwrap();
-        let Type { path, shown, .. } = members[0].clone();
+        let members = self.write_record(&name);
+        self.write_probe(number, &name, &members);
         self.records.push(Type {
-            shown: format!("{name} {{ {shown}"),
             name: name.clone(),
-            path,
-            depth,
+            c_path: members[0].c_path.clone(),
+            debug_prefix: format!("{name} {{ {}", members[0].debug_prefix),
+            depth: members.iter().map(|member| member.depth + 1).max().unwrap(),
         });
         let expected: Vec<String> = members
             .iter()
-            .map(|member| format!("{}77", member.shown))
+            .map(|member| format!("{}77", member.debug_prefix))
             .collect();
         format!("    check!(ctx, Probe{number}, {name}, {expected:?});\n")
     }
@@ -171,13 +188,16 @@ mod kernels {}
 
 macro_rules! check {
     ($ctx:ident, $kernel:ident, $record:ident, $expected:expr) => {
-        let (q, probe) = ($ctx.queue(), kernels::$kernel::new(&$ctx).unwrap());
+        let queue = $ctx.queue();
+        let probe = kernels::$kernel::new(&$ctx).unwrap();
+        let size = size_of::<kernels::types::$record>() as u64;
+        let align = align_of::<kernels::types::$record>() as u64;
         for (member, expected) in (0..).zip($expected) {
-            let (pair, facts) = (Buffer::zeroed(&q, 2).unwrap(), Buffer::zeroed(&q, 2).unwrap());
-            probe.launch(&q, 1, &pair, &facts, member).unwrap();
-            let rust = [size_of::<kernels::types::$record>() as u64, align_of::<kernels::types::$record>() as u64];
-            assert_eq!(facts.to_vec(&q).unwrap(), rust, stringify!($record));
-            let shown = format!("{:?}", pair.to_vec(&q).unwrap()[1]);
+            let pair = Buffer::zeroed(&queue, 2).unwrap();
+            let layout = Buffer::zeroed(&queue, 2).unwrap();
+            probe.launch(&queue, 1, &pair, &layout, member).unwrap();
+            assert_eq!(layout.to_vec(&queue).unwrap(), [size, align], stringify!($record));
+            let shown = format!("{:?}", pair.to_vec(&queue).unwrap()[1]);
             assert!(shown.contains(expected), "{expected} is not in {shown}");
         }
     };
@@ -194,14 +214,14 @@ fn random_layouts_agree_with_the_device() {
     });
     let mut generator = Generator {
         runner,
+        source: String::new(),
         records: Vec::new(),
-        members: 0,
+        member_count: 0,
     };
-    let mut c = String::new();
-    let checks: String = (0..RECORDS).map(|_| generator.record(&mut c)).collect();
+    let checks: String = (0..RECORDS).map(|_| generator.add_case()).collect();
 
     let user = Crate::new("layouts");
-    user.write("layouts.cl", c);
+    user.write("layouts.cl", generator.source);
     user.write(
         "src/main.rs",
         format!("{PROGRAM}fn main() {{\n    let ctx = Context::new().unwrap();\n{checks}}}\n"),

@@ -1,4 +1,5 @@
-//! Builds crates as users do: with cargo, outside the workspace, in a folder with a space and an accent.
+//! Builds crates as users do, with cargo and outside the workspace. Each crate's folder has a space
+//! and an accent in its name.
 
 mod layouts;
 mod rebuild;
@@ -12,7 +13,7 @@ use std::process::Command;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// All the crates share it, so that the runtime is built once.
+/// The target folder. All the crates share it, so that the runtime is built once.
 fn target() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("crates/target")
 }
@@ -21,13 +22,13 @@ struct Crate(PathBuf);
 
 impl Crate {
     fn new(name: &str) -> Self {
-        Self::with(name, "2024", "focal-runtime")
+        Self::with_manifest(name, "2024", "focal-runtime")
     }
 
     /// A crate of `edition` that knows the runtime as `dependency`.
-    fn with(name: &str, edition: &str, dependency: &str) -> Self {
-        let this = Self(target().with_file_name(format!("{name} café")));
-        let _ = fs::remove_dir_all(&this.0);
+    fn with_manifest(name: &str, edition: &str, dependency: &str) -> Self {
+        let user = Self(target().with_file_name(format!("{name} café")));
+        let _ = fs::remove_dir_all(&user.0);
         let runtime = Path::new(ROOT).join("focal-runtime");
         let manifest = format!(
             "package = {{ name = {name:?}, edition = {edition:?} }}
@@ -37,12 +38,12 @@ impl Crate {
             profile.dev.debug = false
             [workspace]"
         );
-        this.write("Cargo.toml", manifest);
-        this.write(
+        user.write("Cargo.toml", manifest);
+        user.write(
             "Cargo.lock",
             fs::read(Path::new(ROOT).join("Cargo.lock")).unwrap(),
         );
-        this
+        user
     }
 
     fn write(&self, path: &str, contents: impl AsRef<[u8]>) {

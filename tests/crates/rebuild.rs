@@ -41,10 +41,8 @@ fn each_edit_reaches_the_device() {
         user.write(path, text.replace('@', "1"));
     }
     assert_eq!(user.cargo("run"), "11111");
-    for ((path, text), sum) in FILES
-        .into_iter()
-        .zip(["11112", "11122", "11222", "12222", "22222"])
-    {
+    let sums = ["11112", "11122", "11222", "12222", "22222"];
+    for ((path, text), sum) in FILES.into_iter().zip(sums) {
         user.write(path, text.replace('@', "2"));
         assert_eq!(user.cargo("run"), sum, "after an edit of {path}");
     }

@@ -35,7 +35,7 @@ kernel void walk(global state* states, Stride by) { states->x += by.gen; }";
 
 #[test]
 fn the_crate_option_finds_the_runtime() {
-    let user = Crate::with("renamed", "2018", "gpu");
+    let user = Crate::with_manifest("renamed", "2018", "gpu");
     user.write("src/main.rs", MAIN);
     user.write("step.cl", KERNEL);
     assert_eq!(user.cargo("run"), "1.5");

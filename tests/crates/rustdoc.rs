@@ -25,7 +25,8 @@ typedef struct { Cell cell; union { real x; int bits; }; } Body;
 ///
 ///     nor is this
 /// @requires len(weights) >= 256
-kernel void gather(global const uint* at, global const real* x, constant real* weights, global Body* y) {
+kernel void gather(global const uint* at, global const real* x, constant real* weights,
+                   global Body* y) {
     y[get_global_id(0)].x = x[at[get_global_id(0)]] * weights[at[0]];
 }";
 
@@ -41,7 +42,8 @@ fn a_kernels_page_has_its_comment_signature_and_bounds() {
             .unwrap();
     for text in [
         "Reads x[i], &lt;b&gt;a*b*c&lt;/b&gt;, https://example.com and a fence:",
-        "kernel void gather(global const uint* at, global const real* x, constant real* weights, global Body* y)",
+        "kernel void gather(global const uint* at, global const real* x, constant real* weights, \
+         global Body* y)",
         "<code>at</code>: proved",
         "<code>x</code>: unknown",
         "<code>weights</code>: declared",
