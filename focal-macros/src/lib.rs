@@ -34,7 +34,9 @@ use proc_macro::TokenStream;
 ///
 /// | Option | Meaning |
 /// |---|---|
-/// | `include = ["dir"]`, `define = ["TILE=16"]`, `std = "CL1.2"` | A C compiler's `-I`, `-D` and `-cl-std` |
+/// | `include = ["dir"]` | Folders to search for headers, as `-I` |
+/// | `define = ["TILE=16"]` | Macros, as `-D` |
+/// | `std = "CL1.2"` | The version of OpenCL C, as `-cl-std` |
 /// | `options = "-cl-mad-enable"` | Further options for the device's compiler |
 /// | `exclude = ["glob"]` | Files to leave out |
 /// | `prelude = ["common.cl"]` | Files to put in front of each one |

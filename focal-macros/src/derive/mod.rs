@@ -137,10 +137,10 @@ impl<'a> Derive<'a> {
         generics
     }
 
-    /// Describes the struct in a trait that no other type has, so that `instances` can list no other.
+    /// Describes the struct in a trait that only it has, so `instances` can list no other type.
     ///
     /// The trait is `unsafe` because a type that the user wrote can hold a block, and the items in
-    /// that block can name the trait.
+    /// that block can name the trait. It is hidden so that clippy asks for no `# Safety` section.
     fn layout(&self, generics: &Generics) -> TokenStream {
         let private = &self.private;
         let own_type = &self.own_type;
@@ -157,6 +157,7 @@ impl<'a> Derive<'a> {
         });
         let field_check = self.field_check();
         quote! {
+            #[doc(hidden)]
             unsafe trait __Layout {
                 const RECORD: &'static #private::CRecord;
             }
@@ -183,7 +184,8 @@ impl<'a> Derive<'a> {
         let members = self.fields.members();
         let positions = (0..types.len()).map(Index::from);
         quote! {
-            let _: fn((#(#types,)*)) -> Self = |__fields| Self { #(#members: __fields.#positions),* };
+            let _: fn((#(#types,)*)) -> Self =
+                |__fields| Self { #(#members: __fields.#positions),* };
         }
     }
 

@@ -62,8 +62,8 @@ impl<'a> FileModule<'a> {
         let mut kernel_code = structs;
         if !kernels.is_empty() {
             kernel_code += &descriptors.module();
-            // A parameter can't have the name of a constant, a static or a variant that is in scope.
-            // The methods' module has none in scope, so every C name works.
+            // A parameter can't have the name of a constant, a static or a variant that is in
+            // scope. The methods' module has none of those, so every C name works.
             emit!(
                 kernel_code,
                 "#[no_implicit_prelude] mod __methods {{ {IMPORTS} {} {methods} }}",

@@ -78,6 +78,7 @@ fn write_constructors(out: &mut String, kernel: &Kernel) {
     let with_defaults = safety.call("Self::with_options(context, &__rt::BuildOptions::new())");
     let descriptor = &kernel.descriptor;
     let field_value = kernel.type_parameters.field_value;
+    // A `match` costs rustc less than `map` with a closure, and a crate may have many kernels.
     emit!(
         out,
         "///Loads the kernel. Its file is built once for each context.
@@ -143,7 +144,9 @@ fn write_launches(out: &mut String, kernel: &Kernel) {
 
         ///Stores a launch, which keeps its buffers alive.
         #[inline] #[must_use]
-        pub fn bind(&self, {range}: impl __rt::WorkSize, {declarations}) -> super::{stored}{passed} {{
+        pub fn bind(
+            &self, {range}: impl __rt::WorkSize, {declarations}
+        ) -> super::{stored}{passed} {{
             super::{stored} {{
                 launch: unsafe {{ __rt::__private::Launch::new(&self.kernel, {range}, &[{args}]) }},
                 {field_value}

@@ -11,8 +11,8 @@ use crate::equal::all_equal;
 use crate::generics::{GenericSet, Generics};
 use crate::names::{Namespace, unraw};
 
-/// A type for each alignment of 1, 2, 4 and so on bytes. An empty array of one aligns a struct whose
-/// alignment depends on a generic type, which `repr(align)` can't express.
+/// A type for each alignment of 1, 2, 4 and so on bytes. An empty array of one aligns a struct
+/// whose alignment depends on a generic type, which `repr(align)` can't express.
 const TYPE_OF_ALIGNMENT: [&str; 8] = [
     "u8",
     "u16",
@@ -84,7 +84,7 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     /// Lays out one struct for `records`, which are [`alike`].
     ///
-    /// `rust_type` gets a member's C type in each record and its Rust name, and gives its Rust type.
+    /// `rust_type` maps a member's C types and its Rust name to its Rust type.
     pub(super) fn new(
         records: &[&'a Record],
         generics: &Generics,

@@ -122,7 +122,7 @@ fn write_watched_files(out: &mut String, files: &[File]) {
     emit!(out, "}};");
 }
 
-/// Brings each kernel and its stored launch up into the module, unless its name is not unique there.
+/// Re-exports each kernel and its stored launch from the module, if their names are unique there.
 fn write_reexports(out: &mut String, modules: &[FileModule], names: &mut Namespace) {
     let all_kernels = || {
         modules

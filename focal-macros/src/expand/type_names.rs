@@ -10,8 +10,8 @@ use super::shared_items::{Placement, SharedItems};
 use super::types::{TypeId, Types};
 use crate::names::identifier;
 
-/// A larger struct gets a Rust type only if a kernel's signature needs it. It would not fit on every
-/// host, and kernel files declare such structs only to lay out a whole buffer.
+/// A larger struct gets a Rust type only if a kernel's signature needs it. It would not fit on
+/// every host, and kernel files declare such structs only to lay out a whole buffer.
 const MAX_UNUSED_SIZE: u64 = i32::MAX as u64;
 
 /// A type of a file, with its C names there.

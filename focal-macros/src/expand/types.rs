@@ -278,7 +278,7 @@ fn alike_records<'a>(types: &[&'a Type]) -> Option<Vec<&'a Record>> {
     layout::alike(&records).then_some(records)
 }
 
-/// A generic type or a vector of it, such as `Real` or `Real::Vector4`, if that is what `types` are.
+/// `Real` or `Real::Vector4`, for example, if `types` are a generic type or a vector of it.
 fn as_type_parameter(types: &[&Type], generics: &Generics) -> Option<RustType> {
     let builtins: Vec<Builtin> = types
         .iter()

@@ -253,7 +253,7 @@ tuples! {
 
 /// A check of the kernel `K` against an interface, one parameter at a time.
 ///
-/// The arguments `Leading` fit the parameters that were checked so far, and `Rest` lists the others.
+/// The arguments `Leading` fit the parameters checked so far, and `Rest` lists the others.
 pub struct Matching<'a, K, Leading, Rest: ?Sized> {
     kernel: &'a Kernel,
     types: PhantomData<(K, Leading, Rest)>,
