@@ -1,4 +1,4 @@
-//! The cases' signatures.
+//! The cases' signatures are those that clang sees.
 
 use focal_runtime::Signature;
 
@@ -17,7 +17,7 @@ fn check(all: &[Signature], file: &str, expected: &[&str]) {
 }
 
 #[test]
-fn signatures_are_those_that_clang_sees() {
+fn encodings_and_conditionals_are_read() {
     check(
         cases::SIGNATURES,
         "3d-latin1.cl",
@@ -31,6 +31,10 @@ fn signatures_are_those_that_clang_sees() {
             "two_heads(global int* out, int modern)",
         ],
     );
+}
+
+#[test]
+fn images_and_structs_are_resolved() {
     check(
         cases::SIGNATURES,
         "images.cl",
@@ -52,6 +56,10 @@ fn signatures_are_those_that_clang_sees() {
              global struct{10,2}* d)",
         ],
     );
+}
+
+#[test]
+fn macros_are_expanded() {
     check(
         cases::SIGNATURES,
         "macros.cl",
@@ -65,6 +73,10 @@ fn signatures_are_those_that_clang_sees() {
             "wide(short8 v)",
         ],
     );
+}
+
+#[test]
+fn every_kind_of_pointer_is_resolved() {
     check(
         cases::SIGNATURES,
         "pointers.cl",
@@ -75,6 +87,10 @@ fn signatures_are_those_that_clang_sees() {
             "untyped(global void* out, global const void* in, local void* scratch)",
         ],
     );
+}
+
+#[test]
+fn every_name_and_spelling_is_read() {
     check(
         cases::SIGNATURES,
         "rust-names.cl",
@@ -112,6 +128,10 @@ fn signatures_are_those_that_clang_sees() {
             "return_type_first(global const float* a, global int* b)",
         ],
     );
+}
+
+#[test]
+fn options_are_applied() {
     check(
         includes::SIGNATURES,
         "main.cl",
@@ -128,6 +148,10 @@ fn signatures_are_those_that_clang_sees() {
              read_write image2d_t canvas)",
         ],
     );
+}
+
+#[test]
+fn a_long_list_of_parameters_is_read() {
     let many: Vec<String> = (1..130).map(|number| format!("int a{number}")).collect();
     check(
         cases::SIGNATURES,
