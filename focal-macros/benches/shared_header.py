@@ -1,15 +1,16 @@
 #!/usr/bin/env python3
 """Measure `cargo check` of a crate that binds 200 files, which all include one header of 25 KB.
 
-Each file has one small kernel. The header has several shapes: a mix, and each kind of declaration
-alone. The dependencies are built first and the incremental cache is emptied, so the figures are
-those of the crate itself: CPU time (user and system) and peak resident memory, as medians.
+Each file has one small kernel. The header has several shapes: a mix, each kind of declaration
+alone, and only comments, which shows what the kernels cost. The dependencies are built first and
+the incremental cache is emptied, so the figures are those of the crate itself: CPU time (user and
+system) and peak resident memory. Other work on the machine can only add time, so the fastest run
+is shown.
 """
 
 import argparse
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 from collections.abc import Callable
@@ -139,17 +140,14 @@ def measure(crate: Path, shape: str) -> Cost:
     return cargo_check(crate)
 
 
-def median(costs: list[Cost]) -> Cost:
-    return Cost(
-        statistics.median(cost.seconds for cost in costs),
-        statistics.median(cost.megabytes for cost in costs),
-    )
+def fastest(costs: list[Cost]) -> Cost:
+    return min(costs, key=lambda cost: cost.seconds)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", type=Path, help="another checkout, to measure in turns")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--shape", action="append", choices=SHAPES, help="the default is all")
     arguments = parser.parse_args()
 
@@ -158,10 +156,10 @@ def main() -> None:
         crates.append(make_crate("baseline", arguments.baseline))
     for shape in arguments.shape or SHAPES:
         runs = [[measure(crate, shape) for crate in crates] for _ in range(arguments.runs)]
-        current = median([run[0] for run in runs])
+        current = fastest([run[0] for run in runs])
         line = f"{shape}: {current}"
         if arguments.baseline:
-            baseline = median([run[1] for run in runs])
+            baseline = fastest([run[1] for run in runs])
             time = current.seconds / baseline.seconds
             memory = current.megabytes / baseline.megabytes
             line += f"; baseline {baseline}; ratios {time:.2f} and {memory:.2f}"
