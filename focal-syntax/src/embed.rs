@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::LineSpan;
+use crate::model::{LineSpan, Scalar};
 use crate::source::File;
 use crate::token::Pos;
 
@@ -103,6 +103,16 @@ impl Writer {
             offset,
         });
     }
+}
+
+/// The lines that older compilers need before `scalar` can be used. Most types need none.
+pub(crate) fn enable_extension_for(scalar: Scalar) -> String {
+    let extension = match scalar {
+        Scalar::Double => "cl_khr_fp64",
+        Scalar::Half => "cl_khr_fp16",
+        _ => return String::new(),
+    };
+    format!("#ifdef {extension}\n#pragma OPENCL EXTENSION {extension} : enable\n#endif\n")
 }
 
 /// `text` as a C string literal.

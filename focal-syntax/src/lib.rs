@@ -8,17 +8,20 @@ mod analysis;
 mod bind;
 #[doc(hidden)]
 pub mod bounds;
-mod checks;
+mod built_in_functions;
 mod comments;
+mod device_asserts;
 mod diagnostic;
 mod embed;
 mod integer;
 mod lex;
 mod limits;
+mod macro_values;
 mod model;
 mod options;
 mod parse;
 mod preprocess;
+mod read;
 mod source;
 mod symbols;
 mod token;
@@ -31,11 +34,11 @@ pub use options::{Options, Std, split_define};
 
 /// Reads the file at `path`, and all that it includes.
 pub fn read_file(path: &Path, options: &Options) -> Result<Program, Errors> {
-    bind::read(path, None, options)
+    read::read(path, None, options)
 }
 
 /// Reads `text` as if it were the file at `path`, which need not exist: it gives the name that messages
 /// show, and the folder where quoted includes are looked for first.
 pub fn read_text(path: &Path, text: &str, options: &Options) -> Result<Program, Errors> {
-    bind::read(path, Some(text), options)
+    read::read(path, Some(text), options)
 }

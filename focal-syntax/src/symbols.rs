@@ -1,7 +1,10 @@
 //! Interned spellings, so that tokens are small and compare as numbers.
 
-/// A spelling. That of one ASCII character is its code, and 0 stands for none.
+/// A spelling. That of one ASCII character is its code.
 pub(crate) type Sym = u32;
+
+/// No spelling, as for a missing name or the end of the tokens.
+pub(crate) const NONE: Sym = 0;
 
 /// Numbers the spellings in turn. One without a name is only matched as part of a range.
 macro_rules! known {
@@ -80,6 +83,10 @@ pub(crate) fn is_specifier(sym: Sym) -> bool {
 /// Whether `sym` is a keyword in every version of the language.
 pub(crate) fn is_keyword(sym: Sym) -> bool {
     matches!(sym, VOID..=FALSE)
+}
+
+pub(crate) fn is_opening_bracket(sym: Sym) -> bool {
+    matches!(sym, LPAREN | LBRACKET | LBRACE)
 }
 
 /// Every spelling met so far.

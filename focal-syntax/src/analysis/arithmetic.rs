@@ -1,171 +1,205 @@
-//! C's operators and OpenCL's work-item functions, as terms.
+//! Computes with terms, and simplifies them on the way.
+//!
+//! C's operators on terms follow from this implementation of [`Arithmetic`].
 
-use super::term::{Id, Query, Term, Terms};
-use crate::Scalar;
+use super::term::{FALSE, ONE, TRUE, Term, TermId, Terms, ZERO};
+use crate::integer::arithmetic::{Arithmetic, Typed};
 use crate::integer::operation::Operation;
-use crate::parse::{common_type, is_comparison, range, wrap};
-use crate::symbols::{self as s, Sym};
+use crate::integer::span::Span;
+use crate::integer::types::{range, wrap};
+use crate::model::Scalar;
 
-/// A term whose value its type holds.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Integer {
-    pub(super) id: Id,
-    pub(super) scalar: Scalar,
+/// A term with a C type.
+pub(super) type Integer = Typed<TermId>;
+
+impl Arithmetic for Terms {
+    type Value = TermId;
+
+    fn number(&mut self, number: i128) -> TermId {
+        self.intern(Term::Number(number), Span::point(number))
+    }
+
+    fn operate(&mut self, operation: Operation, left: TermId, right: TermId) -> TermId {
+        if let Some(left) = self.as_number(left)
+            && let Some(right) = self.as_number(right)
+            && let Some(result) = operation.apply(left, right)
+        {
+            return self.number(result);
+        }
+        match operation {
+            Operation::Add if left == ZERO => right,
+            Operation::Add | Operation::Sub | Operation::Shl | Operation::Shr if right == ZERO => {
+                left
+            }
+            Operation::Mul if left == ONE => right,
+            Operation::Mul | Operation::Div if right == ONE => left,
+            Operation::Mul if left == ZERO || right == ZERO => ZERO,
+            Operation::Min if self.is_at_most(left, right) => left,
+            Operation::Min if self.is_at_most(right, left) => right,
+            Operation::Max if self.is_at_most(left, right) => right,
+            Operation::Max if self.is_at_most(right, left) => left,
+            Operation::Less if self[left].range.high < self[right].range.low => TRUE,
+            Operation::Less if self.is_at_most(right, left) => FALSE,
+            Operation::And if self.are_conditions(left, right) => {
+                self.operate(Operation::Min, left, right)
+            }
+            Operation::Or if self.are_conditions(left, right) => {
+                self.operate(Operation::Max, left, right)
+            }
+            _ => {
+                let range = self.result_range(operation, left, right);
+                self.intern(Term::Binary(operation, left, right), range)
+            }
+        }
+    }
+
+    fn truth(&mut self, value: TermId) -> TermId {
+        if self.lies_in(value, Span::CONDITION) {
+            return value;
+        }
+        let is_zero = self.operate(Operation::Equal, value, ZERO);
+        self.not(is_zero)
+    }
+
+    fn not(&mut self, condition: TermId) -> TermId {
+        match self[condition].term {
+            Term::Number(0) => TRUE,
+            Term::Number(_) => FALSE,
+            Term::Not(inner) => inner,
+            _ => self.intern(Term::Not(condition), Span::CONDITION),
+        }
+    }
+
+    fn convert(&mut self, value: TermId, scalar: Scalar) -> TermId {
+        if let Scalar::Bool = scalar {
+            return self.truth(value);
+        }
+        let range = range(scalar);
+        match self[value].term {
+            _ if self.lies_in(value, range) => value,
+            Term::Number(number) => self.number(wrap(number, scalar)),
+            Term::Wrap(inner, wider) if wider.size() >= scalar.size() => {
+                self.convert(inner, scalar)
+            }
+            _ => self.intern(Term::Wrap(value, scalar), range),
+        }
+    }
+
+    /// A signed result must not overflow.
+    fn operate_in_type(
+        &mut self,
+        operation: Operation,
+        left: TermId,
+        right: TermId,
+        scalar: Scalar,
+    ) -> TermId {
+        let left = self.unreduced(left, scalar);
+        let right = self.unreduced(right, scalar);
+        let exact = match operation {
+            Operation::Sub if let Some(remainder) = self.as_remainder(left, right, scalar) => {
+                remainder
+            }
+            _ => self.operate(operation, left, right),
+        };
+        if scalar.is_signed() {
+            self.fit(exact, range(scalar))
+        } else {
+            self.convert(exact, scalar)
+        }
+    }
 }
 
-const IDS: (i128, i128) = (0, u64::MAX as i128);
-const SIZES: (i128, i128) = (1, u64::MAX as i128);
-
 impl Terms {
-    pub(super) fn cast(&mut self, value: Integer, scalar: Scalar) -> Integer {
-        if value.scalar == scalar {
-            value
-        } else {
-            Integer {
-                id: self.convert(value.id, scalar),
-                scalar,
+    /// The condition that all of `conditions` hold.
+    pub(super) fn all(&mut self, conditions: &[TermId]) -> TermId {
+        let mut all = TRUE;
+        for &condition in conditions {
+            all = self.operate(Operation::Min, all, condition);
+        }
+        all
+    }
+
+    /// `first` where `test` holds, and `second` elsewhere.
+    pub(super) fn select(&mut self, test: TermId, first: TermId, second: TermId) -> TermId {
+        if test == FALSE {
+            return second;
+        }
+        if test == TRUE || first == second {
+            return first;
+        }
+        let range = self[first].range.hull(self[second].range);
+        self.intern(Term::Select(test, first, second), range)
+    }
+
+    /// `value`, which must lie in `range`.
+    pub(super) fn fit(&mut self, value: TermId, range: Span) -> TermId {
+        if self.lies_in(value, range) {
+            return value;
+        }
+        self.intern(Term::Fit(value, range), range)
+    }
+
+    /// Whether `left <= right` in every launch.
+    fn is_at_most(&self, left: TermId, right: TermId) -> bool {
+        self[left].range.high <= self[right].range.low
+    }
+
+    /// A range for a result. It is only worked out where that helps to simplify terms.
+    fn result_range(&self, operation: Operation, left: TermId, right: TermId) -> Span {
+        let left = self[left].range;
+        let right = self[right].range;
+        match operation {
+            Operation::Less | Operation::Equal => Span::CONDITION,
+            Operation::Min | Operation::Max => left.apply(operation, right),
+            Operation::Div | Operation::Rem if left.low >= 0 && right.low > 0 => {
+                Span::new(0, left.high)
             }
+            _ => Span::ALL,
         }
     }
 
-    /// A binary operator other than `&&` and `||`, on the integers of mathematics.
-    pub(super) fn operate(&mut self, operator: Sym, a: Id, b: Id) -> Id {
-        let (operator, a, b, is_negated) = match operator {
-            s::LT | s::GE => (Operation::Less, a, b, operator == s::GE),
-            s::GT | s::LE => (Operation::Less, b, a, operator == s::LE),
-            s::EQ | s::NE => (Operation::Equal, a, b, operator == s::NE),
-            s::PLUS => (Operation::Add, a, b, false),
-            s::MINUS => (Operation::Sub, a, b, false),
-            s::STAR => (Operation::Mul, a, b, false),
-            s::SLASH => (Operation::Div, a, b, false),
-            s::PERCENT => (Operation::Rem, a, b, false),
-            s::SHL => (Operation::Shl, a, b, false),
-            s::SHR => (Operation::Shr, a, b, false),
-            s::AMP => (Operation::And, a, b, false),
-            s::PIPE => (Operation::Or, a, b, false),
-            _ => (Operation::Xor, a, b, false),
-        };
-        let result = self.binary(operator, a, b);
-        if is_negated { self.not(result) } else { result }
-    }
-
-    /// The same operators with C's conversions: unsigned results wrap, and signed ones must not overflow.
-    pub(super) fn apply(&mut self, operator: Sym, a: Integer, b: Integer) -> Integer {
-        if matches!(operator, s::SHL | s::SHR) {
-            return self.shift(operator, a, b);
-        }
-        let scalar = common_type(a.scalar, b.scalar);
-        let (mut a, mut b) = (self.cast(a, scalar).id, self.cast(b, scalar).id);
-        if matches!(operator, s::PLUS | s::MINUS | s::STAR) {
-            (a, b) = (self.unreduced(a, scalar), self.unreduced(b, scalar));
-        }
-        let remainder = if operator == s::MINUS {
-            self.remainder(a, b, scalar)
-        } else {
-            None
-        };
-        let id = remainder.unwrap_or_else(|| self.operate(operator, a, b));
-        match operator {
-            _ if is_comparison(operator) => Integer {
-                id,
-                scalar: Scalar::Int,
-            },
-            s::PLUS | s::MINUS | s::STAR if scalar.is_signed() => Integer {
-                id: self.fit(id, range(scalar)),
-                scalar,
-            },
-            _ => Integer {
-                id: self.convert(id, scalar),
-                scalar,
-            },
+    /// `value` before it was brought into the range of `scalar`.
+    ///
+    /// A sum or product is brought into range only once, at its end, so that the `i - 1` in
+    /// `i - 1 + 1` doesn't wrap.
+    fn unreduced(&mut self, value: TermId, scalar: Scalar) -> TermId {
+        let is_signed = scalar.is_signed();
+        match self[value].term {
+            Term::Fit(inner, allowed) if is_signed && allowed == range(scalar) => inner,
+            _ if is_signed => value,
+            Term::Wrap(inner, own) if own == scalar => inner,
+            Term::Number(number) if scalar == Scalar::ULong => {
+                self.number(wrap(number, Scalar::Long))
+            }
+            Term::Select(test, first, second) => {
+                let first = self.unreduced(first, scalar);
+                let second = self.unreduced(second, scalar);
+                self.select(test, first, second)
+            }
+            _ => value,
         }
     }
 
-    /// A sum or product is brought into its type's range once, at its end, so that `i - 1 + 1` stays `i`.
-    fn unreduced(&mut self, id: Id, scalar: Scalar) -> Id {
-        match (self[id].term, scalar.is_signed()) {
-            (Term::Fit(inner, least, greatest), true) if (least, greatest) == range(scalar) => {
-                inner
-            }
-            (Term::Wrap(inner, own), false) if own == scalar => inner,
-            (Term::Number(value), false) if scalar == Scalar::ULong => {
-                self.number(wrap(value, Scalar::Long))
-            }
-            (Term::Select(test, a, b), false) => {
-                let (a, b) = (self.unreduced(a, scalar), self.unreduced(b, scalar));
-                self.select(test, a, b)
-            }
-            _ => id,
-        }
-    }
-
-    /// `whole % d`, if `product` is `whole / d * d`. Both are unreduced.
-    fn remainder(&mut self, whole: Id, product: Id, scalar: Scalar) -> Option<Id> {
-        let Term::Binary(Operation::Mul, a, b) = self[product].term else {
+    /// Recognises `whole - whole / divisor * divisor` as `whole % divisor`, whose range is much
+    /// easier to find. `whole` and `product` are unreduced.
+    fn as_remainder(&mut self, whole: TermId, product: TermId, scalar: Scalar) -> Option<TermId> {
+        let Term::Binary(Operation::Mul, left, right) = self[product].term else {
             return None;
         };
-        [(a, b), (b, a)].into_iter().find_map(|(quotient, factor)| {
+        for (quotient, factor) in [(left, right), (right, left)] {
             let quotient = match self[quotient].term {
                 Term::Wrap(inner, own) if own == scalar => inner,
                 _ => quotient,
             };
             let Term::Binary(Operation::Div, dividend, divisor) = self[quotient].term else {
-                return None;
+                continue;
             };
-            let is_same = (
-                self.unreduced(dividend, scalar),
-                self.unreduced(divisor, scalar),
-            ) == (whole, factor);
-            is_same.then(|| self.binary(Operation::Rem, dividend, divisor))
-        })
-    }
-
-    fn shift(&mut self, operator: Sym, a: Integer, count: Integer) -> Integer {
-        let scalar = common_type(a.scalar, a.scalar);
-        // OpenCL takes the count modulo the width.
-        let mask = self.number(i128::from(scalar.size()) * 8 - 1);
-        let count = self.binary(Operation::And, count.id, mask);
-        let id = self.operate(operator, a.id, count);
-        Integer {
-            id: self.convert(id, scalar),
-            scalar,
+            let is_same_dividend = self.unreduced(dividend, scalar) == whole;
+            let is_same_divisor = self.unreduced(divisor, scalar) == factor;
+            if is_same_dividend && is_same_divisor {
+                return Some(self.operate(Operation::Rem, dividend, divisor));
+            }
         }
-    }
-
-    /// The work-item function `get_<name>` in dimension `d`, if there is one.
-    pub(super) fn work_item(&mut self, name: &str, d: u8) -> Option<Id> {
-        let mut ask = |query, range| self.intern(Term::Launch(query, d), range);
-        let id = match name {
-            "global_id" => ask(Query::GlobalId, IDS),
-            "global_offset" => ask(Query::GlobalOffset, IDS),
-            "global_size" => ask(Query::GlobalSize, SIZES),
-            "local_size" => ask(Query::LocalSize, SIZES),
-            "num_groups" => {
-                let (items, side) = (
-                    self.work_item("global_size", d)?,
-                    self.work_item("local_size", d)?,
-                );
-                self.binary(Operation::Div, items, side)
-            }
-            "local_id" | "group_id" => {
-                let (id, first) = (
-                    self.work_item("global_id", d)?,
-                    self.work_item("global_offset", d)?,
-                );
-                let place = self.intern(Term::Binary(Operation::Sub, id, first), IDS);
-                let side = self.work_item("local_size", d)?;
-                self.binary(
-                    if name == "local_id" {
-                        Operation::Rem
-                    } else {
-                        Operation::Div
-                    },
-                    place,
-                    side,
-                )
-            }
-            _ => return None,
-        };
-        Some(self.labelled(id, || format!("{name}({d})")))
+        None
     }
 }

@@ -1,13 +1,14 @@
-//! Uses as conditions that people can read. C's conversions are left out.
+//! Writes uses as conditions that people can read. C's conversions are left out.
 
-use super::term::{Id, Term, Terms};
+use super::term::{Term, TermId, Terms};
 use super::uses::{Reach, Use};
 use crate::integer::operation::Operation;
-use crate::parse::precedence;
-use crate::symbols::{self as s, Sym};
+use crate::integer::operator::BinaryOperator;
 
-/// How tightly a name or a call binds.
-const ATOM: u8 = 11;
+/// A precedence at which nothing needs parentheses.
+const LOOSEST: u8 = 0;
+/// A precedence at which every binary operator needs parentheses.
+const TIGHTEST: u8 = u8::MAX;
 
 /// What `used` needs of the pointer `name`, such as `len(x) > global_id(0), where global_id(0) < n`.
 pub(super) fn need(name: &str, used: &Use, terms: &Terms) -> Option<String> {
@@ -20,27 +21,26 @@ pub(super) fn need(name: &str, used: &Use, terms: &Terms) -> Option<String> {
     else {
         return None;
     };
-    let (start, factor, rest) = match (unit % element, bytes % element) {
-        (0, 0) if bytes == element => (format!("len({name}) > "), unit / element, 0),
-        (0, 0) => (format!("len({name}) >= "), unit / element, bytes / element),
-        _ => (format!("len({name}) * {element} >= "), unit, bytes),
+    let mut text = Text {
+        out: format!("len({name})"),
+        terms,
     };
-    let mut text = Text { out: start, terms };
-    text.term(
-        index,
-        precedence(if factor == 1 { s::PLUS } else { s::STAR }),
-    );
-    if factor != 1 {
-        text.out += &format!(" * {factor}");
+    if unit % element != 0 || bytes % element != 0 {
+        text.out += &format!(" * {element} >= ");
+        text.scaled(index, unit, bytes);
+    } else if bytes == element {
+        text.out += " > ";
+        text.scaled(index, unit / element, 0);
+    } else {
+        text.out += " >= ";
+        text.scaled(index, unit / element, bytes / element);
     }
-    if rest != 0 {
-        text.out += &format!(" + {rest}");
-    }
-    let mut joint = ", where ";
+    let mut separator = ", where ";
     for &guard in &used.guards {
         if !matches!(terms[guard].term, Term::Defined(_)) {
-            text.out += std::mem::replace(&mut joint, " && ");
-            text.term(guard, precedence(s::AND));
+            text.out += separator;
+            text.term(guard, BinaryOperator::And.precedence());
+            separator = " && ";
         }
     }
     Some(text.out)
@@ -52,65 +52,97 @@ struct Text<'a> {
 }
 
 impl Text<'_> {
-    /// Writes a term, in parentheses unless it binds at least as tightly as `least`.
-    fn term(&mut self, id: Id, least: u8) {
-        let terms = self.terms;
-        match (&terms[id].label, terms[id].term) {
-            (Some(label), _) => self.out += label,
-            (_, Term::Number(value)) => self.out += &value.to_string(),
-            (_, Term::Wrap(inner, _) | Term::Fit(inner, ..)) => self.term(inner, least),
-            (_, Term::Not(inner)) => match terms[inner].term {
-                Term::Binary(Operation::Less, a, b) => self.infix(a, (s::GE, " >= "), b, least),
-                Term::Binary(Operation::Equal, a, b) => self.infix(a, (s::NE, " != "), b, least),
-                _ => self.list(&[("!", inner)], "", ATOM),
-            },
-            (_, Term::Select(test, a, b)) => {
-                self.list(&[("(", test), (" ? ", a), (" : ", b)], ")", 0)
+    /// Writes `index * factor + addend`, without the parts that have no effect.
+    fn scaled(&mut self, index: TermId, factor: u64, addend: u64) {
+        if factor == 1 {
+            self.term(index, BinaryOperator::Add.precedence());
+        } else {
+            self.term(index, BinaryOperator::Mul.precedence());
+            self.out += &format!(" * {factor}");
+        }
+        if addend != 0 {
+            self.out += &format!(" + {addend}");
+        }
+    }
+
+    /// Writes a term, in parentheses if its operator's precedence is below `context`.
+    fn term(&mut self, id: TermId, context: u8) {
+        let node = &self.terms[id];
+        if let Some(label) = &node.label {
+            self.out += label;
+            return;
+        }
+        match node.term {
+            Term::Number(value) => self.out += &value.to_string(),
+            Term::Wrap(inner, _) | Term::Fit(inner, _) => self.term(inner, context),
+            Term::Not(inner) => self.negation(inner, context),
+            Term::Select(test, first, second) => {
+                self.bracketed(&[("(", test), (" ? ", first), (" : ", second)]);
             }
-            (_, Term::Binary(operator, a, b)) => {
-                let sign = match operator {
-                    Operation::Max if terms.are_conditions(a, b) => (s::OR, " || "),
-                    Operation::Min if terms.are_conditions(a, b) => (s::AND, " && "),
-                    Operation::Max => return self.list(&[("max(", a), (", ", b)], ")", 0),
-                    Operation::Min => return self.list(&[("min(", a), (", ", b)], ")", 0),
-                    Operation::Or => (s::PIPE, " | "),
-                    Operation::Xor => (s::CARET, " ^ "),
-                    Operation::And => (s::AMP, " & "),
-                    Operation::Equal => (s::EQ, " == "),
-                    Operation::Less => (s::LT, " < "),
-                    Operation::Shl => (s::SHL, " << "),
-                    Operation::Shr => (s::SHR, " >> "),
-                    Operation::Add => (s::PLUS, " + "),
-                    Operation::Sub => (s::MINUS, " - "),
-                    Operation::Mul => (s::STAR, " * "),
-                    Operation::Div => (s::SLASH, " / "),
-                    Operation::Rem => (s::PERCENT, " % "),
-                };
-                self.infix(a, sign, b, least);
-            }
+            Term::Binary(operation, left, right) => self.binary(operation, left, right, context),
             _ => self.out.push('…'),
         }
     }
 
-    fn infix(&mut self, a: Id, (operator, sign): (Sym, &str), b: Id, least: u8) {
-        let level = precedence(operator);
-        if level < least {
+    fn negation(&mut self, condition: TermId, context: u8) {
+        match self.terms[condition].term {
+            Term::Binary(Operation::Less, left, right) => {
+                self.infix(left, BinaryOperator::GreaterOrEqual, right, context);
+            }
+            Term::Binary(Operation::Equal, left, right) => {
+                self.infix(left, BinaryOperator::NotEqual, right, context);
+            }
+            _ => {
+                self.out.push('!');
+                self.term(condition, TIGHTEST);
+            }
+        }
+    }
+
+    fn binary(&mut self, operation: Operation, left: TermId, right: TermId, context: u8) {
+        let operator = match operation {
+            Operation::Max if self.terms.are_conditions(left, right) => BinaryOperator::Or,
+            Operation::Min if self.terms.are_conditions(left, right) => BinaryOperator::And,
+            Operation::Max => return self.bracketed(&[("max(", left), (", ", right)]),
+            Operation::Min => return self.bracketed(&[("min(", left), (", ", right)]),
+            Operation::Or => BinaryOperator::BitOr,
+            Operation::Xor => BinaryOperator::BitXor,
+            Operation::And => BinaryOperator::BitAnd,
+            Operation::Equal => BinaryOperator::Equal,
+            Operation::Less => BinaryOperator::Less,
+            Operation::Shl => BinaryOperator::Shl,
+            Operation::Shr => BinaryOperator::Shr,
+            Operation::Add => BinaryOperator::Add,
+            Operation::Sub => BinaryOperator::Sub,
+            Operation::Mul => BinaryOperator::Mul,
+            Operation::Div => BinaryOperator::Div,
+            Operation::Rem => BinaryOperator::Rem,
+        };
+        self.infix(left, operator, right, context);
+    }
+
+    fn infix(&mut self, left: TermId, operator: BinaryOperator, right: TermId, context: u8) {
+        let precedence = operator.precedence();
+        let needs_parentheses = precedence < context;
+        if needs_parentheses {
             self.out.push('(');
         }
-        self.term(a, level);
-        self.out += sign;
-        self.term(b, level + 1);
-        if level < least {
+        self.term(left, precedence);
+        self.out.push(' ');
+        self.out += operator.text();
+        self.out.push(' ');
+        self.term(right, precedence + 1);
+        if needs_parentheses {
             self.out.push(')');
         }
     }
 
-    /// Writes each term after its text, and then `end`.
-    fn list(&mut self, items: &[(&str, Id)], end: &str, least: u8) {
+    /// Writes each term after its text, and then a `)`.
+    fn bracketed(&mut self, items: &[(&str, TermId)]) {
         for &(before, id) in items {
             self.out += before;
-            self.term(id, least);
+            self.term(id, LOOSEST);
         }
-        self.out += end;
+        self.out.push(')');
     }
 }

@@ -2,19 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::term::{Id, Query, Term, Terms, ZERO};
+use super::term::{Query, Term, TermId, Terms, ZERO};
 use super::uses::{Reach, Use};
 use crate::bounds::encode::Encoder;
 use crate::bounds::formula::{Claim, MemoryUse, Origin, Step, StepIndex};
-use crate::bounds::span::Span;
-use crate::parse::range;
+use crate::integer::types::range;
 
 /// Builds one formula, in which each term is computed once.
 pub(super) struct FormulaBuilder<'a> {
     terms: &'a Terms,
     encoder: Encoder,
     /// The terms that have a step so far.
-    lowered: Vec<(Id, StepIndex)>,
+    lowered: Vec<(TermId, StepIndex)>,
 }
 
 impl<'a> FormulaBuilder<'a> {
@@ -27,7 +26,7 @@ impl<'a> FormulaBuilder<'a> {
     }
 
     /// Adds a claim about term `id`. Returns false if the term is opaque or there is no room.
-    pub(super) fn claim(&mut self, id: Id, claim: &Claim) -> bool {
+    pub(super) fn claim(&mut self, id: TermId, claim: &Claim) -> bool {
         self.step(id)
             .is_some_and(|step| self.encoder.add_claim(step, claim))
     }
@@ -38,7 +37,7 @@ impl<'a> FormulaBuilder<'a> {
     }
 
     /// The step that computes `id`, which is added if it is new. An opaque term has none.
-    fn step(&mut self, id: Id) -> Option<StepIndex> {
+    fn step(&mut self, id: TermId) -> Option<StepIndex> {
         // An iterator would be several times slower here in an unoptimised build.
         let lowered = &*self.lowered;
         let mut at = 0;
@@ -53,7 +52,7 @@ impl<'a> FormulaBuilder<'a> {
         Some(step)
     }
 
-    fn add_step(&mut self, id: Id) -> Option<StepIndex> {
+    fn add_step(&mut self, id: TermId) -> Option<StepIndex> {
         let node = &self.terms[id];
         let step = match node.term {
             Term::Opaque => return None,
@@ -63,14 +62,18 @@ impl<'a> FormulaBuilder<'a> {
                 return Some(self.encoder.add_macro(node.label.as_deref()?, value));
             }
             Term::Number(value) => Step::Number(value),
-            Term::Argument(param, offset, scalar) => Step::Argument {
+            Term::Argument {
+                param,
+                offset,
+                scalar,
+            } => Step::Argument {
                 param,
                 offset,
                 bytes: scalar.size(),
                 is_signed: scalar.is_signed(),
             },
             Term::Length(param) => Step::Len(param),
-            Term::Side(param, dimension) => Step::ImageSize {
+            Term::ImageSize { param, dimension } => Step::ImageSize {
                 param,
                 dimension: dimension.into(),
             },
@@ -88,17 +91,14 @@ impl<'a> FormulaBuilder<'a> {
             Term::Select(test, first, second) => {
                 Step::Select(self.step(test)?, self.step(first)?, self.step(second)?)
             }
-            Term::Wrap(value, scalar) => {
-                let (low, high) = range(scalar);
-                Step::Wrap(self.step(value)?, Span::new(low, high))
-            }
-            Term::Fit(value, low, high) => Step::Fit(self.step(value)?, Span::new(low, high)),
+            Term::Wrap(value, scalar) => Step::Wrap(self.step(value)?, range(scalar)),
+            Term::Fit(value, range) => Step::Fit(self.step(value)?, range),
         };
         Some(self.encoder.add_step(step))
     }
 
     /// Adds `guards`, and then as many of `uses` as there is room for. Returns their number.
-    fn add_guarded_uses(&mut self, guards: &[Id], uses: &[&Use]) -> usize {
+    fn add_guarded_uses(&mut self, guards: &[TermId], uses: &[&Use]) -> usize {
         for &guard in guards {
             let Some(step) = self.step(guard) else {
                 return 0;
@@ -140,7 +140,7 @@ impl<'a> FormulaBuilder<'a> {
 /// Writes a formula for each set of guards, with the uses under it. Returns the uses that are too
 /// large for any formula.
 pub(super) fn write_uses<'u>(uses: &'u [Use], terms: &Terms, out: &mut String) -> Vec<&'u Use> {
-    let mut by_guards: BTreeMap<&[Id], Vec<&Use>> = BTreeMap::new();
+    let mut by_guards: BTreeMap<&[TermId], Vec<&Use>> = BTreeMap::new();
     for used in uses {
         by_guards.entry(&used.guards).or_default().push(used);
     }

@@ -1,11 +1,11 @@
-//! What a kernel's body and comment say about its launches.
+//! Finds out what a kernel's body and comment say about its launches.
 //!
-//! A body becomes a tree (`body`), which is run on formulas (`walk`, `term`). That gives the uses of its parameters
-//! (`uses`), which are written for the runtime (`lower`) and for people (`describe`).
+//! The body is run on formulas instead of numbers (`walk`, `term`). That gives the uses of the
+//! kernel's parameters (`uses`), which are written for the runtime (`lower`) and for people
+//! (`describe`). `contract` reads the bounds that the author declares, and `split` decides whether
+//! a launch may be divided.
 
 mod arithmetic;
-mod body;
-mod built_ins;
 mod contract;
 mod describe;
 mod lower;
@@ -13,21 +13,22 @@ mod split;
 mod term;
 mod uses;
 mod walk;
+mod work_item;
 
-pub(crate) use built_ins::is_built_in_function;
 use contract::{Contract, Contracts};
 use split::Splitter;
 use term::Terms;
+use uses::Use;
 use walk::Library;
 
-use crate::bind::Evaluated;
 use crate::bounds::encode::SPLIT;
+use crate::macro_values::MacroValue;
+use crate::model::{Bound, Kernel, ParamKind};
 use crate::parse::{Function, Scope};
 use crate::preprocess::Output;
 use crate::source::{Fault, Sources};
-use crate::{Bound, Kernel, ParamKind};
 
-/// The inferred conditions that are shown for one pointer.
+/// The most inferred conditions that are shown for one pointer.
 const MOST_SHOWN: usize = 4;
 
 pub(crate) struct Analysis<'a> {
@@ -42,17 +43,17 @@ impl<'a> Analysis<'a> {
         sources: &'a Sources,
         output: &'a Output,
         functions: &'a [Function],
-        constants: &'a [Evaluated],
+        macro_values: &'a [MacroValue],
     ) -> Self {
         Self {
             functions,
             splitter: Splitter::new(output, functions, &sources.symbols),
             library: Library::new(&output.tokens, functions, &sources.symbols),
-            contracts: Contracts::new(sources, output, constants),
+            contracts: Contracts::new(sources, output, macro_values),
         }
     }
 
-    /// Fills in the facts and bounds of `kernel`, which is function `index`, and gives its contracts' faults.
+    /// Fills in the bounds of `kernel`, which is function `index`. Returns its contracts' faults.
     pub(crate) fn kernel(
         &mut self,
         index: usize,
@@ -63,12 +64,11 @@ impl<'a> Analysis<'a> {
             kernel.facts.extend([SPLIT, "\n"]);
         }
         let mut faults = vec![];
-        let contracts = self.contracts.of(&self.functions[index], kernel, scope);
-        for contract in contracts {
-            contract.map_or_else(
-                |fault| faults.push(fault),
-                |contract| declare(kernel, &contract),
-            );
+        for contract in self.contracts.of(&self.functions[index], kernel, scope) {
+            match contract {
+                Ok(contract) => declare(kernel, &contract),
+                Err(fault) => faults.push(fault),
+            }
         }
         self.infer(index, kernel, scope);
         faults
@@ -76,35 +76,23 @@ impl<'a> Analysis<'a> {
 
     fn infer(&mut self, index: usize, kernel: &mut Kernel, scope: &mut Scope) {
         let mut terms = Terms::new(self.functions[index].body.len());
-        let mut uses = self
-            .library
-            .uses(index, kernel.params.len(), scope, &mut terms);
+        let param_count = kernel.params.len();
+        let mut uses = walk::find_uses(&mut self.library, index, param_count, scope, &mut terms);
         let certain = uses.take_certain(&terms);
-        for unchecked in lower::write_uses(&certain, &terms, &mut kernel.facts) {
-            uses.lose(unchecked.param);
+        for too_large in lower::write_uses(&certain, &terms, &mut kernel.facts) {
+            uses.lose(too_large.param);
         }
-        let mut rest = &certain[..];
         for (at, param) in kernel.params.iter_mut().enumerate() {
-            let own;
-            (own, rest) = rest.split_at(rest.partition_point(|used| used.param == at));
-            let ParamKind::Pointer(pointer) = &mut param.kind else {
-                continue;
-            };
-            if !uses.is_lost(at) {
+            if let ParamKind::Pointer(pointer) = &mut param.kind
+                && !uses.is_lost(at)
+            {
                 pointer.bound = Bound::Proved;
             }
-            for need in own
-                .iter()
-                .take(MOST_SHOWN)
-                .filter_map(|used| describe::need(&param.name, used, &terms))
-            {
-                add_line(&mut pointer.bound_text, &need);
-            }
-            if own.len() > MOST_SHOWN {
-                add_line(
-                    &mut pointer.bound_text,
-                    &format!("… and {} more", own.len() - MOST_SHOWN),
-                );
+        }
+        for own in certain.chunk_by(|first, second| first.param == second.param) {
+            let param = &mut kernel.params[own[0].param];
+            if let ParamKind::Pointer(pointer) = &mut param.kind {
+                show_uses(&mut pointer.bound_text, &param.name, own, &terms);
             }
         }
     }
@@ -125,8 +113,25 @@ fn declare(kernel: &mut Kernel, contract: &Contract) {
     }
 }
 
-fn add_line(text: &mut String, line: &str) {
-    if text.rsplit('\n').next() != Some(line) {
-        text.extend([if text.is_empty() { "" } else { "\n" }, line]);
+/// Adds to `text` what `uses` need of the pointer `name`.
+fn show_uses(text: &mut String, name: &str, uses: &[Use], terms: &Terms) {
+    for used in uses.iter().take(MOST_SHOWN) {
+        if let Some(need) = describe::need(name, used, terms) {
+            add_line(text, &need);
+        }
     }
+    if uses.len() > MOST_SHOWN {
+        add_line(text, &format!("… and {} more", uses.len() - MOST_SHOWN));
+    }
+}
+
+/// Adds a line to `text`, unless it would repeat the last one.
+fn add_line(text: &mut String, line: &str) {
+    if text.rsplit('\n').next() == Some(line) {
+        return;
+    }
+    if !text.is_empty() {
+        text.push('\n');
+    }
+    text.push_str(line);
 }

@@ -1,45 +1,56 @@
-//! Integer formulas over a launch's ids, sizes and arguments. Equal formulas share one [`Id`].
+//! Terms: integer formulas over a launch's ids, sizes and arguments. Equal terms share one id.
 //!
-//! Their arithmetic is that of mathematics: C's limits are terms of their own. A condition is 0 or 1.
+//! Their arithmetic is that of mathematics. C's wrapping and overflow are terms of their own.
+//! A condition is a term that is 0 or 1.
 
-use crate::Scalar;
 use crate::integer::operation::Operation;
-use crate::parse::{range, wrap};
+use crate::integer::span::Span;
+use crate::model::Scalar;
 
 /// An index into [`Terms`].
-pub(super) type Id = usize;
-pub(super) const FALSE: Id = 0;
-pub(super) const TRUE: Id = 1;
-pub(super) const ZERO: Id = FALSE;
+pub(super) type TermId = usize;
+pub(super) const ZERO: TermId = 0;
+pub(super) const ONE: TermId = 1;
+pub(super) const FALSE: TermId = ZERO;
+pub(super) const TRUE: TermId = ONE;
 
-/// The terms that one may hold, each counted as often as it is used. A larger one is [`Term::Opaque`].
-const MOST_WEIGHT: u32 = 250;
-const UNBOUNDED: (i128, i128) = (i128::MIN, i128::MAX);
+/// The most parts that a term may have, counting each as often as it is used. A larger term is
+/// replaced by a [`Term::Opaque`].
+const MOST_PARTS: u32 = 250;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Term {
     Number(i128),
-    /// The integer at a byte of a parameter that is passed by value.
-    Argument(usize, u64, Scalar),
+    /// The integer at `offset` in a parameter that is passed by value.
+    Argument {
+        param: usize,
+        offset: u64,
+        scalar: Scalar,
+    },
+    /// The number of elements that a pointer parameter is given.
     Length(usize),
-    /// An image's size in one dimension.
-    Side(usize, u8),
+    ImageSize {
+        param: usize,
+        dimension: u8,
+    },
+    /// What a work-item function gives in one dimension.
     Launch(Query, u8),
-    /// The passes that a loop has made so far.
+    /// The number of passes that a loop has made so far.
     Iteration,
     /// A macro's value, which a define given at run time may replace.
     Macro(i128),
-    /// Something that only running the kernel would tell.
+    /// A value that can be known only by running the kernel.
     Opaque,
-    Binary(Operation, Id, Id),
-    Not(Id),
-    Select(Id, Id, Id),
-    /// A conversion to a type, modulo its range.
-    Wrap(Id, Scalar),
-    /// A value that must lie in a range, or else nothing is known of what the kernel does.
-    Fit(Id, i128, i128),
-    /// A condition that always holds, and brings a [`Term::Fit`] into a check.
-    Defined(Id),
+    Binary(Operation, TermId, TermId),
+    Not(TermId),
+    /// A condition, the value where it holds, and the value elsewhere.
+    Select(TermId, TermId, TermId),
+    /// C's conversion to a type.
+    Wrap(TermId, Scalar),
+    /// A value that must lie in a range. If it doesn't, what the kernel does is unknown.
+    Fit(TermId, Span),
+    /// A condition that always holds. As a guard, it makes a [`Term::Fit`] part of the check.
+    Defined(TermId),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,220 +62,138 @@ pub(super) enum Query {
     WorkDim,
 }
 
+/// A term, and what is known about it.
 pub(super) struct Node {
     pub(super) term: Term,
-    /// The least and greatest values that it has in any launch.
-    pub(super) range: (i128, i128),
-    /// Whether it holds a [`Term::Opaque`].
+    /// The values that it can have in any launch.
+    pub(super) range: Span,
+    /// Whether it is or holds a [`Term::Opaque`].
     pub(super) is_opaque: bool,
-    /// What people call it, if not by its parts.
+    /// The name that people know it by, if it has one.
     pub(super) label: Option<String>,
-    weight: u32,
-    /// The one before it in its bucket.
-    previous: Option<Id>,
+    parts: u32,
+    /// The previous node in its bucket.
+    previous: Option<TermId>,
 }
 
 pub(super) struct Terms {
     nodes: Vec<Node>,
-    /// By hash, the latest node. A library's map would take a tenth of an unoptimised macro's time.
-    buckets: Vec<Option<Id>>,
+    /// For each hash, the latest node. A `HashMap` would take a tenth of the time of an
+    /// unoptimised macro.
+    buckets: Vec<Option<TermId>>,
 }
 
-impl std::ops::Index<Id> for Terms {
+impl std::ops::Index<TermId> for Terms {
     type Output = Node;
 
-    fn index(&self, id: Id) -> &Node {
+    fn index(&self, id: TermId) -> &Node {
         &self.nodes[id]
     }
 }
 
-impl Term {
-    pub(super) fn operands(self) -> ([Id; 3], usize) {
-        match self {
-            Self::Select(a, b, c) => ([a, b, c], 3),
-            Self::Binary(_, a, b) => ([a, b, 0], 2),
-            Self::Not(a) | Self::Wrap(a, _) | Self::Fit(a, ..) | Self::Defined(a) => ([a, 0, 0], 1),
-            _ => ([0; 3], 0),
-        }
-    }
-}
-
 impl Terms {
-    /// Room for the terms of about so many tokens.
-    pub(super) fn new(tokens: usize) -> Self {
+    /// Makes room for the terms of a text with about `token_count` tokens.
+    pub(super) fn new(token_count: usize) -> Self {
         let mut terms = Self {
             nodes: Vec::with_capacity(64),
-            buckets: vec![None; (tokens / 4 + 32) | 1],
+            buckets: vec![None; (token_count / 4 + 32) | 1],
         };
-        terms.number(0);
-        terms.number(1);
+        // These get the ids `ZERO` and `ONE`.
+        terms.intern(Term::Number(0), Span::point(0));
+        terms.intern(Term::Number(1), Span::point(1));
         terms
     }
 
-    /// A term that equals no other.
-    pub(super) fn fresh(&mut self, term: Term, range: (i128, i128)) -> Id {
-        let is_opaque = matches!(term, Term::Opaque);
+    /// Adds a term without operands that equals no other term.
+    pub(super) fn fresh(&mut self, term: Term, range: Span) -> TermId {
         self.nodes.push(Node {
             term,
             range,
-            is_opaque,
+            is_opaque: matches!(term, Term::Opaque),
             label: None,
-            weight: 1,
+            parts: 1,
             previous: None,
         });
         self.nodes.len() - 1
     }
 
-    /// A condition that may hold or not.
-    pub(super) fn opaque(&mut self) -> Id {
-        self.fresh(Term::Opaque, (0, 1))
+    /// A new condition that may hold or not.
+    pub(super) fn opaque(&mut self) -> TermId {
+        self.fresh(Term::Opaque, Span::CONDITION)
     }
 
-    pub(super) fn intern(&mut self, term: Term, range: (i128, i128)) -> Id {
-        let (nodes, (operands, count)) = (&*self.nodes, term.operands());
-        let hash = match term {
-            Term::Number(value) => value as usize,
-            Term::Argument(param, offset, _) => param + offset as usize,
-            _ => operands[0] * 31 + operands[1] * 7 + operands[2],
+    /// The id of `term`, which is added if it is new.
+    pub(super) fn intern(&mut self, term: Term, range: Span) -> TermId {
+        let operands: &[TermId] = match term {
+            Term::Select(test, first, second) => &[test, first, second],
+            Term::Binary(_, left, right) => &[left, right],
+            Term::Not(operand)
+            | Term::Wrap(operand, _)
+            | Term::Fit(operand, _)
+            | Term::Defined(operand) => &[operand],
+            _ => &[],
         };
-        let bucket = hash % self.buckets.len();
+        let nodes = &*self.nodes;
+        let bucket = hash(&term, operands) % self.buckets.len();
         let previous = self.buckets[bucket];
-        let mut next = previous;
-        while let Some(id) = next {
+        let mut candidate = previous;
+        while let Some(id) = candidate {
             if nodes[id].term == term {
                 return id;
             }
-            next = nodes[id].previous;
+            candidate = nodes[id].previous;
         }
-        let (mut weight, mut is_opaque) = (1, false);
-        for &operand in &operands[..count] {
-            weight += nodes[operand].weight;
+        let mut parts = 1;
+        let mut is_opaque = false;
+        for &operand in operands {
+            parts += nodes[operand].parts;
             is_opaque |= nodes[operand].is_opaque;
         }
-        if weight > MOST_WEIGHT {
+        if parts > MOST_PARTS {
             return self.fresh(Term::Opaque, range);
         }
-        self.buckets[bucket] = Some(nodes.len());
+        let id = nodes.len();
+        self.buckets[bucket] = Some(id);
         self.nodes.push(Node {
             term,
             range,
             is_opaque,
             label: None,
-            weight,
+            parts,
             previous,
         });
-        self.nodes.len() - 1
-    }
-
-    pub(super) fn labelled(&mut self, id: Id, label: impl FnOnce() -> String) -> Id {
-        self.nodes[id].label.get_or_insert_with(label);
         id
     }
 
-    pub(super) fn number(&mut self, value: i128) -> Id {
-        self.intern(Term::Number(value), (value, value))
+    /// Gives a term a label, unless it has one.
+    pub(super) fn label(&mut self, id: TermId, label: impl FnOnce() -> String) {
+        self.nodes[id].label.get_or_insert_with(label);
     }
 
-    pub(super) fn as_number(&self, id: Id) -> Option<i128> {
-        if let Term::Number(value) = self.nodes[id].term {
-            Some(value)
-        } else {
-            None
-        }
-    }
-
-    pub(super) fn lies_in(&self, id: Id, (least, greatest): (i128, i128)) -> bool {
-        let range = self.nodes[id].range;
-        least <= range.0 && range.1 <= greatest
-    }
-
-    /// Whether the lesser of two terms is their `&&`, and the greater their `||`.
-    pub(super) fn are_conditions(&self, a: Id, b: Id) -> bool {
-        self.lies_in(a, (0, 1)) && self.lies_in(b, (0, 1))
-    }
-
-    pub(super) fn binary(&mut self, operator: Operation, a: Id, b: Id) -> Id {
-        use Operation::*;
-        if let (Some(a), Some(b)) = (self.as_number(a), self.as_number(b))
-            && let Some(value) = operator.apply(a, b)
-        {
-            return self.number(value);
-        }
-        let (x, y) = (self.nodes[a].range, self.nodes[b].range);
-        let range = match (operator, a, b) {
-            (Add, ZERO, other) | (Add | Sub | Shl | Shr, other, ZERO) => return other,
-            (Mul, TRUE, other) | (Mul | Div, other, TRUE) => return other,
-            (Mul, ZERO, _) | (Mul, _, ZERO) => return ZERO,
-            (Min | Max, ..) if x.1 <= y.0 || y.1 <= x.0 => {
-                return if (x.1 <= y.0) == (operator == Min) {
-                    a
-                } else {
-                    b
-                };
-            }
-            (Less, ..) if x.1 < y.0 || y.1 <= x.0 => return if x.1 < y.0 { TRUE } else { FALSE },
-            (And | Or, ..) if self.are_conditions(a, b) => {
-                return self.binary(if operator == And { Min } else { Max }, a, b);
-            }
-            (Less | Equal, ..) => (0, 1),
-            (Min, ..) => (x.0.min(y.0), x.1.min(y.1)),
-            (Max, ..) => (x.0.max(y.0), x.1.max(y.1)),
-            (Div | Rem, ..) if x.0 >= 0 && y.0 > 0 => (0, x.1),
-            _ => UNBOUNDED,
-        };
-        self.intern(Term::Binary(operator, a, b), range)
-    }
-
-    /// Whether `id` is not 0, as a condition.
-    pub(super) fn truth(&mut self, id: Id) -> Id {
-        if self.lies_in(id, (0, 1)) {
-            return id;
-        }
-        let is_zero = self.binary(Operation::Equal, id, ZERO);
-        self.not(is_zero)
-    }
-
-    pub(super) fn not(&mut self, condition: Id) -> Id {
-        match self.nodes[condition].term {
-            Term::Number(value) => Id::from(value == 0),
-            Term::Not(inner) => inner,
-            _ => self.intern(Term::Not(condition), (0, 1)),
-        }
-    }
-
-    pub(super) fn all(&mut self, conditions: &[Id]) -> Id {
-        conditions
-            .iter()
-            .fold(TRUE, |all, &next| self.binary(Operation::Min, all, next))
-    }
-
-    pub(super) fn select(&mut self, condition: Id, a: Id, b: Id) -> Id {
-        let (x, y) = (self.nodes[a].range, self.nodes[b].range);
-        match condition {
-            FALSE => b,
-            _ if condition == TRUE || a == b => a,
-            _ => self.intern(Term::Select(condition, a, b), (x.0.min(y.0), x.1.max(y.1))),
-        }
-    }
-
-    /// C's conversion to an integer type.
-    pub(super) fn convert(&mut self, id: Id, scalar: Scalar) -> Id {
+    pub(super) fn as_number(&self, id: TermId) -> Option<i128> {
         match self.nodes[id].term {
-            _ if scalar == Scalar::Bool => self.truth(id),
-            _ if self.lies_in(id, range(scalar)) => id,
-            Term::Number(value) => self.number(wrap(value, scalar)),
-            Term::Wrap(inner, wider) if wider.size() >= scalar.size() => {
-                self.convert(inner, scalar)
-            }
-            _ => self.intern(Term::Wrap(id, scalar), range(scalar)),
+            Term::Number(value) => Some(value),
+            _ => None,
         }
     }
 
-    pub(super) fn fit(&mut self, id: Id, range: (i128, i128)) -> Id {
-        if self.lies_in(id, range) {
-            id
-        } else {
-            self.intern(Term::Fit(id, range.0, range.1), range)
-        }
+    pub(super) fn lies_in(&self, id: TermId, range: Span) -> bool {
+        self.nodes[id].range.lies_in(range)
+    }
+
+    /// Whether both are conditions. Their minimum is then their `&&`, and their maximum their `||`.
+    pub(super) fn are_conditions(&self, left: TermId, right: TermId) -> bool {
+        self.lies_in(left, Span::CONDITION) && self.lies_in(right, Span::CONDITION)
+    }
+}
+
+fn hash(term: &Term, operands: &[TermId]) -> usize {
+    match (term, operands) {
+        (Term::Number(value), _) => *value as usize,
+        (Term::Argument { param, offset, .. }, _) => param + *offset as usize,
+        (_, [first, second, third]) => first * 31 + second * 7 + third,
+        (_, [first, second]) => first * 31 + second * 7,
+        (_, [first]) => first * 31,
+        _ => 0,
     }
 }

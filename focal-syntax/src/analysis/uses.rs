@@ -1,13 +1,14 @@
-//! The uses of a kernel's parameters, less those that others imply.
+//! The uses of a kernel's parameters, without those that other uses imply.
 
 use std::collections::BTreeMap;
 
-use super::term::{Id, Term, Terms};
+use super::term::{Term, TermId, Terms};
 
-/// The conditions that one use may have.
+/// The most guards that one use may have.
 pub(super) const MOST_GUARDS: usize = 32;
-/// The sets of conditions under which one place may be reached, and the places of one parameter.
+/// The most sets of guards under which one place may be reached.
 const MOST_WAYS: usize = 8;
+/// The most places of one parameter.
 const MOST_PLACES: usize = 256;
 
 /// What a use needs of its parameter.
@@ -15,7 +16,7 @@ const MOST_PLACES: usize = 256;
 pub(super) enum Reach {
     /// The `bytes` bytes from `index * unit` on, in a buffer whose elements have `element` bytes.
     Memory {
-        index: Id,
+        index: TermId,
         unit: u64,
         bytes: u64,
         element: u64,
@@ -24,17 +25,17 @@ pub(super) enum Reach {
     Pixels(&'static str),
 }
 
-/// A use that each work-item makes for which the guards hold.
+/// A use that a work-item makes if all its guards hold.
 pub(super) struct Use {
     pub(super) param: usize,
     pub(super) reach: Reach,
-    pub(super) guards: Vec<Id>,
+    pub(super) guards: Vec<TermId>,
 }
 
 pub(super) struct Uses {
-    /// By parameter and place, the sets of guards under which it is reached.
-    places: Vec<BTreeMap<Reach, Vec<Vec<Id>>>>,
-    /// By parameter, whether it has a use that is not accounted for.
+    /// For each parameter and place, the sets of guards under which it is reached.
+    places: Vec<BTreeMap<Reach, Vec<Vec<TermId>>>>,
+    /// For each parameter, whether it has a use that we couldn't follow.
     is_lost: Vec<bool>,
 }
 
@@ -54,15 +55,15 @@ impl Uses {
         self.is_lost[param]
     }
 
-    pub(super) fn add(&mut self, param: usize, reach: Reach, guards: &[Id], terms: &Terms) {
+    pub(super) fn add(&mut self, param: usize, reach: Reach, guards: &[TermId], terms: &Terms) {
         let places = &mut self.places[param];
-        if matches!(reach, Reach::Memory { index, .. } if terms[index].is_opaque)
-            || guards.len() > MOST_GUARDS
-            || places.len() >= MOST_PLACES && !places.contains_key(&reach)
-        {
+        let is_opaque = matches!(reach, Reach::Memory { index, .. } if terms[index].is_opaque);
+        let is_full = places.len() >= MOST_PLACES && !places.contains_key(&reach);
+        if is_opaque || is_full || guards.len() > MOST_GUARDS {
             return self.lose(param);
         }
-        let (ways, mut guards) = (places.entry(reach).or_default(), guards.to_vec());
+        let ways = places.entry(reach).or_default();
+        let mut guards = guards.to_vec();
         // What both arms of an `if` do doesn't depend on its test.
         while let Some(at) = ways
             .iter()
@@ -81,7 +82,8 @@ impl Uses {
         }
     }
 
-    /// Takes the uses that a launch's numbers decide. Any other leaves its parameter not accounted for.
+    /// Takes the uses that a launch's numbers decide, in the order of their parameters. A use with
+    /// an opaque guard makes its parameter lost.
     pub(super) fn take_certain(&mut self, terms: &Terms) -> Vec<Use> {
         let mut certain = vec![];
         for (param, places) in std::mem::take(&mut self.places).into_iter().enumerate() {
@@ -103,18 +105,22 @@ impl Uses {
     }
 }
 
-fn implies(guards: &[Id], others: &[Id]) -> bool {
+/// Whether `others` hold wherever `guards` do.
+fn implies(guards: &[TermId], others: &[TermId]) -> bool {
     others.iter().all(|other| guards.contains(other))
 }
 
-/// The guard without which `guards` still imply either themselves or `other`.
-fn needless_guard(guards: &[Id], other: &[Id], terms: &Terms) -> Option<usize> {
+/// The index of a guard that can be dropped from `guards`, because where it fails, the same place
+/// is reached under `other`.
+fn needless_guard(guards: &[TermId], other: &[TermId], terms: &Terms) -> Option<usize> {
     let mut missing = other.iter().filter(|guard| !guards.contains(guard));
-    let (Some(&opposite), None) = (missing.next(), missing.next()) else {
+    let opposite = *missing.next()?;
+    if missing.next().is_some() {
         return None;
-    };
-    let negates = |a: Id, b: Id| terms[a].term == Term::Not(b);
+    }
     guards.iter().position(|&guard| {
-        (negates(guard, opposite) || negates(opposite, guard)) && !other.contains(&guard)
+        let is_negation =
+            terms[guard].term == Term::Not(opposite) || terms[opposite].term == Term::Not(guard);
+        is_negation && !other.contains(&guard)
     })
 }

@@ -3,16 +3,18 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use super::spelling::write_layout;
+use crate::comments;
+use crate::model::{Enum, Field, Record, Type, TypeKind, Variant};
 use crate::parse::{Heading, Parsed, Scope, Shape, Ty};
-use crate::source::Sources;
-use crate::symbols::Sym;
+use crate::source::{Fault, Sources};
+use crate::symbols::{self as sym, Sym};
 use crate::token::Pos;
-use crate::{Enum, Field, Record, Type, TypeKind, Variant, comments};
 
-/// The records and enums of a file, by the parser's indices. Those that couldn't be read are missing.
+/// The records and enums of a file, by the parser's indices. One that couldn't be read is `None`.
 pub(super) struct Types<'a> {
-    scope: &'a Scope,
-    sources: &'a Sources,
+    pub(super) scope: &'a Scope,
+    pub(super) sources: &'a Sources,
     pub(super) records: Vec<Option<Arc<Record>>>,
     pub(super) enums: Vec<Option<Arc<Enum>>>,
 }
@@ -53,29 +55,31 @@ impl<'a> Types<'a> {
 
     fn enumeration(&self, index: usize) -> Option<Arc<Enum>> {
         let heading = &self.scope.enums[index].heading;
-        let (scalar, enumerators) = self.scope.enums[index].body.as_ref()?.as_ref().ok()?;
-        let variants = enumerators.iter().map(|enumerator| Variant {
-            name: self.text(enumerator.name),
-            doc: self.member_doc(heading, enumerator.start, enumerator.end),
-            value: enumerator.value,
-        });
-        let variants: Vec<Variant> = variants.collect();
-        let outline: String = variants
-            .iter()
-            .map(|variant| format!("{}={},", variant.name, variant.value))
-            .collect();
+        let body = self.scope.enums[index].body()?;
+        let mut variants = vec![];
+        let mut outline = String::new();
+        for enumerator in &body.enumerators {
+            let name = self.text(enumerator.name);
+            _ = write!(outline, "{name}={},", enumerator.value);
+            variants.push(Variant {
+                name,
+                doc: self.member_doc(heading, enumerator.start, enumerator.end),
+                value: enumerator.value,
+            });
+        }
         Some(Arc::new(Enum {
             tag: self.text(heading.tag),
             typedefs: self.typedefs(heading),
             doc: comments::above(self.sources, heading.start),
             place: self.sources.place(heading.pos),
-            scalar: *scalar,
+            scalar: body.scalar,
             variants,
             fingerprint: fnv(&outline),
         }))
     }
 
-    /// The members that a macro writes have its place, and must not take its comment.
+    /// A member's comment. If one macro call wrote the whole type, its members have the place of
+    /// that call, and must not take its comment.
     fn member_doc(&self, heading: &Heading, start: Pos, end: Pos) -> String {
         if start <= heading.pos {
             String::new()
@@ -86,17 +90,13 @@ impl<'a> Types<'a> {
 
     fn record(&self, index: usize, in_signature: bool) -> Option<Arc<Record>> {
         let definition = &self.scope.records[index];
-        let (heading, body) = (
-            &definition.heading,
-            definition.body.as_ref()?.as_ref().ok()?,
-        );
+        let heading = &definition.heading;
+        let body = definition.body()?;
         let mut fields = vec![];
         let mut outline = format!("{} {} {}", definition.is_union, body.size, body.align);
         for member in &body.members {
-            let (name, ty) = (
-                self.text(member.name),
-                self.lower(member.ty, member.start).ok()?,
-            );
+            let name = self.text(member.name);
+            let ty = self.lower(member.ty, member.start).ok()?;
             _ = write!(outline, ";{name}@{}:", member.offset);
             write_layout(&ty, &mut outline, &mut |record, out| {
                 _ = write!(out, "{:x}", record.fingerprint)
@@ -135,89 +135,37 @@ impl<'a> Types<'a> {
         };
         match ty.shape {
             Shape::Void => return without_size(TypeKind::Void),
-            Shape::Record(index) if self.scope.records[index as usize].body.is_none() => {
+            Shape::Record(index) if !self.scope.records[index as usize].is_defined() => {
                 return without_size(TypeKind::Void);
             }
             Shape::Host(name) => return without_size(TypeKind::Host(self.text(name))),
             _ => {}
         }
-        let (size, align) = self.scope.layout(ty, pos)?;
-        let kind = match (ty.shape, self.scope.target(ty)) {
-            (Shape::Scalar(scalar), _) => Some(TypeKind::Scalar(scalar)),
-            (Shape::Vector(scalar, lanes), _) => Some(TypeKind::Vector(scalar, lanes)),
-            (Shape::Atomic(scalar), _) => Some(TypeKind::Atomic(scalar)),
-            (Shape::Array(_, length), Some(element)) => Some(TypeKind::Array(
-                Box::new(self.lower(element, pos)?),
-                length.unwrap_or(0),
-            )),
-            (Shape::Record(index), _) => self.records[index as usize].clone().map(TypeKind::Record),
-            (Shape::Enum(index), _) => self.enums[index as usize].clone().map(TypeKind::Enum),
-            _ => Some(TypeKind::Pointer),
+        let layout = self.scope.layout(ty, pos)?;
+        let undefined = || Fault::new(pos, "this type is not defined yet");
+        let kind = match ty.shape {
+            Shape::Scalar(scalar) => TypeKind::Scalar(scalar),
+            Shape::Vector(scalar, lanes) => TypeKind::Vector(scalar, lanes),
+            Shape::Atomic(scalar) => TypeKind::Atomic(scalar),
+            Shape::Array(_, length) if let Some(element) = self.scope.target(ty) => {
+                TypeKind::Array(Box::new(self.lower(element, pos)?), length.unwrap_or(0))
+            }
+            Shape::Record(index) => {
+                TypeKind::Record(self.records[index as usize].clone().ok_or_else(undefined)?)
+            }
+            Shape::Enum(index) => {
+                TypeKind::Enum(self.enums[index as usize].clone().ok_or_else(undefined)?)
+            }
+            // No other shape has a layout.
+            _ => TypeKind::Pointer,
         };
-        let kind =
-            kind.ok_or_else(|| crate::source::Fault::new(pos, "this type is not defined yet"))?;
         Ok(Type {
             kind,
-            size,
-            align,
-            generic: (ty.generic != 0).then(|| self.text(ty.generic)),
+            size: layout.size,
+            align: layout.align,
+            generic: (ty.generic != sym::NONE).then(|| self.text(ty.generic)),
         })
     }
-}
-
-/// Writes a type's layout, leaving each record in it to `record`.
-pub(super) fn write_layout(
-    ty: &Type,
-    out: &mut String,
-    record: &mut dyn FnMut(&Arc<Record>, &mut String),
-) {
-    match &ty.kind {
-        TypeKind::Record(inner) => record(inner, out),
-        TypeKind::Array(element, length) => {
-            _ = write!(out, "[{length}]");
-            write_layout(element, out, record);
-        }
-        TypeKind::Enum(inner) => {
-            _ = write!(
-                out,
-                "enum {} {:x}",
-                inner.scalar.name(),
-                inner.fingerprint >> 64
-            )
-        }
-        _ => out.push_str(&resolved(ty)),
-    }
-}
-
-/// A type as a resolved signature spells it.
-pub(super) fn resolved(mut ty: &Type) -> String {
-    let mut lengths = String::new();
-    while let TypeKind::Array(element, length) = &ty.kind {
-        _ = write!(lengths, "[{length}]");
-        ty = element;
-    }
-    let name = match &ty.kind {
-        TypeKind::Void | TypeKind::Array(..) => "void".into(),
-        TypeKind::Scalar(scalar) => scalar.name().into(),
-        TypeKind::Vector(scalar, lanes) => format!("{}{lanes}", scalar.name()),
-        TypeKind::Atomic(scalar) => format!("atomic_{}", scalar.name()),
-        TypeKind::Pointer => "pointer".into(),
-        TypeKind::Record(record) => {
-            let align = if lengths.is_empty() {
-                ty.align
-            } else {
-                record.align
-            };
-            format!(
-                "{}{{{},{align}}}",
-                if record.is_union { "union" } else { "struct" },
-                ty.size
-            )
-        }
-        TypeKind::Enum(_) => "enum".into(),
-        TypeKind::Host(name) => name.clone(),
-    };
-    name + &lengths
 }
 
 /// The 128-bit FNV-1a hash, which unlike the standard library's is the same in every build.

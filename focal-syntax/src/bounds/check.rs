@@ -10,7 +10,7 @@ use super::formula::{Claim, Formula, MOST_STEPS, MemoryUse, Step, StepIndex};
 use super::launch::LaunchView;
 use super::refusal::{self, Refusal};
 use super::search::{Budget, Outcome, search};
-use super::span::Span;
+use crate::integer::span::Span;
 
 struct Check<'a, L> {
     formula: &'a Formula,

@@ -10,8 +10,8 @@ use super::encode::{operation_word, origin_word};
 use super::formula::{
     Claim, DIMENSIONS, Formula, MOST_COUNTERS, MOST_STEPS, MemoryUse, Origin, Step, StepIndex,
 };
-use super::span::Span;
 use crate::integer::operation::Operation;
+use crate::integer::span::Span;
 
 /// Why a text is not the encoding of a kernel's bounds.
 #[derive(Clone, Debug, PartialEq, Eq)]

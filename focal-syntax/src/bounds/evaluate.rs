@@ -3,11 +3,8 @@
 
 use super::formula::{DIMENSIONS, Step, StepIndex};
 use super::launch::LaunchView;
-use super::span::Span;
 use crate::integer::operation::Operation;
-
-/// What a loop counter can be before its loop's test is known.
-const ANY_PASS: Span = Span::new(0, u64::MAX as i128);
+use crate::integer::span::Span;
 
 pub(super) struct Evaluator<'a, L> {
     launch: &'a L,
@@ -23,7 +20,8 @@ pub(super) struct Evaluator<'a, L> {
 /// The values of variable `index` in the whole of a launch.
 pub(super) fn variable_span(launch: &impl LaunchView, index: usize) -> Span {
     if index >= DIMENSIONS {
-        return ANY_PASS;
+        // Only the loop's test limits a counter.
+        return Span::COUNTS;
     }
     let first = launch.grid().offset[index] as i128;
     Span::new(first, first + launch.grid().global[index] as i128 - 1)

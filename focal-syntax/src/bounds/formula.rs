@@ -5,8 +5,8 @@
 
 use std::sync::atomic::AtomicU64;
 
-use super::span::Span;
 use crate::integer::operation::Operation;
+use crate::integer::span::Span;
 
 /// The most steps of one formula. A check keeps a value for each on the stack.
 pub(crate) const MOST_STEPS: usize = 128;

@@ -13,7 +13,6 @@ pub(crate) mod formula;
 mod launch;
 mod refusal;
 mod search;
-pub(crate) mod span;
 
 pub use decode::DecodeError;
 pub use launch::{Grid, LaunchView};

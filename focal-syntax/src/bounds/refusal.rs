@@ -5,7 +5,7 @@ use std::fmt;
 use super::formula::{Claim, DIMENSIONS, Formula, MemoryUse};
 use super::launch::LaunchView;
 use super::search::Witness;
-use super::span::Span;
+use crate::integer::span::Span;
 
 /// Why a launch must not run. It prints as its message.
 #[derive(Clone, Debug, PartialEq, Eq)]

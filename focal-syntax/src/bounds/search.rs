@@ -9,7 +9,7 @@ use std::cell::Cell;
 use super::evaluate::{Evaluator, variable_span};
 use super::formula::{DIMENSIONS, MOST_STEPS, Step, StepIndex, VARIABLES};
 use super::launch::LaunchView;
-use super::span::Span;
+use crate::integer::span::Span;
 
 /// The regions that the searches of one launch may look at. When they are used up, a plain check
 /// lets the launch pass and a strict one refuses it, so a strict one tries for longer.

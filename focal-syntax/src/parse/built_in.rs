@@ -1,32 +1,69 @@
-//! The types that the language names before a file begins.
+//! The types that the language has before a file begins.
 
 use super::scope::{Meaning, Scope};
 use super::ty::{Shape, Ty};
+use crate::model::{ImageShape, Scalar};
+use crate::options::{Options, Std};
 use crate::symbols::Symbols;
-use crate::{ImageShape, Options, Scalar, Std};
 
-const NUMBERS: [Scalar; 11] = {
-    use Scalar::*;
-    [
-        Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double,
-    ]
-};
+/// The scalars that vectors are made of.
+const NUMBERS: [Scalar; 11] = [
+    Scalar::Char,
+    Scalar::UChar,
+    Scalar::Short,
+    Scalar::UShort,
+    Scalar::Int,
+    Scalar::UInt,
+    Scalar::Long,
+    Scalar::ULong,
+    Scalar::Half,
+    Scalar::Float,
+    Scalar::Double,
+];
 
-const IMAGES: [ImageShape; 8] = {
-    use ImageShape::*;
-    [
-        Image1D,
-        Image1DArray,
-        Image1DBuffer,
-        Image2D,
-        Image2DArray,
-        Image2DDepth,
-        Image2DArrayDepth,
-        Image3D,
-    ]
-};
+const IMAGES: [ImageShape; 8] = [
+    ImageShape::Image1D,
+    ImageShape::Image1DArray,
+    ImageShape::Image1DBuffer,
+    ImageShape::Image2D,
+    ImageShape::Image2DArray,
+    ImageShape::Image2DDepth,
+    ImageShape::Image2DArrayDepth,
+    ImageShape::Image3D,
+];
 
-/// The scalar and the lanes of a name such as `uint` or `float4`.
+/// Types that are laid out as a scalar, but that C tells apart from it.
+const DISTINCT: [(&str, Shape); 4] = [
+    ("size_t", Shape::Scalar(Scalar::ULong)),
+    ("uintptr_t", Shape::Scalar(Scalar::ULong)),
+    ("ptrdiff_t", Shape::Scalar(Scalar::Long)),
+    ("intptr_t", Shape::Scalar(Scalar::Long)),
+];
+
+const DISTINCT_SINCE_2_0: [(&str, Shape); 9] = [
+    ("atomic_flag", Shape::Atomic(Scalar::Int)),
+    ("atomic_size_t", Shape::Atomic(Scalar::ULong)),
+    ("atomic_uintptr_t", Shape::Atomic(Scalar::ULong)),
+    ("atomic_ptrdiff_t", Shape::Atomic(Scalar::Long)),
+    ("atomic_intptr_t", Shape::Atomic(Scalar::Long)),
+    ("memory_order", Shape::Scalar(Scalar::UInt)),
+    ("memory_scope", Shape::Scalar(Scalar::UInt)),
+    ("kernel_enqueue_flags_t", Shape::Scalar(Scalar::Int)),
+    ("clk_profiling_info", Shape::Scalar(Scalar::Int)),
+];
+
+/// Types that the host can't pass.
+const DEVICE_ONLY: [&str; 5] = [
+    "image2d_msaa_t",
+    "image2d_array_msaa_t",
+    "image2d_msaa_depth_t",
+    "image2d_array_msaa_depth_t",
+    "event_t",
+];
+
+const DEVICE_ONLY_SINCE_2_0: [&str; 4] = ["queue_t", "clk_event_t", "ndrange_t", "reserve_id_t"];
+
+/// The scalar and the number of lanes of a name such as `uint` or `float4`.
 pub(crate) fn arithmetic_type(name: &str) -> Option<(Scalar, u8)> {
     let base = name.trim_end_matches(|character: char| character.is_ascii_digit());
     let lanes = match &name[base.len()..] {
@@ -34,104 +71,64 @@ pub(crate) fn arithmetic_type(name: &str) -> Option<(Scalar, u8)> {
         lanes @ ("2" | "3" | "4" | "8" | "16") => lanes.parse().ok()?,
         _ => return None,
     };
-    NUMBERS
-        .into_iter()
-        .find(|scalar| scalar.name() == base)
-        .map(|scalar| (scalar, lanes))
+    let scalar = NUMBERS.into_iter().find(|scalar| scalar.name() == base)?;
+    Some((scalar, lanes))
 }
 
 impl Scope {
     /// The scope before a file's first line.
     pub(crate) fn new(options: &Options, symbols: &mut Symbols) -> Self {
-        let generics = options
-            .generics
-            .iter()
-            .map(|generic| symbols.intern(&generic.0))
-            .collect();
         let mut scope = Self::default();
-        (scope.std, scope.generics) = (options.std, generics);
+        scope.std = options.std;
+        for (name, _) in &options.generics {
+            scope.generics.push(symbols.intern(name));
+        }
         for name in &options.host_types {
-            let sym = symbols.intern(name);
-            scope.declare(sym, Meaning::Typedef(Ty::new(Shape::Host(sym))));
+            let name = symbols.intern(name);
+            scope.declare(name, Meaning::Typedef(Ty::new(Shape::Host(name))));
         }
-        let mut add = |name: &str, shape, exact| {
-            scope.declare(
-                symbols.intern(name),
-                Meaning::Typedef(Ty {
-                    exact,
-                    ..Ty::new(shape)
-                }),
-            );
-        };
-        for scalar in NUMBERS {
-            add(scalar.name(), Shape::Scalar(scalar), None);
-            for lanes in [2, 3, 4, 8, 16] {
-                add(
-                    &format!("{}{lanes}", scalar.name()),
-                    Shape::Vector(scalar, lanes),
-                    None,
-                );
-            }
-        }
-        for name in ["size_t", "uintptr_t", "ptrdiff_t", "intptr_t"] {
-            add(
-                name,
-                Shape::Scalar(if name.starts_with(['s', 'u']) {
-                    Scalar::ULong
-                } else {
-                    Scalar::Long
-                }),
-                Some(name),
-            );
-        }
-        IMAGES
-            .into_iter()
-            .for_each(|image| add(image.name(), Shape::Image(image), None));
-        add("sampler_t", Shape::Sampler, None);
-        add("cl_mem_fence_flags", Shape::Scalar(Scalar::UInt), None);
-        let multi_sample =
-            "image2d_msaa_t image2d_array_msaa_t image2d_msaa_depth_t image2d_array_msaa_depth_t";
-        multi_sample
-            .split(' ')
-            .chain(["event_t"])
-            .for_each(|name| add(name, Shape::DeviceOnly(name), None));
+        let mut declare =
+            |name: &str, ty| scope.declare(symbols.intern(name), Meaning::Typedef(ty));
+        declare_common_types(&mut declare);
         if options.std >= Std::Cl20 {
-            for scalar in &NUMBERS[4..] {
-                add(
-                    &format!("atomic_{}", scalar.name()),
-                    Shape::Atomic(*scalar),
-                    None,
-                );
-            }
-            for (name, scalar) in [
-                ("atomic_flag", Scalar::Int),
-                ("atomic_size_t", Scalar::ULong),
-                ("atomic_uintptr_t", Scalar::ULong),
-                ("atomic_ptrdiff_t", Scalar::Long),
-                ("atomic_intptr_t", Scalar::Long),
-            ] {
-                add(name, Shape::Atomic(scalar), Some(name));
-            }
-            for name in [
-                "memory_order",
-                "memory_scope",
-                "kernel_enqueue_flags_t",
-                "clk_profiling_info",
-            ] {
-                add(
-                    name,
-                    Shape::Scalar(if name.starts_with('m') {
-                        Scalar::UInt
-                    } else {
-                        Scalar::Int
-                    }),
-                    Some(name),
-                );
-            }
-            for name in ["queue_t", "clk_event_t", "ndrange_t", "reserve_id_t"] {
-                add(name, Shape::DeviceOnly(name), None);
-            }
+            declare_types_since_2_0(&mut declare);
         }
         scope
+    }
+}
+
+fn declare_common_types(declare: &mut impl FnMut(&str, Ty)) {
+    for scalar in NUMBERS {
+        declare(scalar.name(), Ty::scalar(scalar));
+        for lanes in [2, 3, 4, 8, 16] {
+            let name = format!("{}{lanes}", scalar.name());
+            declare(&name, Ty::new(Shape::Vector(scalar, lanes)));
+        }
+    }
+    for (name, shape) in DISTINCT {
+        declare(name, Ty::distinct(name, shape));
+    }
+    for image in IMAGES {
+        declare(image.name(), Ty::new(Shape::Image(image)));
+    }
+    declare("sampler_t", Ty::new(Shape::Sampler));
+    declare("cl_mem_fence_flags", Ty::scalar(Scalar::UInt));
+    for name in DEVICE_ONLY {
+        declare(name, Ty::new(Shape::DeviceOnly(name)));
+    }
+}
+
+fn declare_types_since_2_0(declare: &mut impl FnMut(&str, Ty)) {
+    for scalar in NUMBERS {
+        if scalar >= Scalar::Int {
+            let name = format!("atomic_{}", scalar.name());
+            declare(&name, Ty::new(Shape::Atomic(scalar)));
+        }
+    }
+    for (name, shape) in DISTINCT_SINCE_2_0 {
+        declare(name, Ty::distinct(name, shape));
+    }
+    for name in DEVICE_ONLY_SINCE_2_0 {
+        declare(name, Ty::new(Shape::DeviceOnly(name)));
     }
 }

@@ -1,180 +1,197 @@
 //! Declarators, type names and parameter lists.
 
-use std::ops::Range;
-
 use super::attributes::Attributes;
+use super::parser::Parser;
 use super::scope::Meaning;
 use super::specifiers::Specifiers;
-use super::ty::{Qualifiers, Shape, Ty};
-use super::{Parsed, Parser};
+use super::ty::{Parsed, Qualifiers, Shape, Ty};
+use super::unit::Parameter;
 use crate::source::Fault;
-use crate::symbols::{self as s, Sym};
+use crate::symbols::{self as sym, Sym};
 use crate::token::{Pos, closing};
 
-pub(crate) struct Declarator {
-    /// 0 if it is abstract.
-    pub(crate) name: Sym,
-    /// The index of its name's token, or of the one where a name would be.
-    pub(crate) name_at: usize,
-    pub(crate) ty: Ty,
+pub(super) struct Declarator {
+    /// [`sym::NONE`] if it has no name.
+    pub(super) name: Sym,
+    /// The index of its name's token, or of the token where a name would be.
+    pub(super) name_at: usize,
+    pub(super) ty: Ty,
     /// Its own attributes and those of its specifiers.
-    pub(crate) attributes: Attributes,
+    pub(super) attributes: Attributes,
     /// If it declares a function, the index of the `(` of its parameters.
-    pub(super) parameters: Option<usize>,
+    pub(super) parameters_at: Option<usize>,
 }
 
 /// One step from a declaration's base type to the type of its name.
-enum Step {
+enum Derivation {
     Pointer(Qualifiers),
-    Array(Parsed<Option<u64>>, Qualifiers),
+    Array(ArrayLength, Qualifiers),
+    /// The index of the `(` of its parameters.
     Function(usize),
 }
 
-#[derive(Clone)]
-pub(crate) struct Parameter {
-    pub(crate) name: Sym,
-    pub(crate) pos: Pos,
-    /// Its type, in which an array has become a pointer.
-    pub(crate) ty: Ty,
-    pub(crate) tokens: Range<usize>,
+enum ArrayLength {
+    Omitted,
+    Known(u64),
+    Unreadable(Fault),
 }
 
 impl Parser<'_> {
-    pub(crate) fn type_name(&mut self) -> Parsed<Ty> {
+    pub(super) fn type_name(&mut self) -> Parsed<Ty> {
         self.nested(|parser| {
             let specifiers = parser.specifiers()?;
             let declarator = parser.declarator(&specifiers)?;
-            if declarator.name != 0 {
-                parser.at = declarator.name_at;
-                return Err(parser.unexpected("`)`"));
+            if declarator.name != sym::NONE {
+                return Err(parser.unexpected_at(declarator.name_at, "`)`"));
             }
             Ok(declarator.ty)
         })
     }
 
-    pub(crate) fn declarator(&mut self, specifiers: &Specifiers) -> Parsed<Declarator> {
-        let (ty, attributes) = (specifiers.ty, specifiers.attributes.clone());
+    pub(super) fn declarator(&mut self, specifiers: &Specifiers) -> Parsed<Declarator> {
         let mut declarator = Declarator {
-            name: 0,
+            name: sym::NONE,
             name_at: self.at,
-            ty,
-            attributes,
-            parameters: None,
+            ty: specifiers.ty,
+            attributes: specifiers.attributes.clone(),
+            parameters_at: None,
         };
-        // Most declarators are a name alone.
-        if self.peek().is_identifier()
-            && matches!(
-                self.ahead(1).sym,
-                s::ASSIGN | s::SEMI | s::COMMA | s::RPAREN
-            )
-        {
+        // Most declarators are only a name, so that case is made fast.
+        let ends_after_one_token = matches!(
+            self.ahead(1).sym,
+            sym::ASSIGN | sym::SEMI | sym::COMMA | sym::RPAREN
+        );
+        if ends_after_one_token && self.peek().is_identifier() {
             declarator.name = self.next().sym;
             return Ok(declarator);
         }
         let pos = self.peek().pos;
-        for step in self.steps(&mut declarator)? {
-            let target = declarator.ty;
-            declarator.parameters = None;
-            declarator.ty = match step {
-                Step::Pointer(qualifiers) => Ty {
-                    qualifiers,
-                    ..self.scope.derive(target, pos, Shape::Pointer)
-                },
-                Step::Array(length, qualifiers) => {
-                    // A parameter's first length is of no account, so the array stands even if that is broken.
-                    let known = length.as_ref().ok().copied().flatten();
-                    let mut array = self
-                        .scope
-                        .derive(target, pos, |element| Shape::Array(element, known));
-                    array.qualifiers.is_restrict |= qualifiers.is_restrict;
-                    array.fault = length.err().map(|fault| self.scope.remember(fault));
-                    array
-                }
-                Step::Function(open) => {
-                    declarator.parameters = Some(open);
-                    self.scope.derive(target, pos, Shape::Function)
-                }
+        for derivation in self.derivations(&mut declarator)? {
+            declarator.parameters_at = match derivation {
+                Derivation::Function(open) => Some(open),
+                _ => None,
             };
+            declarator.ty = self.derive(declarator.ty, derivation, pos);
         }
         Ok(declarator)
     }
 
-    /// Reads a declarator, and gives its steps in the order in which they apply.
-    fn steps(&mut self, declarator: &mut Declarator) -> Parsed<Vec<Step>> {
-        let mut steps = vec![];
+    fn derive(&mut self, target: Ty, derivation: Derivation, pos: Pos) -> Ty {
+        match derivation {
+            Derivation::Pointer(qualifiers) => Ty {
+                qualifiers,
+                ..self.scope.derive(target, pos, Shape::Pointer)
+            },
+            Derivation::Function(_) => self.scope.derive(target, pos, Shape::Function),
+            Derivation::Array(length, qualifiers) => {
+                let known = match length {
+                    ArrayLength::Known(length) => Some(length),
+                    _ => None,
+                };
+                let shape = |element| Shape::Array(element, known);
+                let mut array = self.scope.derive(target, pos, shape);
+                array.qualifiers.is_restrict |= qualifiers.is_restrict;
+                // The fault counts only if the length is needed, and a parameter's is not.
+                if let ArrayLength::Unreadable(fault) = length {
+                    array.fault = Some(self.scope.remember(fault));
+                }
+                array
+            }
+        }
+    }
+
+    /// Reads a declarator, and gives its derivations in the order in which they apply: its
+    /// pointers, its suffixes from right to left, and then those of a declarator in parentheses.
+    fn derivations(&mut self, declarator: &mut Declarator) -> Parsed<Vec<Derivation>> {
+        let mut derivations = vec![];
         self.attributes(&mut declarator.attributes)?;
-        while self.eat(s::STAR) {
+        while self.eat(sym::STAR) {
             let mut qualifiers = Qualifiers::default();
             self.attributes(&mut declarator.attributes)?;
-            while self.qualifier(&mut qualifiers) {
+            while self.eat_qualifier(&mut qualifiers) {
                 self.attributes(&mut declarator.attributes)?;
             }
-            steps.push(Step::Pointer(qualifiers));
+            derivations.push(Derivation::Pointer(qualifiers));
         }
-        let (mut inner, next) = (vec![], self.ahead(1));
+        let mut inner = vec![];
         declarator.name_at = self.at;
         if self.peek().is_identifier() {
             declarator.name = self.next().sym;
-        } else if self.sym() == s::LPAREN
-            && (matches!(
-                next.sym,
-                s::STAR | s::LPAREN | s::LBRACKET | s::ATTRIBUTE_ | s::ATTRIBUTE__
-            ) || next.is_identifier() && !self.starts_type(next))
-        {
+        } else if self.is_at_inner_declarator() {
             self.at += 1;
-            inner = self.nested(|parser| parser.steps(declarator))?;
-            self.expect(s::RPAREN)?;
+            inner = self.nested(|parser| parser.derivations(declarator))?;
+            self.expect(sym::RPAREN)?;
         }
-        let first_suffix = steps.len();
-        while matches!(self.sym(), s::LPAREN | s::LBRACKET) {
-            let open = self.at;
-            let close = closing(self.tokens, open)
-                .ok_or_else(|| self.unexpected("a bracket that is closed"))?;
-            steps.push(if self.next().sym == s::LPAREN {
-                Step::Function(open)
-            } else {
-                self.array_step(close)
-            });
-            self.at = close + 1;
+        let first_suffix = derivations.len();
+        while matches!(self.sym(), sym::LPAREN | sym::LBRACKET) {
+            derivations.push(self.declarator_suffix()?);
         }
-        steps[first_suffix..].reverse();
-        steps.append(&mut inner);
-        if matches!(self.sym(), s::ASM..=s::ASM__) && self.ahead(1).sym == s::LPAREN {
+        derivations[first_suffix..].reverse();
+        derivations.append(&mut inner);
+        if matches!(self.sym(), sym::ASM..=sym::ASM__) && self.ahead(1).sym == sym::LPAREN {
             self.at += 1;
             self.skip_brackets();
         }
-        self.attributes(&mut declarator.attributes).map(|()| steps)
+        self.attributes(&mut declarator.attributes)?;
+        Ok(derivations)
     }
 
-    fn array_step(&mut self, close: usize) -> Step {
-        let mut qualifiers = Qualifiers::default();
-        while self.qualifier(&mut qualifiers) || self.eat(s::STATIC) {}
-        if self.at == close {
-            return Step::Array(Ok(None), qualifiers);
+    /// Whether a `(` comes next that begins a declarator, and not a list of parameters.
+    fn is_at_inner_declarator(&self) -> bool {
+        if self.sym() != sym::LPAREN {
+            return false;
         }
+        let next = self.ahead(1);
+        match next.sym {
+            sym::STAR | sym::LPAREN | sym::LBRACKET | sym::ATTRIBUTE_ | sym::ATTRIBUTE__ => true,
+            _ => next.is_identifier() && !self.starts_type(next),
+        }
+    }
+
+    /// Reads the length of an array, or skips the parameters of a function.
+    fn declarator_suffix(&mut self) -> Parsed<Derivation> {
+        let open = self.at;
+        let Some(close) = closing(self.tokens, open) else {
+            return Err(self.unexpected("a bracket that is closed"));
+        };
+        let derivation = if self.next().sym == sym::LPAREN {
+            Derivation::Function(open)
+        } else {
+            let mut qualifiers = Qualifiers::default();
+            while self.eat_qualifier(&mut qualifiers) || self.eat(sym::STATIC) {}
+            let length = if self.at == close {
+                ArrayLength::Omitted
+            } else {
+                self.array_length()
+                    .map_or_else(ArrayLength::Unreadable, ArrayLength::Known)
+            };
+            Derivation::Array(length, qualifiers)
+        };
+        self.at = close + 1;
+        Ok(derivation)
+    }
+
+    fn array_length(&mut self) -> Parsed<u64> {
         let pos = self.peek().pos;
-        let length = self.integer().and_then(|length| {
-            self.expect(s::RBRACKET)?;
-            u64::try_from(length)
-                .map(Some)
-                .map_err(|_| Fault::new(pos, "an array's length can't be negative"))
-        });
-        Step::Array(length, qualifiers)
+        let length = self.integer()?;
+        self.expect(sym::RBRACKET)?;
+        u64::try_from(length).map_err(|_| Fault::new(pos, "an array's length can't be negative"))
     }
 
     /// Reads the parameter list whose `(` is token `open`.
-    pub(crate) fn parameters(&mut self, open: usize) -> Parsed<Vec<Parameter>> {
+    pub(super) fn parameters(&mut self, open: usize) -> Parsed<Vec<Parameter>> {
         self.at = open + 1;
         let is_void = match self.scope.meaning(self.sym()) {
             Meaning::Typedef(ty) => ty.shape == Shape::Void,
-            _ => self.sym() == s::VOID,
+            _ => self.sym() == sym::VOID,
         };
-        self.at += usize::from(is_void && self.ahead(1).sym == s::RPAREN);
+        if is_void && self.ahead(1).sym == sym::RPAREN {
+            self.at += 1;
+        }
         let mut parameters = vec![];
-        while !self.eat(s::RPAREN) {
-            if !parameters.is_empty() {
-                self.expect(s::COMMA)
-                    .map_err(|_| self.unexpected("`,` or `)`"))?;
+        while !self.eat(sym::RPAREN) {
+            if !parameters.is_empty() && !self.eat(sym::COMMA) {
+                return Err(self.unexpected("`,` or `)`"));
             }
             let start = self.at;
             self.in_parameters = true;
@@ -193,14 +210,13 @@ impl Parser<'_> {
 
     /// The parameter whose declaration began at token `start` and has just ended.
     pub(super) fn parameter(&mut self, declarator: &Declarator, start: usize) -> Parameter {
-        let Declarator {
-            name,
-            name_at,
-            mut ty,
-            ..
-        } = *declarator;
-        let pos = self.tokens[if name == 0 { start } else { name_at }].pos;
-        if let (Shape::Array(..), Some(mut element)) = (ty.shape, self.scope.target(ty)) {
+        let pos = match declarator.name {
+            sym::NONE => self.tokens[start].pos,
+            _ => self.tokens[declarator.name_at].pos,
+        };
+        let mut ty = declarator.ty;
+        if let Some(mut element) = self.scope.array_element(ty) {
+            // In `int a[restrict]`, the qualifier belongs to the pointer.
             let is_restrict = std::mem::take(&mut element.qualifiers.is_restrict);
             ty = self.scope.derive(element, pos, Shape::Pointer);
             ty.qualifiers.is_restrict = is_restrict;
@@ -209,7 +225,7 @@ impl Parser<'_> {
             ty = self.scope.broken(Fault::clone(fault));
         }
         Parameter {
-            name,
+            name: declarator.name,
             pos,
             ty,
             tokens: start..self.at,

@@ -1,82 +1,89 @@
 //! Enums: their constants, and the integer type that holds them.
 
 use super::attributes::Attributes;
-use super::literal::range;
+use super::parser::Parser;
 use super::scope::Meaning;
-use super::ty::{EnumDef, Enumerator, Heading, Shape, Ty};
-use super::value::{Value, wrap};
-use super::{Parsed, Parser};
-use crate::Scalar;
+use super::ty::{EnumBody, EnumDef, Enumerator, Heading, Parsed, Shape, Ty};
+use super::value::Value;
+use crate::integer::span::Span;
+use crate::integer::types::{range, wrap};
+use crate::model::Scalar;
 use crate::source::Fault;
-use crate::symbols as s;
-use crate::token::{DEVICE, GAP, closing};
+use crate::symbols as sym;
+use crate::token::{DEVICE, GAP};
 
 impl Parser<'_> {
+    /// Reads an `enum`, in a declaration that began at token `start`.
     pub(super) fn enumeration(&mut self, start: usize) -> Parsed<Ty> {
         let mut attributes = Attributes::default();
         let heading = self.heading(start, &mut attributes)?;
-        let mut fixed = None;
-        if self.sym() == s::COLON && self.starts_type(self.ahead(1)) {
-            self.at += 1;
-            let ty = self.specifiers()?.ty;
-            fixed = self.scope.scalar(ty).filter(|scalar| !scalar.is_float());
-        }
-        let is_definition = self.sym() == s::LBRACE;
-        if is_definition && self.is_local {
+        let stated_type = self.stated_enum_type()?;
+        let is_definition = self.sym() == sym::LBRACE;
+        if is_definition && !self.is_file {
             return Err(Fault::new(heading.pos, "this enum is local to a function"));
         }
-        let index = match self.scope.tags.get(&heading.tag) {
-            Some(&Shape::Enum(index))
-                if !is_definition || self.scope.enums[index as usize].body.is_none() =>
-            {
-                index
-            }
-            _ => {
-                let index = self.scope.enums.len() as u32;
-                self.declare_tag(heading.tag, Shape::Enum(index));
-                self.scope.enums.push(EnumDef {
-                    heading: heading.clone(),
-                    body: None,
-                });
-                index
-            }
-        };
+        let index = self.find_or_declare_enum(&heading, is_definition);
         let mut ty = Ty::new(Shape::Enum(index));
-        if is_definition {
-            let close = closing(self.tokens, self.at)
-                .ok_or_else(|| self.unexpected("a brace that is closed"))?;
-            let enumerators = self.enumerators(close);
-            self.at = close + 1;
-            self.attributes(&mut attributes)?;
-            let body = enumerators.map(|mut enumerators| {
-                let scalar = fixed.unwrap_or_else(|| holder(&enumerators, attributes.is_packed));
-                enumerators
-                    .iter_mut()
-                    .for_each(|enumerator| enumerator.value = wrap(enumerator.value, scalar));
-                (scalar, enumerators)
-            });
-            ty.align = attributes
-                .align
-                .checked_ilog2()
-                .map(|logarithm| logarithm as u8);
-            let definition = &mut self.scope.enums[index as usize];
-            let typedefs = std::mem::take(&mut definition.heading.typedefs);
-            *definition = EnumDef {
-                heading: Heading {
-                    typedefs,
-                    ..heading
-                },
-                body: Some(body),
-            };
+        if !is_definition {
+            return Ok(ty);
         }
+        let close = self.closing_brace()?;
+        let enumerators = self.enumerators(close);
+        self.at = close + 1;
+        self.attributes(&mut attributes)?;
+        ty.align_log2 = attributes.align_log2();
+        let definition = &mut self.scope.enums[index as usize];
+        definition.heading = Heading {
+            typedefs: std::mem::take(&mut definition.heading.typedefs),
+            ..heading
+        };
+        definition.body = Some(enumerators.map(|mut enumerators| {
+            let scalar =
+                stated_type.unwrap_or_else(|| smallest_type(&enumerators, attributes.is_packed));
+            for enumerator in &mut enumerators {
+                enumerator.value = wrap(enumerator.value, scalar);
+            }
+            EnumBody {
+                scalar,
+                enumerators,
+            }
+        }));
         Ok(ty)
     }
 
+    /// The type after the colon in `enum tag : uchar`.
+    fn stated_enum_type(&mut self) -> Parsed<Option<Scalar>> {
+        if self.sym() != sym::COLON || !self.starts_type(self.ahead(1)) {
+            return Ok(None);
+        }
+        self.at += 1;
+        let ty = self.specifiers()?.ty;
+        Ok(self.scope.scalar(ty).filter(|scalar| !scalar.is_float()))
+    }
+
+    /// The index of the enum that `heading` names. A second definition of a tag is a new enum.
+    fn find_or_declare_enum(&mut self, heading: &Heading, is_definition: bool) -> u32 {
+        if let Some(&Shape::Enum(index)) = self.scope.tags.get(&heading.tag)
+            && (!is_definition || self.scope.enums[index as usize].body.is_none())
+        {
+            return index;
+        }
+        let index = self.scope.enums.len() as u32;
+        self.declare_tag(heading.tag, Shape::Enum(index));
+        self.scope.enums.push(EnumDef {
+            heading: heading.clone(),
+            body: None,
+        });
+        index
+    }
+
+    /// Reads and declares the constants between the current `{` and token `close`.
     fn enumerators(&mut self, close: usize) -> Parsed<Vec<Enumerator>> {
-        let is_open_to_devices = self.tokens[self.at..=close]
+        let depends_on_device = self.tokens[self.at..=close]
             .iter()
             .any(|token| token.flags & (DEVICE | GAP) != 0);
-        let (mut enumerators, mut value) = (vec![], 0);
+        let mut enumerators = vec![];
+        let mut value = 0;
         self.at += 1;
         while self.at < close {
             if !self.peek().is_identifier() {
@@ -84,23 +91,20 @@ impl Parser<'_> {
             }
             let name = self.next();
             self.attributes(&mut Attributes::default())?;
-            if self.eat(s::ASSIGN) {
+            if self.eat(sym::ASSIGN) {
                 value = self.integer()?;
             }
-            let fits = |scalar: &Scalar| wrap(value, *scalar) == value;
             let scalar = [Scalar::Int, Scalar::UInt, Scalar::Long]
                 .into_iter()
-                .find(fits)
+                .find(|&scalar| wrap(value, scalar) == value)
                 .unwrap_or(Scalar::ULong);
-            // One beyond `int` takes the enum's own type, which the analyses don't follow.
-            let is_unsure = is_open_to_devices || self.doubt & DEVICE != 0 || scalar != Scalar::Int;
-            self.scope.declare(
-                name.sym,
-                Meaning::Constant {
-                    value: Value::int(value, scalar),
-                    is_unsure,
-                },
-            );
+            // A constant beyond `int` takes the enum's own type, which the analysis doesn't follow.
+            let is_unsure = depends_on_device || self.used_unsure_name || scalar != Scalar::Int;
+            let meaning = Meaning::Constant {
+                value: Value::int(value, scalar),
+                is_unsure,
+            };
+            self.scope.declare(name.sym, meaning);
             enumerators.push(Enumerator {
                 name: name.sym,
                 value,
@@ -109,27 +113,32 @@ impl Parser<'_> {
             });
             value += 1;
             if self.at != close {
-                self.expect(s::COMMA)?;
+                self.expect(sym::COMMA)?;
             }
         }
         Ok(enumerators)
     }
 }
 
-/// The type that clang gives an enum: the first from `int` on, or from `char` if packed, that holds its values.
-fn holder(enumerators: &[Enumerator], is_packed: bool) -> Scalar {
-    use Scalar::*;
-    let values = || enumerators.iter().map(|enumerator| enumerator.value);
-    let (least, greatest) = (values().min().unwrap_or(0), values().max().unwrap_or(0));
-    let ladder = if least < 0 {
-        [Char, Short, Int, Long]
+/// The type that clang gives an enum: the smallest that holds its values. Only a packed enum can
+/// be smaller than `int`.
+fn smallest_type(enumerators: &[Enumerator], is_packed: bool) -> Scalar {
+    let mut values = Span::point(0);
+    for enumerator in enumerators {
+        values = values.hull(Span::point(enumerator.value));
+    }
+    let [char, short, int, long] = if values.low < 0 {
+        [Scalar::Char, Scalar::Short, Scalar::Int, Scalar::Long]
     } else {
-        [UChar, UShort, UInt, ULong]
+        [Scalar::UChar, Scalar::UShort, Scalar::UInt, Scalar::ULong]
     };
-    let holds = |scalar: &Scalar| range(*scalar).0 <= least && greatest <= range(*scalar).1;
-    ladder
-        .into_iter()
-        .skip(if is_packed { 0 } else { 2 })
-        .find(holds)
-        .unwrap_or(ladder[3])
+    let candidates: &[Scalar] = if is_packed {
+        &[char, short, int]
+    } else {
+        &[int]
+    };
+    let mut candidates = candidates.iter().copied();
+    candidates
+        .find(|&scalar| values.lies_in(range(scalar)))
+        .unwrap_or(long)
 }

@@ -1,18 +1,9 @@
 //! The values and types of numeric and character literals.
 
-use crate::Scalar;
-
-/// The least and greatest values of an integer type.
-pub(crate) fn range(scalar: Scalar) -> (i128, i128) {
-    let bits = scalar.size() * 8;
-    match scalar {
-        Scalar::Bool => (0, 1),
-        _ if scalar.is_signed() => (-(1 << (bits - 1)), (1 << (bits - 1)) - 1),
-        _ => (0, (1 << bits) - 1),
-    }
-}
+use crate::model::Scalar;
 
 pub(crate) fn integer_literal(text: &str) -> Option<(i128, Scalar)> {
+    // Most literals are one digit, so that case is made fast.
     if let [digit @ b'0'..=b'9'] = *text.as_bytes() {
         return Some(((digit - b'0').into(), Scalar::Int));
     }
@@ -25,25 +16,30 @@ pub(crate) fn integer_literal(text: &str) -> Option<(i128, Scalar)> {
     };
     let value = i128::from(u64::from_str_radix(digits, radix).ok()?);
     let suffix = &text[number.len()..];
-    let (is_unsigned, is_long) = (suffix.contains(['u', 'U']), suffix.contains(['l', 'L']));
-    let scalar = match () {
-        _ if !is_long && !is_unsigned && value <= i32::MAX.into() => Scalar::Int,
-        _ if !is_long && (is_unsigned || radix != 10) && value <= u32::MAX.into() => Scalar::UInt,
-        _ if !is_unsigned && value <= i64::MAX.into() => Scalar::Long,
-        _ => Scalar::ULong,
+    let is_unsigned = suffix.contains(['u', 'U']);
+    let is_long = suffix.contains(['l', 'L']);
+    let scalar = if !is_long && !is_unsigned && value <= i32::MAX.into() {
+        Scalar::Int
+    } else if !is_long && (is_unsigned || radix != 10) && value <= u32::MAX.into() {
+        Scalar::UInt
+    } else if !is_unsigned && value <= i64::MAX.into() {
+        Scalar::Long
+    } else {
+        Scalar::ULong
     };
     Some((value, scalar))
 }
 
 pub(super) fn float_literal(text: &str) -> Option<(f64, Scalar)> {
     let text = text.to_ascii_lowercase();
-    let (number, scalar) = text
-        .strip_suffix('f')
-        .map_or((&*text, Scalar::Double), |rest| (rest, Scalar::Float));
+    let (number, scalar) = match text.strip_suffix('f') {
+        Some(number) => (number, Scalar::Float),
+        None => (&*text, Scalar::Double),
+    };
     let value = match number.strip_prefix("0x") {
         Some(digits) => hexadecimal_float(digits)?,
         None if !number.contains(['.', 'e']) => return None,
-        // Through `f64` it could be rounded twice.
+        // Going through `f64` could round it twice.
         None if scalar == Scalar::Float => number.parse::<f32>().ok()?.into(),
         None => number.parse().ok()?,
     };
@@ -60,7 +56,7 @@ fn hexadecimal_float(text: &str) -> Option<f64> {
         .ok()?
         .saturating_sub(4 * fraction.len() as i32)
         .clamp(-2000, 2000);
-    // In two steps, since the power alone may be out of range when the product is not.
+    // The power is applied in two halves: alone, it may be out of range when the product is not.
     Some(mantissa as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
 }
 
@@ -70,47 +66,60 @@ pub(super) fn characters(text: &str) -> Vec<u32> {
     let mut rest = &inner.as_bytes()[1..inner.len() - 1];
     let mut codes = vec![];
     while let [first, tail @ ..] = rest {
-        let digits = |from: usize, radix: u32, most: usize| {
-            let digits = tail[from..]
-                .iter()
-                .take(most)
-                .map_while(|&digit| char::from(digit).to_digit(radix));
-            digits.fold((0_u32, from), |(code, used), digit| {
-                (code.wrapping_mul(radix).wrapping_add(digit), used + 1)
-            })
-        };
-        let (code, used) = match (first, tail.first()) {
-            (b'\\', Some(b'x')) => digits(1, 16, 8),
-            (b'\\', Some(b'0'..=b'7')) => digits(0, 8, 3),
-            (b'\\', Some(letter)) => {
-                let named = b"abtnvfr".iter().position(|name| name == letter);
-                (
-                    named.map_or(
-                        if *letter == b'e' {
-                            27
-                        } else {
-                            u32::from(*letter)
-                        },
-                        |index| index as u32 + 7,
-                    ),
-                    1,
-                )
-            }
-            _ => (u32::from(*first), 0),
+        let (code, after) = match first {
+            b'\\' => escape(tail),
+            _ => (u32::from(*first), tail),
         };
         codes.push(code);
-        rest = &tail[used..];
+        rest = after;
     }
     codes
+}
+
+/// The character of the escape whose backslash comes before `text`, and the text after it.
+fn escape(text: &[u8]) -> (u32, &[u8]) {
+    let [letter, rest @ ..] = text else {
+        return (b'\\'.into(), text);
+    };
+    let code = match letter {
+        b'x' => return leading_number(rest, 16, 8),
+        b'0'..=b'7' => return leading_number(text, 8, 3),
+        b'a' => 0x07,
+        b'b' => 0x08,
+        b't' => b'\t',
+        b'n' => b'\n',
+        b'v' => 0x0b,
+        b'f' => 0x0c,
+        b'r' => b'\r',
+        b'e' => 0x1b,
+        other => *other,
+    };
+    (code.into(), rest)
+}
+
+/// The value of up to `most_digits` digits at the start of `text`, and the text after them.
+fn leading_number(mut text: &[u8], radix: u32, most_digits: usize) -> (u32, &[u8]) {
+    let mut value = 0;
+    for _ in 0..most_digits {
+        let [first, rest @ ..] = text else { break };
+        let Some(digit) = char::from(*first).to_digit(radix) else {
+            break;
+        };
+        value = value * radix + digit;
+        text = rest;
+    }
+    (value, text)
 }
 
 /// The value of a character literal, which is an `int`.
 pub(super) fn character_literal(text: &str) -> Option<i128> {
     let codes = characters(text);
-    match codes[..] {
-        [] => None,
-        [code] if text.starts_with('L') => Some((code as i32).into()),
-        [code] => Some((code as i8).into()),
-        _ => Some((codes.iter().fold(0, |all, code| all << 8 | code & 0xff) as i32).into()),
-    }
+    let value = match codes[..] {
+        [] => return None,
+        [code] if text.starts_with('L') => code as i32,
+        [code] => (code as i8).into(),
+        // Each character gives one byte, and the last is the lowest.
+        _ => codes.iter().fold(0, |all, code| (all << 8) | (code & 0xff)) as i32,
+    };
+    Some(value.into())
 }

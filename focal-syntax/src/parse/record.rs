@@ -1,252 +1,205 @@
-//! Structs and unions, and their layout.
+//! Structs and unions, and the heading that enums have in common with them.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::attributes::Attributes;
-use super::scope::{too_deep, too_large};
-use super::ty::{Body, Heading, Member, RecordDef, Shape, Ty};
-use super::{Parsed, Parser};
-use crate::limits;
+use super::layout::{Packing, lay_out};
+use super::parser::Parser;
+use super::ty::{Heading, Member, Parsed, RecordDef, Shape, Ty};
 use crate::source::Fault;
-use crate::symbols::{self as s, Sym};
-use crate::token::{Pos, closing};
+use crate::symbols::{self as sym, Sym};
+use crate::token::closing;
 
 impl Parser<'_> {
-    /// Reads a `struct`, `union` or `enum` keyword with its attributes and tag, in a declaration that began at
-    /// token `start`.
+    /// Reads a `struct`, `union` or `enum` keyword with its attributes and tag, in a declaration
+    /// that began at token `start`.
     pub(super) fn heading(&mut self, start: usize, attributes: &mut Attributes) -> Parsed<Heading> {
-        let (index, keyword) = (self.at, self.next());
+        let keyword_at = self.at;
+        let keyword = self.next();
         self.attributes(attributes)?;
-        let tag = if self.peek().is_identifier() {
-            self.next().sym
-        } else {
-            0
-        };
-        if tag == 0 && !matches!(self.sym(), s::LBRACE | s::COLON) {
+        let mut tag = sym::NONE;
+        let mut spelling = None;
+        if self.peek().is_identifier() {
+            tag = self.next().sym;
+            // A tag that a parameter list declares is unknown outside it.
+            if !self.in_parameters {
+                let keyword = self.symbols.text(keyword.sym);
+                spelling = Some(format!("{keyword} {}", self.symbols.text(tag)));
+            }
+        } else if !matches!(self.sym(), sym::LBRACE | sym::COLON) {
             return Err(self.unexpected("a name or `{`"));
         }
-        // A tag that a parameter list declares is unknown outside it.
-        let spelling = (tag != 0 && !self.in_parameters).then(|| {
-            format!(
-                "{} {}",
-                self.symbols.text(keyword.sym),
-                self.symbols.text(tag)
-            )
-        });
         Ok(Heading {
             tag,
             typedefs: vec![],
             spelling,
             pos: keyword.pos,
             start: self.tokens[start].pos,
-            index,
+            keyword_at,
         })
     }
 
-    /// Makes a tag known, unless it is one of a body or a parameter list.
+    /// Adds a tag to the scope, unless it is declared in a body or a parameter list.
     pub(super) fn declare_tag(&mut self, tag: Sym, shape: Shape) {
-        if tag != 0 && !self.is_local && !self.in_parameters {
+        if tag != sym::NONE && self.is_file && !self.in_parameters {
             self.scope.tags.insert(tag, shape);
         }
     }
 
+    /// The index of the `}` that closes the current `{`.
+    pub(super) fn closing_brace(&self) -> Parsed<usize> {
+        closing(self.tokens, self.at).ok_or_else(|| self.unexpected("a brace that is closed"))
+    }
+
+    /// Reads a `struct` or `union`, in a declaration that began at token `start`.
     pub(super) fn record(&mut self, start: usize) -> Parsed<Ty> {
-        let is_union = self.sym() == s::UNION;
+        let is_union = self.sym() == sym::UNION;
         let mut attributes = Attributes::default();
         let heading = self.heading(start, &mut attributes)?;
-        let (pos, is_definition) = (heading.pos, self.sym() == s::LBRACE);
-        if is_definition && self.is_local {
+        let is_definition = self.sym() == sym::LBRACE;
+        if is_definition && !self.is_file {
             self.skip_brackets();
-            return Ok(self
-                .scope
-                .broken(Fault::new(pos, "this type is local to a function")));
+            let fault = Fault::new(heading.pos, "this type is local to a function");
+            return Ok(self.scope.broken(fault));
         }
-        let index = match self.scope.tags.get(&heading.tag) {
-            Some(&Shape::Record(index)) if !is_definition => index,
-            Some(&Shape::Record(index)) if self.scope.records[index as usize].body.is_none() => {
-                index
-            }
-            _ => {
-                let index = self.scope.records.len() as u32;
-                self.declare_tag(heading.tag, Shape::Record(index));
-                self.scope.records.push(RecordDef {
-                    heading: heading.clone(),
-                    is_union,
-                    ..RecordDef::default()
-                });
-                index
-            }
-        };
+        let index = self.find_or_declare_record(&heading, is_union, is_definition);
+        // The attributes of all its declarations add up.
         let record = &mut self.scope.records[index as usize];
         attributes.is_packed |= record.is_declared_packed;
         attributes.align = attributes.align.max(record.declared_align);
-        if !is_definition {
-            (record.is_declared_packed, record.declared_align) =
-                (attributes.is_packed, attributes.align);
-            return Ok(Ty::new(Shape::Record(index)));
+        if is_definition {
+            self.define_record(index, heading, is_union, attributes)?;
+        } else {
+            record.is_declared_packed = attributes.is_packed;
+            record.declared_align = attributes.align;
         }
-        let Heading {
-            typedefs, spelling, ..
-        } = std::mem::take(&mut record.heading);
-        record.heading = Heading {
-            typedefs,
-            spelling: spelling.or(heading.spelling.clone()),
-            ..heading
-        };
-        // Until its end it counts as broken, so that a definition inside it with the same tag is another type.
-        record.body = Some(Err(Fault::new(pos, "a struct or union can't hold itself")));
-        let close = closing(self.tokens, self.at)
-            .ok_or_else(|| self.unexpected("a brace that is closed"))?;
-        let pack = self.packs[..self.packs.partition_point(|pack| pack.0 <= self.at)]
-            .last()
-            .map_or(0, |pack| pack.1);
-        let members = self.members(close);
-        self.at = close + 1;
-        self.attributes(&mut attributes)?;
-        let body =
-            members.and_then(|members| self.lay_out(members, is_union, &attributes, pack, pos));
-        self.scope.records[index as usize].body = Some(body.map(Rc::new));
-        self.scope.completed.push(index);
         Ok(Ty::new(Shape::Record(index)))
     }
 
+    /// The index of the record that `heading` names. A second definition of a tag is a new record.
+    fn find_or_declare_record(
+        &mut self,
+        heading: &Heading,
+        is_union: bool,
+        is_definition: bool,
+    ) -> u32 {
+        if let Some(&Shape::Record(index)) = self.scope.tags.get(&heading.tag)
+            && (!is_definition || self.scope.records[index as usize].body.is_none())
+        {
+            return index;
+        }
+        let index = self.scope.records.len() as u32;
+        self.declare_tag(heading.tag, Shape::Record(index));
+        self.scope.records.push(RecordDef {
+            heading: heading.clone(),
+            is_union,
+            ..RecordDef::default()
+        });
+        index
+    }
+
+    /// Reads the members of record `index`, and the attributes after them.
+    fn define_record(
+        &mut self,
+        index: u32,
+        heading: Heading,
+        is_union: bool,
+        mut attributes: Attributes,
+    ) -> Parsed<()> {
+        let pos = heading.pos;
+        let record = &mut self.scope.records[index as usize];
+        let earlier = std::mem::take(&mut record.heading);
+        record.heading = Heading {
+            typedefs: earlier.typedefs,
+            spelling: earlier.spelling.or(heading.spelling),
+            ..heading
+        };
+        // It has a body from here on, so an inner definition with the same tag is another type.
+        record.body = Some(Err(Fault::new(pos, "a struct or union can't hold itself")));
+        let close = self.closing_brace()?;
+        let pragma_pack = self.pragma_pack();
+        let members = self.members(close);
+        self.at = close + 1;
+        self.attributes(&mut attributes)?;
+        let packing = Packing {
+            is_union,
+            attributes,
+            pragma_pack,
+        };
+        let body =
+            members.and_then(|members| lay_out(members, &packing, pos, self.scope, self.symbols));
+        self.scope.records[index as usize].body = Some(body.map(Rc::new));
+        self.scope.completed.push(index);
+        Ok(())
+    }
+
+    /// The largest alignment that `#pragma pack` allows at the current token.
+    fn pragma_pack(&self) -> Option<u64> {
+        let passed = self.packs.partition_point(|&(at, _)| at <= self.at);
+        let &(_, limit) = self.packs[..passed].last()?;
+        (limit != 0).then_some(limit)
+    }
+
+    /// Reads the members between the current `{` and token `close`. They have no offsets yet.
     fn members(&mut self, close: usize) -> Parsed<Vec<(Member, Attributes)>> {
         let mut members = vec![];
         self.at += 1;
         while self.at < close {
-            if self.eat(s::SEMI) || self.static_assertion() {
+            if self.eat(sym::SEMI) || self.skip_static_assertion() {
                 continue;
             }
             let start = self.peek().pos;
+            let member = |name, ty, end| Member {
+                name,
+                ty,
+                offset: 0,
+                start,
+                end,
+            };
             let specifiers = self.specifiers()?;
-            let ty = specifiers.ty;
-            if self.sym() == s::SEMI {
-                // With a tag or a typedef's name, it declares no member.
-                if matches!(ty.shape, Shape::Record(i) if ty.written == 0 && self.scope.records[i as usize].heading.tag == 0)
-                {
-                    members.push((
-                        Member {
-                            name: 0,
-                            ty,
-                            offset: 0,
-                            start,
-                            end: self.peek().pos,
-                        },
-                        specifiers.attributes,
-                    ));
+            if self.sym() == sym::SEMI {
+                if self.is_anonymous_record(specifiers.ty) {
+                    let member = member(sym::NONE, specifiers.ty, self.peek().pos);
+                    members.push((member, specifiers.attributes));
                 }
                 continue;
             }
             loop {
                 let declarator = self.declarator(&specifiers)?;
-                if self.sym() == s::COLON {
+                if self.sym() == sym::COLON {
                     return Err(Fault::new(self.peek().pos, "OpenCL C has no bit-fields"));
-                } else if declarator.name == 0 {
+                }
+                if declarator.name == sym::NONE {
                     return Err(self.unexpected("a member's name"));
                 }
-                let member = Member {
-                    name: declarator.name,
-                    ty: declarator.ty,
-                    offset: 0,
-                    start,
-                    end: self.last_pos(),
-                };
+                let member = member(declarator.name, declarator.ty, self.last_pos());
                 members.push((member, declarator.attributes));
-                if !self.eat(s::COMMA) {
+                if !self.eat(sym::COMMA) {
                     break;
                 }
             }
             if self.at != close {
-                self.expect(s::SEMI)?;
+                self.expect(sym::SEMI)?;
             }
         }
         Ok(members)
     }
 
-    /// Skips a `_Static_assert`, which the device checks.
-    pub(crate) fn static_assertion(&mut self) -> bool {
-        let found = self.eat(s::STATIC_ASSERT);
-        if found && self.sym() == s::LPAREN {
+    /// Whether `ty` is a record that is written with neither a tag nor a typedef's name. Only such
+    /// a type can be a member without a name.
+    fn is_anonymous_record(&self, ty: Ty) -> bool {
+        let Shape::Record(index) = ty.shape else {
+            return false;
+        };
+        ty.written == sym::NONE && self.scope.records[index as usize].heading.tag == sym::NONE
+    }
+
+    /// Skips a `_Static_assert` if one comes next. The device checks it.
+    pub(super) fn skip_static_assertion(&mut self) -> bool {
+        let found = self.eat(sym::STATIC_ASSERT);
+        if found && self.sym() == sym::LPAREN {
             self.skip_brackets();
         }
         found
-    }
-
-    fn lay_out(
-        &self,
-        members: Vec<(Member, Attributes)>,
-        is_union: bool,
-        attributes: &Attributes,
-        pack: u64,
-        pos: Pos,
-    ) -> Parsed<Body> {
-        if let Some(fault) = members
-            .iter()
-            .map(|member| &member.1)
-            .chain([attributes])
-            .find_map(|a| a.fault.clone())
-        {
-            return Err(*fault);
-        }
-        let mut body = Body {
-            members: vec![],
-            by_name: HashMap::new(),
-            size: 0,
-            align: attributes.align.max(1),
-            is_packed: false,
-            depth: 0,
-        };
-        for (mut member, own) in members {
-            let (size, natural) = self.scope.layout(member.ty, member.start)?;
-            let align = if attributes.is_packed || own.is_packed {
-                1
-            } else {
-                natural
-            }
-            .max(own.align);
-            let align = if pack == 0 { align } else { align.min(pack) };
-            // A typedef's attribute can lower an alignment too.
-            let plain = Ty {
-                align: None,
-                ..self.scope.element(member.ty)
-            };
-            body.is_packed |= align < natural.max(self.scope.layout(plain, member.start)?.1);
-            member.offset = if is_union {
-                0
-            } else {
-                body.size.next_multiple_of(align)
-            };
-            body.size = body.size.max(member.offset + size);
-            body.align = body.align.max(align);
-            let below = self.scope.body(plain).map_or(0, |inner| inner.depth);
-            body.depth = body.depth.max(below + u32::from(member.ty.depth) + 1);
-            if body.size > limits::TYPE_BYTES {
-                return Err(too_large(pos));
-            } else if body.depth > limits::NESTING {
-                return Err(too_deep(pos));
-            }
-            if let (0, Some(inner)) = (member.name, self.scope.body(member.ty)) {
-                body.by_name.extend(
-                    inner
-                        .by_name
-                        .iter()
-                        .map(|(&name, &(ty, at))| (name, (ty, member.offset + at))),
-                );
-            } else if body
-                .by_name
-                .insert(member.name, (member.ty, member.offset))
-                .is_some()
-            {
-                let name = self.symbols.text(member.name);
-                return Err(Fault::new(
-                    member.end,
-                    format!("two members are named `{name}`"),
-                ));
-            }
-            body.members.push(member);
-        }
-        body.size = body.size.next_multiple_of(body.align);
-        Ok(body)
     }
 }

@@ -1,15 +1,16 @@
-//! The names declared at file scope, and what they make known of a type.
+//! The names declared at file scope, and the tables that types refer to.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::Parsed;
-use super::ty::{Body, EnumDef, RecordDef, Shape, Ty};
+use super::ty::{EnumDef, Layout, Parsed, RecordBody, RecordDef, Shape, Ty};
 use super::value::Value;
+use crate::limits;
+use crate::model::Scalar;
+use crate::options::Std;
 use crate::source::Fault;
 use crate::symbols::Sym;
 use crate::token::Pos;
-use crate::{Scalar, Std, limits};
 
 /// What an ordinary name stands for.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +23,7 @@ pub(crate) enum Meaning {
         value: Value,
         is_unsure: bool,
     },
+    /// Any other variable.
     Object(Ty),
     /// An index into the unit's functions.
     Function(usize),
@@ -32,14 +34,16 @@ pub(crate) struct Scope {
     pub(crate) std: Std,
     meanings: Vec<Meaning>,
     pub(super) tags: HashMap<Sym, Shape>,
+    /// What pointers point to, arrays hold and functions return.
     targets: Vec<Ty>,
+    /// Why each broken type couldn't be read.
     faults: Vec<Fault>,
     pub(crate) records: Vec<RecordDef>,
     /// The records, in the order in which their definitions ended.
     pub(crate) completed: Vec<u32>,
     pub(crate) enums: Vec<EnumDef>,
     /// For a name in a declaration that couldn't be read, why it couldn't.
-    pub(super) casualties: HashMap<Sym, Rc<Fault>>,
+    pub(super) unreadable: HashMap<Sym, Rc<Fault>>,
     pub(super) generics: Vec<Sym>,
 }
 
@@ -60,13 +64,23 @@ impl Scope {
         self.meanings[name as usize] = meaning;
     }
 
+    /// Stores a fault, and gives its index.
     pub(super) fn remember(&mut self, fault: Fault) -> u32 {
         self.faults.push(fault);
         self.faults.len() as u32 - 1
     }
 
+    /// A type that couldn't be read because of `fault`.
     pub(super) fn broken(&mut self, fault: Fault) -> Ty {
         Ty::new(Shape::Broken(self.remember(fault)))
+    }
+
+    /// Why a type couldn't be read, if it couldn't.
+    pub(crate) fn why_broken(&self, ty: Ty) -> Option<Fault> {
+        match ty.shape {
+            Shape::Broken(_) => self.layout(ty, 0).err(),
+            _ => None,
+        }
     }
 
     /// Makes a pointer to `target`, an array of it or a function that returns it.
@@ -76,7 +90,8 @@ impl Scope {
         }
         self.targets.push(target);
         let mut ty = Ty::new(shape(self.targets.len() as u32 - 1));
-        (ty.depth, ty.is_unsure) = (target.depth + 1, target.is_unsure);
+        ty.depth = target.depth + 1;
+        ty.is_unsure = target.is_unsure;
         if let Shape::Array(..) = ty.shape {
             ty.qualifiers = target.qualifiers;
         }
@@ -95,9 +110,25 @@ impl Scope {
         }
     }
 
+    /// What is left of a type without its pointers, arrays and functions.
+    pub(crate) fn base(&self, mut ty: Ty) -> Ty {
+        while let Some(target) = self.target(ty) {
+            ty = target;
+        }
+        ty
+    }
+
+    /// The type of the elements of `ty`, if it is an array.
+    pub(crate) fn array_element(&self, ty: Ty) -> Option<Ty> {
+        match ty.shape {
+            Shape::Array(..) => self.target(ty),
+            _ => None,
+        }
+    }
+
     /// The elements of an array of any rank, or else the type itself.
-    pub(crate) fn element(&self, mut ty: Ty) -> Ty {
-        while let (Shape::Array(..), Some(element)) = (ty.shape, self.target(ty)) {
+    pub(crate) fn innermost_element(&self, mut ty: Ty) -> Ty {
+        while let Some(element) = self.array_element(ty) {
             ty = element;
         }
         ty
@@ -107,94 +138,96 @@ impl Scope {
     pub(crate) fn scalar(&self, ty: Ty) -> Option<Scalar> {
         match ty.shape {
             Shape::Scalar(scalar) => Some(scalar),
-            Shape::Enum(index) => Some(self.enums[index as usize].body.as_ref()?.as_ref().ok()?.0),
+            Shape::Enum(index) => Some(self.enums[index as usize].body()?.scalar),
             _ => None,
         }
     }
 
     /// A record's members, if they are known.
-    pub(crate) fn body(&self, ty: Ty) -> Option<&Rc<Body>> {
-        let Shape::Record(index) = ty.shape else {
-            return None;
-        };
-        self.records[index as usize].body.as_ref()?.as_ref().ok()
+    pub(crate) fn record_body(&self, ty: Ty) -> Option<&Rc<RecordBody>> {
+        match ty.shape {
+            Shape::Record(index) => self.records[index as usize].body(),
+            _ => None,
+        }
     }
 
     /// The type and offset of a member, which may lie in an anonymous one.
     pub(crate) fn member(&self, record: Ty, name: Sym) -> Option<(Ty, u64)> {
-        self.body(record)?.by_name.get(&name).copied()
+        self.record_body(record)?.by_name.get(&name).copied()
     }
 
     /// The size and alignment of a type that is used at `pos`.
-    pub(crate) fn layout(&self, ty: Ty, pos: Pos) -> Parsed<(u64, u64)> {
-        let fault = |reason: &str| Fault::new(pos, reason);
-        let both = |bytes| (bytes, bytes);
-        let (size, align) = match ty.fault.map_or(ty.shape, Shape::Broken) {
-            Shape::Scalar(scalar) | Shape::Atomic(scalar) => both(scalar.size()),
+    pub(crate) fn layout(&self, ty: Ty, pos: Pos) -> Parsed<Layout> {
+        if let Some(index) = ty.fault {
+            return Err(self.faults[index as usize].clone());
+        }
+        let mut layout = self.shape_layout(ty.shape, pos)?;
+        if let Some(align_log2) = ty.align_log2 {
+            layout.align = 1 << align_log2;
+        }
+        Ok(layout)
+    }
+
+    fn shape_layout(&self, shape: Shape, pos: Pos) -> Parsed<Layout> {
+        let refuse = |reason: &str| Err(Fault::new(pos, reason));
+        let aligned_to_size = |size| Ok(Layout { size, align: size });
+        match shape {
+            Shape::Scalar(scalar) | Shape::Atomic(scalar) => aligned_to_size(scalar.size()),
             Shape::Vector(scalar, lanes) => {
-                both(scalar.size() * u64::from(lanes.next_power_of_two()))
+                aligned_to_size(scalar.size() * u64::from(lanes.next_power_of_two()))
             }
-            Shape::Pointer(_) => both(8),
-            Shape::Array(index, length) => {
-                let (size, align) = self.layout(self.targets[index as usize], pos)?;
-                if size % align != 0 {
-                    return Err(fault(
-                        "an array's elements can't be aligned to more than their size",
-                    ));
-                }
-                let size = size
-                    .checked_mul(length.unwrap_or(0))
-                    .filter(|&size| size <= limits::TYPE_BYTES);
-                (size.ok_or_else(|| too_large(pos))?, align)
+            Shape::Pointer(_) => aligned_to_size(8),
+            Shape::Array(element, length) => {
+                self.array_layout(self.targets[element as usize], length.unwrap_or(0), pos)
             }
-            Shape::Record(index) => {
-                let body = self.records[index as usize].body.as_ref();
-                let body = body.ok_or_else(|| fault("this struct or union is not defined yet"))?;
-                body.as_ref()
-                    .map(|body| (body.size, body.align))
-                    .map_err(Fault::clone)?
-            }
-            Shape::Enum(index) => {
-                let body = self.enums[index as usize].body.as_ref();
-                let body = body.ok_or_else(|| fault("this enum is not defined"))?;
-                both(body.as_ref().map_err(Fault::clone)?.0.size())
-            }
-            Shape::Broken(index) => return Err(self.faults[index as usize].clone()),
-            Shape::Host(_) => {
-                return Err(fault(
-                    "the size of a type that the host supplies isn't known here: have the host supply the type \
-                     that holds it too",
-                ));
-            }
-            Shape::Void => return Err(fault("`void` has no size")),
-            Shape::Function(_) => return Err(fault("a function is not data")),
+            Shape::Record(index) => match &self.records[index as usize].body {
+                Some(Ok(body)) => Ok(Layout {
+                    size: body.size,
+                    align: body.align,
+                }),
+                Some(Err(fault)) => Err(fault.clone()),
+                None => refuse("this struct or union is not defined yet"),
+            },
+            Shape::Enum(index) => match &self.enums[index as usize].body {
+                Some(Ok(body)) => aligned_to_size(body.scalar.size()),
+                Some(Err(fault)) => Err(fault.clone()),
+                None => refuse("this enum is not defined"),
+            },
+            Shape::Broken(index) => Err(self.faults[index as usize].clone()),
+            Shape::Host(_) => refuse(
+                "the size of a type that the host supplies isn't known here: have the host supply \
+                 the type that holds it too",
+            ),
+            Shape::Void => refuse("`void` has no size"),
+            Shape::Function(_) => refuse("a function is not data"),
             Shape::Image(_) | Shape::Sampler => {
-                return Err(fault("an image or a sampler can't be kept in memory"));
+                refuse("an image or a sampler can't be kept in memory")
             }
-            Shape::DeviceOnly(name) => {
-                return Err(fault(&format!("the host can't supply a `{name}`")));
-            }
-        };
-        Ok((size, ty.align.map_or(align, |logarithm| 1 << logarithm)))
+            Shape::DeviceOnly(name) => refuse(&format!("the host can't supply a `{name}`")),
+        }
+    }
+
+    fn array_layout(&self, element: Ty, length: u64, pos: Pos) -> Parsed<Layout> {
+        let Layout { size, align } = self.layout(element, pos)?;
+        if size % align != 0 {
+            let message = "an array's elements can't be aligned to more than their size";
+            return Err(Fault::new(pos, message));
+        }
+        match size.checked_mul(length) {
+            Some(size) if size <= limits::TYPE_BYTES => Ok(Layout { size, align }),
+            _ => Err(too_large(pos)),
+        }
     }
 }
 
 pub(super) fn too_deep(pos: Pos) -> Fault {
-    Fault::new(
-        pos,
-        format!(
-            "this is nested deeper than the limit of {}",
-            limits::NESTING
-        ),
-    )
+    let limit = limits::NESTING;
+    let message = format!("this is nested deeper than the limit of {limit}");
+    Fault::new(pos, message)
 }
 
 pub(super) fn too_large(pos: Pos) -> Fault {
-    Fault::new(
-        pos,
-        format!(
-            "this type is larger than the limit of {} GiB",
-            limits::TYPE_BYTES >> 30
-        ),
-    )
+    let limit = limits::TYPE_BYTES >> 30;
+    let message = format!("this type is larger than the limit of {limit} GiB");
+    Fault::new(pos, message)
 }

@@ -1,209 +1,240 @@
 //! The part of a declaration before its declarators: types, qualifiers and storage, in any order.
 
 use super::attributes::Attributes;
+use super::parser::{Parser, Role};
 use super::scope::Meaning;
-use super::ty::{Qualifiers, Shape, Ty};
-use super::{Parsed, Parser};
+use super::ty::{Parsed, Qualifiers, Shape, Ty};
+use crate::model::{Access, Scalar, Space};
+use crate::options::Std;
 use crate::source::Fault;
-use crate::symbols::{self as s, Sym};
+use crate::symbols::{self as sym, Sym};
 use crate::token::{DEVICE, PRECISION, Token};
-use crate::{Access, Scalar, Space, Std};
 
-pub(crate) struct Specifiers {
-    pub(crate) ty: Ty,
-    pub(crate) is_typedef: bool,
-    pub(crate) is_kernel: bool,
+pub(super) struct Specifiers {
+    pub(super) ty: Ty,
+    pub(super) is_typedef: bool,
+    pub(super) is_kernel: bool,
     /// Whether it is `static` or `extern`.
-    pub(crate) is_static: bool,
+    pub(super) is_static: bool,
     pub(super) attributes: Attributes,
 }
 
-/// The keywords that add up to a scalar type.
+/// The specifiers that were read so far.
 #[derive(Default)]
-struct Words {
+struct Found {
+    qualifiers: Qualifiers,
+    keywords: TypeKeywords,
+    /// A type that is not made of keywords: a typedef, a record, an enum or a `typeof`.
+    named: Option<Ty>,
+    attributes: Attributes,
+    is_typedef: bool,
+    is_kernel: bool,
+    is_static: bool,
+    is_pipe: bool,
+    /// Whether a device's macros could change one of the tokens.
+    is_unsure: bool,
+}
+
+/// The keywords that together name a scalar type or `void`.
+#[derive(Default)]
+struct TypeKeywords {
+    /// A keyword such as `int` or `float`, or [`sym::NONE`].
     base: Sym,
     is_short: bool,
     longs: u32,
-    /// Whether it is signed, if that is said.
+    /// Whether it is signed, if a keyword says so.
     is_signed: Option<bool>,
-    any: bool,
+    has_any: bool,
 }
 
 impl Parser<'_> {
-    pub(crate) fn starts_type(&self, token: Token) -> bool {
-        token.is_name()
-            && match self.scope.meaning(token.sym) {
-                Meaning::Typedef(_) => true,
-                Meaning::None if token.sym == s::GENERIC => self.scope.std >= Std::Cl20,
-                _ => s::is_specifier(token.sym) && token.sym != s::EXTENSION,
-            }
+    /// Whether `token` can be the first of a type name or a declaration.
+    pub(super) fn starts_type(&self, token: Token) -> bool {
+        if !token.is_name() || self.locals.find(token.sym).is_some() {
+            return false;
+        }
+        match self.scope.meaning(token.sym) {
+            Meaning::Typedef(_) => true,
+            Meaning::None if token.sym == sym::GENERIC => self.scope.std >= Std::Cl20,
+            _ => sym::is_specifier(token.sym) && token.sym != sym::EXTENSION,
+        }
     }
 
-    /// Reads the token at hand if it is a qualifier.
-    pub(super) fn qualifier(&mut self, found: &mut Qualifiers) -> bool {
+    /// Reads the current token into `found` if it is a qualifier.
+    pub(super) fn eat_qualifier(&mut self, found: &mut Qualifiers) -> bool {
         match self.sym() {
-            s::CONST..=s::CONST__ => found.is_const = true,
-            s::VOLATILE..=s::VOLATILE__ => found.is_volatile = true,
-            s::RESTRICT..=s::RESTRICT__ => found.is_restrict = true,
-            s::GLOBAL | s::GLOBAL_ => found.space = Some(Space::Global),
-            s::CONSTANT | s::CONSTANT_ => found.space = Some(Space::Constant),
-            s::LOCAL | s::LOCAL_ => found.space = Some(Space::Local),
-            s::READ_ONLY | s::READ_ONLY_ => found.access = Some(Access::ReadOnly),
-            s::WRITE_ONLY | s::WRITE_ONLY_ => found.access = Some(Access::WriteOnly),
-            s::READ_WRITE | s::READ_WRITE_ => found.access = Some(Access::ReadWrite),
-            s::PRIVATE..=s::GENERIC_ | s::NONNULL | s::NULLABLE => {}
-            s::GENERIC if self.scope.std >= Std::Cl20 => {}
+            sym::CONST..=sym::CONST__ => found.is_const = true,
+            sym::VOLATILE..=sym::VOLATILE__ => found.is_volatile = true,
+            sym::RESTRICT..=sym::RESTRICT__ => found.is_restrict = true,
+            sym::GLOBAL | sym::GLOBAL_ => found.space = Some(Space::Global),
+            sym::CONSTANT | sym::CONSTANT_ => found.space = Some(Space::Constant),
+            sym::LOCAL | sym::LOCAL_ => found.space = Some(Space::Local),
+            sym::READ_ONLY | sym::READ_ONLY_ => found.access = Some(Access::ReadOnly),
+            sym::WRITE_ONLY | sym::WRITE_ONLY_ => found.access = Some(Access::WriteOnly),
+            sym::READ_WRITE | sym::READ_WRITE_ => found.access = Some(Access::ReadWrite),
+            sym::PRIVATE..=sym::GENERIC_ | sym::NONNULL | sym::NULLABLE => {}
+            sym::GENERIC if self.scope.std >= Std::Cl20 => {}
             _ => return false,
         }
         self.at += 1;
         true
     }
 
-    pub(crate) fn specifiers(&mut self) -> Parsed<Specifiers> {
+    pub(super) fn specifiers(&mut self) -> Parsed<Specifiers> {
         let start = self.at;
-        let (mut qualifiers, mut words, mut named) =
-            (Qualifiers::default(), Words::default(), None::<Ty>);
-        let mut attributes = Attributes::default();
-        let (mut is_typedef, mut is_kernel, mut is_static, mut is_pipe, mut flags) =
-            (false, false, false, false, 0);
-        loop {
-            let token = self.peek();
-            if !token.is_name() {
-                break;
-            }
-            flags |= token.flags;
-            if self.qualifier(&mut qualifiers) {
-                continue;
-            }
-            let has_type = words.any || named.is_some();
-            match token.sym {
-                s::VOID..=s::UNSIGNED if words.add(token.sym) => {}
-                s::VOID..=s::UNSIGNED => return Err(self.unexpected("a name")),
-                s::TYPEDEF => is_typedef = true,
-                s::KERNEL | s::KERNEL_ => is_kernel = true,
-                s::STATIC | s::EXTERN => is_static = true,
-                s::AUTO..=s::EXTENSION => {}
-                s::ATTRIBUTE_..=s::ALIGNAS => {
-                    self.attributes(&mut attributes)?;
-                    continue;
-                }
-                s::STRUCT..=s::TYPEOF__ => {
-                    let ty = self.nested(|parser| parser.compound_type(start))?;
-                    named = named.or(Some(ty));
-                    continue;
-                }
-                _ if has_type || !token.is_identifier() => break,
-                _ => match self.scope.meaning(token.sym) {
-                    Meaning::Typedef(ty) => {
-                        named = Some(Ty {
-                            written: token.sym,
-                            ..ty
-                        })
-                    }
-                    _ if token.sym == s::PIPE_TYPE && self.ahead(1).is_name() => is_pipe = true,
-                    _ if token.sym == s::TYPEOF && self.ahead(1).sym == s::LPAREN => {
-                        named = Some(self.nested(|parser| parser.compound_type(start))?);
-                        continue;
-                    }
-                    _ if self.is_implicit_int(self.at > start) => break,
-                    _ => {
-                        let fault = self.unknown(token, "type");
-                        named = Some(self.scope.broken(fault));
-                    }
-                },
-            }
-            self.at += 1;
-        }
-        let pos = self.tokens.get(start).map_or(0, |first| first.pos);
-        let mut ty = match named {
-            _ if is_pipe => Ty::new(Shape::DeviceOnly("pipe")),
-            Some(ty) if !words.any || matches!(ty.shape, Shape::Broken(_)) => ty,
-            Some(_) => return Err(Fault::new(pos, "this names two types: is a `;` missing?")),
-            None if self.at == start && !self.peek().is_identifier() => {
-                return Err(self.unexpected("a type"));
-            }
-            None => words
-                .ty()
-                .unwrap_or_else(|reason| self.scope.broken(Fault::new(pos, reason))),
-        };
-        qualifiers.space = qualifiers.space.or(attributes.space);
-        ty.qualify(qualifiers);
-        ty.is_unsure |= flags & (DEVICE | PRECISION) != 0;
-        self.doubt |= if ty.is_unsure { DEVICE } else { 0 };
+        let mut found = Found::default();
+        while self.eat_specifier(&mut found, start)? {}
+        let mut ty = self.specified_type(&found, start)?;
+        found.qualifiers.space = found.qualifiers.space.or(found.attributes.space);
+        ty.qualify(found.qualifiers);
+        ty.is_unsure |= found.is_unsure;
+        self.used_unsure_name |= ty.is_unsure;
         Ok(Specifiers {
             ty,
-            is_typedef,
-            is_kernel,
-            is_static,
-            attributes,
+            is_typedef: found.is_typedef,
+            is_kernel: found.is_kernel,
+            is_static: found.is_static,
+            attributes: found.attributes,
         })
     }
 
-    /// Whether the name at hand, which is no type, is what an old-style declaration of an `int` declares.
+    /// Reads one specifier into `found` if one comes next. The first began at token `start`.
+    fn eat_specifier(&mut self, found: &mut Found, start: usize) -> Parsed<bool> {
+        let token = self.peek();
+        if !token.is_name() {
+            return Ok(false);
+        }
+        found.is_unsure |= token.flags & (DEVICE | PRECISION) != 0;
+        if self.eat_qualifier(&mut found.qualifiers) {
+            return Ok(true);
+        }
+        match token.sym {
+            sym::VOID..=sym::UNSIGNED => {
+                if !found.keywords.add(token.sym) {
+                    return Err(self.unexpected("a name"));
+                }
+            }
+            sym::TYPEDEF => found.is_typedef = true,
+            sym::KERNEL | sym::KERNEL_ => found.is_kernel = true,
+            sym::STATIC | sym::EXTERN => found.is_static = true,
+            sym::AUTO..=sym::EXTENSION => {}
+            sym::ATTRIBUTE_..=sym::ALIGNAS => {
+                self.attributes(&mut found.attributes)?;
+                return Ok(true);
+            }
+            sym::STRUCT..=sym::TYPEOF__ => {
+                let ty = self.compound_type(start)?;
+                found.named.get_or_insert(ty);
+                return Ok(true);
+            }
+            _ if found.keywords.has_any || found.named.is_some() => return Ok(false),
+            _ if !token.is_identifier() => return Ok(false),
+            _ if let Meaning::Typedef(mut ty) = self.scope.meaning(token.sym) => {
+                ty.written = token.sym;
+                found.named = Some(ty);
+            }
+            sym::PIPE_TYPE if self.ahead(1).is_name() => found.is_pipe = true,
+            sym::TYPEOF if self.ahead(1).sym == sym::LPAREN => {
+                found.named = Some(self.compound_type(start)?);
+                return Ok(true);
+            }
+            _ if self.is_implicit_int(self.at > start) => return Ok(false),
+            _ => {
+                let fault = self.unknown(token, Role::Type);
+                found.named = Some(self.scope.broken(fault));
+            }
+        }
+        self.at += 1;
+        Ok(true)
+    }
+
+    /// The type that the specifiers from token `start` on name, without their qualifiers.
+    fn specified_type(&mut self, found: &Found, start: usize) -> Parsed<Ty> {
+        if found.is_pipe {
+            return Ok(Ty::new(Shape::DeviceOnly("pipe")));
+        }
+        let pos = self.token(start).pos;
+        match found.named {
+            Some(ty) if !found.keywords.has_any || matches!(ty.shape, Shape::Broken(_)) => Ok(ty),
+            Some(_) => Err(Fault::new(pos, "this names two types: is a `;` missing?")),
+            None if self.at == start && !self.peek().is_identifier() => {
+                Err(self.unexpected("a type"))
+            }
+            None => match found.keywords.ty() {
+                Ok(ty) => Ok(ty),
+                Err(reason) => Ok(self.scope.broken(Fault::new(pos, reason))),
+            },
+        }
+    }
+
+    /// Whether the current name, which is not a type, is declared without one. Old C then takes
+    /// it to be an `int`.
     fn is_implicit_int(&self, has_specifiers: bool) -> bool {
         match self.ahead(1).sym {
-            s::LPAREN => self.ahead(2).sym != s::STAR,
-            s::COMMA | s::RPAREN | s::SEMI | s::ASSIGN | s::LBRACKET => has_specifiers,
+            sym::LPAREN => self.ahead(2).sym != sym::STAR,
+            sym::COMMA | sym::RPAREN | sym::SEMI | sym::ASSIGN | sym::LBRACKET => has_specifiers,
             _ => false,
         }
     }
 
     /// A `struct`, `union`, `enum` or `typeof`, in the declaration that begins at token `start`.
     fn compound_type(&mut self, start: usize) -> Parsed<Ty> {
-        match self.sym() {
-            s::STRUCT | s::UNION => self.record(start),
-            s::ENUM => self.enumeration(start),
+        self.nested(|parser| match parser.sym() {
+            sym::STRUCT | sym::UNION => parser.record(start),
+            sym::ENUM => parser.enumeration(start),
             _ => {
-                self.at += 1;
-                self.type_of()
+                parser.at += 1;
+                parser.type_of_operand()
             }
-        }
+        })
     }
 }
 
-impl Words {
-    fn add(&mut self, word: Sym) -> bool {
-        match word {
-            s::SHORT => self.is_short = true,
-            s::LONG => self.longs += 1,
-            s::SIGNED..=s::UNSIGNED => self.is_signed = Some(word != s::UNSIGNED),
-            _ if self.base != 0 => return false,
-            _ => self.base = word,
+impl TypeKeywords {
+    /// Returns false if `keyword` is a second base type.
+    fn add(&mut self, keyword: Sym) -> bool {
+        match keyword {
+            sym::SHORT => self.is_short = true,
+            sym::LONG => self.longs += 1,
+            sym::SIGNED..=sym::UNSIGNED => self.is_signed = Some(keyword != sym::UNSIGNED),
+            _ if self.base != sym::NONE => return false,
+            _ => self.base = keyword,
         }
-        self.any = true;
+        self.has_any = true;
         true
     }
 
+    /// The type that they name, or the reason why there is none.
     fn ty(&self) -> Result<Ty, &'static str> {
-        let integer = |signed, unsigned| {
-            Ty::scalar(if self.is_signed == Some(false) {
-                unsigned
-            } else {
-                signed
-            })
+        let integer = |signed, unsigned| match self.is_signed {
+            Some(false) => Ok(Ty::scalar(unsigned)),
+            _ => Ok(Ty::scalar(signed)),
         };
-        Ok(
-            match (self.base, self.is_short, self.longs, self.is_signed) {
-                (s::VOID, false, 0, None) => Ty::new(Shape::Void),
-                (s::BOOL | s::BOOL_, false, 0, None) => Ty::scalar(Scalar::Bool),
-                (s::HALF, false, 0, None) => Ty::scalar(Scalar::Half),
-                (s::FLOAT, false, 0, None) => Ty::scalar(Scalar::Float),
-                (s::DOUBLE, false, 0, None) => Ty::scalar(Scalar::Double),
-                (s::CHAR, false, 0, Some(true)) => Ty {
-                    exact: Some("signed char"),
-                    ..Ty::scalar(Scalar::Char)
-                },
-                (s::CHAR, false, 0, _) => integer(Scalar::Char, Scalar::UChar),
-                (0 | s::INT, true, 0, _) => integer(Scalar::Short, Scalar::UShort),
-                (0 | s::INT, false, 0, _) => integer(Scalar::Int, Scalar::UInt),
-                (0 | s::INT, false, 1, _) => integer(Scalar::Long, Scalar::ULong),
-                (0 | s::INT, false, 2, _) => {
-                    return Err(
-                        "OpenCL C reserves `long long`, and devices give it 64 or 128 bits: use `long`",
-                    );
-                }
-                _ => return Err("OpenCL C has no such type"),
+        let has_size = self.is_short || self.longs > 0;
+        let is_alone = !has_size && self.is_signed.is_none();
+        match self.base {
+            sym::VOID if is_alone => Ok(Ty::new(Shape::Void)),
+            sym::BOOL | sym::BOOL_ if is_alone => Ok(Ty::scalar(Scalar::Bool)),
+            sym::HALF if is_alone => Ok(Ty::scalar(Scalar::Half)),
+            sym::FLOAT if is_alone => Ok(Ty::scalar(Scalar::Float)),
+            sym::DOUBLE if is_alone => Ok(Ty::scalar(Scalar::Double)),
+            sym::CHAR if !has_size => match self.is_signed {
+                Some(true) => Ok(Ty::distinct("signed char", Shape::Scalar(Scalar::Char))),
+                _ => integer(Scalar::Char, Scalar::UChar),
             },
-        )
+            sym::NONE | sym::INT => match self.longs {
+                0 if self.is_short => integer(Scalar::Short, Scalar::UShort),
+                _ if self.is_short => Err(NO_SUCH_TYPE),
+                0 => integer(Scalar::Int, Scalar::UInt),
+                1 => integer(Scalar::Long, Scalar::ULong),
+                2 => Err(LONG_LONG),
+                _ => Err(NO_SUCH_TYPE),
+            },
+            _ => Err(NO_SUCH_TYPE),
+        }
     }
 }
+
+const NO_SUCH_TYPE: &str = "OpenCL C has no such type";
+const LONG_LONG: &str =
+    "OpenCL C reserves `long long`, and devices give it 64 or 128 bits: use `long`";

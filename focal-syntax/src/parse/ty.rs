@@ -3,12 +3,15 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::Parsed;
-use crate::symbols::Sym;
+use crate::model::{Access, ImageShape, Scalar, Space};
+use crate::source::Fault;
+use crate::symbols::{self as sym, Sym};
 use crate::token::Pos;
-use crate::{Access, ImageShape, Scalar, Space};
 
-/// What a type is. Each number is an index into the [`Scope`](super::Scope).
+/// What was read, or why it couldn't be.
+pub(crate) type Parsed<T> = Result<T, Fault>;
+
+/// What a type is. Each `u32` is an index into one of the scope's tables.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shape {
     Void,
@@ -34,9 +37,9 @@ pub(crate) enum Shape {
 pub(crate) struct Ty {
     pub(crate) shape: Shape,
     pub(crate) qualifiers: Qualifiers,
-    /// The logarithm of the alignment that a typedef's attribute sets.
-    pub(crate) align: Option<u8>,
-    /// The arrays and pointers that it is made of.
+    /// The base-2 logarithm of the alignment that an attribute sets.
+    pub(crate) align_log2: Option<u8>,
+    /// The number of pointers, arrays and functions that it is made of.
     pub(crate) depth: u8,
     /// Whether a device's macros could make it another type.
     pub(crate) is_unsure: bool,
@@ -46,8 +49,8 @@ pub(crate) struct Ty {
     pub(crate) written: Sym,
     /// For an array, why its length couldn't be read.
     pub(crate) fault: Option<u32>,
-    /// Its spelling, where C tells it from the usual one: `signed char`, `size_t`.
-    pub(crate) exact: Option<&'static str>,
+    /// Its name, if C tells it apart from the usual type of its shape: `signed char`, `size_t`.
+    pub(crate) distinct_name: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -71,13 +74,13 @@ impl Ty {
         Self {
             shape,
             qualifiers,
-            align: None,
+            align_log2: None,
             depth: 0,
             is_unsure: false,
-            generic: 0,
-            written: 0,
+            generic: sym::NONE,
+            written: sym::NONE,
             fault: None,
-            exact: None,
+            distinct_name: None,
         }
     }
 
@@ -85,7 +88,14 @@ impl Ty {
         Self::new(Shape::Scalar(scalar))
     }
 
-    pub(crate) fn qualify(&mut self, more: Qualifiers) {
+    pub(super) const fn distinct(name: &'static str, shape: Shape) -> Self {
+        Self {
+            distinct_name: Some(name),
+            ..Self::new(shape)
+        }
+    }
+
+    pub(super) fn qualify(&mut self, more: Qualifiers) {
         let own = &mut self.qualifiers;
         own.is_const |= more.is_const;
         own.is_volatile |= more.is_volatile;
@@ -95,18 +105,26 @@ impl Ty {
     }
 }
 
-/// What a struct, union and enum have in common.
+/// The size and alignment of a type, in bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    pub(crate) size: u64,
+    pub(crate) align: u64,
+}
+
+/// What structs, unions and enums have in common.
 #[derive(Clone, Default)]
 pub(crate) struct Heading {
     pub(crate) tag: Sym,
     pub(crate) typedefs: Vec<Sym>,
     /// How C can name it at the end of the file, if it can.
     pub(crate) spelling: Option<String>,
-    /// Where its keyword is, and where the declaration that holds it begins.
+    /// Where its keyword is.
     pub(crate) pos: Pos,
+    /// Where the declaration that holds it begins.
     pub(crate) start: Pos,
     /// The index of its keyword among the tokens.
-    pub(crate) index: usize,
+    pub(crate) keyword_at: usize,
 }
 
 #[derive(Default)]
@@ -116,23 +134,34 @@ pub(crate) struct RecordDef {
     /// The attributes of its declarations so far.
     pub(super) is_declared_packed: bool,
     pub(super) declared_align: u64,
-    /// Nothing until it is defined.
-    pub(crate) body: Option<Parsed<Rc<Body>>>,
+    /// `None` until it is defined.
+    pub(super) body: Option<Parsed<Rc<RecordBody>>>,
 }
 
-pub(crate) struct Body {
+impl RecordDef {
+    pub(crate) fn is_defined(&self) -> bool {
+        self.body.is_some()
+    }
+
+    /// Its members and layout, if it is defined and could be read.
+    pub(crate) fn body(&self) -> Option<&Rc<RecordBody>> {
+        self.body.as_ref()?.as_ref().ok()
+    }
+}
+
+pub(crate) struct RecordBody {
     pub(crate) members: Vec<Member>,
-    /// The type and offset of each member, with those inside anonymous ones.
+    /// The type and offset of each member, including the members of anonymous ones.
     pub(super) by_name: HashMap<Sym, (Ty, u64)>,
     pub(crate) size: u64,
     pub(crate) align: u64,
     pub(crate) is_packed: bool,
-    /// The records and arrays on the longest way down from it.
+    /// How deeply records and arrays are nested in it.
     pub(super) depth: u32,
 }
 
 pub(crate) struct Member {
-    /// 0 for an anonymous struct or union.
+    /// [`sym::NONE`] for an anonymous struct or union.
     pub(crate) name: Sym,
     pub(crate) ty: Ty,
     pub(crate) offset: u64,
@@ -144,7 +173,20 @@ pub(crate) struct Member {
 #[derive(Default)]
 pub(crate) struct EnumDef {
     pub(crate) heading: Heading,
-    pub(crate) body: Option<Parsed<(Scalar, Vec<Enumerator>)>>,
+    /// `None` until it is defined.
+    pub(super) body: Option<Parsed<EnumBody>>,
+}
+
+impl EnumDef {
+    /// Its type and constants, if it is defined and could be read.
+    pub(crate) fn body(&self) -> Option<&EnumBody> {
+        self.body.as_ref()?.as_ref().ok()
+    }
+}
+
+pub(crate) struct EnumBody {
+    pub(crate) scalar: Scalar,
+    pub(crate) enumerators: Vec<Enumerator>,
 }
 
 pub(crate) struct Enumerator {

@@ -1,8 +1,9 @@
-//! C's arithmetic on constants.
+//! Constants of any arithmetic type. The rules for integers are those of `integer::arithmetic`.
 
-use super::literal::range;
-use crate::symbols::{self as s, Sym};
-use crate::{Number, Scalar};
+use crate::integer::arithmetic::{Arithmetic, Numbers, Typed};
+use crate::integer::operator::{BinaryOperator, UnaryOperator};
+use crate::integer::types::{common_type, wrap};
+use crate::model::{Number, Scalar};
 
 /// A constant and its type.
 #[derive(Clone, Copy, Debug)]
@@ -11,44 +12,13 @@ pub(crate) struct Value {
     pub(crate) scalar: Scalar,
 }
 
-/// How tightly a binary operator binds. Anything else gives 0.
-pub(crate) fn precedence(operator: Sym) -> u8 {
-    match operator {
-        s::OR => 1,
-        s::AND => 2,
-        s::PIPE => 3,
-        s::CARET => 4,
-        s::AMP => 5,
-        s::EQ | s::NE => 6,
-        s::LT | s::GT | s::LE | s::GE => 7,
-        s::SHL | s::SHR => 8,
-        s::PLUS | s::MINUS => 9,
-        s::STAR | s::SLASH | s::PERCENT => 10,
-        _ => 0,
-    }
-}
+/// The result of an operator, or the reason why there is none.
+type Computed = Result<Value, &'static str>;
 
-pub(crate) fn is_comparison(operator: Sym) -> bool {
-    matches!(operator, s::LT | s::GT | s::LE..=s::NE)
-}
-
-/// The type that two operands are converted to. With the same type twice, it is the integer promotion.
-pub(crate) fn common_type(left: Scalar, right: Scalar) -> Scalar {
-    // The variants are in the order of their rank.
-    left.max(right).max(Scalar::Int)
-}
-
-/// `value`, converted to an integer type.
-pub(crate) fn wrap(value: i128, scalar: Scalar) -> i128 {
-    let (least, greatest) = range(scalar);
-    match scalar {
-        Scalar::Bool => (value != 0).into(),
-        _ => (value.wrapping_sub(least) & (greatest - least)) + least,
-    }
-}
+const NEEDS_INTEGERS: &str = "this operator needs integers";
 
 impl Value {
-    pub(crate) fn int(value: i128, scalar: Scalar) -> Self {
+    pub(super) fn int(value: i128, scalar: Scalar) -> Self {
         Self {
             number: Number::Int(wrap(value, scalar)),
             scalar,
@@ -56,86 +26,99 @@ impl Value {
     }
 
     pub(super) fn float(value: f64, scalar: Scalar) -> Self {
+        let rounded = match scalar {
+            Scalar::Double => value,
+            _ => (value as f32).into(),
+        };
         Self {
-            number: Number::Float(if scalar == Scalar::Double {
-                value
-            } else {
-                (value as f32).into()
-            }),
+            number: Number::Float(rounded),
             scalar,
         }
     }
 
-    pub(super) fn is_true(self) -> bool {
-        self.number != Number::Int(0) && self.number != Number::Float(0.0)
+    fn condition(holds: bool) -> Self {
+        Self::int(holds.into(), Scalar::Int)
     }
 
-    pub(super) fn convert(self, scalar: Scalar) -> Self {
+    pub(super) fn is_true(self) -> bool {
         match self.number {
-            _ if scalar == Scalar::Bool => Self::int(self.is_true().into(), scalar),
-            Number::Int(value) if scalar == Scalar::Float => {
-                Self::float((value as f32).into(), scalar)
-            }
-            Number::Int(value) if scalar.is_float() => Self::float(value as f64, scalar),
-            Number::Int(value) => Self::int(value, scalar),
-            Number::Float(value) if scalar.is_float() => Self::float(value, scalar),
-            Number::Float(value) => Self::int(value as i128, scalar),
+            Number::Int(value) => value != 0,
+            Number::Float(value) => value != 0.0,
         }
     }
 
-    /// Applies any binary operator but `&&` and `||`. The error says why there is no result.
-    pub(crate) fn apply(self, operator: Sym, other: Self) -> Result<Self, &'static str> {
-        let is_shift = matches!(operator, s::SHL | s::SHR);
-        let scalar = common_type(
-            self.scalar,
-            if is_shift { self.scalar } else { other.scalar },
-        );
-        let other = if is_shift {
-            other
-        } else {
-            other.convert(scalar)
+    pub(super) fn convert(self, scalar: Scalar) -> Self {
+        match (self.number, scalar) {
+            (_, Scalar::Bool) => Self::int(self.is_true().into(), scalar),
+            // Going through `f64` could round it twice.
+            (Number::Int(value), Scalar::Float) => Self::float((value as f32).into(), scalar),
+            (Number::Int(value), _) if scalar.is_float() => Self::float(value as f64, scalar),
+            (Number::Int(value), _) => Self::int(value, scalar),
+            (Number::Float(value), _) if scalar.is_float() => Self::float(value, scalar),
+            (Number::Float(value), _) => Self::int(value as i128, scalar),
+        }
+    }
+
+    pub(super) fn unary(self, operator: UnaryOperator) -> Computed {
+        let value = match self.number {
+            Number::Int(value) => return from_typed(Numbers.unary(operator, self.typed(value))),
+            Number::Float(value) => value,
         };
-        let ordering = match (self.convert(scalar).number, other.number) {
-            (Number::Int(a), Number::Int(b)) => {
-                // OpenCL takes a shift's count modulo the width.
-                let count = b as u32 % (scalar.size() as u32 * 8);
-                let value = match operator {
-                    s::PLUS => a + b,
-                    s::MINUS => a - b,
-                    s::STAR => a.wrapping_mul(b),
-                    s::SLASH => a.checked_div(b).ok_or("this divides by zero")?,
-                    s::PERCENT => a.checked_rem(b).ok_or("this divides by zero")?,
-                    s::AMP => a & b,
-                    s::PIPE => a | b,
-                    s::CARET => a ^ b,
-                    s::SHL => a << count,
-                    s::SHR => a >> count,
-                    _ => return Ok(compare(operator, Some(a.cmp(&b)))),
-                };
-                return Ok(Self::int(value, scalar));
-            }
-            (Number::Float(a), Number::Float(b)) => match operator {
-                s::PLUS => return Ok(Self::float(a + b, scalar)),
-                s::MINUS => return Ok(Self::float(a - b, scalar)),
-                s::STAR => return Ok(Self::float(a * b, scalar)),
-                s::SLASH => return Ok(Self::float(a / b, scalar)),
-                _ if is_comparison(operator) => a.partial_cmp(&b),
-                _ => return Err("this operator needs integers"),
-            },
-            _ => return Err("this operator needs integers"),
-        };
-        Ok(compare(operator, ordering))
+        match operator {
+            UnaryOperator::Plus => Ok(self),
+            UnaryOperator::Minus => Ok(Self::float(-value, self.scalar)),
+            UnaryOperator::Not => Ok(Self::condition(!self.is_true())),
+            UnaryOperator::Complement => Err(NEEDS_INTEGERS),
+        }
+    }
+
+    pub(super) fn binary(self, operator: BinaryOperator, other: Self) -> Computed {
+        if let Number::Int(left) = self.number
+            && let Number::Int(right) = other.number
+        {
+            return from_typed(Numbers.binary(operator, self.typed(left), other.typed(right)));
+        }
+        let scalar = common_type(self.scalar, other.scalar);
+        let left = self.convert(scalar).to_f64();
+        let right = other.convert(scalar).to_f64();
+        Ok(match operator {
+            BinaryOperator::Add => Self::float(left + right, scalar),
+            BinaryOperator::Sub => Self::float(left - right, scalar),
+            BinaryOperator::Mul => Self::float(left * right, scalar),
+            BinaryOperator::Div => Self::float(left / right, scalar),
+            BinaryOperator::Less => Self::condition(left < right),
+            BinaryOperator::Greater => Self::condition(left > right),
+            BinaryOperator::LessOrEqual => Self::condition(left <= right),
+            BinaryOperator::GreaterOrEqual => Self::condition(left >= right),
+            BinaryOperator::Equal => Self::condition(left == right),
+            BinaryOperator::NotEqual => Self::condition(left != right),
+            BinaryOperator::And => Self::condition(self.is_true() && other.is_true()),
+            BinaryOperator::Or => Self::condition(self.is_true() || other.is_true()),
+            _ => return Err(NEEDS_INTEGERS),
+        })
+    }
+
+    fn typed(self, value: i128) -> Typed<Option<i128>> {
+        Typed {
+            value: Some(value),
+            scalar: self.scalar,
+        }
+    }
+
+    fn to_f64(self) -> f64 {
+        match self.number {
+            Number::Int(value) => value as f64,
+            Number::Float(value) => value,
+        }
     }
 }
 
-fn compare(operator: Sym, ordering: Option<std::cmp::Ordering>) -> Value {
-    let holds = ordering.map_or(operator == s::NE, |ordering| match operator {
-        s::LT => ordering.is_lt(),
-        s::GT => ordering.is_gt(),
-        s::LE => ordering.is_le(),
-        s::GE => ordering.is_ge(),
-        s::EQ => ordering.is_eq(),
-        _ => ordering.is_ne(),
-    });
-    Value::int(holds.into(), Scalar::Int)
+fn from_typed(result: Typed<Option<i128>>) -> Computed {
+    match result.value {
+        Some(value) => Ok(Value {
+            number: Number::Int(value),
+            scalar: result.scalar,
+        }),
+        None => Err("this divides by zero"),
+    }
 }

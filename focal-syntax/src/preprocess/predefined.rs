@@ -5,10 +5,12 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::{Macro, Origin, Preprocessor};
+use crate::built_in_functions::is_safe_to_split;
+use crate::embed::enable_extension_for;
+use crate::options::Std;
 use crate::parse::arithmetic_type;
 use crate::symbols as s;
 use crate::token::{DOUBT, PAINTED, Token};
-use crate::{Scalar, Std};
 
 pub(super) const BUILT_IN: &str = "<built-in>";
 
@@ -74,7 +76,7 @@ pub(super) fn is_device_macro(name: &str) -> bool {
     PREFIXES
         .split_ascii_whitespace()
         .any(|prefix| name.starts_with(prefix))
-        || crate::analysis::is_built_in_function(name)
+        || is_safe_to_split(name)
 }
 
 /// Whether `name` marks another language, with which a file may be shared.
@@ -186,8 +188,7 @@ impl<'a> Preprocessor<'a> {
                     format!("`{c_type}`, given for `{name}`, is no scalar or vector type"),
                 );
             };
-            text +=
-                crate::checks::enable(scalar == Scalar::Double, scalar == Scalar::Half).as_str();
+            text += &enable_extension_for(scalar);
             _ = writeln!(text, "typedef {c_type} {name};");
         }
         for name in self.supplied_names() {

@@ -1,18 +1,9 @@
-//! What is said of each pointer's bound. The runtime's tests hold launches against it.
+//! What is said of each pointer's bound. `tests/bounds` checks launches against it.
 
 use focal_syntax::Bound::{self, Declared, Proved, Unknown};
 use focal_syntax::{Options, ParamKind};
 
-use crate::{accepted, read, read_with};
-
-/// The bound of the last kernel's first parameter, and its text.
-fn bound(source: &str) -> (Bound, String) {
-    let program = read(source);
-    let ParamKind::Pointer(pointer) = program.kernels().last().unwrap().params()[0].kind() else {
-        panic!()
-    };
-    (pointer.bound(), pointer.bound_text().into())
-}
+use crate::support::{accepted, bound, read_with};
 
 fn bound_in(before: &str, body: &str) -> (Bound, String) {
     bound(&format!(

@@ -2,7 +2,7 @@
 
 use focal_syntax::{Options, ParamKind, Std};
 
-use crate::{accepted, assert_binds, read, read_with, signatures};
+use crate::support::{accepted, assert_binds, assert_refused, read, read_with, signatures};
 
 #[track_caller]
 fn assert_parameter(before: &str, written: &str, resolved: &str) {
@@ -89,7 +89,7 @@ fn a_struct_may_hold_the_type_of_an_earlier_pointer() {
         "global int* p, struct view v",
         "global int* p, struct{8,8} v",
     );
-    crate::assert_refused(
+    assert_refused(
         &format!("{before} kernel void k(struct view v) {{}}"),
         "holds a pointer",
     );

@@ -2,7 +2,7 @@
 
 use focal_syntax::{Options, Std};
 
-use crate::{Folder, assert_refused, read_with, refusal};
+use crate::support::{Folder, assert_refused, read_with, refusal};
 
 #[test]
 fn a_fault_has_its_file_line_column_and_excerpt() {

@@ -2,7 +2,7 @@
 
 use focal_syntax::{Options, Program};
 
-use crate::{Folder, accepted, read, read_with, signatures};
+use crate::support::{Folder, accepted, read, read_with, refusal, signatures};
 
 /// The signatures that a device with this macro finds in the program's source, less the checks.
 fn on_device(program: &Program, define: &str) -> String {
@@ -152,7 +152,7 @@ fn each_line_leads_back_to_its_file() {
     let broken = program
         .source()
         .replace("// main.cl:7", "kernel void at(int __LINE__) {}");
-    assert!(crate::refusal(&broken).contains("found `7`"));
+    assert!(refusal(&broken).contains("found `7`"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use focal_syntax::Options;
 
-use crate::{Folder, accepted, signatures};
+use crate::support::{Folder, accepted, signatures};
 
 const CLEAN: &str =
     "#define N \\\n  4\n// Adds.\nkernel void k(global int (*a)[N]) { a[0][0] = 1; } // end\n";

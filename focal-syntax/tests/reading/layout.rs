@@ -2,7 +2,7 @@
 
 use focal_syntax::Scalar;
 
-use crate::read;
+use crate::support::read;
 
 /// The size, alignment and offsets of the last record.
 #[track_caller]

@@ -2,7 +2,7 @@
 
 use focal_syntax::Options;
 
-use crate::{Folder, assert_binds, assert_refused};
+use crate::support::{Folder, assert_binds, assert_refused};
 
 fn nested(open: &str, core: &str, close: &str, depth: usize) -> String {
     [open.repeat(depth), core.into(), close.repeat(depth)].concat()

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::{accepted, read_with};
+use crate::support::{accepted, read_with};
 
 /// Also the fuzzer's seed.
 const SAMPLE: &str = include_str!("sample.cl");

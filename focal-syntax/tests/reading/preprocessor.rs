@@ -2,7 +2,7 @@
 
 use focal_syntax::{Number, Options, Scalar, Std};
 
-use crate::{accepted, assert_binds, read, read_with, signatures};
+use crate::support::{accepted, assert_binds, read, read_with, signatures};
 
 /// Whether `#if condition` is taken after `before`.
 #[track_caller]

@@ -1,6 +1,6 @@
 //! A launch is split only where the kernel can't tell, whichever branches a device takes.
 
-use crate::read;
+use crate::support::read;
 
 fn splits(before: &str, body: &str) -> bool {
     let program = read(&format!(

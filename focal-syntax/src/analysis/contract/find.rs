@@ -19,7 +19,7 @@ impl Clause<'_> {
         self.pos + self.keyword.len() as Pos
     }
 
-    /// Whether it speaks of a length, and so is more than another tool's tag.
+    /// Whether it mentions a length. If not, it may be a tag that is meant for another tool.
     pub(super) fn names_length(&self) -> bool {
         self.text.contains("len(")
     }
@@ -35,34 +35,40 @@ impl Clause<'_> {
     }
 }
 
-/// The contracts in some comments, with the near misses that name a length.
+/// The contracts in `comments`, and the misspelt ones that mention a length.
 pub(super) fn clauses<'f>(file: &'f File, comments: &[Range<Pos>]) -> Vec<Clause<'f>> {
     let mut found = vec![];
     for comment in comments {
-        let whole = file.slice(comment.start, comment.end);
-        let whole = whole
+        let text = file.slice(comment.start, comment.end);
+        let text = text
             .strip_suffix("*/")
-            .map_or(whole, |inner| inner.trim_end_matches('*'));
-        let mut from = 0;
-        while let Some(at) = whole[from..].find('@').map(|at| from + at) {
-            let rest = &whole[at + 1..];
-            let word = rest
-                .find(|c: char| !c.is_ascii_alphabetic())
-                .unwrap_or(rest.len());
-            from = at + 1 + word;
-            let is_tag = whole[..at].ends_with(|c: char| c.is_whitespace() || "/*!".contains(c));
-            if is_tag && rest[..word].to_ascii_lowercase().starts_with("req") {
-                let text = whole[from..].split(['\n', '@']).next().unwrap_or_default();
-                let clause = Clause {
-                    pos: comment.start + at as Pos,
-                    keyword: &whole[at..from],
-                    text,
-                };
-                if clause.keyword == KEYWORD || clause.names_length() {
-                    found.push(clause);
-                }
+            .map_or(text, |inner| inner.trim_end_matches('*'));
+        for (at, _) in text.match_indices('@') {
+            // The `@` of an email address begins no tag.
+            let is_tag =
+                text[..at].ends_with(|last: char| last.is_whitespace() || "/*!".contains(last));
+            if is_tag && let Some(clause) = clause(&text[at..], comment.start + at as Pos) {
+                found.push(clause);
             }
         }
     }
     found
+}
+
+/// The clause at the start of `text`, which begins with an `@` at `pos`.
+fn clause(text: &str, pos: Pos) -> Option<Clause<'_>> {
+    let letters = text[1..]
+        .bytes()
+        .take_while(u8::is_ascii_alphabetic)
+        .count();
+    let (keyword, rest) = text.split_at(1 + letters);
+    if !keyword.to_ascii_lowercase().starts_with("@req") {
+        return None;
+    }
+    let clause = Clause {
+        pos,
+        keyword,
+        text: rest.split(['\n', '@']).next().unwrap_or_default(),
+    };
+    (keyword == KEYWORD || clause.names_length()).then_some(clause)
 }

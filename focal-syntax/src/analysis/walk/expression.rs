@@ -1,48 +1,46 @@
 //! The values and effects of expressions.
 
-use std::rc::Rc;
-
-use super::Walker;
-use super::memory::Address;
-use super::value::Value;
-use crate::Scalar;
+use super::value::{Address, Value};
+use super::walker::Walker;
 use crate::analysis::arithmetic::Integer;
-use crate::analysis::body::{Assignment, Expression, Writes};
-use crate::analysis::term::{FALSE, Id, TRUE};
+use crate::analysis::term::{FALSE, TRUE, TermId};
+use crate::integer::arithmetic::Arithmetic;
 use crate::integer::operation::Operation;
-use crate::parse::{Shape, Ty};
-use crate::symbols::{self as s, Sym};
+use crate::integer::operator::BinaryOperator;
+use crate::model::{Number, Scalar};
+use crate::parse::tree::{Assignment, Chain, Choice, Expr, ExprKind, Index, MemberAccess, Writes};
+use crate::parse::{Meaning, Shape, Ty};
+use crate::symbols::{self as sym, Sym};
 
 /// What an expression stands for, before it is read.
 enum Place {
     Buffer(Address),
-    /// A member of a type that the host supplies. It may be an array, which is not read by being named.
+    /// A member of a type that the host supplies. It may be an array, so naming it may not read it.
     HostMember(Address),
     Other(Value),
 }
 
-impl From<Option<Address>> for Place {
-    fn from(address: Option<Address>) -> Self {
-        address.map_or(Self::Other(Value::Unknown), Self::Buffer)
+impl Place {
+    const UNKNOWN: Self = Self::Other(Value::Unknown);
+
+    /// The place at `address`, if that is known.
+    fn at(address: Option<Address>) -> Self {
+        address.map_or(Self::UNKNOWN, Self::Buffer)
     }
 }
 
-fn condition(id: Id) -> Value {
-    Value::Integer(Integer {
-        id,
-        scalar: Scalar::Int,
-    })
-}
-
-fn pointer(address: Option<Address>) -> Value {
-    address.map_or(Value::Unknown, |address| Value::Pointer(Rc::new(address)))
-}
-
 impl Walker<'_, '_> {
-    pub(super) fn value(&mut self, expression: &Expression) -> Value {
-        match expression {
-            Expression::Unknown => Value::Unknown,
-            Expression::Variable(slot) => self.frame.values[*slot].clone(),
+    /// Evaluates an expression, and notes the uses in it.
+    pub(super) fn value(&mut self, expression: &Expr) -> Value {
+        match &expression.kind {
+            ExprKind::Variable(slot) => self.frame.values[*slot].clone(),
+            ExprKind::Integer(value, scalar) => self.integer(*value, *scalar),
+            ExprKind::Name(name) => self.constant(*name),
+            ExprKind::Measure(sym::SIZEOF, operand) => self.size_of(operand),
+            ExprKind::Measure(..)
+            | ExprKind::OffsetOf(_)
+            | ExprKind::OtherLiteral
+            | ExprKind::Type(_) => Value::Unknown,
             _ => {
                 let place = self.place(expression);
                 self.read(place)
@@ -50,21 +48,62 @@ impl Walker<'_, '_> {
         }
     }
 
-    /// Whether an expression is not 0, as a condition.
-    pub(super) fn test(&mut self, expression: &Expression) -> Id {
-        let value = self.value(expression);
-        self.truth(&value)
+    /// Evaluates an expression that may be left out.
+    pub(super) fn optional_value(&mut self, expression: Option<&Expr>) -> Value {
+        match expression {
+            Some(expression) => self.value(expression),
+            None => Value::Unknown,
+        }
+    }
+
+    /// The condition that an expression is not 0.
+    pub(super) fn test(&mut self, expression: &Expr) -> TermId {
+        match self.value(expression) {
+            Value::Integer(integer) => self.terms.truth(integer.value),
+            _ => self.terms.opaque(),
+        }
+    }
+
+    fn integer(&mut self, number: i128, scalar: Scalar) -> Value {
+        let value = self.terms.number(number);
+        Value::Integer(Integer { value, scalar })
+    }
+
+    fn constant(&mut self, name: Sym) -> Value {
+        if let Meaning::Constant { value, is_unsure } = self.scope.meaning(name)
+            && let Number::Int(number) = value.number
+            && !is_unsure
+        {
+            return self.integer(number, value.scalar);
+        }
+        Value::Unknown
+    }
+
+    /// The size of a scalar or vector type. A device may lay out other types in another way.
+    fn size_of(&mut self, operand: &Expr) -> Value {
+        if let ExprKind::Type(ty) = &operand.kind
+            && matches!(ty.shape, Shape::Scalar(_) | Shape::Vector(..))
+            && !ty.is_unsure
+            && let Ok(layout) = self.scope.layout(**ty, 0)
+        {
+            return self.integer(layout.size.into(), Scalar::ULong);
+        }
+        Value::Unknown
     }
 
     fn read(&mut self, place: Place) -> Value {
         match place {
             Place::Other(value) => value,
-            Place::HostMember(address) => self.lose(pointer(Some(address))),
-            Place::Buffer(address) if let Shape::Array(..) = address.target.shape => pointer(
-                self.scope
-                    .target(address.target)
-                    .map(|target| Address { target, ..address }),
-            ),
+            Place::HostMember(address) => {
+                self.uses.lose(address.param);
+                Value::Unknown
+            }
+            // An array is not read. It becomes a pointer to its first element.
+            Place::Buffer(address)
+                if let Some(target) = self.scope.array_element(address.target) =>
+            {
+                Value::pointer(Some(Address { target, ..address }))
+            }
             Place::Buffer(address) => {
                 self.touch(&address, 1);
                 Value::Unknown
@@ -72,218 +111,219 @@ impl Walker<'_, '_> {
         }
     }
 
-    fn place(&mut self, expression: &Expression) -> Place {
+    fn place(&mut self, expression: &Expr) -> Place {
         if !self.descend() {
-            return Place::Other(Value::Unknown);
+            return Place::UNKNOWN;
         }
-        let place = match expression {
-            Expression::Index(operands) => self.element(operands),
-            Expression::Unary(s::STAR, operand) => match self.value(operand) {
-                Value::Pointer(address) => Place::Buffer(*address),
-                _ => Place::Other(Value::Unknown),
-            },
-            Expression::Member(whole, member) => match self.place(whole) {
-                Place::Buffer(address) | Place::HostMember(address)
-                    if let Shape::Host(_) = address.target.shape =>
-                {
-                    Place::HostMember(address)
-                }
-                Place::Buffer(address) | Place::HostMember(address) => {
-                    self.member_at(address, *member).into()
-                }
-                Place::Other(whole) => Place::Other(self.member_of(whole, *member)),
-            },
+        let place = match &expression.kind {
+            ExprKind::Index(element) => self.element(element),
+            ExprKind::Dereference(pointer) => self.pointee(pointer),
+            ExprKind::Member(access) => self.member(access),
             _ => Place::Other(self.compute(expression)),
         };
         self.depth -= 1;
         place
     }
 
-    fn element(&mut self, [array, index]: &[Expression; 2]) -> Place {
-        match (self.value(array), self.value(index)) {
+    fn element(&mut self, element: &Index) -> Place {
+        // C also allows `index[array]`.
+        match (self.value(&element.array), self.value(&element.index)) {
             (Value::Pointer(address), index) | (index, Value::Pointer(address)) => {
-                self.moved(&address, Operation::Add, index, 1).into()
+                Place::at(self.moved(&address, Operation::Add, index, 1))
             }
-            _ => Place::Other(Value::Unknown),
+            _ => Place::UNKNOWN,
         }
     }
 
-    fn compute(&mut self, expression: &Expression) -> Value {
-        match expression {
-            Expression::Integer(value, scalar) => Value::Integer(Integer {
-                id: self.terms.number(*value),
-                scalar: *scalar,
-            }),
-            Expression::Unary(operator, operand) => self.unary(*operator, operand),
-            Expression::Chain(first, rest) => {
-                let mut left = self.value(first);
-                for (operator, right) in rest {
-                    let right = self.value(right);
-                    left = self.binary(*operator, left, right);
-                }
-                left
-            }
-            Expression::Logical(operator, operands, writes) => {
-                self.logical(*operator, operands, writes)
-            }
-            Expression::Choice(operands, writes) => self.choice(operands, writes),
-            Expression::Assign(assignment) => self.assign(assignment),
-            Expression::Cast(ty, operand) => {
+    fn pointee(&mut self, pointer: &Expr) -> Place {
+        match self.value(pointer) {
+            Value::Pointer(address) => Place::Buffer(*address),
+            _ => Place::UNKNOWN,
+        }
+    }
+
+    fn member(&mut self, access: &MemberAccess) -> Place {
+        let whole = if access.is_arrow {
+            self.pointee(&access.whole)
+        } else {
+            self.place(&access.whole)
+        };
+        match whole {
+            Place::Buffer(address) | Place::HostMember(address) => match address.target.shape {
+                Shape::Host(_) => Place::HostMember(address),
+                _ => Place::at(self.member_at(address, access.name)),
+            },
+            Place::Other(whole) => Place::Other(self.member_of(whole, access.name)),
+        }
+    }
+
+    /// The value of an expression that is not a place in a buffer.
+    fn compute(&mut self, expression: &Expr) -> Value {
+        match &expression.kind {
+            ExprKind::Unary(operator, operand) => match self.value(operand) {
+                Value::Integer(operand) => Value::Integer(self.terms.unary(*operator, operand)),
+                _ => Value::Unknown,
+            },
+            ExprKind::AddressOf(operand) => self.address_of(operand),
+            ExprKind::Chain(chain) if chain.links[0].operator.is_logical() => self.logical(chain),
+            ExprKind::Chain(chain) => self.chain(chain),
+            ExprKind::Choice(choice) => self.choice(choice),
+            ExprKind::Assign(assignment) => self.assign(assignment),
+            ExprKind::Cast(ty, operand) => {
                 let value = self.value(operand);
                 self.convert(value, **ty)
             }
-            Expression::Vector(ty, lanes) => self.vector(**ty, lanes),
-            Expression::List(items) => items.iter().fold(Value::Unknown, |_, item| {
-                let value = self.value(item);
-                self.lose(value)
-            }),
-            Expression::Comma(operands) => operands
-                .iter()
-                .fold(Value::Unknown, |_, next| self.value(next)),
-            Expression::Call(name, arguments) => {
-                let arguments = arguments
-                    .iter()
-                    .map(|argument| self.value(argument))
-                    .collect();
+            ExprKind::Vector(ty, lanes) => self.vector(**ty, lanes),
+            ExprKind::List(items) => {
+                for item in items {
+                    let value = self.value(item);
+                    self.lose(value);
+                }
+                Value::Unknown
+            }
+            ExprKind::Comma(operands) => self.values(operands).pop().unwrap_or(Value::Unknown),
+            ExprKind::Call(name, arguments) => {
+                let arguments = self.values(arguments);
                 self.call(*name, arguments)
             }
             _ => self.value(expression),
         }
     }
 
-    fn unary(&mut self, operator: Sym, operand: &Expression) -> Value {
-        if operator == s::AMP {
-            return match self.place(operand) {
-                Place::Buffer(address) => pointer(Some(address)),
-                other => {
-                    let value = self.read(other);
-                    self.lose(value)
-                }
-            };
+    fn values(&mut self, expressions: &[Expr]) -> Vec<Value> {
+        let mut values = Vec::with_capacity(expressions.len());
+        for expression in expressions {
+            values.push(self.value(expression));
         }
-        let Value::Integer(operand) = self.value(operand) else {
-            return Value::Unknown;
-        };
-        let (operator, left) = match operator {
-            s::NOT => {
-                let holds = self.terms.truth(operand.id);
-                return condition(self.terms.not(holds));
-            }
-            s::TILDE => (s::MINUS, -1),
-            _ => (operator, 0),
-        };
-        let left = Integer {
-            id: self.terms.number(left),
-            scalar: Scalar::Int,
-        };
-        Value::Integer(self.terms.apply(operator, left, operand))
+        values
     }
 
-    fn binary(&mut self, operator: Sym, left: Value, right: Value) -> Value {
+    fn address_of(&mut self, operand: &Expr) -> Value {
+        match self.place(operand) {
+            Place::Buffer(address) => Value::pointer(Some(address)),
+            other => {
+                let value = self.read(other);
+                self.lose(value)
+            }
+        }
+    }
+
+    fn chain(&mut self, chain: &Chain) -> Value {
+        let mut left = self.value(&chain.first);
+        for link in &chain.links {
+            let right = self.value(&link.operand);
+            left = self.binary(link.operator, left, right);
+        }
+        left
+    }
+
+    fn binary(&mut self, operator: BinaryOperator, left: Value, right: Value) -> Value {
         match (operator, left, right) {
-            (_, Value::Integer(a), Value::Integer(b)) => {
-                Value::Integer(self.terms.apply(operator, a, b))
+            (_, Value::Integer(left), Value::Integer(right)) => {
+                Value::Integer(self.terms.binary(operator, left, right))
             }
-            (s::PLUS, Value::Pointer(address), count)
-            | (s::PLUS, count, Value::Pointer(address)) => {
-                pointer(self.moved(&address, Operation::Add, count, 1))
+            (BinaryOperator::Add, Value::Pointer(address), count)
+            | (BinaryOperator::Add, count, Value::Pointer(address)) => {
+                Value::pointer(self.moved(&address, Operation::Add, count, 1))
             }
-            (s::MINUS, Value::Pointer(address), count) => {
-                pointer(self.moved(&address, Operation::Sub, count, 1))
+            (BinaryOperator::Sub, Value::Pointer(address), count) => {
+                Value::pointer(self.moved(&address, Operation::Sub, count, 1))
             }
-            (s::MINUS, _, right) => self.lose(right),
+            (BinaryOperator::Sub, _, right) => self.lose(right),
             _ => Value::Unknown,
         }
     }
 
-    fn logical(&mut self, operator: Sym, operands: &[Expression], writes: &Writes) -> Value {
-        let (joint, mut result) = if operator == s::AND {
-            (Operation::Min, TRUE)
-        } else {
-            (Operation::Max, FALSE)
-        };
-        let (outer, mut is_opaque) = (self.guards.len(), true);
-        self.jumps += 1;
-        for (at, operand) in operands.iter().enumerate() {
-            if at == 1 {
-                self.forget(writes);
+    /// A chain of `&&` or of `||`, in which each operand guards the later ones.
+    fn logical(&mut self, chain: &Chain) -> Value {
+        let operator = chain.links[0].operator;
+        let is_and = operator == BinaryOperator::And;
+        let outer_guards = self.guards.len();
+        let mut result = if is_and { TRUE } else { FALSE };
+        let mut are_all_opaque = true;
+        self.frame.open_jumps += 1;
+        let later_operands = chain.links.iter().map(|link| &link.operand);
+        for (index, operand) in [&chain.first].into_iter().chain(later_operands).enumerate() {
+            // From the second operand on, an assignment may be skipped.
+            if index == 1 {
+                self.forget(&chain.writes);
             }
             let holds = self.test(operand);
-            let next = if operator == s::AND {
-                holds
-            } else {
-                self.terms.not(holds)
-            };
-            result = self.terms.binary(joint, result, holds);
-            is_opaque &= self.terms[holds].is_opaque;
-            self.assume(next);
+            let goes_on = if is_and { holds } else { self.terms.not(holds) };
+            result = self.terms.exact(operator, result, holds);
+            are_all_opaque &= self.terms[holds].is_opaque;
+            self.assume(goes_on);
         }
-        self.jumps -= 1;
-        self.forget(writes);
-        self.guards.truncate(outer);
-        // As one guard, it and its opposite cancel where both arms of an `if` make the same use.
-        condition(if is_opaque {
-            self.terms.opaque()
-        } else {
-            result
-        })
+        self.frame.open_jumps -= 1;
+        self.forget(&chain.writes);
+        self.guards.truncate(outer_guards);
+        if are_all_opaque {
+            // If both arms of an `if` make the same use, one opaque guard cancels with its
+            // opposite. Several guards would not.
+            result = self.terms.opaque();
+        }
+        Value::Integer(Integer::int(result))
     }
 
-    fn choice(&mut self, [test, first, second]: &[Expression; 3], writes: &Writes) -> Value {
-        let (holds, outer) = (self.test(test), self.guards.len());
-        let [first, second] =
-            [(holds, first), (self.terms.not(holds), second)].map(|(guard, operand)| {
-                self.forget(writes);
-                self.assume(guard);
-                let value = self.value(operand);
-                self.guards.truncate(outer);
-                value
-            });
-        self.forget(writes);
+    fn choice(&mut self, choice: &Choice) -> Value {
+        let holds = self.test(&choice.test);
+        let fails = self.terms.not(holds);
+        let first = self.guarded_value(holds, choice.first.as_ref(), &choice.writes);
+        let second = self.guarded_value(fails, Some(&choice.second), &choice.writes);
+        self.forget(&choice.writes);
         self.either(holds, first, second)
+    }
+
+    /// The value of one arm of a choice, whose arms make the assignments `writes`.
+    fn guarded_value(&mut self, guard: TermId, arm: Option<&Expr>, writes: &Writes) -> Value {
+        let outer_guards = self.guards.len();
+        self.forget(writes);
+        self.assume(guard);
+        let value = self.optional_value(arm);
+        self.guards.truncate(outer_guards);
+        value
     }
 
     fn assign(&mut self, assignment: &Assignment) -> Value {
         let mut new = self.value(&assignment.value);
         let old = match self.place(&assignment.target) {
+            // A member that is assigned can't be an array.
             Place::HostMember(address) => self.read(Place::Buffer(address)),
             place => self.read(place),
         };
         if let Some(operator) = assignment.operator {
             new = self.binary(operator, old.clone(), new);
         }
-        let Expression::Variable(slot) = assignment.target else {
-            assignment
-                .variable
-                .into_iter()
-                .for_each(|slot| self.forget_variable(slot));
+        let ExprKind::Variable(slot) = assignment.target.kind else {
+            if let Some(whole) = assignment.variable {
+                self.forget_variable(whole);
+            }
             return self.lose(new);
         };
         new = self.convert(new, self.frame.body.variables[slot].ty);
-        if self.jumps > 0 {
-            // A jump could carry it to where it is not followed.
+        if self.frame.open_jumps > 0 {
+            // A jump could take a pointer to a place where we have forgotten the variable.
             self.lose(new.clone());
         }
         self.set(slot, new.clone());
         if assignment.is_postfix { old } else { new }
     }
 
-    fn vector(&mut self, ty: Ty, lanes: &[Expression]) -> Value {
-        let values: Vec<Value> = lanes.iter().map(|lane| self.value(lane)).collect();
+    fn vector(&mut self, ty: Ty, lanes: &[Expr]) -> Value {
+        let values = self.values(lanes);
         let Shape::Vector(scalar, count) = ty.shape else {
             return Value::Unknown;
         };
         if scalar.is_float() || ty.is_unsure || values.len() != usize::from(count) {
             return Value::Unknown;
         }
-        let lane = |value: Value| match value {
-            Value::Integer(value) => Some(self.terms.cast(value, scalar)),
-            _ => None,
-        };
-        values
-            .into_iter()
-            .map(lane)
-            .collect::<Option<_>>()
-            .map_or(Value::Unknown, Value::Lanes)
+        let mut lanes = vec![];
+        for value in values {
+            let Value::Integer(lane) = value else {
+                return Value::Unknown;
+            };
+            lanes.push(self.terms.cast(lane, scalar));
+        }
+        Value::Lanes(lanes.into())
     }
 }

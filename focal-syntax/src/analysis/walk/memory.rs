@@ -2,48 +2,32 @@
 
 use std::rc::Rc;
 
-use super::Walker;
-use super::value::Value;
-use crate::Scalar;
-use crate::analysis::term::{Id, ZERO};
+use super::value::{Address, Value};
+use super::walker::Walker;
+use crate::analysis::term::{TermId, ZERO};
 use crate::analysis::uses::Reach;
+use crate::integer::arithmetic::Arithmetic;
 use crate::integer::operation::Operation;
+use crate::model::Scalar;
 use crate::parse::{Shape, Ty};
 use crate::symbols::Sym;
 
-/// The place `index * unit + skip` bytes into a parameter's buffer, where a `target` lies.
-#[derive(Clone, Copy)]
-pub(super) struct Address {
-    pub(super) param: usize,
-    pub(super) index: Id,
-    pub(super) unit: u64,
-    pub(super) skip: u64,
-    pub(super) target: Ty,
-}
-
-impl Address {
-    pub(super) fn differs_only_in_index(&self, other: &Self) -> bool {
-        (self.param, self.unit, self.skip, self.target.shape)
-            == (other.param, other.unit, other.skip, other.target.shape)
+fn greatest_common_divisor(first: u64, second: u64) -> u64 {
+    match second {
+        0 => first,
+        _ => greatest_common_divisor(second, first % second),
     }
 }
 
-fn common_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { common_divisor(b, a % b) }
-}
-
 impl Walker<'_, '_> {
-    /// A type's bytes. A type that the host supplies is never cast or looked into, so any size serves.
+    /// The size of a type in bytes, unless it has none or is empty.
     fn size(&self, ty: Ty) -> Option<u64> {
-        match ty.shape {
-            Shape::Host(_) => Some(1),
-            _ => self
-                .scope
-                .layout(ty, 0)
-                .ok()
-                .map(|layout| layout.0)
-                .filter(|&size| size > 0),
+        // We follow no cast of a type that the host supplies, and no member, so any size will do.
+        if let Shape::Host(_) = ty.shape {
+            return Some(1);
         }
+        let size = self.scope.layout(ty, 0).ok()?.size;
+        (size > 0).then_some(size)
     }
 
     /// The start of a parameter's buffer.
@@ -64,7 +48,8 @@ impl Walker<'_, '_> {
 
     /// A conversion to the pointer type `ty`.
     pub(super) fn retarget(&mut self, address: Rc<Address>, ty: Ty) -> Value {
-        let (old, Some(new)) = (address.target, self.scope.target(ty)) else {
+        let old = address.target;
+        let Some(new) = self.scope.target(ty) else {
             return Value::Unknown;
         };
         let is_sure = !ty.is_unsure && !new.is_unsure;
@@ -72,7 +57,9 @@ impl Walker<'_, '_> {
             new.shape,
             Shape::Void | Shape::Scalar(_) | Shape::Vector(..) | Shape::Atomic(_)
         );
-        if new.shape == old.shape && (is_sure || old.is_unsure && new.written == old.written) {
+        // A type that depends on the device is still the same type under the same name.
+        let is_same_name = old.is_unsure && new.written == old.written;
+        if new.shape == old.shape && (is_sure || is_same_name) {
             Value::Pointer(address)
         } else if is_sure && is_plain && !matches!(old.shape, Shape::Host(_)) {
             Value::Pointer(Rc::new(Address {
@@ -84,38 +71,38 @@ impl Walker<'_, '_> {
         }
     }
 
-    fn scaled(&mut self, id: Id, factor: u64) -> Id {
+    fn scaled(&mut self, id: TermId, factor: u64) -> TermId {
         if factor == 1 {
             return id;
         }
         let factor = self.terms.number(factor.into());
-        self.terms.binary(Operation::Mul, id, factor)
+        self.terms.operate(Operation::Mul, id, factor)
     }
 
     /// `address` plus or minus `count` times `stride` of its targets.
     pub(super) fn moved(
         &mut self,
         address: &Address,
-        way: Operation,
+        direction: Operation,
         count: Value,
         stride: u8,
     ) -> Option<Address> {
-        let (Value::Integer(count), Some(size)) = (&count, self.size(address.target)) else {
+        let Some((count, size)) = count.as_integer().zip(self.size(address.target)) else {
             self.lose(count);
             self.uses.lose(address.param);
             return None;
         };
         // Addresses wrap, so a huge `size_t` moves backwards.
-        let count = self.terms.convert(count.id, Scalar::Long);
+        let count = self.terms.convert(count.value, Scalar::Long);
         let unit = if address.index == ZERO {
             size
         } else {
-            common_divisor(address.unit, size)
+            greatest_common_divisor(address.unit, size)
         };
         let start = self.scaled(address.index, address.unit / unit);
         let distance = self.scaled(count, size / unit * u64::from(stride));
         Some(Address {
-            index: self.terms.binary(way, start, distance),
+            index: self.terms.operate(direction, start, distance),
             unit,
             ..*address
         })
@@ -126,7 +113,8 @@ impl Walker<'_, '_> {
         address.unit == element && address.skip + bytes <= element
     }
 
-    /// A member of the struct at `address`. Lanes stand for their whole vector, where that makes no difference.
+    /// A member of the struct at `address`. A vector's lanes count as the whole vector, if that
+    /// lies in one element of the buffer.
     pub(super) fn member_at(&mut self, address: Address, member: Sym) -> Option<Address> {
         if let Some((target, offset)) = self.scope.member(address.target, member) {
             return Some(Address {
@@ -149,37 +137,36 @@ impl Walker<'_, '_> {
 
     /// Notes that `count` targets at `address` are read or written.
     pub(super) fn touch(&mut self, address: &Address, count: u8) {
-        let Address {
-            param,
-            index,
-            unit,
-            skip,
-            target,
-        } = *address;
-        let element = self.element_sizes[param];
-        let reach = match self.size(target).map(|size| size * u64::from(count)) {
-            Some(bytes) if self.lies_in_one_element(address, bytes) => Reach::Memory {
-                index,
-                unit,
+        match self.reach(address, count) {
+            Some(reach) => self.note_use(address.param, reach),
+            None => self.uses.lose(address.param),
+        }
+    }
+
+    /// The bytes that `count` targets at `address` cover, if that is certain.
+    fn reach(&mut self, address: &Address, count: u8) -> Option<Reach> {
+        let element = self.element_sizes[address.param];
+        let bytes = self.size(address.target)? * u64::from(count);
+        if self.lies_in_one_element(address, bytes) {
+            return Some(Reach::Memory {
+                index: address.index,
+                unit: element,
                 bytes: element,
                 element,
-            },
-            // A device may leave the fourth lane of three alone.
-            Some(bytes) if !matches!(target.shape, Shape::Vector(_, 3)) => {
-                let finer = common_divisor(unit, skip);
-                let (start, rest) = (
-                    self.scaled(index, unit / finer),
-                    self.terms.number((skip / finer).into()),
-                );
-                Reach::Memory {
-                    index: self.terms.binary(Operation::Add, start, rest),
-                    unit: finer,
-                    bytes,
-                    element,
-                }
-            }
-            _ => return self.uses.lose(param),
-        };
-        self.note(param, reach);
+            });
+        }
+        // A vector of three has room for a fourth lane, which a device may touch or not.
+        if let Shape::Vector(_, 3) = address.target.shape {
+            return None;
+        }
+        let unit = greatest_common_divisor(address.unit, address.skip);
+        let start = self.scaled(address.index, address.unit / unit);
+        let skipped = self.terms.number((address.skip / unit).into());
+        Some(Reach::Memory {
+            index: self.terms.operate(Operation::Add, start, skipped),
+            unit,
+            bytes,
+            element,
+        })
     }
 }

@@ -1,34 +1,38 @@
 //! The effects of statements, and which work-items get past them.
 
-use super::Walker;
 use super::value::Value;
-use crate::analysis::body::{Expression, Statement, Writes};
-use crate::analysis::term::{FALSE, Id, TRUE};
+use super::walker::Walker;
+use crate::analysis::term::{FALSE, TRUE, TermId};
+use crate::analysis::uses::MOST_GUARDS;
+use crate::integer::arithmetic::Arithmetic;
 use crate::integer::operation::Operation;
+use crate::parse::tree::{If, Statement, Switch};
 
 impl Walker<'_, '_> {
+    pub(super) fn run_all(&mut self, statements: &[Statement]) {
+        for statement in statements {
+            self.run(statement);
+        }
+    }
+
     pub(super) fn run(&mut self, statement: &Statement) {
         if !self.is_reached() || !self.descend() {
             return;
         }
         match statement {
-            Statement::Block(statements) => {
-                statements.iter().for_each(|statement| self.run(statement))
-            }
+            Statement::Block(statements) => self.run_all(statements),
             Statement::Evaluate(expression) => _ = self.value(expression),
-            Statement::Declare(slot, value) => {
-                let value = self.value(value);
+            Statement::Declare(slot, initializer) => {
+                let value = self.optional_value(initializer.as_ref());
                 let value = self.convert(value, self.frame.body.variables[*slot].ty);
                 self.set(*slot, value);
             }
-            Statement::If(test, arms, writes) => self.branch(test, arms, writes),
+            Statement::If(branch) => self.branch(branch),
             Statement::Loop(repetition) => self.repeat(repetition),
-            Statement::Switch(test, cases, writes, leaves) => {
-                self.switch(test, cases, writes, *leaves)
-            }
+            Statement::Switch(switch) => self.switch(switch),
             Statement::Jump => self.assume(FALSE),
-            Statement::Return(value) => {
-                let value = self.value(value);
+            Statement::Return(result) => {
+                let value = self.optional_value(result.as_ref());
                 let condition = self.guards_since(self.frame.first_guard);
                 self.frame.returns.push((condition, value));
                 self.assume(FALSE);
@@ -38,77 +42,76 @@ impl Walker<'_, '_> {
     }
 
     /// The guards from `start` on, as one condition.
-    fn guards_since(&mut self, start: usize) -> Id {
+    fn guards_since(&mut self, start: usize) -> TermId {
         match &self.guards[start..] {
             [.., FALSE] => FALSE,
-            guards if guards.len() > crate::analysis::uses::MOST_GUARDS => self.terms.opaque(),
+            guards if guards.len() > MOST_GUARDS => self.terms.opaque(),
             guards => self.terms.all(guards),
         }
     }
 
-    /// Runs a statement under `guard`, and gives the further condition under which its end is reached.
-    fn arm(&mut self, guard: Id, statement: &Statement) -> Id {
-        let outer = self.guards.len();
+    /// Runs a statement under `guard`. Returns the further condition under which a work-item
+    /// reaches its end.
+    fn arm(&mut self, guard: TermId, statement: &Statement) -> TermId {
+        let outer_guards = self.guards.len();
         self.assume(guard);
-        let inner = self.guards.len();
+        let inner_guards = self.guards.len();
         self.run(statement);
-        let ends = self.guards_since(inner);
-        self.guards.truncate(outer);
+        let ends = self.guards_since(inner_guards);
+        self.guards.truncate(outer_guards);
         ends
     }
 
-    fn branch(&mut self, test: &Expression, [first, second]: &[Statement; 2], writes: &Writes) {
-        let holds = self.test(test);
+    fn branch(&mut self, branch: &If) {
+        let holds = self.test(&branch.test);
         let fails = self.terms.not(holds);
-        let mut slots = self.frame.body.writes[writes.clone()].to_vec();
+        let mut slots = self.frame.body.writes[branch.writes.clone()].to_vec();
         slots.sort_unstable();
         slots.dedup();
-        let mut others: Vec<Value> = slots
-            .iter()
-            .map(|&slot| self.frame.values[slot].clone())
-            .collect();
-        let first_ends = self.arm(holds, first);
-        for (&slot, other) in slots.iter().zip(&mut others) {
-            std::mem::swap(&mut self.frame.values[slot], other);
+
+        // Both arms start from the same values. `saved` holds them, and then the first arm's.
+        let values = &self.frame.values;
+        let mut saved: Vec<Value> = slots.iter().map(|&slot| values[slot].clone()).collect();
+        let first_ends = self.arm(holds, &branch.first);
+        for (&slot, value) in slots.iter().zip(&mut saved) {
+            std::mem::swap(&mut self.frame.values[slot], value);
         }
-        let second_ends = self.arm(fails, second);
-        let took_first = match (first_ends, second_ends) {
-            (FALSE, _) => FALSE,
-            (_, FALSE) => TRUE,
-            _ => holds,
+        let second_ends = self.arm(fails, &branch.second);
+
+        let took_first = if first_ends == FALSE {
+            FALSE
+        } else if second_ends == FALSE {
+            TRUE
+        } else {
+            holds
         };
-        for (slot, first) in slots.into_iter().zip(others) {
-            self.frame.values[slot] =
-                self.merge(took_first, first, self.frame.values[slot].clone());
+        for (slot, first) in slots.into_iter().zip(saved) {
+            let second = self.frame.values[slot].clone();
+            self.frame.values[slot] = self.merge(took_first, first, second);
         }
-        if (first_ends, second_ends) != (TRUE, TRUE) {
-            let ways = (
-                self.terms.all(&[holds, first_ends]),
-                self.terms.all(&[fails, second_ends]),
-            );
-            let goes_on = self.terms.binary(Operation::Max, ways.0, ways.1);
+        if first_ends != TRUE || second_ends != TRUE {
+            let through_first = self.terms.all(&[holds, first_ends]);
+            let through_second = self.terms.all(&[fails, second_ends]);
+            let goes_on = self
+                .terms
+                .operate(Operation::Max, through_first, through_second);
             self.assume(goes_on);
         }
     }
 
-    fn switch(
-        &mut self,
-        test: &Expression,
-        cases: &[(Statement, Writes)],
-        writes: &Writes,
-        leaves: bool,
-    ) {
-        self.value(test);
-        self.forget(writes);
-        self.jumps += 1;
-        for (case, writes) in cases {
+    /// Runs each case, without knowing which work-items reach it.
+    fn switch(&mut self, switch: &Switch) {
+        self.value(&switch.test);
+        self.forget(&switch.writes);
+        self.frame.open_jumps += 1;
+        for (case, writes) in &switch.cases {
             let is_chosen = self.terms.opaque();
             self.arm(is_chosen, case);
             self.forget(writes);
         }
-        self.jumps -= 1;
-        if leaves {
-            self.assume_anything();
+        self.frame.open_jumps -= 1;
+        if switch.may_jump_out {
+            self.assume_unknown();
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The functions that a passing launch needs are `#[inline]`, because another crate calls them.
 
-use crate::integer::operation::{LARGEST_SHIFT, Operation};
+use super::operation::{LARGEST_SHIFT, Operation};
 
 /// The integers from `low` to `high`. It is empty if `low` is the greater.
 ///
@@ -16,9 +16,14 @@ pub(crate) struct Span {
 impl Span {
     /// Every integer. It is also the result of whatever overflows `i128` or divides by zero.
     pub(crate) const ALL: Self = Self::new(i128::MIN, i128::MAX);
-    pub(super) const NONE: Self = Self::new(1, 0);
-    pub(super) const FALSE: Self = Self::point(0);
-    pub(super) const TRUE: Self = Self::point(1);
+    pub(crate) const NONE: Self = Self::new(1, 0);
+    pub(crate) const FALSE: Self = Self::point(0);
+    pub(crate) const TRUE: Self = Self::point(1);
+    /// A condition that may hold or not.
+    pub(crate) const CONDITION: Self = Self::new(0, 1);
+    /// The values of `size_t`.
+    pub(crate) const COUNTS: Self = Self::new(0, u64::MAX as i128);
+    pub(crate) const POSITIVE_COUNTS: Self = Self::new(1, u64::MAX as i128);
 
     #[inline]
     pub(crate) const fn new(low: i128, high: i128) -> Self {
@@ -31,12 +36,12 @@ impl Span {
     }
 
     #[inline]
-    pub(super) fn at_least(low: i128) -> Self {
+    pub(crate) fn at_least(low: i128) -> Self {
         Self::new(low, i128::MAX)
     }
 
     #[inline]
-    pub(super) fn at_most(high: i128) -> Self {
+    pub(crate) fn at_most(high: i128) -> Self {
         Self::new(i128::MIN, high)
     }
 
@@ -55,7 +60,7 @@ impl Span {
     }
 
     #[inline]
-    pub(super) fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.low > self.high
     }
 
@@ -66,7 +71,7 @@ impl Span {
 
     /// Its only value, if it has just one.
     #[inline]
-    pub(super) fn value(self) -> Option<i128> {
+    pub(crate) fn value(self) -> Option<i128> {
         (self.low == self.high).then_some(self.low)
     }
 
@@ -76,7 +81,7 @@ impl Span {
     }
 
     #[inline]
-    pub(super) fn overlaps(self, other: Self) -> bool {
+    pub(crate) fn overlaps(self, other: Self) -> bool {
         !self.intersection(other).is_empty()
     }
 
@@ -119,12 +124,12 @@ impl Span {
 
     /// The opposite of a condition.
     #[inline]
-    pub(super) fn not(self) -> Self {
+    pub(crate) fn not(self) -> Self {
         Self::TRUE.sub(self)
     }
 
     #[inline]
-    pub(super) fn add(self, other: Self) -> Self {
+    pub(crate) fn add(self, other: Self) -> Self {
         if self.is_endless() || other.is_endless() {
             return Self::ALL;
         }
@@ -135,7 +140,7 @@ impl Span {
     }
 
     #[inline]
-    pub(super) fn sub(self, other: Self) -> Self {
+    pub(crate) fn sub(self, other: Self) -> Self {
         if self.is_endless() || other.is_endless() {
             return Self::ALL;
         }
@@ -146,7 +151,7 @@ impl Span {
     }
 
     #[inline]
-    pub(super) fn mul(self, other: Self) -> Self {
+    pub(crate) fn mul(self, other: Self) -> Self {
         self.at_corners(other, |left, right| Operation::Mul.apply(left, right))
     }
 
@@ -217,7 +222,7 @@ impl Span {
 
     /// Its values after each is wrapped into `period`, as C converts to a type with that range.
     #[inline]
-    pub(super) fn wrap(self, period: Self) -> Self {
+    pub(crate) fn wrap(self, period: Self) -> Self {
         if self.lies_in(period) {
             return self;
         }
@@ -236,7 +241,7 @@ impl Span {
 
     /// From the first to the last of its values that `wrap` takes into `result`, which is a part
     /// of `period`.
-    pub(super) fn wrapping_to(self, result: Self, period: Self) -> Self {
+    pub(crate) fn wrapping_to(self, result: Self, period: Self) -> Self {
         if self.lies_in(period) || result.is_empty() {
             return result;
         }
@@ -263,7 +268,7 @@ impl Span {
     }
 
     /// The numbers whose product with some value of `factor` lies in `self`.
-    pub(super) fn cofactors(self, factor: Self) -> Self {
+    pub(crate) fn cofactors(self, factor: Self) -> Self {
         if factor.low < 1 || factor.is_endless() || self.is_endless() {
             return Self::ALL;
         }
@@ -276,7 +281,7 @@ impl Span {
     }
 
     /// Its values that differ from some value of `other`, as far as a span can express that.
-    pub(super) fn without(self, other: Self) -> Self {
+    pub(crate) fn without(self, other: Self) -> Self {
         let trim = |end: i128| i128::from(other.value() == Some(end));
         Self::new(
             self.low.saturating_add(trim(self.low)),

@@ -1,0 +1,270 @@
+//! The statements and declarations in a function's body.
+//!
+//! Reading stops at a `goto`, a label, inline assembly or a local typedef.
+
+use super::dialect::Dialect;
+use super::locals::Bindings;
+use super::parser::Parser;
+use super::scope::Scope;
+use super::tree::{Body, Expr, If, Loop, Statement, Switch};
+use super::ty::{Parsed, Shape};
+use super::unit::Function;
+use crate::symbols::{self as sym, Sym, Symbols};
+use crate::token::{DEVICE, GAP, Token};
+
+const EMPTY: Statement = Statement::Block(Vec::new());
+
+/// The jumps that were met in the innermost loop or switch.
+#[derive(Clone, Copy, Default)]
+struct Jumps {
+    has_break: bool,
+    has_continue: bool,
+    has_return: bool,
+}
+
+struct BodyParser<'a> {
+    parser: Parser<'a>,
+    jumps: Jumps,
+}
+
+/// Reads the body of `function`. `bindings` names no variable, before or after.
+pub(crate) fn read_body(
+    function: &Function,
+    tokens: &[Token],
+    symbols: &Symbols,
+    scope: &mut Scope,
+    bindings: &mut Bindings,
+) -> Body {
+    // Only the tokens before the first one that depends on the device are read.
+    let mut end = function.name_at;
+    while end < function.body.end && tokens[end].flags & (DEVICE | GAP) == 0 {
+        end += 1;
+    }
+    let mut body = Body::default();
+    if end <= function.body.start || function.is_old_style || function.is_overloaded {
+        return body;
+    }
+    let mut reader = BodyParser {
+        parser: Parser::new(&tokens[..end], symbols, scope, Dialect::Body),
+        jumps: Jumps::default(),
+    };
+    reader.parser.locals.bindings = std::mem::take(bindings);
+    body.is_whole = reader.function(function, &mut body).is_ok();
+    let mut locals = reader.parser.locals;
+    locals.leave_scope(0);
+    *bindings = locals.bindings;
+    body.variables = locals.variables;
+    body.writes = locals.writes;
+    body
+}
+
+impl BodyParser<'_> {
+    fn function(&mut self, function: &Function, body: &mut Body) -> Parsed<()> {
+        let parameters = match &function.kernel_parameters {
+            Some(parameters) => parameters.clone()?,
+            None => self.parser.parameters(function.open)?,
+        };
+        body.parameter_count = parameters.len();
+        for parameter in parameters {
+            let locals = &mut self.parser.locals;
+            locals.declare(parameter.name, parameter.ty, false);
+        }
+        self.parser.at = function.body.start + 1;
+        // The closing brace is not among the tokens if it depends on the device.
+        while self.parser.at + 1 != function.body.end || self.parser.sym() == sym::NONE {
+            body.statements.push(self.statement()?);
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self) -> Parsed<Statement> {
+        self.parser.descend()?;
+        // An attribute here is a hint, such as to unroll a loop.
+        while matches!(self.parser.sym(), sym::ATTRIBUTE_ | sym::ATTRIBUTE__) {
+            self.parser.at += 1;
+            self.parser.skip_brackets();
+        }
+        let statement = match self.parser.sym() {
+            sym::LBRACE => self.in_new_scope(Self::block),
+            sym::IF => self.branch(),
+            sym::FOR | sym::WHILE | sym::DO => self.in_new_scope(Self::repetition),
+            sym::SWITCH => self.in_new_scope(Self::switch),
+            sym::BREAK | sym::CONTINUE | sym::RETURN => self.jump(),
+            _ => self.declaration_or_expression(),
+        };
+        self.parser.ascend();
+        statement
+    }
+
+    fn in_new_scope(&mut self, read: fn(&mut Self) -> Parsed<Statement>) -> Parsed<Statement> {
+        let outer = self.parser.locals.scope_len();
+        let statement = read(self);
+        self.parser.locals.leave_scope(outer);
+        statement
+    }
+
+    fn block(&mut self) -> Parsed<Statement> {
+        self.parser.at += 1;
+        let mut statements = vec![];
+        while !self.parser.eat(sym::RBRACE) {
+            statements.push(self.statement()?);
+        }
+        Ok(Statement::Block(statements))
+    }
+
+    /// An expression, which may be left out, and the token `end`.
+    fn expression_until(&mut self, end: Sym) -> Parsed<Option<Expr>> {
+        if self.parser.eat(end) {
+            return Ok(None);
+        }
+        let expression = self.parser.expression()?;
+        self.parser.expect(end)?;
+        Ok(Some(expression))
+    }
+
+    /// `keyword`, and the expression in parentheses after it.
+    fn test_after(&mut self, keyword: Sym) -> Parsed<Expr> {
+        self.parser.expect(keyword)?;
+        self.parser.expect(sym::LPAREN)?;
+        let test = self.parser.expression()?;
+        self.parser.expect(sym::RPAREN)?;
+        Ok(test)
+    }
+
+    fn declaration_or_expression(&mut self) -> Parsed<Statement> {
+        if !self.parser.skip_static_assertion() && self.parser.starts_type(self.parser.peek()) {
+            return self.declaration();
+        }
+        Ok(match self.expression_until(sym::SEMI)? {
+            Some(expression) => Statement::Evaluate(expression),
+            None => EMPTY,
+        })
+    }
+
+    fn declaration(&mut self) -> Parsed<Statement> {
+        let parser = &mut self.parser;
+        let specifiers = parser.specifiers()?;
+        let mut declarations = vec![];
+        loop {
+            let declarator = parser.declarator(&specifiers)?;
+            if specifiers.is_typedef || matches!(declarator.ty.shape, Shape::Function(_)) {
+                return Err(parser.unexpected("a variable"));
+            }
+            let ty = parser.with_attributes(declarator.ty, &declarator.attributes);
+            let slot = parser
+                .locals
+                .declare(declarator.name, ty, specifiers.is_static);
+            let initializer = if parser.eat(sym::ASSIGN) {
+                Some(parser.initializer()?)
+            } else {
+                None
+            };
+            declarations.push(Statement::Declare(slot, initializer));
+            if !parser.eat(sym::COMMA) {
+                break;
+            }
+        }
+        parser.expect(sym::SEMI)?;
+        Ok(Statement::Block(declarations))
+    }
+
+    fn branch(&mut self) -> Parsed<Statement> {
+        let test = self.test_after(sym::IF)?;
+        let first_write = self.parser.locals.writes.len();
+        let first = self.statement()?;
+        let second = if self.parser.eat(sym::ELSE) {
+            self.statement()?
+        } else {
+            EMPTY
+        };
+        Ok(Statement::If(Box::new(If {
+            test,
+            first,
+            second,
+            writes: self.parser.locals.writes_since(first_write),
+        })))
+    }
+
+    fn jump(&mut self) -> Parsed<Statement> {
+        let keyword = self.parser.next().sym;
+        let value = self.expression_until(sym::SEMI)?;
+        match keyword {
+            sym::BREAK => self.jumps.has_break = true,
+            sym::CONTINUE => self.jumps.has_continue = true,
+            _ => {
+                self.jumps.has_return = true;
+                return Ok(Statement::Return(value));
+            }
+        }
+        Ok(Statement::Jump)
+    }
+
+    /// A `for`, `while` or `do`.
+    fn repetition(&mut self) -> Parsed<Statement> {
+        let keyword = self.parser.sym();
+        let mut setup = EMPTY;
+        if self.parser.eat(sym::FOR) {
+            self.parser.expect(sym::LPAREN)?;
+            setup = self.declaration_or_expression()?;
+        }
+        let first_write = self.parser.locals.writes.len();
+        let outer_jumps = std::mem::take(&mut self.jumps);
+        let mut test = None;
+        let mut step = None;
+        match keyword {
+            sym::FOR => {
+                test = self.expression_until(sym::SEMI)?;
+                step = self.expression_until(sym::RPAREN)?;
+            }
+            sym::WHILE => test = Some(self.test_after(sym::WHILE)?),
+            _ => self.parser.expect(sym::DO)?,
+        }
+        let body = self.statement()?;
+        if keyword == sym::DO {
+            test = Some(self.test_after(sym::WHILE)?);
+            self.parser.expect(sym::SEMI)?;
+        }
+        let jumps = std::mem::replace(&mut self.jumps, outer_jumps);
+        self.jumps.has_return |= jumps.has_return;
+        let repetition = Statement::Loop(Box::new(Loop {
+            test,
+            step,
+            body,
+            tests_first: keyword != sym::DO,
+            writes: self.parser.locals.writes_since(first_write),
+            has_break: jumps.has_break,
+            has_return: jumps.has_return,
+        }));
+        Ok(Statement::Block(vec![setup, repetition]))
+    }
+
+    fn switch(&mut self) -> Parsed<Statement> {
+        let test = self.test_after(sym::SWITCH)?;
+        self.parser.expect(sym::LBRACE)?;
+        let first_write = self.parser.locals.writes.len();
+        let outer_jumps = std::mem::take(&mut self.jumps);
+        let mut cases = vec![];
+        loop {
+            let first_write = self.parser.locals.writes.len();
+            let mut statements = vec![];
+            while !matches!(self.parser.sym(), sym::CASE | sym::DEFAULT | sym::RBRACE) {
+                statements.push(self.statement()?);
+            }
+            let writes = self.parser.locals.writes_since(first_write);
+            cases.push((Statement::Block(statements), writes));
+            if self.parser.next().sym == sym::RBRACE {
+                break;
+            }
+            self.expression_until(sym::COLON)?;
+        }
+        let jumps = std::mem::replace(&mut self.jumps, outer_jumps);
+        self.jumps.has_continue |= jumps.has_continue;
+        self.jumps.has_return |= jumps.has_return;
+        Ok(Statement::Switch(Box::new(Switch {
+            test,
+            cases,
+            writes: self.parser.locals.writes_since(first_write),
+            may_jump_out: jumps.has_continue || jumps.has_return,
+        })))
+    }
+}
