@@ -3,44 +3,54 @@
 use std::ops::Range;
 
 use crate::source::{File, Sources};
-use crate::token::{Kind, Pos};
+use crate::token::{Kind, Pos, Token};
 
-/// The unbroken run of comments that is last before `pos`, with nothing but blank lines and directives between.
+/// The most directives between a comment and its declaration. That is enough for the conditionals
+/// around a kernel's heading, and it keeps the time for a long list of `#define`s linear.
+const MOST_DIRECTIVES: usize = 8;
+/// The most bytes between a declaration and a comment beside it.
+const MOST_BYTES_BESIDE: Pos = 256;
+
+/// The last run of comments on consecutive lines before `pos`. Only blank lines and directives may
+/// lie between it and `pos`.
 pub(crate) fn block_before(file: &File, pos: Pos) -> &[Range<Pos>] {
-    let tokens = &file.lexed.tokens;
-    let mut before = &tokens[..tokens.partition_point(|token| token.pos < pos)];
-    let comments = &file.lexed.comments;
-    let comments = &comments[..file.comments_before(pos)];
+    let comments = &file.lexed.comments[..file.comments_before(pos)];
     let Some(last) = comments.last() else {
         return &[];
     };
-    // Enough for the conditionals round a kernel's head, and it keeps a long list of `#define`s linear.
-    for _ in 0..8 {
-        if before
-            .last()
-            .is_some_and(|token| token.kind == Kind::Newline && token.pos > last.start)
-        {
-            before = &before[..before
-                .iter()
-                .rposition(|token| token.kind == Kind::Directive)
-                .unwrap_or(0)];
-        }
-    }
-    // A comment on the line of earlier code belongs to that code.
-    let floor = before.last().map_or(0, |token| token.pos);
-    let floor_line = before.last().map_or(0, |token| file.line(token.pos));
+    let code = last_code_before(file, pos, last.start);
+    let code_pos = code.map_or(0, |token| token.pos);
+    let code_line = code.map_or(0, |token| file.line(token.pos));
     let mut first = comments.len();
     while first > 0 {
         let comment = &comments[first - 1];
-        let joins = comments
+        let is_adjacent = comments
             .get(first)
             .is_none_or(|next| file.line(next.start) <= file.line(comment.end) + 1);
-        if !joins || comment.start < floor || file.line(comment.start) == floor_line {
+        let belongs_to_code = comment.start < code_pos || file.line(comment.start) == code_line;
+        if !is_adjacent || belongs_to_code {
             break;
         }
         first -= 1;
     }
     &comments[first..]
+}
+
+/// The last token before `pos`, not counting the directives that end after `comment_start`.
+fn last_code_before(file: &File, pos: Pos, comment_start: Pos) -> Option<Token> {
+    let tokens = &file.lexed.tokens;
+    let mut before = &tokens[..tokens.partition_point(|token| token.pos < pos)];
+    for _ in 0..MOST_DIRECTIVES {
+        let last = before.last()?;
+        if last.kind != Kind::Newline || last.pos <= comment_start {
+            break;
+        }
+        let hash = before
+            .iter()
+            .rposition(|token| token.kind == Kind::Directive)?;
+        before = &before[..hash];
+    }
+    before.last().copied()
 }
 
 /// The text of the comments directly above `pos`.
@@ -61,73 +71,66 @@ pub(crate) fn above(sources: &Sources, pos: Pos) -> String {
     }
 }
 
-/// The text of the comments directly above `start`, or else of the one that follows `end` on its line.
+/// The text of the comments directly above `start`. If there is none, that of the comment that
+/// follows `end` on its line.
 pub(crate) fn above_or_beside(sources: &Sources, start: Pos, end: Pos) -> String {
     let doc = above(sources, start);
-    let Some(file) = sources.file_at(end).filter(|_| doc.is_empty()) else {
+    if !doc.is_empty() {
         return doc;
-    };
-    let comments = &file.lexed.comments;
-    match comments.get(file.comments_before(end)) {
-        Some(next)
-            if (end..end + 256).contains(&next.start)
-                && file.line(next.start) == file.line(end) =>
-        {
-            // With more declarations before the comment, it is theirs.
-            let between = file
-                .slice(end, next.start)
-                .trim_end()
-                .trim_end_matches([';', ',']);
-            if between.contains([';', '}']) {
-                doc
-            } else {
-                text(file, std::slice::from_ref(next))
-            }
-        }
-        _ => doc,
     }
+    beside(sources, end).unwrap_or_default()
 }
 
-/// The comments' lines, without marks, rules of punctuation, or the indentation that all of them share.
-pub(crate) fn text(file: &File, comments: &[Range<Pos>]) -> String {
-    let mut lines = Vec::new();
-    for comment in comments {
-        let whole = file.slice(comment.start, comment.end);
-        let is_block = whole.starts_with("/*");
-        let inner = match is_block {
-            true => whole[2..].trim_end_matches('/').trim_matches('*'),
-            false => whole.trim_start_matches('/'),
-        };
-        let inner = inner.strip_prefix('!').unwrap_or(inner);
-        for (index, line) in inner
-            .strip_prefix('<')
-            .unwrap_or(inner)
-            .split('\n')
-            .enumerate()
-        {
-            let starred = line
-                .trim_start()
-                .strip_prefix('*')
-                .filter(|_| is_block && index > 0);
-            let line = starred
-                .map_or(line, |rest| rest.trim_start_matches('*'))
-                .trim_end();
-            let is_rule = line
-                .trim_start_matches(['-', '=', '*', '/', '#', '_', '~', ' ', '\t'])
-                .is_empty();
-            lines.push(if is_rule { "" } else { line });
-        }
+fn beside(sources: &Sources, end: Pos) -> Option<String> {
+    let file = sources.file_at(end)?;
+    let comment = file.lexed.comments.get(file.comments_before(end))?;
+    let is_near = (end..end + MOST_BYTES_BESIDE).contains(&comment.start);
+    if !is_near || file.line(comment.start) != file.line(end) {
+        return None;
     }
-    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let shared = lines
+    // If another declaration comes before the comment, the comment belongs to that one.
+    let between = file.slice(end, comment.start).trim_end();
+    if between.trim_end_matches([';', ',']).contains([';', '}']) {
+        return None;
+    }
+    Some(text(file, std::slice::from_ref(comment)))
+}
+
+/// The lines of `comments`, without comment marks and without the indentation that all share.
+fn text(file: &File, comments: &[Range<Pos>]) -> String {
+    let mut lines = vec![];
+    for comment in comments {
+        add_lines(file.slice(comment.start, comment.end), &mut lines);
+    }
+    let shared_indent = lines
         .iter()
         .filter(|line| !line.is_empty())
-        .map(|line| indent(line))
+        .map(|line| line.len() - line.trim_start_matches([' ', '\t']).len())
         .min()
         .unwrap_or(0);
-    let lines: Vec<&str> = lines
-        .iter()
-        .map(|line| line.get(shared..).unwrap_or_default())
-        .collect();
+    for line in &mut lines {
+        *line = line.get(shared_indent..).unwrap_or_default();
+    }
     lines.join("\n").trim().to_owned()
+}
+
+/// Adds the lines of one comment, without its marks. A line such as `-----` becomes empty.
+fn add_lines<'t>(comment: &'t str, lines: &mut Vec<&'t str>) {
+    let block = comment.strip_prefix("/*");
+    let inner = match block {
+        Some(block) => block.trim_end_matches('/').trim_matches('*'),
+        None => comment.trim_start_matches('/'),
+    };
+    // Doxygen's comments begin with `//!` or `//!<`.
+    let inner = inner.strip_prefix('!').unwrap_or(inner);
+    let inner = inner.strip_prefix('<').unwrap_or(inner);
+    for (index, mut line) in inner.split('\n').enumerate() {
+        if block.is_some() && index > 0 && line.trim_start().starts_with('*') {
+            line = line.trim_start().trim_start_matches('*');
+        }
+        line = line.trim_end();
+        let rule_marks = ['-', '=', '*', '/', '#', '_', '~', ' ', '\t'];
+        let is_rule = line.trim_start_matches(rule_marks).is_empty();
+        lines.push(if is_rule { "" } else { line });
+    }
 }

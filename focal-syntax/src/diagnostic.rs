@@ -3,9 +3,13 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::Place;
+use crate::model::Place;
 
-/// One fault. It prints as its message and then, where it has them, its place, its line of source and a caret.
+/// The most characters that an excerpt shows on each side of a fault's place.
+const EXCERPT_REACH: usize = 100;
+
+/// One fault. It prints as its message. If it has a place, that follows, with the line of source
+/// and a caret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub(crate) message: String,
@@ -35,6 +39,29 @@ impl fmt::Display for Diagnostic {
     }
 }
 
+/// Line `number` of a file, with carets under the word that begins `after`. `before` is the start
+/// of the line, and `after` is the rest of the file.
+pub(crate) fn excerpt(number: u32, before: &str, after: &str) -> String {
+    let hidden = before.chars().count().saturating_sub(EXCERPT_REACH);
+    let before = printable(before.chars().skip(hidden));
+    let rest_of_line = after.chars().take_while(|&character| character != '\n');
+    let after = printable(rest_of_line.take(EXCERPT_REACH));
+    let is_word = |character: &char| character.is_alphanumeric() || *character == '_';
+    let carets = "^".repeat(after.chars().take_while(is_word).count().max(1));
+    let indent = " ".repeat(before.chars().count());
+    let margin = " ".repeat(number.to_string().len());
+    let line = format!("{number} | {before}{after}");
+    format!(
+        "{margin} |\n{}\n{margin} | {indent}{carets}",
+        line.trim_end()
+    )
+}
+
+fn printable(characters: impl Iterator<Item = char>) -> String {
+    let text: String = characters.collect();
+    text.replace('\t', "    ").replace(char::is_control, " ")
+}
+
 /// Why a file can't be bound: one fault or more.
 #[derive(Clone, Debug)]
 pub struct Errors {
@@ -48,7 +75,7 @@ impl Errors {
         &self.diagnostics
     }
 
-    /// The absolute path of each file that was read: editing one may mend a fault.
+    /// The absolute path of each file that was read. Editing one of them may fix a fault.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }

@@ -1,4 +1,5 @@
-//! Writes the device source: the user's text, with includes in place and each line traceable to its file.
+//! Writes the device source: the user's text with its includes in place, and `#line` directives
+//! that say where each part came from.
 
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -9,7 +10,8 @@ use crate::model::{LineSpan, Scalar};
 use crate::source::File;
 use crate::token::Pos;
 
-/// One branch of a conditional, numbered from 1 in the order of the device source. 0 is outside them all.
+/// One branch of a conditional, numbered from 1 in the order of the device source. 0 stands for the
+/// text outside all conditionals.
 pub(crate) type Branch = u32;
 
 /// A part of the device source, as the preprocessor met it.
@@ -21,9 +23,9 @@ pub(crate) enum Piece {
         name: Rc<str>,
         line: u32,
     },
-    /// Text that stands for part of a line.
+    /// Text that replaces part of a line.
     Inline(String),
-    /// Whole lines that stand for a directive of the user's, if any do.
+    /// Whole lines that replace a directive of the user's. There may be none.
     Lines(String),
     /// The start of a branch, inside `depth` conditionals counting its own.
     Branch { id: Branch, depth: usize },
@@ -35,17 +37,21 @@ pub(crate) enum Piece {
 pub(crate) struct Writer {
     pub(crate) source: String,
     pub(crate) lines: Vec<LineSpan>,
-    /// The lines in `source[..counted]`.
+    /// The number of lines in `source[..counted]`.
     line_count: u32,
     counted: usize,
 }
 
 impl Writer {
-    /// Writes the pieces, and defines at the start of each branch the macros that `markers` has for it.
+    /// Writes the pieces, and defines at the start of each branch the macros that `markers` has for
+    /// it.
     pub(crate) fn embed(&mut self, pieces: &[Piece], markers: &HashMap<Branch, String>) {
-        // A device that skips a branch skips its `#line`s too, so each conditional that holds one is followed
-        // by another. `marked` counts the open conditionals that hold one.
-        let (mut depth, mut marked, mut in_step) = (0, 0, false);
+        let mut depth = 0;
+        // Whether every device has the right line number here. If not, a `#line` must come next.
+        let mut in_step = false;
+        // The number of open conditionals in which we added or removed lines. A device that skips a
+        // branch also skips its `#line`, so after such a branch it is out of step.
+        let mut edited_depth = 0;
         for piece in pieces {
             match piece {
                 Piece::Text {
@@ -56,7 +62,8 @@ impl Writer {
                 } => {
                     if !in_step {
                         self.start(name, *line);
-                        (in_step, marked) = (true, depth);
+                        in_step = true;
+                        edited_depth = depth;
                     }
                     self.source.push_str(file.slice(range.start, range.end));
                 }
@@ -64,20 +71,21 @@ impl Writer {
                 Piece::Lines(text) => {
                     self.end_line();
                     self.source.push_str(text);
-                    (in_step, marked) = (false, depth);
+                    in_step = false;
+                    edited_depth = depth;
                 }
                 Piece::Branch { id, depth: inside } => {
                     depth = *inside;
                     if let Some(text) = markers.get(id) {
                         self.source.push_str(text);
-                        marked = depth;
+                        edited_depth = depth;
                     }
-                    in_step &= marked < depth;
+                    in_step &= edited_depth < depth;
                 }
                 Piece::EndIf { depth: outside } => {
                     depth = *outside;
-                    in_step &= marked <= depth;
-                    marked = marked.min(depth);
+                    in_step &= edited_depth <= depth;
+                    edited_depth = edited_depth.min(depth);
                 }
             }
         }

@@ -1,6 +1,7 @@
-//! Reads OpenCL C into a model of its kernels, types and constants, and writes the source for the device.
+//! Reads OpenCL C into a model of its kernels, types and constants, and writes the source for the
+//! device.
 //!
-//! Data flows one way: bytes, tokens, preprocessed tokens, declarations, [`Program`].
+//! Data flows one way: from bytes to tokens, preprocessed tokens, declarations and a [`Program`].
 
 #![forbid(unsafe_code)]
 
@@ -37,8 +38,8 @@ pub fn read_file(path: &Path, options: &Options) -> Result<Program, Errors> {
     read::read(path, None, options)
 }
 
-/// Reads `text` as if it were the file at `path`, which need not exist: it gives the name that messages
-/// show, and the folder where quoted includes are looked for first.
+/// Reads `text` as if it were the file at `path`, which need not exist. The path gives the name
+/// that messages show, and the folder where quoted includes are looked for first.
 pub fn read_text(path: &Path, text: &str, options: &Options) -> Result<Program, Errors> {
     read::read(path, Some(text), options)
 }

@@ -4,9 +4,10 @@
 pub(crate) const FILE_BYTES: usize = 16 << 20;
 /// The bytes of a file and its includes, each counted as often as it is included.
 pub(crate) const PROGRAM_BYTES: usize = 32 << 20;
-/// What an include counts as at least, so that the limit above also bounds their number.
+/// Each include counts as at least this many bytes, so that their number is limited too.
 pub(crate) const INCLUDE_BYTES: usize = 1 << 10;
-/// The bytes embedded for branches that are not taken. Past it, such a branch fails on a device that takes it.
+/// The bytes embedded for branches that are not taken. Beyond this, such a branch gets an `#error`
+/// in place of its includes.
 pub(crate) const UNTAKEN_BYTES: usize = 4 << 20;
 /// Includes inside includes.
 pub(crate) const INCLUDE_DEPTH: usize = 200;

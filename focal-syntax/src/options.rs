@@ -24,7 +24,13 @@ pub enum Std {
 impl Std {
     /// The value of `__OPENCL_C_VERSION__`.
     pub(crate) fn number(self) -> u32 {
-        [100, 110, 120, 200, 300][self as usize]
+        match self {
+            Self::Cl10 => 100,
+            Self::Cl11 => 110,
+            Self::Cl12 => 120,
+            Self::Cl20 => 200,
+            Self::Cl30 => 300,
+        }
     }
 }
 
@@ -74,7 +80,8 @@ impl Options {
         self
     }
 
-    /// Defines a macro. `name` may have a parameter list. The device source leaves it to the runtime.
+    /// Defines a macro. `name` may have a parameter list. It is not in the device source: the
+    /// runtime passes it to the compiler.
     pub fn define(mut self, name: impl Into<String>, body: impl Into<String>) -> Self {
         self.defines.push((name.into(), body.into()));
         self
@@ -92,13 +99,15 @@ impl Options {
         self
     }
 
-    /// Makes `name` stand for a built-in type, such as `float` or `uint4`. The device source declares it.
+    /// Makes `name` stand for a built-in type, such as `float` or `uint4`. The device source
+    /// declares it.
     pub fn generic(mut self, name: impl Into<String>, c_type: impl Into<String>) -> Self {
         self.generics.push((name.into(), c_type.into()));
         self
     }
 
-    /// Makes `name` a type of unknown layout, whose `typedef` the runtime puts before the device source.
+    /// Makes `name` a type of unknown layout, whose `typedef` the runtime puts before the device
+    /// source.
     pub fn host_type(mut self, name: impl Into<String>) -> Self {
         self.host_types.push(name.into());
         self
@@ -110,8 +119,8 @@ impl Options {
         self
     }
 
-    /// Gives the device compiler's further options, less any `-D`, `-I` and `-cl-std`. Some of them define a
-    /// macro, as `-cl-fast-relaxed-math` does.
+    /// Gives the device compiler's other options, without any `-D`, `-I` and `-cl-std`. Some of
+    /// them define a macro, as `-cl-fast-relaxed-math` does.
     pub fn compiler_options(mut self, options: impl Into<String>) -> Self {
         self.compiler_options = options.into();
         self

@@ -5,10 +5,12 @@ use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
+use crate::diagnostic::{Diagnostic, excerpt};
 use crate::lex::{Lexed, lex};
+use crate::limits;
+use crate::model::Place;
 use crate::symbols::Symbols;
 use crate::token::Pos;
-use crate::{Diagnostic, Place, limits};
 
 /// A fault, before its place is worked out.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +36,7 @@ pub(crate) struct File {
     pub(crate) path: PathBuf,
     /// The text, in which every line ends in `\n`.
     pub(crate) text: String,
+    /// The place of its first byte.
     pub(crate) base: Pos,
     pub(crate) lexed: Lexed,
     line_starts: Vec<Pos>,
@@ -55,9 +58,15 @@ impl File {
 
     /// The column of `pos` in characters, from 1.
     fn column(&self, pos: Pos) -> u32 {
-        let characters =
-            |end: Pos| end - self.continuations.partition_point(|&byte| byte < end) as Pos;
-        characters(pos) - characters(self.line_starts[self.line(pos) as usize - 1]) + 1
+        let start = self.line_start(pos);
+        let continuations_before =
+            |end: Pos| self.continuations.partition_point(|&byte| byte < end) as u32;
+        let continuations = continuations_before(pos) - continuations_before(start);
+        pos - start - continuations + 1
+    }
+
+    fn line_start(&self, pos: Pos) -> Pos {
+        self.line_starts[self.line(pos) as usize - 1]
     }
 
     pub(crate) fn end(&self) -> Pos {
@@ -68,11 +77,6 @@ impl File {
         self.text
             .get((start - self.base) as usize..(end - self.base) as usize)
             .unwrap_or_default()
-    }
-
-    /// The part of its line that comes before `pos`.
-    fn before(&self, pos: Pos) -> &str {
-        self.slice(self.line_starts[self.line(pos) as usize - 1], pos)
     }
 }
 
@@ -100,6 +104,7 @@ impl Sources {
         }
     }
 
+    /// A path as messages show it.
     fn display(&self, path: &Path) -> String {
         let whole = tidy(path);
         let shown = match &self.base_dir {
@@ -139,24 +144,21 @@ impl Sources {
     pub(crate) fn add_file(&mut self, path: &Path, text: &str) -> Result<Rc<File>, String> {
         let name = self.display(path);
         if text.len() > limits::FILE_BYTES {
-            return Err(format!(
-                "{name} is larger than the limit of {} MiB",
-                limits::FILE_BYTES >> 20
-            ));
+            let limit = limits::FILE_BYTES >> 20;
+            return Err(format!("{name} is larger than the limit of {limit} MiB"));
         }
         if text.chars().take(8).any(|character| character == '\0') {
             return Err(format!(
                 "{name} begins with NUL bytes, as UTF-16 text does: save it as UTF-8"
             ));
         }
-        if self
-            .files
-            .last()
-            .is_some_and(|last| last.end() as usize > 2 * limits::PROGRAM_BYTES)
-        {
+        // The preprocessor applies the exact limit. This one also counts the files that it opens
+        // and then refuses, and keeps every place within a `Pos`.
+        let bytes_so_far = self.files.last().map_or(0, |last| last.end() as usize);
+        if bytes_so_far > 2 * limits::PROGRAM_BYTES {
+            let limit = limits::PROGRAM_BYTES >> 20;
             return Err(format!(
-                "{name} takes the program past the limit of {} MiB",
-                limits::PROGRAM_BYTES >> 20
+                "{name} takes the program past the limit of {limit} MiB"
             ));
         }
         let real = path.canonicalize().unwrap_or_else(|_| tidy(path));
@@ -170,24 +172,13 @@ impl Sources {
     }
 
     fn add(&mut self, name: String, path: PathBuf, text: &str) -> Rc<File> {
-        let mut text = text.trim_start_matches('\u{feff}').to_owned();
-        for (odd, plain) in [("\r\n", "\n"), ("\r", "\n"), ("\0", " "), ("\u{feff}", " ")] {
-            if text.as_bytes().contains(&odd.as_bytes()[0]) {
-                text = text.replace(odd, plain);
-            }
-        }
-        if !text.ends_with('\n') {
-            text.push('\n');
-        }
-        // A last line that is spliced must not swallow the line that follows it in the device source.
-        let last_line = text[..text.len() - 1].trim_end_matches([' ', '\t']);
-        if last_line.ends_with('\\') || last_line.ends_with("??/") {
-            text.push('\n');
-        }
+        let text = normalize(text);
         let base = self.files.last().map_or(1, |last| last.end() + 1);
         let lexed = lex(&text, base, &mut self.symbols);
-        let (mut line_starts, mut continuations) = (vec![base], vec![]);
-        let (bytes, mut at) = (text.as_bytes(), 0);
+        let mut line_starts = vec![base];
+        let mut continuations = vec![];
+        let bytes = text.as_bytes();
+        let mut at = 0;
         while at < bytes.len() {
             match bytes[at] {
                 b'\n' => line_starts.push(base + at as Pos + 1),
@@ -228,8 +219,8 @@ impl Sources {
         })
     }
 
-    pub(crate) fn diagnostic(&self, Fault { pos, message }: Fault) -> Diagnostic {
-        const REACH: usize = 100;
+    pub(crate) fn diagnostic(&self, fault: Fault) -> Diagnostic {
+        let Fault { pos, message } = fault;
         let Some(file) = self.file_at(pos) else {
             return Diagnostic {
                 message,
@@ -237,40 +228,34 @@ impl Sources {
                 excerpt: String::new(),
             };
         };
-        let printable = |text: String| text.replace('\t', "    ").replace(char::is_control, " ");
-        let before = file.before(pos);
-        let before = printable(
-            before
-                .chars()
-                .skip(before.chars().count().saturating_sub(REACH))
-                .collect(),
-        );
-        let after = printable(
-            file.slice(pos, file.end())
-                .chars()
-                .take_while(|&c| c != '\n')
-                .take(REACH)
-                .collect(),
-        );
-        let width = after
-            .chars()
-            .take_while(|&c| c.is_alphanumeric() || c == '_')
-            .count()
-            .max(1);
-        let number = file.line(pos).to_string();
-        let margin = " ".repeat(number.len());
-        let (indent, carets) = (" ".repeat(before.chars().count()), "^".repeat(width));
-        let line = format!("{number} | {before}{after}");
-        let excerpt = format!(
-            "{margin} |\n{}\n{margin} | {indent}{carets}",
-            line.trim_end()
-        );
+        let before = file.slice(file.line_start(pos), pos);
+        let after = file.slice(pos, file.end());
         Diagnostic {
             message,
             place: Some(self.place(pos)),
-            excerpt,
+            excerpt: excerpt(file.line(pos), before, after),
         }
     }
+}
+
+/// `text` with every line ending in `\n`, and without NUL characters or byte-order marks.
+fn normalize(text: &str) -> String {
+    let mut text = text.trim_start_matches('\u{feff}').to_owned();
+    for (odd, plain) in [("\r\n", "\n"), ("\r", "\n"), ("\0", " "), ("\u{feff}", " ")] {
+        // Looking for one byte is much faster than `replace` in an unoptimised build.
+        if text.as_bytes().contains(&odd.as_bytes()[0]) {
+            text = text.replace(odd, plain);
+        }
+    }
+    if !text.ends_with('\n') {
+        text.push('\n');
+    }
+    // A splice on the last line must not join it to the next line of the device source.
+    let last_line = text[..text.len() - 1].trim_end_matches([' ', '\t']);
+    if last_line.ends_with('\\') || last_line.ends_with("??/") {
+        text.push('\n');
+    }
+    text
 }
 
 /// How many of the ascending `positions` are at or before `pos`.
@@ -293,12 +278,9 @@ fn count_up_to(positions: &[Pos], pos: Pos) -> usize {
 
 /// The absolute path, without `.` and `..`.
 fn tidy(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path);
     let mut tidy = PathBuf::new();
-    for component in std::path::absolute(path)
-        .as_deref()
-        .unwrap_or(path)
-        .components()
-    {
+    for component in absolute.as_deref().unwrap_or(path).components() {
         match component {
             Component::ParentDir => _ = tidy.pop(),
             other => tidy.push(other),

@@ -1,6 +1,9 @@
 //! Tokens, and what is known of how another device would see them.
+//!
+//! A device may define macros that we don't, and so take other branches. The flags [`OPEN`] and
+//! [`DEVICE`] say that this could change a token. Together they are called its *doubt*.
 
-use crate::symbols::{self as s, Sym, Symbols};
+use crate::symbols::{self as sym, Sym, Symbols};
 
 /// A byte of some file, counted across all files. 0 stands for no place.
 pub(crate) type Pos = u32;
@@ -24,7 +27,7 @@ pub(crate) enum Kind {
     End,
 }
 
-/// Keeps the `sym` of a [`Kind::Param`] apart from every spelling.
+/// Added to the index of a [`Kind::Param`], so that its `sym` differs from every spelling.
 pub(crate) const PARAM_BASE: Sym = 1 << 31;
 
 /// Blank space comes before the token.
@@ -35,6 +38,7 @@ pub(crate) const PAINTED: u8 = 2;
 pub(crate) const OPEN: u8 = 4;
 /// The token depends on a macro that devices define differently. It implies [`OPEN`].
 pub(crate) const DEVICE: u8 = 8;
+/// Both kinds of doubt.
 pub(crate) const DOUBT: u8 = OPEN | DEVICE;
 /// Another device may have whole statements or declarations before the token.
 pub(crate) const GAP: u8 = 16;
@@ -54,7 +58,7 @@ impl Token {
     pub(crate) const END: Self = Self {
         kind: Kind::End,
         flags: 0,
-        sym: 0,
+        sym: sym::NONE,
         pos: 0,
     };
 
@@ -64,7 +68,16 @@ impl Token {
 
     /// Whether it is a name and no keyword.
     pub(crate) fn is_identifier(self) -> bool {
-        matches!(self.kind, Kind::Name) && !s::is_keyword(self.sym)
+        matches!(self.kind, Kind::Name) && !sym::is_keyword(self.sym)
+    }
+}
+
+/// The doubt of a run of tokens, given all their flags together. A gap among them counts as doubt.
+pub(crate) fn doubt_of(flags: u8) -> u8 {
+    if flags & GAP != 0 {
+        DOUBT
+    } else {
+        flags & DOUBT
     }
 }
 
@@ -80,14 +93,15 @@ pub(crate) fn spell(tokens: &[Token], symbols: &Symbols) -> String {
     text
 }
 
-/// The index of the bracket that closes the one at `open`, counting brackets of every shape alike.
+/// The index of the bracket that closes the one at `open`. All shapes of bracket count alike.
 pub(crate) fn closing(tokens: &[Token], open: usize) -> Option<usize> {
-    let (mut depth, mut at) = (0, open);
+    let mut depth = 0;
+    let mut at = open;
     while at < tokens.len() {
         match tokens[at].sym {
-            s::LPAREN | s::LBRACKET | s::LBRACE => depth += 1,
-            s::RPAREN | s::RBRACKET | s::RBRACE if depth <= 1 => return Some(at),
-            s::RPAREN | s::RBRACKET | s::RBRACE => depth -= 1,
+            sym::LPAREN | sym::LBRACKET | sym::LBRACE => depth += 1,
+            sym::RPAREN | sym::RBRACKET | sym::RBRACE if depth <= 1 => return Some(at),
+            sym::RPAREN | sym::RBRACKET | sym::RBRACE => depth -= 1,
             _ => {}
         }
         at += 1;

@@ -10,7 +10,8 @@ const LOOSEST: u8 = 0;
 /// A precedence at which every binary operator needs parentheses.
 const TIGHTEST: u8 = u8::MAX;
 
-/// What `used` needs of the pointer `name`, such as `len(x) > global_id(0), where global_id(0) < n`.
+/// What `used` needs of the pointer `name`, such as
+/// `len(x) > global_id(0), where global_id(0) < n`.
 pub(super) fn need(name: &str, used: &Use, terms: &Terms) -> Option<String> {
     let Reach::Memory {
         index,

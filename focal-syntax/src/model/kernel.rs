@@ -1,6 +1,8 @@
 //! Kernels and their parameters.
 
-use super::{Place, Type};
+use super::place::Place;
+use super::readable::readable;
+use super::types::Type;
 
 readable! {
     /// A kernel that the file defines.
@@ -14,15 +16,17 @@ readable! {
         place: Place => Place,
         /// `name(parameters)`, with macros expanded and the type names that the source uses.
         written: String => str,
-        /// `name(parameters)` with typedefs resolved, such as `f(global const struct{16,4}* p, uint n)`.
+        /// `name(parameters)` with typedefs resolved, such as
+        /// `f(global const struct{16,4}* p, uint n)`.
         resolved: String => str,
-        /// Its parameters' types down to each field's name, type and offset: equal only if a launch fits both.
+        /// Its parameters' types, down to each field's name, type and offset. If two kernels have
+        /// the same layout, the same arguments fit both.
         layout: String => str,
         /// Its parameters, in order.
         params: Vec<Param> => [Param],
         /// Its `reqd_work_group_size`.
         required_group_size: Option<[u64; 3]>,
-        /// What was learnt from its body and its comment, encoded for the runtime.
+        /// Its bounds: what was learnt from its body and its comment, encoded for the runtime.
         facts: String => str,
     }
 }
@@ -60,7 +64,8 @@ readable! {
     Pointer {
         /// The memory that it points into.
         space: Space,
-        /// Whether the kernel can only read through it: its pointee is `const`, or its space is `constant`.
+        /// Whether the kernel can only read through it: its pointee is `const`, or its space is
+        /// `constant`.
         is_const: bool,
         /// Whether it is `restrict`.
         is_restrict: bool,
@@ -68,8 +73,9 @@ readable! {
         pointee: Type => Type,
         /// What is known of the length that it needs.
         bound: Bound,
-        /// The needed length as plain text, such as `len(x) > global_id(0), where global_id(0) < n`, one
-        /// condition a line. With [`Bound::Unknown`] it has the part that is checked, and may be empty.
+        /// The needed length as plain text, such as
+        /// `len(x) > global_id(0), where global_id(0) < n`, one condition a line. With
+        /// [`Bound::Unknown`] it has only the part that is checked, and may be empty.
         bound_text: String => str,
     }
 }
@@ -101,7 +107,11 @@ pub enum Space {
 impl Space {
     /// Its keyword.
     pub fn name(self) -> &'static str {
-        ["global", "constant", "local"][self as usize]
+        match self {
+            Self::Global => "global",
+            Self::Constant => "constant",
+            Self::Local => "local",
+        }
     }
 }
 
@@ -120,7 +130,11 @@ pub enum Access {
 impl Access {
     /// Its keyword.
     pub fn name(self) -> &'static str {
-        ["read_only", "write_only", "read_write"][self as usize]
+        match self {
+            Self::ReadOnly => "read_only",
+            Self::WriteOnly => "write_only",
+            Self::ReadWrite => "read_write",
+        }
     }
 }
 

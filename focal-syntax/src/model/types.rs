@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Place;
+use super::place::Place;
+use super::readable::readable;
 
 readable! {
     /// A data type, with typedefs resolved.
@@ -12,7 +13,8 @@ readable! {
         kind: TypeKind => TypeKind,
         /// Its size in bytes: 0 for `void` and for a host type.
         size: u64,
-        /// Its alignment in bytes, which an attribute on a typedef may have changed from that of its `kind`.
+        /// Its alignment in bytes, which an attribute on a typedef may have changed from that of
+        /// its `kind`.
         align: u64,
         /// The generic name that it was written with, directly or through typedefs and macros.
         generic: Option<String> => Option<String>,
@@ -76,15 +78,30 @@ pub enum Scalar {
 impl Scalar {
     /// Its name in OpenCL C.
     pub fn name(self) -> &'static str {
-        [
-            "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half",
-            "float", "double",
-        ][self as usize]
+        match self {
+            Self::Bool => "bool",
+            Self::Char => "char",
+            Self::UChar => "uchar",
+            Self::Short => "short",
+            Self::UShort => "ushort",
+            Self::Int => "int",
+            Self::UInt => "uint",
+            Self::Long => "long",
+            Self::ULong => "ulong",
+            Self::Half => "half",
+            Self::Float => "float",
+            Self::Double => "double",
+        }
     }
 
     /// Its size and alignment in bytes.
     pub fn size(self) -> u64 {
-        [1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8][self as usize]
+        match self {
+            Self::Bool | Self::Char | Self::UChar => 1,
+            Self::Short | Self::UShort | Self::Half => 2,
+            Self::Int | Self::UInt | Self::Float => 4,
+            Self::Long | Self::ULong | Self::Double => 8,
+        }
     }
 
     /// Whether it is `half`, `float` or `double`.
@@ -129,8 +146,10 @@ readable! {
 
 impl PartialEq for Record {
     fn eq(&self, other: &Self) -> bool {
-        (self.fingerprint, &self.tag, &self.typedefs, &self.place)
-            == (other.fingerprint, &other.tag, &other.typedefs, &other.place)
+        self.fingerprint == other.fingerprint
+            && self.tag == other.tag
+            && self.typedefs == other.typedefs
+            && self.place == other.place
     }
 }
 
@@ -140,7 +159,8 @@ readable! {
     /// A member of a struct or union.
     #[derive(Clone, Debug, PartialEq, Eq)]
     Field {
-        /// Its name. It is empty for an anonymous struct or union, whose own fields C reaches directly.
+        /// Its name. It is empty for an anonymous struct or union, whose own fields C reaches
+        /// directly.
         name: String => str,
         /// The comment above it or beside it, without comment marks. It may be empty.
         doc: String => str,
@@ -163,7 +183,8 @@ readable! {
         doc: String => str,
         /// Where it is defined.
         place: Place => Place,
-        /// The integer type that holds it: as in clang, `uint` unless a value is negative or too large.
+        /// The integer type that holds it: as in clang, `uint` unless a value is negative or too
+        /// large.
         scalar: Scalar,
         /// Its constants, in order. Several may have one value.
         variants: Vec<Variant> => [Variant],

@@ -1,59 +1,59 @@
 //! The macros whose values the preprocessor computes, such as `__LINE__` and `__has_include`.
 
-use super::Preprocessor;
-use super::conditional::truth;
+use super::condition::Answer;
+use super::preprocessor::Preprocessor;
 use crate::embed::quote;
-use crate::symbols as s;
+use crate::symbols as sym;
 use crate::token::{DOUBT, Kind, Token, spell};
 
+/// The attributes for which our `__has_attribute` holds.
+const KNOWN_ATTRIBUTES: [&str; 4] = [
+    "aligned",
+    "packed",
+    "reqd_work_group_size",
+    "ext_vector_type",
+];
+
 impl Preprocessor<'_> {
-    /// The value of a macro that the preprocessor computes.
-    pub(super) fn built_in(&mut self, token: Token) -> Token {
-        let (kind, text) = match (token.sym, self.frames.last()) {
-            (s::LINE_MACRO, Some(frame)) => (Kind::Number, frame.line(token.pos).to_string()),
-            (s::FILE_MACRO, Some(frame)) => (Kind::Str, quote(&frame.name)),
-            (s::COUNTER, Some(_)) => {
+    /// The value of the computed macro that `token` names.
+    pub(super) fn computed_value(&mut self, mut token: Token) -> Token {
+        let Some(frame) = self.frames.last() else {
+            return token;
+        };
+        let (kind, text) = match token.sym {
+            sym::LINE_MACRO => (Kind::Number, frame.line(token.pos).to_string()),
+            sym::FILE_MACRO => (Kind::Str, quote(&frame.name)),
+            sym::COUNTER => {
+                // A device counts again, and may take other branches.
+                token.flags |= DOUBT;
                 self.counter += 1;
                 (Kind::Number, (self.counter - 1).to_string())
             }
-            (s::HAS_INCLUDE..=s::HAS_EXTENSION, Some(_)) => {
-                let operand = self
-                    .parenthesis_follows()
-                    .then(|| self.parenthesised(1))
-                    .flatten();
-                let Some((operand, _)) = operand else {
-                    return token;
-                };
-                return match token.sym {
-                    s::HAS_INCLUDE | s::HAS_INCLUDE_NEXT => {
-                        truth(token, self.has_include(token, &operand[0]), 0)
-                    }
-                    _ => {
-                        let name = spell(&operand[0], &self.sources.symbols);
-                        let known = [
-                            "aligned",
-                            "packed",
-                            "reqd_work_group_size",
-                            "ext_vector_type",
-                        ];
-                        truth(
-                            token,
-                            token.sym == s::HAS_ATTRIBUTE
-                                && known.contains(&name.trim_matches('_')),
-                            DOUBT,
-                        )
-                    }
-                };
-            }
+            sym::HAS_INCLUDE..=sym::HAS_EXTENSION => return self.answer_query(token),
             _ => return token,
         };
-        // A device counts again, in the branches that it takes.
-        let doubt = if token.sym == s::COUNTER { DOUBT } else { 0 };
-        Token {
-            kind,
-            sym: self.sources.symbols.intern(&text),
-            flags: token.flags | doubt,
-            ..token
+        token.kind = kind;
+        token.sym = self.sources.symbols.intern(&text);
+        token
+    }
+
+    /// Reads the operand of `__has_include`, `__has_attribute` or the like, and answers it.
+    fn answer_query(&mut self, query: Token) -> Token {
+        if !self.parenthesis_follows() {
+            return query;
         }
+        let Some((operands, _)) = self.list_in_parentheses(1) else {
+            return query;
+        };
+        if matches!(query.sym, sym::HAS_INCLUDE | sym::HAS_INCLUDE_NEXT) {
+            return Answer::certain(self.has_include(query, &operands[0])).token(query);
+        }
+        let name = spell(&operands[0], &self.sources.symbols);
+        let is_known = KNOWN_ATTRIBUTES.contains(&name.trim_matches('_'));
+        let guess = Answer {
+            holds: query.sym == sym::HAS_ATTRIBUTE && is_known,
+            doubt: DOUBT,
+        };
+        guess.token(query)
     }
 }

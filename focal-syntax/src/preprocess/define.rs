@@ -1,107 +1,62 @@
-//! `#define` and `#undef`, and the table of macros.
+//! `#define` and `#undef`.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::Preprocessor;
-use super::predefined::is_floating_type;
+use super::language::BUILT_IN;
+use super::macros::{Macro, Origin};
+use super::preprocessor::Preprocessor;
+use crate::parse::{Parsed, arithmetic_type};
 use crate::source::Fault;
-use crate::symbols::{self as s, Sym};
-use crate::token::{Kind, PARAM_BASE, Pos, SPACE, Token};
+use crate::symbols::{self as sym, Sym};
+use crate::token::{Kind, PARAM_BASE, SPACE, Token};
 
-/// What decides a macro's definition.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Origin {
-    /// The language.
-    Predefined,
-    /// The `define` option, or a file's `#ifndef` default: a define given at run time takes its place.
-    Default,
-    /// A file, outside any conditional.
-    Fixed,
-    /// A file, inside a conditional.
-    Conditional,
-}
-
-pub(crate) struct Macro {
-    pub(crate) name: Sym,
-    /// The number of its parameters, unless it is object-like.
-    pub(crate) params: Option<usize>,
-    pub(crate) is_variadic: bool,
-    pub(crate) body: Vec<Token>,
-    pub(crate) origin: Origin,
-    /// Where its `#` and its name are.
-    pub(crate) start: Pos,
-    pub(crate) pos: Pos,
-}
-
-/// What is known of a symbol as a macro's name.
-#[derive(Clone, Default)]
-pub(crate) struct Name {
-    pub(crate) definition: Option<Rc<Macro>>,
-    /// How far other macros could give it another definition.
-    pub(crate) doubt: u8,
-    /// How many directives define or undefine it, in any branch, not counting defaults that it overrides.
-    pub(crate) writes: u32,
-    /// Whether some definition is more than a floating type or literal.
-    pub(super) is_general: bool,
-    /// Whether it is being expanded.
-    pub(super) is_busy: bool,
+/// The parameter list of a function-like macro.
+#[derive(Default)]
+struct Parameters {
+    /// The index of each name.
+    indices: HashMap<Sym, Sym>,
+    is_variadic: bool,
+    /// The index of its `)` in the directive.
+    close: usize,
 }
 
 impl Preprocessor<'_> {
-    pub(crate) fn name(&mut self, sym: Sym) -> &mut Name {
-        if sym as usize >= self.names.len() {
-            self.names
-                .resize(self.sources.symbols.len(), Name::default());
-        }
-        &mut self.names[sym as usize]
-    }
-
-    /// What is known of `sym`, if some directive names it.
-    pub(crate) fn lookup(&self, sym: Sym) -> Option<&Name> {
-        self.names.get(sym as usize).filter(|name| name.writes > 0)
-    }
-
     pub(super) fn define(&mut self, line: &[Token]) {
         self.fix_has_include(line);
-        let mut definition = match self.parse_definition(line) {
+        let mut definition = match parse_definition(line) {
             Ok(definition) => definition,
             Err(fault) if self.active => return self.fault(fault.pos, fault.message),
             Err(_) => return,
         };
         let sym = definition.name;
-        let (depth, is_default) = self.conditionals.last().map_or((0, false), |innermost| {
-            (
-                innermost.real_depth,
-                innermost.default_for == sym && innermost.real_depth <= 1,
-            )
-        });
+        let innermost = self.conditionals.last();
+        let depth = innermost.map_or(0, |innermost| innermost.depth_without_guards);
+        let is_default =
+            depth <= 1 && innermost.is_some_and(|innermost| innermost.default_for == sym);
         definition.origin = match self.frames.last() {
-            Some(frame) if frame.file.name == super::predefined::BUILT_IN => Origin::Predefined,
-            Some(frame) if is_default || !frame.embedded => Origin::Default,
+            Some(frame) if frame.file.name == BUILT_IN => Origin::Predefined,
+            // Only the text for the `define` option is neither built in nor embedded.
+            Some(frame) if is_default || !frame.is_embedded => Origin::Default,
             _ if depth == 0 => Origin::Fixed,
             _ => Origin::Conditional,
         };
-        let is_floating = match (definition.params, &definition.body[..]) {
-            (None, [only]) => {
-                let text = self.text(only.sym);
-                is_floating_type(text) || only.kind == Kind::Number && text.contains('.')
-            }
-            _ => false,
-        };
+        let is_general = !self.is_floating(&definition);
         let definition = Rc::new(definition);
-        let (active, doubt) = (self.active, self.doubt);
+        let active = self.active;
         let name = self.name(sym);
-        name.writes += u32::from(active || !is_default || name.writes == 0);
+        let is_unneeded_default = is_default && !active && name.writes > 0;
+        if !is_unneeded_default {
+            name.writes += 1;
+        }
         if active {
             name.definition = Some(definition.clone());
         } else {
-            self.inclusion
-                .untaken_definitions
-                .insert(sym, definition.clone());
+            let untaken = &mut self.inclusion.untaken_definitions;
+            untaken.insert(sym, definition.clone());
         }
-        if active || doubt != 0 {
-            self.write(sym, is_floating);
+        if active || self.doubt != 0 {
+            self.note_change(sym, is_general);
             self.out.definitions.push(definition);
         }
     }
@@ -119,96 +74,123 @@ impl Preprocessor<'_> {
             self.name(operand.sym).definition = None;
         }
         if self.active || self.doubt != 0 {
-            self.write(operand.sym, true);
+            self.note_change(operand.sym, false);
         }
     }
 
-    /// Notes a change to a macro. One that every device makes ends any doubt about it.
-    fn write(&mut self, sym: Sym, is_floating: bool) {
+    /// Whether a macro is only a floating type or a floating literal.
+    fn is_floating(&self, definition: &Macro) -> bool {
+        let [only] = definition.body[..] else {
+            return false;
+        };
+        if definition.params.is_some() {
+            return false;
+        }
+        let text = self.text(only.sym);
+        match only.kind {
+            Kind::Number => text.contains('.'),
+            _ => arithmetic_type(text).is_some_and(|(scalar, _)| scalar.is_float()),
+        }
+    }
+
+    /// Notes a change to a macro. A change that every device makes ends any doubt about it.
+    fn note_change(&mut self, sym: Sym, is_general: bool) {
         let doubt = self.doubt;
         let name = self.name(sym);
-        name.doubt = if doubt == 0 { 0 } else { name.doubt | doubt };
-        name.is_general = !is_floating || doubt != 0 && name.is_general;
-    }
-
-    fn parse_definition(&self, line: &[Token]) -> Result<Macro, Fault> {
-        let (name, end) = (line[2], line.len() - 1);
-        if !name.is_name() || name.sym == s::DEFINED {
-            return Err(Fault::new(name.pos, "`#define` needs a macro's name"));
+        if doubt == 0 {
+            name.doubt = 0;
+            name.is_general = is_general;
+        } else {
+            name.doubt |= doubt;
+            name.is_general |= is_general;
         }
-        let (mut at, mut params, mut is_variadic) = (3, HashMap::new(), false);
-        let is_function = line[at].sym == s::LPAREN && line[at].flags & SPACE == 0;
-        if is_function && line[at + 1].sym == s::RPAREN {
-            at += 2;
-        } else if is_function {
-            loop {
-                let param = line[at + 1];
-                let sym = if param.sym == s::ELLIPSIS {
-                    s::VA_ARGS
-                } else {
-                    param.sym
-                };
-                let index = params.len() as Sym;
-                if !param.is_name() && param.sym != s::ELLIPSIS
-                    || params.insert(sym, index).is_some()
-                {
-                    return Err(Fault::new(
-                        param.pos,
-                        "expected the name of another macro parameter",
-                    ));
-                }
-                at += 2;
-                is_variadic = param.sym == s::ELLIPSIS || line[at].sym == s::ELLIPSIS;
-                at += usize::from(is_variadic && param.is_name());
-                match line[at].sym {
-                    s::RPAREN => break,
-                    s::COMMA if !is_variadic => {}
-                    _ => {
-                        return Err(Fault::new(
-                            line[at].pos,
-                            "expected `)` after the macro's parameters",
-                        ));
-                    }
-                }
-            }
+    }
+}
+
+fn parse_definition(line: &[Token]) -> Parsed<Macro> {
+    let name = line[2];
+    if !name.is_name() || name.sym == sym::DEFINED {
+        return Err(Fault::new(name.pos, "`#define` needs a macro's name"));
+    }
+    let mut definition = Macro {
+        name: name.sym,
+        params: None,
+        is_variadic: false,
+        body: vec![],
+        origin: Origin::Fixed,
+        start: line[0].pos,
+        pos: name.pos,
+    };
+    let after_name = line[3];
+    let newline_at = line.len() - 1;
+    if after_name.sym == sym::LPAREN && after_name.flags & SPACE == 0 {
+        let parameters = parse_parameters(line, 3)?;
+        definition.params = Some(parameters.indices.len());
+        definition.is_variadic = parameters.is_variadic;
+        definition.body = line[parameters.close + 1..newline_at].to_vec();
+        mark_parameters(&mut definition.body, &parameters)?;
+    } else {
+        definition.body = line[3..newline_at].to_vec();
+    }
+    match definition.body[..] {
+        [edge, ..] | [.., edge] if edge.sym == sym::PASTE => {
+            Err(Fault::new(edge.pos, "`##` needs a token on each side"))
+        }
+        _ => Ok(definition),
+    }
+}
+
+/// Reads the parameter list whose `(` is `line[open]`.
+fn parse_parameters(line: &[Token], open: usize) -> Parsed<Parameters> {
+    let mut parameters = Parameters::default();
+    let mut at = open + 1;
+    let mut has_more = line[at].sym != sym::RPAREN;
+    while has_more {
+        let token = line[at];
+        let is_ellipsis = token.sym == sym::ELLIPSIS;
+        let name = if is_ellipsis { sym::VA_ARGS } else { token.sym };
+        let index = parameters.indices.len() as Sym;
+        let is_repeated = parameters.indices.insert(name, index).is_some();
+        if is_repeated || !(token.is_name() || is_ellipsis) {
+            let message = "expected the name of another macro parameter";
+            return Err(Fault::new(token.pos, message));
+        }
+        at += 1;
+        parameters.is_variadic = is_ellipsis;
+        // GNU C's `rest...` gives the variable arguments a name.
+        if !is_ellipsis && line[at].sym == sym::ELLIPSIS {
+            parameters.is_variadic = true;
             at += 1;
         }
-        let mut body = line[at..end].to_vec();
-        if is_function {
-            for token in body.iter_mut().filter(|token| token.is_name()) {
-                if let Some(index) = params.get(&token.sym) {
-                    (token.kind, token.sym) = (Kind::Param, PARAM_BASE + index);
-                }
-            }
-            let takes_operand = |at: usize| {
-                body.get(at)
-                    .is_some_and(|t| t.kind == Kind::Param || t.sym == s::VA_OPT)
-            };
-            if let Some(hash) =
-                (0..body.len()).find(|&at| body[at].sym == s::HASH && !takes_operand(at + 1))
-            {
-                return Err(Fault::new(
-                    body[hash].pos,
-                    "`#` must be followed by a macro parameter",
-                ));
+        match line[at].sym {
+            sym::RPAREN => has_more = false,
+            sym::COMMA if !parameters.is_variadic => at += 1,
+            _ => {
+                let message = "expected `)` after the macro's parameters";
+                return Err(Fault::new(line[at].pos, message));
             }
         }
-        if let Some(paste) = [body.first(), body.last()]
-            .into_iter()
-            .flatten()
-            .find(|t| t.sym == s::PASTE)
-        {
-            return Err(Fault::new(paste.pos, "`##` needs a token on each side"));
-        }
-        let params = is_function.then_some(params.len());
-        Ok(Macro {
-            name: name.sym,
-            params,
-            is_variadic,
-            body,
-            origin: Origin::Fixed,
-            start: line[0].pos,
-            pos: name.pos,
-        })
     }
+    parameters.close = at;
+    Ok(parameters)
+}
+
+/// Turns the names of `parameters` in `body` into [`Kind::Param`]s, and checks each `#`.
+fn mark_parameters(body: &mut [Token], parameters: &Parameters) -> Parsed<()> {
+    for token in body.iter_mut() {
+        if token.is_name()
+            && let Some(index) = parameters.indices.get(&token.sym)
+        {
+            token.kind = Kind::Param;
+            token.sym = PARAM_BASE + index;
+        }
+    }
+    let is_operand = |token: &Token| token.kind == Kind::Param || token.sym == sym::VA_OPT;
+    for (at, token) in body.iter().enumerate() {
+        if token.sym == sym::HASH && !body.get(at + 1).is_some_and(is_operand) {
+            let message = "`#` must be followed by a macro parameter";
+            return Err(Fault::new(token.pos, message));
+        }
+    }
+    Ok(())
 }

@@ -1,27 +1,19 @@
-//! Macro expansion: which names are replaced, and the rescanning of what replaces them.
+//! Macro expansion: which names are replaced, and how the replacement is scanned again.
 
-use super::Preprocessor;
 use super::call::Call;
+use super::preprocessor::Preprocessor;
+use super::stacks::Context;
 use crate::limits;
-use crate::symbols::{self as s, Sym};
-use crate::token::{DOUBT, GAP, Kind, OPEN, PAINTED, PRECISION, Pos, SPACE, Token};
-
-/// Tokens that are being rescanned.
-pub(super) struct Context {
-    tokens: Vec<Token>,
-    at: usize,
-    /// The macro that gave them. With none, they are expanded apart from whatever follows.
-    name: Sym,
-}
+use crate::symbols as sym;
+use crate::token::{DOUBT, GAP, Kind, OPEN, PAINTED, PRECISION, Pos, SPACE, Token, doubt_of};
 
 impl Preprocessor<'_> {
     /// Leaves the macros whose tokens are used up.
-    fn leave_spent_contexts(&mut self) {
-        while let Some(context) = self
-            .contexts
-            .pop_if(|c| c.at == c.tokens.len() && c.name != 0)
-        {
-            self.names[context.name as usize].is_busy = false;
+    fn leave_finished_macros(&mut self) {
+        let is_finished =
+            |context: &mut Context| context.at == context.tokens.len() && context.name != sym::NONE;
+        while let Some(context) = self.contexts.pop_if(is_finished) {
+            self.names[context.name as usize].is_being_expanded = false;
         }
     }
 
@@ -31,17 +23,18 @@ impl Preprocessor<'_> {
                 return self.next_in_file();
             };
             let tokens = &*context.tokens;
-            if self.stopped || context.at == tokens.len() && context.name == 0 {
+            let is_finished = context.at == tokens.len();
+            if self.stopped || (is_finished && context.name == sym::NONE) {
                 return Token::END;
             }
-            if context.at == tokens.len() {
-                self.leave_spent_contexts();
+            if is_finished {
+                self.leave_finished_macros();
                 continue;
             }
             let mut token = tokens[context.at];
             context.at += 1;
             let names = &*self.names;
-            if (token.sym as usize) < names.len() && names[token.sym as usize].is_busy {
+            if (token.sym as usize) < names.len() && names[token.sym as usize].is_being_expanded {
                 token.flags |= PAINTED;
             }
             return token;
@@ -49,12 +42,15 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn parenthesis_follows(&mut self) -> bool {
-        self.leave_spent_contexts();
-        let next = match (self.contexts.last(), self.frames.last()) {
-            (Some(context), _) => context.tokens.get(context.at),
-            (None, frame) => frame.and_then(|frame| frame.file.lexed.tokens.get(frame.at)),
+        self.leave_finished_macros();
+        let next = if let Some(context) = self.contexts.last() {
+            context.tokens.get(context.at)
+        } else if let Some(frame) = self.frames.last() {
+            frame.file.lexed.tokens.get(frame.at)
+        } else {
+            None
         };
-        next.is_some_and(|token| token.sym == s::LPAREN)
+        next.is_some_and(|token| token.sym == sym::LPAREN)
     }
 
     pub(super) fn next_expanded(&mut self) -> Token {
@@ -62,64 +58,66 @@ impl Preprocessor<'_> {
             let mut token = self.next_unexpanded();
             if let Kind::Name = token.kind {
                 let names = &*self.names;
-                if token.sym == s::DEFINED && self.in_condition && self.nesting == 1 {
+                let index = token.sym as usize;
+                // Inside a macro's arguments, which are nested deeper, `defined` is a plain name.
+                if token.sym == sym::DEFINED && self.in_condition && self.nesting == 1 {
                     token = self.defined_operator(token);
-                } else if (token.sym as usize) < names.len()
-                    && names[token.sym as usize].writes > 0
-                    && self.expand(&mut token)
+                } else if index < names.len() && names[index].writes > 0 && self.expand(&mut token)
                 {
                     continue;
                 }
             }
-            token.flags |= self.pending;
-            self.pending = 0;
+            token.flags |= self.pending_flags;
+            self.pending_flags = 0;
             return token;
         }
     }
 
-    /// Expands tokens by themselves. Also gives the doubt of the result, with that of anything that vanished.
+    /// Expands `tokens` apart from the text around them. Also gives the doubt of the result, which
+    /// includes that of any macro that expanded to nothing.
     pub(crate) fn expand_apart(&mut self, tokens: Vec<Token>) -> (Vec<Token>, u8) {
         if self.nesting >= limits::NESTING {
-            let pos = tokens.first().map_or(0, |token| token.pos);
-            self.stop(
-                pos,
-                format!(
-                    "macro arguments are nested deeper than the limit of {}",
-                    limits::NESTING
-                ),
-            );
+            let limit = limits::NESTING;
+            let message = format!("macro arguments are nested deeper than the limit of {limit}");
+            self.stop(tokens.first().map_or(0, |token| token.pos), message);
             return (vec![], 0);
         }
-        let (pending, floor) = (std::mem::take(&mut self.pending), self.contexts.len());
-        let (mut result, mut flags) = (Vec::with_capacity(tokens.len()), 0);
+        let outer_flags = std::mem::take(&mut self.pending_flags);
+        let outer_contexts = self.contexts.len();
+        let mut result = Vec::with_capacity(tokens.len());
+        let mut all_flags = 0;
         self.contexts.push(Context {
             tokens,
             at: 0,
-            name: 0,
+            name: sym::NONE,
         });
         self.nesting += 1;
         loop {
             let token = self.next_expanded();
-            flags |= token.flags;
+            all_flags |= token.flags;
             if let Kind::End = token.kind {
                 break;
             }
             result.push(token);
         }
         self.nesting -= 1;
-        while self.contexts.len() > floor {
-            let name = self.contexts.pop().map_or(0, |context| context.name);
-            self.name(name).is_busy = false;
+        // After a fault, some macros may still be open.
+        while self.contexts.len() > outer_contexts
+            && let Some(context) = self.contexts.pop()
+        {
+            self.name(context.name).is_being_expanded = false;
         }
-        self.pending = pending;
-        (result, doubt_of(flags))
+        self.pending_flags = outer_flags;
+        (result, doubt_of(all_flags))
     }
 
-    /// Starts to expand the macro that `token` names, or else leaves in `token` what to emit.
+    /// Starts to expand the macro that `token` names. Returns false if there is nothing to scan
+    /// again, and `token` is then what comes next.
     fn expand(&mut self, token: &mut Token) -> bool {
         let name = &self.names[token.sym as usize];
-        let mut inherited = token.flags & (DOUBT | PRECISION);
         let definition = name.definition.clone();
+        // The flags that every token of the replacement gets.
+        let mut inherited = token.flags & (DOUBT | PRECISION);
         if name.doubt != 0 && definition.is_some() && !name.is_general {
             inherited |= PRECISION;
         } else if name.doubt != 0 {
@@ -127,46 +125,45 @@ impl Preprocessor<'_> {
             token.flags |= name.doubt;
             self.note_alternatives(&[*token]);
         }
-        let Some(definition) = definition.filter(|_| token.flags & PAINTED == 0) else {
-            return false;
+        let definition = match definition {
+            Some(definition) if token.flags & PAINTED == 0 => definition,
+            _ => return false,
         };
-        if definition.pos == 0 {
-            *token = self.built_in(*token);
+        if definition.is_computed() {
+            *token = self.computed_value(*token);
             return false;
         }
-        let mut call = Call {
-            definition: &definition,
-            pos: token.pos,
-            arguments: vec![],
-            expanded: vec![],
-            doubt: 0,
-            omits_rest: false,
-        };
-        let pending = std::mem::take(&mut self.pending) | token.flags & GAP;
-        if definition.params.is_some()
-            && !(self.parenthesis_follows() && self.collect_arguments(&mut call))
-        {
-            self.pending |= pending;
-            return false;
+
+        let mut call = Call::new(&definition, token.pos);
+        let flags_before = std::mem::take(&mut self.pending_flags) | (token.flags & GAP);
+        if definition.params.is_some() {
+            let is_called = self.parenthesis_follows() && self.collect_arguments(&mut call);
+            if !is_called {
+                self.pending_flags |= flags_before;
+                return false;
+            }
         }
         let mut tokens = Vec::with_capacity(definition.body.len());
         self.substitute(&mut call, &definition.body, &mut tokens);
         inherited |= call.doubt;
         if inherited & OPEN != 0 {
             // Another definition could use an argument that this one drops.
-            call.arguments
-                .iter()
-                .for_each(|argument| self.note_alternatives(argument));
+            for argument in &call.arguments {
+                self.note_alternatives(argument);
+            }
         }
         if inherited != 0 {
-            tokens.iter_mut().for_each(|token| token.flags |= inherited);
+            for token in &mut tokens {
+                token.flags |= inherited;
+            }
         }
+        // The space before the call replaces that before the body.
         if let Some(first) = tokens.first_mut() {
             first.flags &= !SPACE;
         }
-        self.pending = pending | token.flags & SPACE | inherited & DOUBT;
+        self.pending_flags = flags_before | (token.flags & SPACE) | (inherited & DOUBT);
         self.spend(1, token.pos);
-        self.names[token.sym as usize].is_busy = true;
+        self.names[token.sym as usize].is_being_expanded = true;
         self.contexts.push(Context {
             tokens,
             at: 0,
@@ -175,49 +172,32 @@ impl Preprocessor<'_> {
         true
     }
 
-    pub(super) fn note_alternatives(&mut self, tokens: &[Token]) {
-        if !self.in_condition {
-            let index = self.out.tokens.len();
-            self.out
-                .alternatives
-                .extend(tokens.iter().map(|&token| (index, token)));
-        }
-    }
-
-    pub(super) fn spend(&mut self, tokens: usize, pos: Pos) {
-        self.expanded += tokens;
+    /// Counts `token_count` tokens towards the limit on expansion.
+    pub(super) fn spend(&mut self, token_count: usize, pos: Pos) {
+        self.expanded += token_count;
         if self.expanded > limits::EXPANDED_TOKENS && !self.stopped {
-            self.stop(
-                pos,
-                format!(
-                    "macros expand to more than the limit of {} tokens",
-                    limits::EXPANDED_TOKENS
-                ),
-            );
+            let limit = limits::EXPANDED_TOKENS;
+            let message = format!("macros expand to more than the limit of {limit} tokens");
+            self.stop(pos, message);
         }
     }
 
-    /// Runs `work` with a limit of its own on expansion, and says nothing of its faults.
+    /// Runs `work`, which may expand `most_tokens` tokens. If it has a fault, the result is `None`
+    /// and the fault is not reported.
     pub(crate) fn tentatively<T>(
         &mut self,
-        tokens: usize,
+        most_tokens: usize,
         work: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
-        let (faults, expanded, stopped) = (self.faults.len(), self.expanded, self.stopped);
-        self.expanded = limits::EXPANDED_TOKENS - tokens;
+        let fault_count = self.faults.len();
+        let expanded = self.expanded;
+        let stopped = self.stopped;
+        self.expanded = limits::EXPANDED_TOKENS - most_tokens;
         let result = work(self);
-        let failed = self.stopped || self.faults.len() > faults;
-        self.faults.truncate(faults);
-        (self.expanded, self.stopped) = (expanded, stopped);
-        (!failed).then_some(result)
-    }
-}
-
-/// The doubt of a run of tokens, given all their flags.
-pub(super) fn doubt_of(flags: u8) -> u8 {
-    if flags & GAP != 0 {
-        DOUBT
-    } else {
-        flags & DOUBT
+        let has_failed = self.stopped || self.faults.len() > fault_count;
+        self.faults.truncate(fault_count);
+        self.expanded = expanded;
+        self.stopped = stopped;
+        (!has_failed).then_some(result)
     }
 }

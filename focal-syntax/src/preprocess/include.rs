@@ -1,103 +1,62 @@
-//! Entering and embedding included files.
+//! Enters and embeds included files.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
-use super::outline::Outline;
-use super::{Frame, Macro, Preprocessor};
+use super::preprocessor::{Preprocessor, operands_of};
+use super::search::Found;
+use super::stacks::Frame;
 use crate::embed::{Piece, quote};
 use crate::limits;
 use crate::source::File;
-use crate::symbols::{self as s, Sym};
+use crate::symbols as sym;
 use crate::token::{Pos, Token};
 
-#[derive(Default)]
-pub(super) struct Inclusion {
-    outlines: HashMap<usize, Outline>,
-    /// The files that any device has read on its way to the text at hand, and the order in which they came.
-    known: HashSet<usize>,
-    known_order: Vec<usize>,
-    /// The files whose `#pragma once` was carried out, and the doubt of that.
-    once: HashMap<usize, u8>,
-    /// The macros that some branch undefines. As guards they promise nothing.
-    pub(super) undefined: HashSet<Sym>,
-    /// For computed includes in branches that are not taken.
-    pub(super) untaken_definitions: HashMap<Sym, Rc<Macro>>,
-    /// The answer of each `__has_include` that was evaluated.
-    pub(super) answers: HashMap<Pos, bool>,
-    bytes: usize,
-    untaken_bytes: usize,
-}
+/// The most tokens that an `#include MACRO` may expand in a branch that is not taken.
+const MOST_UNTAKEN_TOKENS: usize = 1 << 10;
 
-impl Inclusion {
-    pub(super) fn guard(&self, file: &File) -> Sym {
-        self.outlines
-            .get(&file.id)
-            .map_or(0, |outline| outline.guard)
-    }
-
-    pub(super) fn known_count(&self) -> usize {
-        self.known_order.len()
-    }
-
-    /// Forgets what a branch included, since a device may not have taken it.
-    pub(super) fn forget_since(&mut self, count: usize) {
-        for id in self.known_order.drain(count..) {
-            self.known.remove(&id);
-        }
-    }
-
-    fn outline(&mut self, file: &File) -> Outline {
-        *self
-            .outlines
-            .entry(file.id)
-            .or_insert_with(|| Outline::of(file))
-    }
-}
-
-/// The macro that stands for a file's `#pragma once`, which means nothing once the file is embedded.
+/// The macro that replaces a file's `#pragma once`, which has no effect once the file is embedded.
 fn once_marker(file: &File) -> String {
     format!("__focal_once_{}", file.id)
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn enter(&mut self, file: Rc<File>, path: &Path, next_dir: usize, embedded: bool) {
+    /// Starts to read `file`, which was found at `path`.
+    pub(super) fn enter(
+        &mut self,
+        file: Rc<File>,
+        path: &Path,
+        next_dir: usize,
+        is_embedded: bool,
+    ) {
         if let Some(pos) = file.lexed.open_comment {
             self.stop(pos, "this comment never ends");
         }
-        let outline = self.inclusion.outline(&file);
-        if self.inclusion.known.insert(file.id) {
-            self.inclusion.known_order.push(file.id);
+        self.inclusion.add_known(&file);
+        let mut opening = String::new();
+        if self.inclusion.outline(&file).has_pragma_once {
+            opening = format!("#ifndef {}\n", once_marker(&file));
         }
-        let opening = if outline.has_pragma_once {
-            format!("#ifndef {}\n", once_marker(&file))
-        } else {
-            String::new()
-        };
         self.out.pieces.push(Piece::Lines(opening));
-        let (dir, name) = (
-            path.parent().unwrap_or(path).into(),
-            file.name.as_str().into(),
-        );
-        let (depth, outer) = (self.conditionals.len(), (self.active, self.doubt));
-        // We have had this file, but a device that took other branches has not.
-        if let Some(doubt) = self.inclusion.once.get(&file.id) {
-            (self.active, self.doubt) = (false, if *doubt == 0 { 0 } else { self.doubt | doubt });
-        }
-        let copied = file.base;
+        let once_doubt = self.inclusion.once.get(&file.id).copied();
         self.frames.push(Frame {
-            file,
-            dir,
+            dir: path.parent().unwrap_or(path).into(),
             next_dir,
             at: 0,
-            copied,
-            depth,
-            outer,
-            name,
-            shift: 0,
-            embedded,
+            copied: file.base,
+            outer_conditionals: self.conditionals.len(),
+            outer_active: self.active,
+            outer_doubt: self.doubt,
+            name: file.name.as_str().into(),
+            line_shift: 0,
+            is_embedded,
+            file,
         });
+        // We have already read this file, but a device that took other branches may not have.
+        if let Some(doubt) = once_doubt {
+            self.active = false;
+            self.doubt = if doubt == 0 { 0 } else { self.doubt | doubt };
+        }
     }
 
     pub(super) fn leave(&mut self) {
@@ -106,15 +65,13 @@ impl Preprocessor<'_> {
         let Some(frame) = self.frames.pop() else {
             return;
         };
-        if let Some(open) = self.conditionals.get(frame.depth) {
+        if let Some(open) = self.conditionals.get(frame.outer_conditionals) {
             self.stop(open.pos, "this conditional has no `#endif`");
         }
-        (self.active, self.doubt) = frame.outer;
-        let closing = if self.inclusion.outline(&frame.file).has_pragma_once {
-            "#endif\n"
-        } else {
-            ""
-        };
+        self.active = frame.outer_active;
+        self.doubt = frame.outer_doubt;
+        let has_pragma_once = self.inclusion.outline(&frame.file).has_pragma_once;
+        let closing = if has_pragma_once { "#endif\n" } else { "" };
         self.out.pieces.push(Piece::Lines(closing.into()));
     }
 
@@ -126,54 +83,53 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn mark_once(&mut self) {
-        if let Some(frame) = self.frames.last().filter(|_| self.active) {
+        if self.active
+            && let Some(frame) = self.frames.last()
+        {
             self.inclusion.once.insert(frame.file.id, self.doubt);
         }
     }
 
+    /// Carries out an `#include`, `#include_next` or `#import`.
+    ///
+    /// In a branch that is not taken, one that names no file of ours is left as it is. A device
+    /// that takes the branch may have the file.
     pub(super) fn include(&mut self, line: &[Token]) {
-        let (word, operands) = (line[1], &line[2..line.len() - 1]);
+        let word = line[1];
+        let operands = operands_of(line);
         let pos = operands.first().map_or(word.pos, |operand| operand.pos);
-        let name = match self.active {
-            true => self.header_name(operands),
-            false => {
-                let definition = operands
-                    .first()
-                    .and_then(|name| self.inclusion.untaken_definitions.get(&name.sym));
-                let operands =
-                    definition.map_or(operands.to_vec(), |definition| definition.body.clone());
-                self.tentatively(1 << 10, |this| this.header_name(&operands))
-                    .flatten()
-            }
+        let name = if self.active {
+            self.header_name(operands)
+        } else {
+            self.untaken_header_name(operands)
         };
-        let found = match &name {
-            Some(name) => self.find(name, word.sym == s::INCLUDE_NEXT),
-            None => return self.stop_if_active(pos, "`#include` needs \"file\" or <file>".into()),
+        let Some(name) = name else {
+            return self.stop_if_active(pos, "`#include` needs \"file\" or <file>".into());
         };
-        let Some((path, next_dir)) = found else {
-            let name = name.unwrap_or_default();
-            // Compilers have read this header before the file begins.
+        let Some(found) = self.find(&name, word.sym == sym::INCLUDE_NEXT) else {
+            // Compilers have read these headers before the file begins.
             if matches!(&name[1..name.len() - 1], "opencl-c.h" | "opencl-c-base.h") {
                 return self.replace(line, String::new());
             }
-            // In a branch that is not taken it stays: a device that takes the branch may have the file.
-            return self.stop_if_active(
-                pos,
-                format!("can't find {name}: give its folder in the `include` option"),
-            );
+            let message = format!("can't find {name}: give its folder in the `include` option");
+            return self.stop_if_active(pos, message);
         };
-        let embedded = self.sources.open(&path).and_then(|file| {
-            let is_needed = self.is_needed(&file, word.sym == s::IMPORT)?;
-            self.replace(line, String::new());
-            if is_needed {
-                self.enter(file, &path, next_dir, true);
-            }
-            Ok(())
-        });
-        if let Err(message) = embedded {
+        if let Err(message) = self.embed(line, &found) {
             self.replace(line, format!("#error {}\n", quote(&message)));
             self.stop_if_active(pos, message);
         }
+    }
+
+    fn untaken_header_name(&mut self, operands: &[Token]) -> Option<String> {
+        let operands = match self
+            .inclusion
+            .untaken_definitions
+            .get(&operands.first()?.sym)
+        {
+            Some(definition) => definition.body.clone(),
+            None => operands.to_vec(),
+        };
+        self.tentatively(MOST_UNTAKEN_TOKENS, |this| this.header_name(&operands))?
     }
 
     fn stop_if_active(&mut self, pos: Pos, message: String) {
@@ -182,64 +138,79 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Whether including `file` here could have an effect on some device. An error says why it can't be embedded.
-    fn is_needed(&mut self, file: &Rc<File>, is_import: bool) -> Result<bool, String> {
+    /// Puts a file in place of the directive `line`, or says why it can't be embedded.
+    fn embed(&mut self, line: &[Token], found: &Found) -> Result<(), String> {
+        let file = self.sources.open(&found.path)?;
+        let mut is_needed = !self.is_repeated(&file, line[1].sym == sym::IMPORT);
+        if is_needed {
+            self.check_limits(&file)?;
+            // After `_Pragma("once")`, a device would have no macro to skip a second copy by.
+            let is_once_by_operator = self.inclusion.once.contains_key(&file.id)
+                && !self.inclusion.outline(&file).has_pragma_once;
+            is_needed = !(self.active && is_once_by_operator);
+        }
+        self.replace(line, String::new());
+        if is_needed {
+            self.enter(file, &found.path, found.next_dir, true);
+        }
+        Ok(())
+    }
+
+    /// Whether every device has read `file` already, and would skip it here.
+    fn is_repeated(&mut self, file: &File, is_import: bool) -> bool {
         let outline = self.inclusion.outline(file);
-        let is_once = self.inclusion.once.contains_key(&file.id);
-        let is_guarded = outline.guard != 0
+        let is_guarded = outline.guard != sym::NONE
             && !self.inclusion.undefined.contains(&outline.guard)
             && (!self.active || self.name(outline.guard).definition.is_some());
-        let is_protected =
-            is_guarded || is_import || outline.is_always_once && (is_once || !self.active);
-        if is_protected && self.inclusion.known.contains(&file.id) {
-            return Ok(false);
-        }
-        let size = file.text.len().max(limits::INCLUDE_BYTES);
+        let is_once =
+            outline.is_always_once && (!self.active || self.inclusion.once.contains_key(&file.id));
+        (is_guarded || is_once || is_import) && self.inclusion.is_known(file)
+    }
+
+    /// Counts one more copy of `file` towards the limits, or says which of them it exceeds.
+    fn check_limits(&mut self, file: &File) -> Result<(), String> {
+        let name = &file.name;
         if self.frames.len() > limits::INCLUDE_DEPTH {
             let limit = limits::INCLUDE_DEPTH;
             return Err(format!(
-                "includes are nested deeper than the limit of {limit}: does {} lack a guard?",
-                file.name
+                "includes are nested deeper than the limit of {limit}: does {name} lack a guard?"
             ));
         }
-        if self.active {
-            self.inclusion.bytes += size;
-            if self.inclusion.bytes > limits::PROGRAM_BYTES {
-                let limit = limits::PROGRAM_BYTES >> 20;
-                return Err(format!(
-                    "{} takes the program past the limit of {limit} MiB",
-                    file.name
-                ));
-            }
-            // `_Pragma("once")` leaves the device nothing to tell a second copy by.
-            return Ok(!is_once || outline.has_pragma_once);
+        let size = file.text.len().max(limits::INCLUDE_BYTES);
+        if !self.active {
+            return self.check_untaken(file, size);
         }
-        if !outline.is_balanced {
+        self.inclusion.taken_bytes += size;
+        if self.inclusion.taken_bytes > limits::PROGRAM_BYTES {
+            let limit = limits::PROGRAM_BYTES >> 20;
             return Err(format!(
-                "{} has a conditional or a comment that is not closed",
-                file.name
+                "{name} takes the program past the limit of {limit} MiB"
             ));
         }
-        if self
-            .frames
-            .iter()
-            .filter(|frame| frame.file.id == file.id)
-            .count()
-            > 1
-        {
+        Ok(())
+    }
+
+    /// Checks that `file` can be embedded in a branch that is not taken.
+    fn check_untaken(&mut self, file: &File, size: usize) -> Result<(), String> {
+        let name = &file.name;
+        if !self.inclusion.outline(file).is_balanced {
             return Err(format!(
-                "{} includes itself in a branch that was not taken at build time",
-                file.name
+                "{name} has a conditional or a comment that is not closed"
+            ));
+        }
+        let open_copies = self.frames.iter().filter(|frame| frame.file.id == file.id);
+        if open_copies.count() > 1 {
+            return Err(format!(
+                "{name} includes itself in a branch that was not taken at build time"
             ));
         }
         self.inclusion.untaken_bytes += size;
         if self.inclusion.untaken_bytes > limits::UNTAKEN_BYTES {
             let limit = limits::UNTAKEN_BYTES >> 20;
             return Err(format!(
-                "{} is past the limit of {limit} MiB for branches not taken at build time",
-                file.name
+                "{name} is past the limit of {limit} MiB for branches not taken at build time"
             ));
         }
-        Ok(true)
+        Ok(())
     }
 }

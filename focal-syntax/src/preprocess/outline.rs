@@ -1,58 +1,86 @@
-//! How a file's directives are arranged: its guard, its `#pragma once`, and whether its conditionals close.
+//! How a file's directives are arranged: its guard, its `#pragma once`, and whether its
+//! conditionals are closed.
 
-use super::conditional::tested_for_absence;
 use crate::source::File;
-use crate::symbols::{self as s, Sym};
-use crate::token::Kind;
+use crate::symbols::{self as sym, Sym};
+use crate::token::{Kind, Token};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Outline {
-    /// The macro whose `#ifndef` holds the whole file, and which it defines.
+    /// The macro whose `#ifndef` holds the whole file, and which the file defines.
     pub(super) guard: Sym,
     pub(super) has_pragma_once: bool,
-    /// Whether a `#pragma once` lies outside any conditional but the guard.
+    /// Whether a `#pragma once` lies outside every conditional but the guard.
     pub(super) is_always_once: bool,
+    /// Whether its conditionals and comments are all closed within it.
     pub(super) is_balanced: bool,
 }
 
 impl Outline {
     pub(super) fn of(file: &File) -> Self {
         let tokens = &*file.lexed.tokens;
-        let mut outline = Self {
-            is_balanced: file.lexed.open_comment.is_none(),
-            ..Self::default()
+        let mut guard = match tokens.first() {
+            Some(first) if first.kind == Kind::Directive => tested_for_absence(tokens),
+            _ => None,
         };
-        let mut guard = tokens
-            .first()
-            .filter(|t| t.kind == Kind::Directive)
-            .and(tested_for_absence(tokens));
-        let (mut depth, mut once_depth, mut is_defined, mut at) = (0, i32::MAX, false, 0);
+        let mut is_guard_defined = false;
+        let mut is_balanced = file.lexed.open_comment.is_none();
+        let mut depth = 0;
+        // The depth of the outermost `#pragma once`.
+        let mut once_depth: Option<i32> = None;
+        let mut at = 0;
         while at + 2 < tokens.len() {
             if let Kind::Directive = tokens[at].kind {
+                let operand = tokens[at + 2].sym;
                 match tokens[at + 1].sym {
-                    s::IF | s::IFDEF | s::IFNDEF => depth += 1,
-                    s::ENDIF => {
+                    sym::IF | sym::IFDEF | sym::IFNDEF => depth += 1,
+                    sym::ENDIF => {
                         depth -= 1;
-                        outline.is_balanced &= depth >= 0;
-                        guard = guard.filter(|_| depth > 0 || at + 3 == tokens.len());
+                        is_balanced &= depth >= 0;
+                        let is_last_line = at + 3 == tokens.len();
+                        if depth <= 0 && !is_last_line {
+                            guard = None;
+                        }
                     }
-                    s::ELSE | s::ELIF..=s::ELIFNDEF => {
-                        outline.is_balanced &= depth > 0;
-                        guard = guard.filter(|_| depth > 1);
+                    sym::ELSE | sym::ELIF..=sym::ELIFNDEF => {
+                        is_balanced &= depth > 0;
+                        if depth <= 1 {
+                            guard = None;
+                        }
                     }
-                    s::DEFINE => is_defined |= depth == 1 && guard == Some(tokens[at + 2].sym),
-                    s::PRAGMA if tokens[at + 2].sym == s::ONCE => {
-                        once_depth = once_depth.min(depth)
+                    sym::DEFINE => is_guard_defined |= depth == 1 && guard == Some(operand),
+                    sym::PRAGMA if operand == sym::ONCE => {
+                        once_depth = Some(once_depth.map_or(depth, |earlier| earlier.min(depth)));
                     }
                     _ => {}
                 }
             }
             at += 1;
         }
-        outline.guard = guard.filter(|_| is_defined).unwrap_or(0);
-        outline.is_balanced &= depth == 0;
-        outline.has_pragma_once = once_depth < i32::MAX;
-        outline.is_always_once = once_depth <= i32::from(outline.guard != 0);
-        outline
+        let guard = guard.filter(|_| is_guard_defined);
+        let guard_depth = if guard.is_some() { 1 } else { 0 };
+        Self {
+            guard: guard.unwrap_or(sym::NONE),
+            has_pragma_once: once_depth.is_some(),
+            is_always_once: once_depth.is_some_and(|depth| depth <= guard_depth),
+            is_balanced: is_balanced && depth == 0,
+        }
+    }
+}
+
+/// `X`, if `tokens` begin with the directive `#ifndef X` or `#if !defined(X)`.
+pub(super) fn tested_for_absence(tokens: &[Token]) -> Option<Sym> {
+    use sym::{DEFINED, IF, IFNDEF, LPAREN, NONE, NOT, RPAREN};
+
+    let mut spellings = [NONE; 8];
+    for (spelling, token) in spellings.iter_mut().zip(tokens) {
+        *spelling = token.sym;
+    }
+    // The first token is the `#`, and a newline has no spelling.
+    match spellings {
+        [_, IFNDEF, name, NONE, ..]
+        | [_, IF, NOT, DEFINED, name, NONE, ..]
+        | [_, IF, NOT, DEFINED, LPAREN, name, RPAREN, NONE] => Some(name),
+        _ => None,
     }
 }

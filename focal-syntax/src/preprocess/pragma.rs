@@ -1,21 +1,27 @@
-//! The pragmas that change how a file is read. The others are the device's.
+//! The pragmas that change how a file is read. The others are left to the device.
 
-use super::Preprocessor;
+use super::preprocessor::Preprocessor;
 use crate::lex::lex;
 use crate::parse::integer_literal;
-use crate::symbols as s;
+use crate::symbols::{self as sym, Sym};
 use crate::token::{DOUBT, GAP, Kind, Token};
 
 impl Preprocessor<'_> {
+    /// Reads the operand of `_Pragma`, and carries it out.
     pub(super) fn pragma_operator(&mut self, operator: Token) {
-        let [open, literal, close] = [(); 3].map(|()| self.next_expanded());
-        if (open.sym, literal.kind, close.sym) != (s::LPAREN, Kind::Str, s::RPAREN) {
+        let open = self.next_expanded();
+        let literal = self.next_expanded();
+        let close = self.next_expanded();
+        if open.sym != sym::LPAREN || literal.kind != Kind::Str || close.sym != sym::RPAREN {
             return self.stop(operator.pos, "`_Pragma` needs a string in parentheses");
         }
-        self.pending |= (operator.flags | open.flags | literal.flags | close.flags) & (DOUBT | GAP);
+        let flags = operator.flags | open.flags | literal.flags | close.flags;
+        self.pending_flags |= flags & (DOUBT | GAP);
         let mut tokens = lex(&self.unquote(literal.sym), 0, &mut self.sources.symbols).tokens;
         tokens.retain(|token| !matches!(token.kind, Kind::Directive | Kind::Newline));
-        tokens.iter_mut().for_each(|token| token.pos = operator.pos);
+        for token in &mut tokens {
+            token.pos = operator.pos;
+        }
         self.pragma(&tokens);
     }
 
@@ -23,67 +29,91 @@ impl Preprocessor<'_> {
         let [word, operands @ ..] = tokens else {
             return;
         };
-        match (self.text(word.sym), operands) {
-            ("once", _) => self.mark_once(),
-            ("pack", _) => self.pack(operands),
-            (verb @ ("push_macro" | "pop_macro"), [_, name, _]) if name.kind == Kind::Str => {
-                let (pushes, name) = (verb == "push_macro", self.unquote(name.sym));
-                let sym = self.sources.symbols.intern(&name);
-                if pushes {
-                    let definition = self.name(sym).definition.clone();
-                    self.macro_stack.push((sym, definition));
-                } else if let Some(index) =
-                    self.macro_stack.iter().rposition(|saved| saved.0 == sym)
-                {
-                    let definition = self.macro_stack.remove(index).1;
-                    let name = self.name(sym);
-                    (name.definition, name.doubt, name.is_general) = (definition, DOUBT, true);
-                    name.writes += 1;
-                }
-            }
+        match self.text(word.sym) {
+            "once" => self.mark_once(),
+            "pack" => self.pack(operands),
+            "push_macro" => self.push_macro(operands),
+            "pop_macro" => self.pop_macro(operands),
             _ => {}
         }
     }
 
-    /// As in clang, a `#pragma pack` that is malformed is ignored.
-    fn pack(&mut self, operands: &[Token]) {
-        let operands = self.expand_apart(operands.to_vec()).0;
-        let [open, inner @ .., close] = &operands[..] else {
-            return;
-        };
-        if (open.sym, close.sym) != (s::LPAREN, s::RPAREN) {
-            return;
+    /// The macro that the operands `("NAME")` name.
+    fn quoted_macro(&mut self, operands: &[Token]) -> Option<Sym> {
+        match operands {
+            [_, literal, _] if literal.kind == Kind::Str => {
+                let name = self.unquote(literal.sym);
+                Some(self.sources.symbols.intern(&name))
+            }
+            _ => None,
         }
-        let value = match inner.last().filter(|last| last.kind == Kind::Number) {
-            Some(number) => match integer_literal(self.text(number.sym)) {
-                Some((value @ (0 | 1 | 2 | 4 | 8 | 16), _)) => Some(value as u64),
-                _ => return,
-            },
-            None => None,
+    }
+
+    fn push_macro(&mut self, operands: &[Token]) {
+        if let Some(sym) = self.quoted_macro(operands) {
+            let definition = self.name(sym).definition.clone();
+            self.macro_stack.push((sym, definition));
+        }
+    }
+
+    fn pop_macro(&mut self, operands: &[Token]) {
+        if let Some(sym) = self.quoted_macro(operands)
+            && let Some(index) = self
+                .macro_stack
+                .iter()
+                .rposition(|(saved, _)| *saved == sym)
+        {
+            let (_, definition) = self.macro_stack.remove(index);
+            let name = self.name(sym);
+            name.definition = definition;
+            // The doubt about the saved definition was not saved, so assume the worst.
+            name.doubt = DOUBT;
+            name.is_general = true;
+            name.writes += 1;
+        }
+    }
+
+    /// `#pragma pack(verb, label, value)`, in which each part may be left out. As in clang, one
+    /// that is malformed is ignored.
+    fn pack(&mut self, operands: &[Token]) {
+        let (operands, _) = self.expand_apart(operands.to_vec());
+        let inner = match &operands[..] {
+            [open, inner @ .., close] if open.sym == sym::LPAREN && close.sym == sym::RPAREN => {
+                inner
+            }
+            _ => return,
         };
-        let label = inner
-            .get(2)
-            .filter(|label| label.is_name())
-            .map_or(0, |label| label.sym);
-        let mut current = self.out.packs.last().map_or(0, |pack| pack.1);
+        let mut value = None;
+        if let Some(last) = inner.last()
+            && last.kind == Kind::Number
+        {
+            match integer_literal(self.text(last.sym)) {
+                Some((number @ (0 | 1 | 2 | 4 | 8 | 16), _)) => value = Some(number as u64),
+                _ => return,
+            }
+        }
+        let label = match inner.get(2) {
+            Some(label) if label.is_name() => label.sym,
+            _ => sym::NONE,
+        };
+        let mut current = self.out.packs.last().map_or(0, |&(_, limit)| limit);
         match inner.first().map(|verb| self.text(verb.sym)) {
             None => current = 0,
             Some("push") => self.pack_stack.push((label, current)),
-            Some("pop") => {
-                if let Some(index) = self
-                    .pack_stack
-                    .iter()
-                    .rposition(|saved| label == 0 || saved.0 == label)
-                {
-                    current = self.pack_stack[index].1;
-                    self.pack_stack.truncate(index);
-                }
-            }
+            Some("pop") => current = self.pop_pack(label).unwrap_or(current),
             Some(_) if inner.len() == 1 => {}
             Some(_) => return,
         }
-        self.out
-            .packs
-            .push((self.out.tokens.len(), value.unwrap_or(current)));
+        let next_token = self.out.tokens.len();
+        self.out.packs.push((next_token, value.unwrap_or(current)));
+    }
+
+    /// Pops the saved values down to the one with `label`, or just one if there is no label.
+    fn pop_pack(&mut self, label: Sym) -> Option<u64> {
+        let mut saved = self.pack_stack.iter();
+        let index = saved.rposition(|&(own, _)| label == sym::NONE || own == label)?;
+        let (_, value) = self.pack_stack[index];
+        self.pack_stack.truncate(index);
+        Some(value)
     }
 }

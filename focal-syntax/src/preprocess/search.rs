@@ -1,11 +1,17 @@
-//! The file that an `#include` or a `__has_include` names.
+//! Finds the file that an `#include` or a `__has_include` names.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::Preprocessor;
+use super::preprocessor::Preprocessor;
 use crate::embed::Piece;
-use crate::symbols as s;
+use crate::symbols as sym;
 use crate::token::{Kind, Token, closing, spell};
+
+pub(super) struct Found {
+    pub(super) path: PathBuf,
+    /// The first folder of the `include` option that an `#include_next` in the file searches.
+    pub(super) next_dir: usize,
+}
 
 impl Preprocessor<'_> {
     /// The name that an include's operands give, with its quotes or angle brackets.
@@ -15,85 +21,86 @@ impl Preprocessor<'_> {
             _ => self.expand_apart(operands.to_vec()).0,
         };
         let first = operands.first()?;
-        let end = if first.sym == s::LT {
-            operands.iter().position(|token| token.sym == s::GT)?
-        } else {
-            0
-        };
-        let name = spell(&operands[..=end], &self.sources.symbols);
-        (end > 0 || matches!(first.kind, Kind::Str | Kind::Header) && !name.starts_with('L'))
-            .then_some(name)
+        if first.sym == sym::LT {
+            // A macro gives `<file.h>` as several tokens.
+            let close = operands.iter().position(|token| token.sym == sym::GT)?;
+            return Some(spell(&operands[..=close], &self.sources.symbols));
+        }
+        let name = self.text(first.sym);
+        let is_name = matches!(first.kind, Kind::Str | Kind::Header) && !name.starts_with('L');
+        is_name.then(|| name.into())
     }
 
-    /// A header's path, and the number of `include` folders up to the one that has it.
-    pub(super) fn find(&self, name: &str, is_next: bool) -> Option<(PathBuf, usize)> {
-        let frame = self.frames.last()?;
+    /// Looks for the header `name`, as `#include` does, or as `#include_next` does if `is_next`.
+    pub(super) fn find(&self, name: &str, is_next: bool) -> Option<Found> {
+        let (current, includers) = self.frames.split_last()?;
         let relative = name[1..name.len() - 1].replace('\\', "/");
-        let own = (!is_next).then_some((&frame.dir, 0));
-        let (first, last) = if name.starts_with('"') {
-            (own, None)
-        } else {
-            (None, own)
+        let look_in = |dir: &Path, next_dir| {
+            let path = dir.join(&relative);
+            path.is_file().then_some(Found { path, next_dir })
         };
-        let listed =
-            self.options
-                .include
-                .iter()
-                .zip(1..)
-                .skip(if is_next { frame.next_dir } else { 0 });
-        // Hosts that build from the kernels' folder let a header name its neighbours from there.
-        let outer = self
-            .frames
-            .iter()
-            .rev()
-            .skip(1)
-            .filter(|_| !is_next)
-            .map(|frame| (&frame.dir, 0));
-        let dirs = first.into_iter().chain(listed).chain(last).chain(outer);
-        dirs.map(|(dir, count)| (dir.join(&relative), count))
-            .find(|(path, _)| path.is_file())
+        let in_listed_from = |first| {
+            let mut listed = self.options.include.iter().enumerate().skip(first);
+            listed.find_map(|(index, dir)| look_in(dir, index + 1))
+        };
+        if is_next {
+            return in_listed_from(current.next_dir);
+        }
+        let found = if name.starts_with('"') {
+            look_in(&current.dir, 0).or_else(|| in_listed_from(0))
+        } else {
+            in_listed_from(0).or_else(|| look_in(&current.dir, 0))
+        };
+        // Many hosts build in the kernels' folder, so headers often name files relative to that.
+        let mut includers = includers.iter().rev();
+        found.or_else(|| includers.find_map(|frame| look_in(&frame.dir, 0)))
     }
 
     pub(super) fn has_include(&mut self, operator: Token, operands: &[Token]) -> bool {
+        let is_next = operator.sym == sym::HAS_INCLUDE_NEXT;
         let name = self.header_name(operands);
-        let answer = name.is_some_and(|name| {
-            self.find(&name, operator.sym == s::HAS_INCLUDE_NEXT)
-                .is_some()
-        });
+        let answer = name.is_some_and(|name| self.find(&name, is_next).is_some());
         self.inclusion.answers.insert(operator.pos, answer);
         answer
     }
 
-    /// Gives the device our answer to each `__has_include` in a directive, since it has none of the files.
+    /// Gives the device our answer to each `__has_include` in a directive, because the device has
+    /// none of the files.
     pub(super) fn fix_has_include(&mut self, line: &[Token]) {
         let mut at = 2;
         while at + 3 < line.len() {
             let operator = line[at];
             at += 1;
-            if !matches!(operator.sym, s::HAS_INCLUDE | s::HAS_INCLUDE_NEXT)
-                || line[at].sym != s::LPAREN
-            {
+            let is_query = matches!(operator.sym, sym::HAS_INCLUDE | sym::HAS_INCLUDE_NEXT);
+            if !is_query || line[at].sym != sym::LPAREN {
                 continue;
             }
-            let Some(close) = closing(line, at).filter(|&close| line[close].sym == s::RPAREN)
-            else {
-                return;
+            let close = match closing(line, at) {
+                Some(close) if line[close].sym == sym::RPAREN => close,
+                _ => return,
             };
             let answer = match line[at + 1].kind {
                 Kind::Str | Kind::Header => Some(self.has_include(operator, &line[at + 1..close])),
+                // An operand with macros has an answer only if the directive was evaluated.
                 _ => self.inclusion.answers.get(&operator.pos).copied(),
             };
-            if let (Some(answer), Some(frame)) =
-                (answer, self.frames.last().filter(|frame| frame.embedded))
-            {
-                let lines = frame.file.line(line[close].pos) - frame.file.line(operator.pos);
-                self.copy(operator.pos, line[close].pos + 1);
-                let splices = "\\\n".repeat(lines as usize);
-                self.out
-                    .pieces
-                    .push(Piece::Inline(format!(" {} {splices}", u8::from(answer))));
+            if let Some(answer) = answer {
+                self.replace_query(operator, line[close], answer);
             }
             at = close;
         }
+    }
+
+    /// Gives the device `answer` in place of the tokens from `first` to the `)` that is `last`.
+    fn replace_query(&mut self, first: Token, last: Token, answer: bool) {
+        let Some(frame) = self.frames.last().filter(|frame| frame.is_embedded) else {
+            return;
+        };
+        // The replacement takes as many lines, so that the later line numbers stay right.
+        let line_breaks = frame.file.line(last.pos) - frame.file.line(first.pos);
+        let splices = "\\\n".repeat(line_breaks as usize);
+        self.copy(first.pos, last.pos + 1);
+        let text = format!(" {} {splices}", u8::from(answer));
+        self.out.pieces.push(Piece::Inline(text));
     }
 }

@@ -26,8 +26,8 @@ struct Item {
     passes: u32,
 }
 
-/// The elements that `a` needs, or `i128::MAX` if it is used before its start. A launch that overflows, divides by
-/// zero or hangs has no answer.
+/// The elements that `a` needs, or `i128::MAX` if it is used before its start. A launch that
+/// overflows, divides by zero or hangs has no answer.
 pub fn needed(body: &[Stmt], grid: Grid, [v0, v1, v2, data]: [i128; 4]) -> Option<i128> {
     let ([w, h, d], mut used) = (grid.global, (0, 0));
     for n in 0..w * h * d {
