@@ -15,7 +15,7 @@ impl VisitMut for Abridge {
     fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
         let name = field.member.to_token_stream().to_string();
         match name.as_str() {
-            "layout" | "facts" => field.expr = syn::parse_quote!("…"),
+            "layout" | "bounds" => field.expr = syn::parse_quote!("…"),
             "source" | "lines" => field.expr = syn::parse_quote!(&[]),
             _ => visit_mut::visit_field_value_mut(self, field),
         }

@@ -1,62 +1,54 @@
 #![doc = include_str!("../README.md")]
 
-mod context;
+// docs/architecture.md lists these as layers, each of which imports only from those below it.
+mod api;
+mod base;
+mod command;
 mod device;
 mod driver;
 mod ecosystem;
-mod error;
-mod event;
-mod facts;
-mod image;
-
-mod kernel;
-mod memory;
+mod engine;
+mod macro_support;
 mod order;
 mod profile;
 mod program;
-mod queue;
-mod queue_pool;
-mod range;
-mod settings;
-mod shutdown;
-mod spec;
-mod sync;
-mod types;
+mod storage;
+mod timeline;
 
-pub use context::Context;
+pub use api::*;
+pub use base::access::{Access, ReadOnly, ReadWrite, Readable, Writable, WriteOnly};
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::local::Local;
+pub use base::pixel::{Channel, Pixel};
+pub use base::range::{Dimensions, NdRange, Range, WorkSize};
+pub use base::shape;
+pub use base::signature::Signature;
+pub use base::types::cl_type::ClType;
+pub use base::types::normalized::{Snorm8, Snorm16, Unorm8, Unorm16};
+pub use base::types::scalar::{Bool, Half};
+pub use base::types::vector::*;
+pub use command::Operation;
 pub use device::{Device, DeviceKind, DeviceSearch, Platform, SortBy};
 #[cfg(feature = "image-025")]
 pub use ecosystem::image_025;
 #[cfg(feature = "ndarray-017")]
 pub use ecosystem::ndarray_017;
-pub use error::{Error, ErrorKind, Result};
-pub use event::{Event, EventFuture, UserEvent};
 pub use focal_macros::*;
-pub use image::{
-    Addressing, Channel, Filter, Image, Image1D, Image1DArray, Image1DBuffer, Image2D,
-    Image2DArray, Image2DArrayDepth, Image2DDepth, Image3D, Pixel, Sampler, Snorm8, Snorm16,
-    Unorm8, Unorm16, shape,
-};
-pub use kernel::{Kernel, KernelInfo};
-pub use memory::{
-    Access, Buffer, HostMemory, Local, Mapped, MappedMut, Pinned, ReadOnly, ReadWrite, Readable,
-    Rect, Refused, Transfer, TransferFuture, Writable, WriteOnly,
-};
-pub use profile::{Operation, Profile, ProfileRow};
-pub use program::BuildOptions;
-pub use queue::{Queue, QueueBuilder};
-pub use queue_pool::QueuePool;
-pub use range::{Dimensions, NdRange, Range, WorkSize};
-pub use spec::Signature;
-pub use types::*;
+pub use profile::{Profile, ProfileRow};
+pub use program::{BuildOptions, KernelInfo};
 
 /// What generated code calls. It changes with the macros, which this crate pins exactly.
 #[doc(hidden)]
 pub mod __private {
     pub use bytemuck;
 
-    pub use crate::driver::entry::*;
-    pub use crate::driver::interface::*;
-    pub use crate::spec::*;
-    pub use crate::types::private::*;
+    pub use crate::base::descriptor::ParamKind;
+    pub use crate::base::signature::signature;
+    pub use crate::base::types::declare::declare_types;
+    pub use crate::base::types::describe::{CField, CRecord, CType};
+    pub use crate::command::Arg;
+    pub use crate::macro_support::interface::*;
+    pub use crate::macro_support::launch::*;
+    pub use crate::macro_support::members::*;
+    pub use crate::macro_support::statics::*;
 }

@@ -1,6 +1,6 @@
 //! Writes the statics that describe programs and kernels to the runtime.
 
-use focal_syntax::{Access, Param, ParamKind, Program, Space};
+use focal_syntax::{Access, Param, ParamKind, Program, Space, Type, TypeKind};
 
 use super::code::emit;
 use super::host;
@@ -22,14 +22,14 @@ pub(super) fn programs_module(input: &Input, files: &[File]) -> String {
         let count = file.programs.len();
         emit!(
             statics,
-            "pub static FILE_{index}: [ProgramSpec; {count}] = ["
+            "pub static FILE_{index}: [StaticProgram; {count}] = ["
         );
         for (combination, program) in file.programs.iter().enumerate() {
             emit!(
                 statics,
-                "ProgramSpec {{
+                "StaticProgram {{
                     file: {file:?}, source: {source}, lines: {lines},
-                    reading: ReadingSpec {{ path: {path:?}, ..OPTIONS_{combination}.reading }},
+                    reading: StaticReading {{ path: {path:?}, ..OPTIONS_{combination}.reading }},
                     ..OPTIONS_{combination}
                 }},",
                 file = program.file(),
@@ -83,20 +83,17 @@ fn write_options(out: &mut String, input: &Input, combination: usize) {
     let mut host_types = String::new();
     for (index, host_type) in arguments.host_types.iter().enumerate() {
         let name = &host_type.c_name;
-        let chosen = generics.chosen(&host::generics_in(&host_type.rust, generics), combination);
-        emit!(
-            host_types,
-            "({name:?}, <__focal::host::Type{index}{chosen} as __rt::ClType>::C_TYPE),"
-        );
+        let alias = host_alias(input, combination, index);
+        emit!(host_types, "({name:?}, <{alias} as __rt::ClType>::C_TYPE),");
         host_names.push(name);
     }
     emit!(
         out,
-        r#"const OPTIONS_{combination}: ProgramSpec = ProgramSpec {{
+        r#"const OPTIONS_{combination}: StaticProgram = StaticProgram {{
             file: "", source: &[], lines: &[],
             defines: &{defines:?}, std: "{std}", options: {options:?},
             host_types: || declare_types(&[{host_types}]),
-            reading: ReadingSpec {{
+            reading: StaticReading {{
                 path: "", include: &{include:?}, prelude: &{prelude:?},
                 generics: &{choices:?}, host_types: &{host_names:?},
             }},
@@ -112,7 +109,7 @@ fn line_spans(program: &Program) -> String {
     for span in program.lines() {
         emit!(
             spans,
-            "LineSpan {{ start: {}, file: {:?}, line: {} }},",
+            "StaticStretch {{ start: {}, file: {:?}, line: {} }},",
             span.start(),
             span.file(),
             span.line()
@@ -123,14 +120,16 @@ fn line_spans(program: &Program) -> String {
 
 /// The statics of one file's kernels, which go into its module `__spec`.
 pub(super) struct KernelDescriptors<'a> {
+    input: &'a Input<'a>,
     file: &'a File,
     file_index: usize,
     statics: String,
 }
 
 impl<'a> KernelDescriptors<'a> {
-    pub(super) fn new(file: &'a File, file_index: usize) -> Self {
+    pub(super) fn new(input: &'a Input, file: &'a File, file_index: usize) -> Self {
         Self {
+            input,
             file,
             file_index,
             statics: String::new(),
@@ -141,14 +140,17 @@ impl<'a> KernelDescriptors<'a> {
     pub(super) fn add(&mut self, name: &str, instances: &Instances, relies_on_bounds: bool) {
         let file_index = self.file_index;
         let count = instances.kernels.len();
-        emit!(self.statics, "pub static {name}: [KernelSpec; {count}] = [");
+        emit!(
+            self.statics,
+            "pub static {name}: [StaticKernel; {count}] = ["
+        );
         for (combination, kernel) in (instances.first_combination..).zip(&instances.kernels) {
             emit!(
                 self.statics,
-                "KernelSpec {{
+                "StaticKernel {{
                     program: &super::__focal::programs::FILE_{file_index}[{combination}],
                     signature: signature({name:?}, {file:?}, {written:?}, {resolved:?}),
-                    layout: {layout:?}, facts: {facts:?}, strict: {relies_on_bounds},
+                    layout: {layout:?}, bounds: {bounds:?}, strict: {relies_on_bounds},
                     params: &[{params}]
                 }},",
                 name = kernel.name(),
@@ -156,11 +158,11 @@ impl<'a> KernelDescriptors<'a> {
                 written = kernel.written(),
                 resolved = kernel.resolved(),
                 layout = kernel.layout(),
-                facts = kernel.facts(),
+                bounds = kernel.facts(),
                 params = kernel
                     .params()
                     .iter()
-                    .map(param_descriptor)
+                    .map(|param| param_descriptor(self.input, combination, param))
                     .collect::<String>(),
             );
         }
@@ -169,28 +171,65 @@ impl<'a> KernelDescriptors<'a> {
 
     pub(super) fn module(&self) -> String {
         format!(
-            "pub(super) mod __spec {{ use super::__rt::__private::*; {} }}",
+            "pub(super) mod __spec {{ use super::__rt; use __rt::__private::*; {} }}",
             self.statics
         )
     }
 }
 
-fn param_descriptor(param: &Param) -> String {
+fn param_descriptor(input: &Input, combination: usize, param: &Param) -> String {
+    let mut written = false;
+    let mut restrict = false;
+    let mut size = "0".to_owned();
+    let kind = match param.kind() {
+        ParamKind::Value(ty) => {
+            size = size_of(input, combination, ty);
+            "Value"
+        }
+        ParamKind::Pointer(pointer) => {
+            written = pointer.space() == Space::Global && !pointer.is_const();
+            restrict = pointer.is_restrict();
+            size = size_of(input, combination, pointer.pointee());
+            match pointer.space() {
+                Space::Local => "Local",
+                Space::Constant => "Constant",
+                _ => "Global",
+            }
+        }
+        ParamKind::Image(_, access) => {
+            written = *access != Access::ReadOnly;
+            "Image"
+        }
+        _ => "Sampler",
+    };
     let name = param.name();
-    let pointer = match param.kind() {
-        ParamKind::Pointer(pointer) => Some(pointer),
-        _ => None,
-    };
-    let written = match param.kind() {
-        ParamKind::Pointer(pointer) => pointer.space() == Space::Global && !pointer.is_const(),
-        ParamKind::Image(_, access) => *access != Access::ReadOnly,
-        _ => false,
-    };
-    let restrict = pointer.is_some_and(|pointer| pointer.is_restrict());
-    let constant = pointer.is_some_and(|pointer| pointer.space() == Space::Constant);
     format!(
-        "ParamSpec {{
-            name: {name:?}, written: {written}, restrict: {restrict}, constant: {constant}
+        "StaticParam {{
+            name: {name:?}, kind: ParamKind::{kind}, size: {size},
+            written: {written}, restrict: {restrict}
         }},"
     )
+}
+
+/// An expression for a type's size. Only rustc knows that of a type which the host supplies.
+fn size_of(input: &Input, combination: usize, ty: &Type) -> String {
+    let TypeKind::Host(name) = ty.kind() else {
+        return ty.size().to_string();
+    };
+    let mut host_types = input.arguments.host_types.iter();
+    match host_types.position(|host_type| host_type.c_name == *name) {
+        Some(index) => {
+            let alias = host_alias(input, combination, index);
+            format!("::core::mem::size_of::<super::{alias}>()")
+        }
+        None => ty.size().to_string(),
+    }
+}
+
+/// The path of entry `index` of the `types` option, with the generic types of one combination.
+fn host_alias(input: &Input, combination: usize, index: usize) -> String {
+    let generics = input.generics;
+    let mentioned = host::generics_in(&input.arguments.host_types[index].rust, generics);
+    let chosen = generics.chosen(&mentioned, combination);
+    format!("__focal::host::Type{index}{chosen}")
 }

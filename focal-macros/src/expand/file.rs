@@ -38,7 +38,7 @@ impl<'a> FileModule<'a> {
         let mut structs = String::new();
         let mut methods = String::new();
         let mut signatures = String::new();
-        let mut descriptors = KernelDescriptors::new(file, file_index);
+        let mut descriptors = KernelDescriptors::new(input, file, file_index);
         for (index, (instances, names)) in all_instances.iter().zip(&kernels).enumerate() {
             let static_name = format!("KERNEL_{index}");
             let kernel = Kernel::new(input, types, instances, names, &static_name);

@@ -6,28 +6,32 @@ use std::sync::{Arc, Mutex};
 use opencl3::command_queue::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 use opencl3::device::*;
 
-use super::{Description, Device, DeviceKind, Platform};
+use super::description::{Description, Device, DeviceKind};
+use super::platform::Platform;
+use super::quirks::Quirks;
+use crate::base::error::{Error, Result, refuse};
+use crate::base::sizes::pad;
+use crate::base::sync::lock;
 use crate::driver::{self, DeviceId, PlatformId};
-use crate::error::refuse;
-use crate::range::pad;
-use crate::sync::lock;
-use crate::{Result, settings};
 
-const WHAT_TO_INSTALL: &str = "Install your GPU's driver with its OpenCL package or, to run on the CPU, PoCL \
-    (Debian and Ubuntu: `apt install pocl-opencl-icd`). `clinfo -l` shows what is installed.";
+const WHAT_TO_INSTALL: &str = "Install your GPU's driver with its OpenCL package or, to run on the \
+    CPU, PoCL (Debian and Ubuntu: `apt install pocl-opencl-icd`). `clinfo -l` shows what is \
+    installed.";
 
-pub(super) fn all() -> Result<Vec<Device>> {
+/// The devices, which are looked for until some are found.
+fn discover_once(skipped: &mut Vec<Error>) -> Result<Vec<Device>> {
     // Behind a lock, because PoCL's first device query races between threads.
     static FOUND: Mutex<Vec<Device>> = Mutex::new(Vec::new());
     let mut found = lock(&FOUND);
     if found.is_empty() {
-        *found = ask_drivers()?;
+        *found = ask_drivers(skipped)?;
         rank(&mut found);
     }
     Ok(found.clone())
 }
 
-fn ask_drivers() -> Result<Vec<Device>> {
+/// One broken driver or device must not hide the others, so its error only goes into `skipped`.
+fn ask_drivers(skipped: &mut Vec<Error>) -> Result<Vec<Device>> {
     if let Some(reason) = driver::library_error() {
         refuse!(
             NoDevice,
@@ -41,22 +45,24 @@ fn ask_drivers() -> Result<Vec<Device>> {
             "no OpenCL driver is installed (the loader lists no platform).\n{WHAT_TO_INSTALL}"
         );
     }
-    // One broken driver or device must not hide the others.
-    let (mut devices, mut faults) = (Vec::new(), String::new());
-    let mut skip = |error: crate::Error| {
-        tracing::warn!(%error, "skipped a platform or device that doesn't answer");
-        faults += &format!("\nA driver did not answer: {error}");
-    };
+    let mut devices: Vec<Device> = Vec::new();
     for platform in platforms {
-        for id in platform
-            .devices()
-            .map_err(|failure| skip(failure.into()))
-            .unwrap_or_default()
-        {
-            devices.extend(Device::describe(id).map_err(&mut skip));
+        let ids = platform.devices().unwrap_or_else(|failure| {
+            skipped.push(failure.into());
+            Vec::new()
+        });
+        for id in ids {
+            match Device::describe(id) {
+                Ok(device) => devices.push(device),
+                Err(error) => skipped.push(error),
+            }
         }
     }
     if devices.is_empty() {
+        let faults: String = skipped
+            .iter()
+            .map(|error| format!("\nA driver did not answer: {error}"))
+            .collect();
         refuse!(
             NoDevice,
             "the installed OpenCL drivers offer no device.{faults}\n{WHAT_TO_INSTALL}"
@@ -82,26 +88,29 @@ pub(super) fn rank(devices: &mut [Device]) {
 }
 
 impl Device {
-    /// The best device that `FOCAL_DEVICE` allows.
-    pub(crate) fn preferred() -> Result<Self> {
-        let Some(wanted) = settings::device() else {
-            return Self::find().first();
-        };
-        let search = match wanted.to_lowercase().as_str() {
-            "gpu" => Self::find().kind(DeviceKind::Gpu),
-            "cpu" => Self::find().kind(DeviceKind::Cpu),
-            _ => Self::find().name_like(&wanted),
-        };
-        search
-            .first()
-            .map_err(|error| error.during(format_args!("FOCAL_DEVICE is `{wanted}`")))
+    /// Every device of every platform, the best first.
+    ///
+    /// GPUs with memory of their own come first, then other GPUs, accelerators and CPUs. Within each
+    /// of these, devices are ranked by compute units times clock rate. If there is no device, the
+    /// error says what to install.
+    pub fn all() -> Result<Vec<Self>> {
+        let mut skipped: Vec<Error> = Vec::new();
+        let devices = discover_once(&mut skipped);
+        for error in skipped {
+            tracing::warn!(%error, "skipped a platform or device that doesn't answer");
+        }
+        devices
     }
 
     pub(crate) fn describe(id: DeviceId) -> Result<Self> {
         let shape: Vec<usize> = id.get_all(CL_DEVICE_MAX_WORK_ITEM_SIZES)?;
+        let platform = Platform::describe(id.platform()?)?;
+        let queue_properties: u64 = id.get(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)?;
+        let alignment_bits: u32 = id.get(CL_DEVICE_MEM_BASE_ADDR_ALIGN)?;
         Ok(Self(Arc::new(Description {
             id,
-            platform: Platform::describe(id.platform()?)?,
+            quirks: Quirks::of(platform.name()),
+            platform,
             type_bits: id.get(CL_DEVICE_TYPE)?,
             name: id.text(CL_DEVICE_NAME)?,
             vendor: id.text(CL_DEVICE_VENDOR)?,
@@ -121,11 +130,9 @@ impl Device {
             constant_memory: id.get(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)?,
             max_group_size: id.get(CL_DEVICE_MAX_WORK_GROUP_SIZE)?,
             max_group_shape: pad(&shape, 1),
-            alignment: (id.get::<u32>(CL_DEVICE_MEM_BASE_ADDR_ALIGN)? as usize / 8).max(1),
+            alignment: (alignment_bits as usize / 8).max(1),
             shares_host_memory: id.get::<u32>(CL_DEVICE_HOST_UNIFIED_MEMORY)? != 0,
-            out_of_order: id.get::<u64>(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)?
-                & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
-                != 0,
+            out_of_order: queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0,
             images: id.get::<u32>(CL_DEVICE_IMAGE_SUPPORT)? != 0,
         })))
     }

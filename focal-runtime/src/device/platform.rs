@@ -6,7 +6,7 @@ use cl3::platform::{
     CL_PLATFORM_EXTENSIONS, CL_PLATFORM_NAME, CL_PLATFORM_VENDOR, CL_PLATFORM_VERSION,
 };
 
-use crate::Result;
+use crate::base::error::Result;
 use crate::driver::PlatformId;
 
 /// One vendor's OpenCL driver, from [`Device::platform`](crate::Device::platform).

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::{Device, DeviceKind};
-use crate::Result;
-use crate::error::refuse;
+use super::description::{Device, DeviceKind};
+use crate::base::error::{Result, refuse};
+use crate::base::settings;
 
 /// A search for devices, from [`Device::find`] or [`Context::find_devices`](crate::Context::find_devices).
 ///
@@ -77,7 +77,30 @@ impl Filter {
     }
 }
 
+impl Device {
+    /// Starts a search among [`Device::all`].
+    pub fn find() -> DeviceSearch {
+        DeviceSearch::among(None)
+    }
+
+    /// The best device that `FOCAL_DEVICE` allows.
+    pub(crate) fn preferred() -> Result<Self> {
+        let Some(wanted) = settings::device() else {
+            return Self::find().first();
+        };
+        let search = match wanted.to_lowercase().as_str() {
+            "gpu" => Self::find().kind(DeviceKind::Gpu),
+            "cpu" => Self::find().kind(DeviceKind::Cpu),
+            _ => Self::find().name_like(&wanted),
+        };
+        search
+            .first()
+            .map_err(|error| error.during(format_args!("FOCAL_DEVICE is `{wanted}`")))
+    }
+}
+
 impl DeviceSearch {
+    /// A search among `devices`, or else among all of the machine's.
     pub(crate) fn among(devices: Option<Vec<Device>>) -> Self {
         Self {
             among: devices,
@@ -123,7 +146,8 @@ impl DeviceSearch {
 
     /// The devices that pass. If none does, the error lists the devices and why each fell out.
     pub fn all(&self) -> Result<Vec<Device>> {
-        let (mut found, mut reasons) = (Vec::new(), String::new());
+        let mut found: Vec<Device> = Vec::new();
+        let mut reasons = String::new();
         for device in self.among.clone().map_or_else(Device::all, Ok)? {
             let objections: Vec<String> = self
                 .filters
@@ -164,7 +188,9 @@ mod tests {
 
     use opencl3::device::*;
 
-    use super::super::{Description, Platform, discover};
+    use super::super::description::Description;
+    use super::super::discover;
+    use super::super::platform::Platform;
     use super::{Device, DeviceKind, DeviceSearch, SortBy};
 
     fn described(
@@ -204,6 +230,7 @@ mod tests {
             shares_host_memory: vendor == "Intel",
             out_of_order: false,
             images: false,
+            quirks: Default::default(),
         }))
     }
 

@@ -4,9 +4,11 @@ use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ptr::{NonNull, from_ref, null, null_mut};
 
+use focal_syntax::bounds::Grid;
 use opencl3::error_codes::CL_INVALID_VALUE;
 
-use super::{Event, Failure, Kernel, Mem, Queue, Result};
+use super::handles::{Event, Kernel, Mem, Queue};
+use super::table::{Failure, Result};
 
 /// Events to wait for. A short list needs no allocation.
 #[derive(Default)]
@@ -32,15 +34,6 @@ impl<'a> FromIterator<&'a Event> for WaitList<'a> {
         }
         list
     }
-}
-
-/// The ids that one call of a kernel covers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Grid {
-    pub(crate) dimensions: usize,
-    pub(crate) offset: [usize; 3],
-    pub(crate) global: [usize; 3],
-    pub(crate) local: Option<[usize; 3]>,
 }
 
 /// A box in a buffer. Widths, x origins and pitches are in bytes.
@@ -99,10 +92,13 @@ pub(crate) struct Enqueue<'a> {
     pub(crate) want_event: bool,
 }
 
-/// Calls a `clEnqueue…` function, given what stands between its queue and its wait list. Needs `unsafe`.
+/// Calls a `clEnqueue…` function, given the arguments between its queue and its wait list. Needs an
+/// `unsafe` block.
 macro_rules! enqueue {
     ($to:expr, $function:ident($($argument:expr),*)) => {
-        $to.with_events(|queue, count, waits, event| call!($function(queue, $($argument,)* count, waits, event)))
+        $to.with_events(|queue, count, waits, event| {
+            call!($function(queue, $($argument,)* count, waits, event))
+        })
     };
 }
 
@@ -145,8 +141,13 @@ impl<'a> Enqueue<'a> {
         Ok(NonNull::new(event).map(Event))
     }
 
+    /// Runs a kernel over `grid`.
+    ///
+    /// # Safety
+    /// Every argument of the kernel is set, and the objects among them are live. No other thread
+    /// sets an argument during the call.
     #[inline]
-    pub(crate) fn kernel(self, kernel: &Kernel, grid: &Grid) -> Result<Option<Event>> {
+    pub(crate) unsafe fn kernel(self, kernel: &Kernel, grid: &Grid) -> Result<Option<Event>> {
         let offset = if grid.offset == [0; 3] {
             null()
         } else {
@@ -154,7 +155,8 @@ impl<'a> Enqueue<'a> {
         };
         let local = grid.local.as_ref().map_or(null(), |local| local.as_ptr());
         let dimensions = grid.dimensions.min(3) as u32;
-        // SAFETY: the arrays hold three entries. The kernel's body is trusted, like any foreign function.
+        // SAFETY: the arrays hold three entries, and the caller answers for the arguments. The
+        // kernel's body is trusted, like any foreign function.
         unsafe {
             enqueue!(
                 self,
@@ -205,7 +207,8 @@ impl<'a> Enqueue<'a> {
 
     pub(crate) fn copy(self, from: Place<'_>, to: Place<'_>) -> Result<Option<Event>> {
         use Place::{Bytes, Pixels, Rect};
-        // SAFETY: only device memory is involved, whose ranges the driver checks; the arrays hold three entries.
+        // SAFETY: both ends are device memory, whose ranges the driver checks. The arrays hold
+        // three entries.
         unsafe {
             match (from, to) {
                 (
@@ -219,18 +222,24 @@ impl<'a> Enqueue<'a> {
                         clEnqueueCopyBuffer(mem.raw(), to.raw(), start, at, len)
                     )
                 }
-                (Rect { mem, area: a }, Rect { mem: to, area: b }) => enqueue!(
+                (
+                    Rect { mem, area: source },
+                    Rect {
+                        mem: to,
+                        area: target,
+                    },
+                ) => enqueue!(
                     self,
                     clEnqueueCopyBufferRect(
                         mem.raw(),
                         to.raw(),
-                        a.origin.as_ptr(),
-                        b.origin.as_ptr(),
-                        a.size.as_ptr(),
-                        a.row_pitch,
-                        a.slice_pitch,
-                        b.row_pitch,
-                        b.slice_pitch
+                        source.origin.as_ptr(),
+                        target.origin.as_ptr(),
+                        source.size.as_ptr(),
+                        source.row_pitch,
+                        source.slice_pitch,
+                        target.row_pitch,
+                        target.slice_pitch
                     )
                 ),
                 (
@@ -304,13 +313,15 @@ impl<'a> Enqueue<'a> {
 
     /// Returns when the driver is done with `data`, which may be before the device has it.
     pub(crate) fn write(self, to: Place<'_>, data: &[u8]) -> Result<Option<Event>> {
-        // SAFETY: the call blocks, so the borrow outlasts the driver's use of it, which is only to read.
+        // SAFETY: the driver only reads `data`, and the call blocks until it has.
         unsafe { self.transfer(Direction::ToDevice, to, from_ref(data).cast_mut(), true) }
     }
 
+    /// Starts a transfer between `place` and `host`.
+    ///
     /// # Safety
-    /// `host` may be read and, towards the host, written. Unless `block` is set, it must stay so, and otherwise
-    /// untouched, until the command ends.
+    /// `host` may be read. In a transfer to the host, it may also be written. Unless `block` is
+    /// set, it stays valid, and nothing else touches it, until the command ends.
     pub(super) unsafe fn transfer(
         self,
         direction: Direction,
@@ -330,7 +341,9 @@ impl<'a> Enqueue<'a> {
         if place.bytes() != host.len() {
             return Err(MISMATCH);
         }
-        let (block, host, zero) = (u32::from(block), host.cast::<c_void>(), [0_usize; 3]);
+        let block = u32::from(block);
+        let host = host.cast::<c_void>();
+        let host_origin: [usize; 3] = [0; 3];
         // SAFETY: `host` is exactly as long as what is moved, and lives as the caller promises.
         unsafe {
             match place {
@@ -341,17 +354,17 @@ impl<'a> Enqueue<'a> {
                         (mem.raw(), block, start, len, host)
                     )
                 }
-                Place::Rect { mem, area: a } => read_or_write!(
+                Place::Rect { mem, area } => read_or_write!(
                     clEnqueueReadBufferRect,
                     clEnqueueWriteBufferRect,
                     (
                         mem.raw(),
                         block,
-                        a.origin.as_ptr(),
-                        zero.as_ptr(),
-                        a.size.as_ptr(),
-                        a.row_pitch,
-                        a.slice_pitch,
+                        area.origin.as_ptr(),
+                        host_origin.as_ptr(),
+                        area.size.as_ptr(),
+                        area.row_pitch,
+                        area.slice_pitch,
                         0,
                         0,
                         host

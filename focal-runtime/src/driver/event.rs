@@ -7,7 +7,8 @@ use opencl3::event::{
     CL_PROFILING_COMMAND_START,
 };
 
-use super::{Context, Event, Failure, Result};
+use super::handles::{Context, Event};
+use super::table::{Failure, Result};
 
 type Action = Box<dyn FnOnce() + Send>;
 
@@ -75,7 +76,8 @@ impl Event {
         }
     }
 
-    /// Has the driver run `action` on a thread of its own when the command ends. It must not block or call OpenCL.
+    /// Asks the driver to run `action` on one of its threads when the command ends. An action that
+    /// blocks or calls OpenCL can deadlock.
     pub(crate) fn at_end(&self, action: Action) -> Result<()> {
         unsafe extern "C" fn run(_: *mut c_void, _: i32, data: *mut c_void) {
             // SAFETY: `data` is the box given up below, and the driver calls us once.

@@ -7,7 +7,9 @@ use cl3::context::CL_CONTEXT_PLATFORM;
 use opencl3::memory::{CL_BUFFER_CREATE_TYPE_REGION, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE};
 use opencl3::types::{cl_image_desc, cl_image_format};
 
-use super::{Context, DeviceId, Mem, PlatformId, Queue, Result, Sampler, fetch_list};
+use super::handles::{Abandoned, Context, Mem, Queue, Sampler};
+use super::platform::{DeviceId, PlatformId};
+use super::table::{Result, fetch_list};
 
 /// A channel order and a channel type, in OpenCL's numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,12 +19,21 @@ pub(crate) struct ImageFormat {
     pub(crate) channel: u32,
 }
 
+/// The size of an image, with 0 for whatever its shape lacks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ImageSize {
+    /// The width, height and depth.
+    pub(crate) sides: [usize; 3],
+    pub(crate) layers: usize,
+}
+
 impl Context {
     pub(crate) fn new(platform: PlatformId, devices: &[DeviceId]) -> Result<Self> {
         let properties: [isize; 3] = [CL_CONTEXT_PLATFORM, platform.raw() as isize, 0];
-        let (count, ids) = (devices.len() as u32, devices.as_ptr().cast());
+        let count = devices.len() as u32;
+        let ids = devices.as_ptr().cast();
         // SAFETY: the properties end with 0, and `ids` holds `count` live devices.
-        unsafe {
+        let raw = unsafe {
             create!(clCreateContext(
                 properties.as_ptr(),
                 count,
@@ -30,44 +41,44 @@ impl Context {
                 None,
                 null_mut()
             ))
-        }
-        .map(Self)
+        }?;
+        Ok(Self::created(raw, &Abandoned::default()))
     }
 
     pub(crate) fn queue(&self, device: DeviceId, properties: u64) -> Result<Queue> {
         // SAFETY: both objects are live.
-        unsafe { create!(clCreateCommandQueue(self.raw(), device.raw(), properties)) }.map(Queue)
+        let raw = unsafe { create!(clCreateCommandQueue(self.raw(), device.raw(), properties)) }?;
+        Ok(Queue::created(raw, &self.abandoned))
     }
 
     pub(crate) fn buffer(&self, bytes: usize) -> Result<Mem> {
         // SAFETY: the context is live, and no host memory is given.
-        unsafe {
+        let raw = unsafe {
             create!(clCreateBuffer(
                 self.raw(),
                 CL_MEM_READ_WRITE,
                 bytes,
                 null_mut()
             ))
-        }
-        .map(Mem)
+        }?;
+        Ok(Mem::created(raw, &self.abandoned))
     }
 
     pub(crate) fn buffer_holding(&self, data: &[u8]) -> Result<Mem> {
-        let (flags, host) = (
-            CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-            data.as_ptr().cast_mut().cast(),
-        );
+        let flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;
+        let host = data.as_ptr().cast_mut().cast();
         // SAFETY: the driver only reads `data`, and only during the call.
-        unsafe { create!(clCreateBuffer(self.raw(), flags, data.len(), host)) }.map(Mem)
+        let raw = unsafe { create!(clCreateBuffer(self.raw(), flags, data.len(), host)) }?;
+        Ok(Mem::created(raw, &self.abandoned))
     }
 
-    /// `size` holds the width, height, depth and number of layers, with 0 for those that `shape` lacks.
+    /// An image with memory of its own, or one whose pixels are the bytes of `buffer`.
     pub(crate) fn image(
         &self,
         shape: u32,
         format: ImageFormat,
-        size: [usize; 4],
-        of: Option<&Mem>,
+        size: ImageSize,
+        buffer: Option<&Mem>,
     ) -> Result<Mem> {
         let format = cl_image_format {
             image_channel_order: format.order,
@@ -75,18 +86,18 @@ impl Context {
         };
         let description = cl_image_desc {
             image_type: shape,
-            image_width: size[0],
-            image_height: size[1],
-            image_depth: size[2],
-            image_array_size: size[3],
+            image_width: size.sides[0],
+            image_height: size.sides[1],
+            image_depth: size.sides[2],
+            image_array_size: size.layers,
             image_row_pitch: 0,
             image_slice_pitch: 0,
             num_mip_levels: 0,
             num_samples: 0,
-            buffer: of.map_or(null_mut(), Mem::raw),
+            buffer: buffer.map_or(null_mut(), Mem::raw),
         };
         // SAFETY: both structs outlive the call, and no host memory is given.
-        unsafe {
+        let raw = unsafe {
             create!(clCreateImage(
                 self.raw(),
                 CL_MEM_READ_WRITE,
@@ -94,18 +105,18 @@ impl Context {
                 &raw const description,
                 null_mut()
             ))
-        }
-        .map(Mem)
+        }?;
+        Ok(Mem::created(raw, &self.abandoned))
     }
 
     pub(crate) fn image_formats(&self, shape: u32) -> Result<Vec<ImageFormat>> {
-        // SAFETY: `fetch_list` gives room for `n` formats, which have `cl_image_format`'s layout.
-        fetch_list(None, |n, formats: *mut ImageFormat, count| unsafe {
+        // SAFETY: `fetch_list` gives room for `room` formats, which have `cl_image_format`'s layout.
+        fetch_list(None, |room, formats: *mut ImageFormat, count| unsafe {
             call!(clGetSupportedImageFormats(
                 self.raw(),
                 CL_MEM_READ_WRITE,
                 shape,
-                n,
+                room,
                 formats.cast(),
                 count
             ))
@@ -119,15 +130,15 @@ impl Context {
         filter: u32,
     ) -> Result<Sampler> {
         // SAFETY: the context is live.
-        unsafe {
+        let raw = unsafe {
             create!(clCreateSampler(
                 self.raw(),
                 normalized.into(),
                 addressing,
                 filter
             ))
-        }
-        .map(Sampler)
+        }?;
+        Ok(Sampler::created(raw, &self.abandoned))
     }
 }
 
@@ -147,14 +158,14 @@ impl Mem {
     pub(crate) fn sub_buffer(&self, bytes: Range<usize>) -> Result<Mem> {
         let region: [usize; 2] = [bytes.start, bytes.len()];
         // SAFETY: `region` has the layout of `cl_buffer_region`.
-        unsafe {
+        let raw = unsafe {
             create!(clCreateSubBuffer(
                 self.raw(),
                 0,
                 CL_BUFFER_CREATE_TYPE_REGION,
                 region.as_ptr().cast()
             ))
-        }
-        .map(Mem)
+        }?;
+        Ok(Mem::created(raw, &self.abandoned))
     }
 }

@@ -7,13 +7,14 @@ use bytemuck::Pod;
 use opencl3::device::{CL_DEVICE_PLATFORM, CL_DEVICE_TYPE_ALL};
 use opencl3::error_codes::{CL_DEVICE_NOT_FOUND, CL_PLATFORM_NOT_FOUND_KHR};
 
-use super::{Result, fetch_list, text};
+use super::table::{Result, fetch_list, text};
 
 /// The address of a platform, which lives as long as the process.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct PlatformId(usize);
 
-/// The address of a device that lives as long as the process: a root device, or one that we never release.
+/// The address of a device that lives as long as the process. It is a root device, or a sub-device
+/// that we never release.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub(crate) struct DeviceId(pub(super) usize);

@@ -1,7 +1,7 @@
 //! Copying host memory past the processor's caches.
 
-/// As `copy_from_slice`, for bytes that this core won't read again. An ordinary store first fetches the line
-/// that it overwrites, which wastes a third of the memory's bandwidth.
+/// As `copy_from_slice`, for bytes that this core won't read again. An ordinary store first fetches
+/// the line that it overwrites, which wastes a third of the memory's bandwidth.
 #[cfg(target_arch = "x86_64")]
 pub(crate) fn stream(to: &mut [u8], from: &[u8]) {
     let (head, lines, tail) = bytemuck::pod_align_to_mut::<u8, [std::arch::x86_64::__m128i; 4]>(to);
@@ -13,8 +13,8 @@ pub(crate) fn stream(to: &mut [u8], from: &[u8]) {
         return;
     }
     // In assembly, so that it is just as fast in a debug build.
-    // SAFETY: it copies `middle` to `lines`, which is aligned and just as long, and ends with the fence that
-    // such stores need.
+    // SAFETY: it copies `middle` to `lines`, which is aligned and just as long. It ends with the
+    // fence that such stores need.
     unsafe {
         std::arch::asm!(
             "2:",

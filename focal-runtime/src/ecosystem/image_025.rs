@@ -15,12 +15,16 @@
 
 use image::{ImageBuffer, Luma, LumaA, Rgba};
 
-use crate::{Access, Image2D, Pixel, Queue, Result, Unorm8, Unorm16};
+use crate::api::{Image2D, Queue};
+use crate::base::access::Access;
+use crate::base::error::Result;
+use crate::base::pixel::Pixel;
+use crate::base::types::normalized::{Unorm8, Unorm16};
 
 mod sealed {
     pub trait Sealed {}
 
-    impl<P, A> Sealed for crate::Image2D<P, A> {}
+    impl<P, A> Sealed for super::Image2D<P, A> {}
 }
 
 /// A pixel type with the same bytes as one of `image`: 1, 2 or 4 channels of `u8`, `u16`, `f32`, [`Unorm8`] or [`Unorm16`].

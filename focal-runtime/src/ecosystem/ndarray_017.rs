@@ -17,13 +17,15 @@ use std::borrow::Cow;
 
 use ndarray::{Array, ArrayRef, Dimension, IntoDimension};
 
-use crate::error::refuse;
-use crate::{Access, Buffer, ClType, Error, ErrorKind, Queue, Result};
+use crate::api::{Buffer, Queue};
+use crate::base::access::Access;
+use crate::base::error::{Error, ErrorKind, Result, refuse};
+use crate::base::types::cl_type::ClType;
 
 mod sealed {
     pub trait Sealed {}
 
-    impl<T, A> Sealed for crate::Buffer<T, A> {}
+    impl<T, A> Sealed for super::Buffer<T, A> {}
 }
 
 /// Makes a [`Buffer`] from an array.

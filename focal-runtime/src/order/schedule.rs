@@ -1,232 +1,356 @@
-//! Which queues of a context are in use, and what that means for events.
+//! The state of a context's ordering, and its two modes.
 //!
-//! While one in-order queue is in use ("solo"), the driver keeps the order, and commands ask for no event. A
-//! second queue, an out-of-order one or a user event starts tracking: a marker becomes the baseline for all that
-//! went before, and from then on each command has an event and is recorded in its memory's history.
+//! In **one-queue mode**, one in-order queue is in use. The driver keeps the order, so commands need
+//! no events. They are *untracked*: each only stamps its number on the blocks that it uses.
+//!
+//! In **tracking mode**, each command has an event, and is recorded in its blocks' histories. A
+//! marker called the *baseline* ends after all the untracked commands, and stands in for them.
+//!
+//! For each command, the caller takes these steps under one lock:
+//!
+//! 1. If [`must_track`](Schedule::must_track), it calls [`start_tracking`](Schedule::start_tracking).
+//! 2. If [`enter`](Schedule::enter) asks for it, it calls [`retire_idle`](Schedule::retire_idle).
+//! 3. It gets the wait list from [`find_waits`](Schedule::find_waits), and enqueues the command.
+//! 4. It calls [`record`](Schedule::record).
 
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-
-use super::Ticket;
+use super::active::Active;
 use super::claims::Claims;
-use super::deferred::Deferred;
-use super::history::Baseline;
-use super::recent::Recent;
-use super::ticket::Tickets;
-use crate::Result;
-use crate::driver::{self, Enqueue};
-use crate::queue::QueueCore;
+use super::gates::Gates;
+use super::history::{History, Lease, LeaseConflict, Use};
+use super::terms::{Holds, Issued, Lane, WHOLE};
 
-/// After this many commands in a row on one queue, see whether the others have gone idle.
-const CALM: u32 = 64;
+/// After this many commands in a row on one queue, we look whether the others have gone idle.
+pub(super) const STREAK: u64 = 64;
 
-/// A marker costs more than an event, so once the caller keeps an event, this many commands get real ones.
-const KEEP: u8 = 8;
+/// With more busy queues than this, a command on yet another queue waits for one of them.
+pub(super) const MAX_BUSY_QUEUES: usize = 128;
 
-#[derive(Debug, Default)]
-pub(super) struct Schedule {
-    pub(super) tracking: bool,
-    /// The queues that may have commands in flight. Unless tracking, at most one.
-    pub(super) active: Vec<Active>,
-    pub(super) baseline: Baseline,
-    /// Counts the waits for the one queue in use. Each ends an era.
-    syncs: u64,
-    /// Whether the program has had a queue.
-    has_queue: bool,
-    /// Counts the starts of tracking.
-    pub(super) epoch: u64,
-    streak: (u64, u32),
-    keep: u8,
-    pub(super) tickets: Tickets,
-    /// The user events not yet completed.
-    pub(super) gates: Vec<Arc<Ticket>>,
-    pub(super) deferred: Deferred,
-    pub(super) claims: Claims,
-    /// The threads that wait for a claim to end.
-    pub(super) waiters: usize,
-    /// The wait list being built, kept for its capacity.
-    pub(super) waits: Vec<Arc<Ticket>>,
-    pub(super) recent: Recent,
+#[derive(Debug)]
+pub(crate) struct Schedule<Q, T> {
+    tracking: bool,
+    /// The number of the latest command. The first is 1.
+    latest: u64,
+    /// In one-queue mode there is at most one.
+    active: Vec<Active<Q, T>>,
+    /// How many leases the context's blocks have.
+    leases: usize,
+    pub(crate) claims: Claims,
+    pub(crate) gates: Gates<T>,
+    /// The untracked commands up to this number are known to have ended.
+    settled: u64,
+    baseline: Option<Baseline<T>>,
+    /// The queue of the latest command, and how many commands in a row it has had.
+    streak: Streak,
+    /// The number of active queues at which a further one makes us look for idle ones.
+    review_at: usize,
+    /// Whether a command counts as using all of each block. Drivers move a buffer between devices
+    /// whole, so with several devices even disjoint slices must take turns.
+    whole_blocks: bool,
 }
 
 #[derive(Debug)]
-pub(super) struct Active {
-    pub(super) queue: Arc<QueueCore>,
-    /// Completes after all of the queue's commands, if we have such an event.
-    tail: Option<Arc<Ticket>>,
+struct Baseline<T> {
+    marker: T,
+    /// The number of the last command before the marker.
+    covers: u64,
 }
 
-fn marker(queue: &Arc<QueueCore>) -> driver::Result<Option<driver::Event>> {
-    Enqueue {
-        want_event: true,
-        ..Enqueue::plain(&queue.raw)
-    }
-    .marker()
+#[derive(Debug, Default)]
+struct Streak {
+    lane: u64,
+    length: u64,
 }
 
-fn marker_ticket(queue: &Arc<QueueCore>) -> driver::Result<Option<Arc<Ticket>>> {
-    Ok(marker(queue)?.map(|event| Arc::new(Ticket::of(event, Some(queue.clone())))))
-}
-
-impl Schedule {
-    /// Whether `queue`, and no other, is in use.
-    #[inline]
-    fn has_only(&self, queue: &QueueCore) -> bool {
-        matches!(&*self.active, [only] if only.queue.id == queue.id)
-    }
-
-    /// Whether a command on `queue` needs no event and no claim's end, and can take over the latest ticket.
-    #[inline]
-    pub(super) fn is_quiet(&self, queue: &QueueCore) -> bool {
-        let latest = self.tickets.latest();
-        // A queue that profiles, or a caller who keeps events, would have given the latest command one.
-        !self.tracking
-            && self.gates.is_empty()
-            && self.deferred.is_empty()
-            && self.claims.is_empty()
-            && !queue.shared.load(Relaxed)
-            && Arc::strong_count(latest) == 1
-            && latest.event.get().is_none()
-            && latest.gates.is_empty()
-            && latest.precedes(queue)
-            && self.has_only(queue)
-    }
-
-    /// Readies the schedule for a command on `queue`. Returns whether the command needs an event.
-    #[inline]
-    pub(super) fn enter(&mut self, queue: &Arc<QueueCore>) -> Result<bool> {
-        self.deferred.sweep();
-        let latest = self.tickets.latest();
-        if !self.tracking && (Arc::strong_count(latest) > 1 || latest.used.load(Relaxed)) {
-            self.keep = KEEP;
-            self.seal()?;
-        } else {
-            self.keep = self.keep.saturating_sub(1);
-        }
-        let solo = !self.tracking && self.gates.is_empty() && self.has_only(queue);
-        if !solo {
-            self.change_queue(queue)?;
-        }
-        Ok(self.tracking || self.keep > 0 || queue.profiling || queue.shared.load(Relaxed))
-    }
-
-    /// Whether a user event, ours or an adopted one, may hold back the command whose `waits` were just found.
-    pub(super) fn may_defer(&self) -> bool {
-        !self.gates.is_empty()
-            || !self.deferred.is_empty()
-            || self.waits.iter().any(|wait| wait.queue.is_none())
-    }
-
-    /// Gives the latest command an event, if it has none and somebody holds its ticket.
-    pub(super) fn seal(&mut self) -> Result<()> {
-        let latest = self.tickets.latest();
-        if let (None, Some(queue), 2..) =
-            (latest.event.get(), &latest.queue, Arc::strong_count(latest))
-            && let Some(event) = marker(queue)?
-        {
-            let _ = latest.event.set(event);
-        }
-        Ok(())
-    }
-
-    pub(super) fn start_tracking(&mut self) -> Result<()> {
-        if !self.tracking {
-            self.seal()?;
-            if let Some(only) = self.active.first_mut() {
-                only.tail = marker_ticket(&only.queue)?;
-                self.baseline.ticket.clone_from(&only.tail);
-            }
-            (self.tracking, self.epoch, self.streak) = (true, self.epoch + 1, (0, 0));
-        }
-        Ok(())
-    }
-
-    /// A second queue starts tracking at once. If that waited for its first command, the baseline would make the
-    /// command wait for unrelated ones.
-    pub(super) fn add_queue(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.has_queue, true) {
-            self.start_tracking()
-        } else {
-            Ok(())
+impl<Q, T: Issued> Schedule<Q, T> {
+    pub(crate) fn new(whole_blocks: bool) -> Self {
+        Self {
+            tracking: false,
+            latest: 0,
+            active: Vec::new(),
+            leases: 0,
+            claims: Claims::default(),
+            gates: Gates::new(),
+            settled: 0,
+            baseline: None,
+            streak: Streak::default(),
+            review_at: Self::next_review(0),
+            whole_blocks,
         }
     }
 
-    #[inline]
-    pub(super) fn era(&self) -> u64 {
-        self.syncs + 1
+    pub(crate) fn is_tracking(&self) -> bool {
+        self.tracking
     }
 
-    /// Call it before waiting for all of `queue`'s commands. Returns the era that is settled if the wait succeeds.
-    pub(super) fn end_era(&mut self, queue: &QueueCore) -> u64 {
-        if self.tracking || !self.has_only(queue) {
-            return 0;
-        }
-        self.syncs += 1;
-        self.syncs
+    pub(crate) fn active(&self) -> &[Active<Q, T>] {
+        &self.active
     }
 
-    pub(super) fn settle(&mut self, era: u64) {
-        self.baseline.settled = self.baseline.settled.max(era);
-        self.deferred.sweep();
-    }
-
-    fn change_queue(&mut self, queue: &Arc<QueueCore>) -> Result<()> {
-        let plain = !queue.out_of_order && self.gates.is_empty();
-        let first_queue = plain && self.active.is_empty();
-        if !first_queue {
-            self.start_tracking()?;
-        }
-        self.streak = (
-            queue.id,
-            if self.streak.0 == queue.id {
-                self.streak.1.wrapping_add(1)
-            } else {
-                1
-            },
-        );
-        if !self.active.iter().any(|active| active.queue.id == queue.id) {
-            // So that a program that keeps making queues can't grow the list without end.
-            if self.active.len() >= 16 {
-                self.retire_idle(queue)?;
-            }
-            self.active.push(Active {
-                queue: queue.clone(),
-                tail: None,
-            });
-        } else if plain && self.streak.1.is_multiple_of(CALM) {
-            self.retire_idle(queue)?;
-            self.tracking =
-                self.active.len() > 1 || self.claims.any_blocking() || !self.deferred.is_empty();
-        }
-        Ok(())
-    }
-
-    /// Forgets the queues, other than `current`, whose commands have all ended.
-    fn retire_idle(&mut self, current: &QueueCore) -> Result<()> {
-        for active in self
-            .active
-            .iter_mut()
-            .filter(|active| active.queue.id != current.id)
-        {
-            if active.tail.is_none() {
-                active.tail = marker_ticket(&active.queue)?;
-            }
-            active.queue.raw.flush()?;
-        }
-        let is_idle = |active: &Active| active.tail.as_ref().is_some_and(|tail| tail.has_ended());
+    /// The queues that may have commands in flight, other than `lane`.
+    pub(crate) fn others(&mut self, lane: Lane) -> impl Iterator<Item = &mut Active<Q, T>> {
         self.active
-            .retain(|active| active.queue.id == current.id || !is_idle(active));
-        Ok(())
+            .iter_mut()
+            .filter(move |active| active.lane != lane)
     }
 
-    /// Notes the latest tracked command of `queue`.
-    pub(super) fn set_tail(&mut self, queue: &QueueCore, ticket: &Arc<Ticket>) {
-        if let Some(active) = self
-            .active
-            .iter_mut()
-            .find(|active| active.queue.id == queue.id)
-        {
-            active.tail = (!queue.out_of_order).then(|| ticket.clone());
+    pub(crate) fn find(&mut self, lane: Lane) -> Option<&mut Active<Q, T>> {
+        self.active.iter_mut().rfind(|active| active.lane == lane)
+    }
+
+    /// Whether the steps for a command on `lane` come down to [`stamp`](Self::stamp).
+    #[inline]
+    pub(crate) fn is_quiet(&self, lane: Lane) -> bool {
+        if self.tracking || self.leases > 0 || !self.claims.is_empty() {
+            return false;
         }
+        self.active
+            .first()
+            .is_some_and(|only| only.lane.id == lane.id && !only.needs_checkpoint())
+    }
+
+    /// Whether a command on `lane` ends one-queue mode.
+    pub(crate) fn must_track(&self, lane: Lane) -> bool {
+        let is_second = self.active.first().is_some_and(|only| only.lane != lane);
+        !self.tracking && (is_second || !lane.in_order)
+    }
+
+    /// Leaves one-queue mode. If a queue is active, `marker` must be a new marker on it.
+    pub(crate) fn start_tracking(&mut self, marker: Option<T>) {
+        if let Some(only) = self.active.first_mut() {
+            only.tail.clone_from(&marker);
+        }
+        self.baseline = marker.map(|marker| Baseline {
+            marker,
+            covers: self.latest,
+        });
+        self.streak = Streak::default();
+        self.tracking = true;
+    }
+
+    /// Adds an open gate. Tracking must have started, and it lasts until the gate ends.
+    pub(crate) fn add_gate(&mut self, gate: T) {
+        debug_assert!(self.tracking);
+        self.gates.add(gate);
+    }
+
+    /// Makes `lane` active. Returns whether it is time to call [`retire_idle`](Self::retire_idle).
+    pub(crate) fn enter(&mut self, lane: Lane, queue: impl FnOnce() -> Q) -> bool {
+        if self.find(lane).is_none() {
+            self.active.push(Active::new(lane, queue()));
+        }
+        if !self.tracking {
+            return false;
+        }
+        if self.streak.lane != lane.id {
+            self.streak = Streak {
+                lane: lane.id,
+                length: 0,
+            };
+        }
+        self.streak.length += 1;
+        self.ends_a_streak(lane) || self.active.len() >= self.review_at
+    }
+
+    fn ends_a_streak(&self, lane: Lane) -> bool {
+        lane.in_order && self.streak.length.is_multiple_of(STREAK)
+    }
+
+    /// Forgets the other queues whose tails have ended. The caller first gives each of the
+    /// [`others`](Self::others) a tail, and flushes it.
+    ///
+    /// If only `lane` is left, this returns to one-queue mode, unless the caller `needs_events`. If
+    /// too many are left, it returns a command to wait for.
+    pub(crate) fn retire_idle(&mut self, lane: Lane, needs_events: bool) -> Option<T> {
+        self.active
+            .retain(|active| active.lane == lane || !active.is_idle());
+        self.review_at = Self::next_review(self.active.len());
+
+        let is_alone = self.active.len() == 1 && self.ends_a_streak(lane);
+        if is_alone && !needs_events && self.claims.is_empty() && !self.gates.any_open() {
+            self.stop_tracking();
+        }
+        if self.active.len() <= MAX_BUSY_QUEUES {
+            return None;
+        }
+        self.others(lane).last()?.tail.clone()
+    }
+
+    fn next_review(active: usize) -> usize {
+        active + active.clamp(16, MAX_BUSY_QUEUES)
+    }
+
+    fn stop_tracking(&mut self) {
+        self.tracking = false;
+        // A baseline that has not ended is on the queue that is left, so the next one will cover it.
+        if let Some(baseline) = self
+            .baseline
+            .take()
+            .filter(|baseline| baseline.marker.has_ended())
+        {
+            self.settle(baseline.covers);
+        }
+        for only in &mut self.active {
+            only.tail = None;
+            only.holds = Holds::NONE;
+        }
+    }
+
+    pub(crate) fn orders_whole_blocks(&self) -> bool {
+        self.whole_blocks
+    }
+
+    /// A use, as far as it counts for ordering.
+    fn widen<'a>(&self, used: Use<'a, T>) -> Use<'a, T> {
+        if self.whole_blocks {
+            Use {
+                bytes: WHOLE,
+                ..used
+            }
+        } else {
+            used
+        }
+    }
+
+    /// Fills `waits` with what a command on `lane` must wait for: the commands that its `uses`
+    /// conflict with, and those that the user put it `after`. Returns the gates that may hold it.
+    pub(crate) fn find_waits<'a>(
+        &mut self,
+        lane: Lane,
+        uses: impl Iterator<Item = Use<'a, T>>,
+        after: impl Iterator<Item = &'a T>,
+        waits: &mut Vec<T>,
+    ) -> Holds
+    where
+        T: 'a,
+    {
+        waits.clear();
+        let mut wait_for = |command: &T| {
+            if !command.precedes(lane) && !command.has_ended() {
+                waits.push(command.clone());
+            }
+        };
+        after.for_each(&mut wait_for);
+        if !self.tracking {
+            return Holds::NONE;
+        }
+        for used in uses {
+            self.for_each_conflict(lane, &self.widen(used), &mut wait_for);
+        }
+
+        let mut holds = self.holds_of_lane(lane);
+        for wait in waits {
+            holds = holds.union(self.gates.still_open(wait.holds()));
+        }
+        holds
+    }
+
+    fn for_each_conflict(&self, lane: Lane, used: &Use<'_, T>, visit: &mut impl FnMut(&T)) {
+        if let Some(baseline) = &self.baseline
+            && used.last_untracked_conflict() > self.settled
+        {
+            visit(&baseline.marker);
+        }
+        used.for_each_conflict(lane, visit);
+    }
+
+    /// The open gates that may hold back any new command on `lane`.
+    pub(crate) fn holds_of_lane(&mut self, lane: Lane) -> Holds {
+        let Some(active) = self.active.iter_mut().rfind(|active| active.lane == lane) else {
+            return Holds::NONE;
+        };
+        active.holds = self.gates.still_open(active.holds);
+        if active.holds.any() && active.is_idle() {
+            active.holds = Holds::NONE;
+        }
+        active.holds
+    }
+
+    /// Notes a command that was enqueued on the active `lane`. `weight` counts towards its backlog.
+    pub(crate) fn record<'a>(
+        &mut self,
+        lane: Lane,
+        uses: impl Iterator<Item = Use<'a, T>>,
+        command: &T,
+        weight: u64,
+    ) where
+        T: 'a,
+    {
+        if !self.tracking {
+            return self.stamp(uses, weight);
+        }
+        self.latest += 1;
+        for used in uses {
+            self.widen(used).record(lane, self.latest, command);
+        }
+        if let Some(active) = self.find(lane) {
+            active.backlog += weight;
+            active.holds = active.holds.union(command.holds());
+            active.tail = lane.in_order.then(|| command.clone());
+        }
+    }
+
+    /// As [`record`](Self::record), in one-queue mode.
+    #[inline]
+    pub(crate) fn stamp<'a>(&mut self, uses: impl Iterator<Item = Use<'a, T>>, weight: u64)
+    where
+        T: 'a,
+    {
+        self.latest += 1;
+        uses.for_each(|used| used.stamp(self.latest));
+        if let Some(only) = self.active.first_mut() {
+            only.backlog += weight;
+        }
+    }
+
+    /// The number to [`settle`](Self::settle) once all that `lane` holds now has ended.
+    pub(crate) fn last_untracked_on(&self, lane: Lane) -> u64 {
+        let is_only = !self.tracking && self.active.first().is_some_and(|only| only.lane == lane);
+        if is_only { self.latest } else { 0 }
+    }
+
+    /// Notes that the untracked commands up to `number` have ended.
+    pub(crate) fn settle(&mut self, number: u64) {
+        self.settled = self.settled.max(number);
+    }
+
+    /// Whether a block can get a new owner on `lane`, who then waits for no other queue.
+    pub(crate) fn is_free_for(&self, history: &History<T>, lane: Lane) -> bool {
+        if !self.tracking {
+            return self.active.iter().all(|only| only.lane == lane);
+        }
+        let whole = Use {
+            history,
+            bytes: WHOLE,
+            write: true,
+            parameter: None,
+        };
+        let mut is_free = true;
+        self.for_each_conflict(lane, &whole, &mut |command| {
+            is_free = is_free && (command.precedes(lane) || command.has_ended());
+        });
+        is_free
+    }
+
+    pub(crate) fn has_leases(&self) -> bool {
+        self.leases > 0
+    }
+
+    /// How a use conflicts with a mapping, if it does.
+    pub(crate) fn find_lease(&self, used: &Use<'_, T>) -> Option<LeaseConflict> {
+        used.find_lease()
+    }
+
+    /// Gives the host the bytes of `used`, unless they conflict with another lease.
+    pub(crate) fn start_lease(&mut self, used: &Use<'_, T>) -> Result<Lease, LeaseConflict> {
+        if let Some(conflict) = self.find_lease(used) {
+            return Err(conflict);
+        }
+        self.leases += 1;
+        Ok(used.add_lease())
+    }
+
+    pub(crate) fn end_lease(&mut self, used: &Use<'_, T>, lease: Lease) {
+        self.leases -= 1;
+        used.remove_lease(lease);
     }
 }

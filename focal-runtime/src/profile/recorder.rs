@@ -1,215 +1,171 @@
 //! Collecting commands' times, in bounded memory.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Label, Operation, Profile, ProfileRow, Span};
-use crate::order::Ticket;
-use crate::queue::QueueCore;
-use crate::sync::lock;
-use crate::{Error, Result};
+use super::report::{Profile, ProfileRow, Slice};
+use crate::base::descriptor::Text;
+use crate::base::error::{Error, Result};
+use crate::base::sync::lock;
+use crate::command::{Label, Operation};
+use crate::device::Device;
+use crate::order::Issued;
+use crate::storage::GivenName;
+use crate::timeline::{QueueCore, Ticket};
 
-/// Memory beyond this many rows shares one for each operation.
+/// Once there are this many rows, further memory shares one row for each operation.
 const MAX_ROWS: usize = 1000;
 
-/// A buffer's name. It is shared, because it may be given after the commands that made the buffer.
-pub(crate) type Name = Arc<Mutex<Option<String>>>;
-
+/// What a row counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Subject {
-    /// By the address of its signature, since files may repeat a name.
-    Kernel(usize),
-    Memory(u64, Operation),
+    Kernel { identity: u64 },
+    Memory { serial: u64, operation: Operation },
+    OtherMemory(Operation),
 }
 
 #[derive(Debug)]
 struct Tally {
     row: ProfileRow,
-    name: Name,
-    file: &'static str,
+    given_name: GivenName,
+    /// A kernel's file.
+    file: Option<Text>,
 }
 
-/// A command of `tally` whose times are known or awaited.
+/// One command.
 #[derive(Debug)]
-struct Entry<T> {
+struct Entry {
+    /// Its place in `Recorder::tallies`.
     tally: usize,
     queue: u64,
-    device: crate::Device,
+    device: Device,
     bytes: usize,
-    times: T,
 }
 
 #[derive(Debug)]
 pub(crate) struct Recorder {
-    enabled: bool,
+    /// Whether the context has had a queue that profiles.
+    pub(crate) is_enabled: bool,
     index: HashMap<Subject, usize>,
     tallies: Vec<Tally>,
-    pending: Vec<Entry<Arc<Ticket>>>,
+    pending: Vec<(Entry, Arc<Ticket>)>,
     /// The count of pending commands at which to collect those that have ended.
     collect_at: usize,
-    traced: Vec<Entry<(u64, u64)>>,
-    limit: usize,
+    /// The first commands, with their times.
+    traced: Vec<(Entry, Range<u64>)>,
+    trace_limit: usize,
     /// The first failure to get a command's times, until a snapshot reports it.
     failure: Option<Error>,
 }
 
 impl Default for Recorder {
     fn default() -> Self {
-        let (index, tallies, pending, traced) = Default::default();
         Self {
-            enabled: false,
-            index,
-            tallies,
-            pending,
+            is_enabled: false,
+            index: HashMap::new(),
+            tallies: Vec::new(),
+            pending: Vec::new(),
             collect_at: 0,
-            traced,
-            limit: 100_000,
+            traced: Vec::new(),
+            trace_limit: 100_000,
             failure: None,
         }
     }
 }
 
 impl Recorder {
-    pub(crate) fn enable(&mut self) {
-        self.enabled = true;
-    }
-
-    pub(crate) fn is_enabled(&self) -> bool {
-        self.enabled
-    }
-
-    pub(crate) fn set_limit(&mut self, limit: usize) {
-        self.limit = limit;
+    pub(crate) fn set_trace_limit(&mut self, limit: usize) {
+        self.trace_limit = limit;
         self.traced.truncate(limit);
     }
 
-    pub(crate) fn limit(&self) -> usize {
-        self.limit
+    pub(super) fn trace_limit(&self) -> usize {
+        self.trace_limit
     }
 
+    /// The commands that are not counted yet.
     pub(crate) fn pending(&self) -> Vec<Arc<Ticket>> {
         self.pending
             .iter()
-            .map(|entry| entry.times.clone())
+            .map(|(_, ticket)| ticket.clone())
             .collect()
     }
 
     pub(crate) fn add(&mut self, label: Label<'_>, queue: &QueueCore, ticket: Arc<Ticket>) {
-        let bytes = if let Label::Memory { bytes, .. } = label {
-            bytes
-        } else {
-            0
-        };
-        let tally = self.tally_for(label, queue);
-        self.pending.push(Entry {
-            tally,
-            queue: queue.id,
+        let entry = Entry {
+            tally: self.tally_for(label, queue),
+            queue: queue.lane.id,
             device: queue.device.clone(),
-            bytes,
-            times: ticket,
-        });
+            bytes: match label {
+                Label::Memory { bytes, .. } => bytes,
+                Label::Kernel(_) => 0,
+            },
+        };
+        self.pending.push((entry, ticket));
         if self.pending.len() > self.collect_at.max(1024) {
             self.collect();
         }
     }
 
-    fn tally_for(&mut self, label: Label<'_>, queue: &QueueCore) -> usize {
-        let subject = match label {
-            Label::Kernel(kernel) => Subject::Kernel(std::ptr::from_ref(kernel.signature()).addr()),
+    fn subject_of(&self, label: Label<'_>) -> Subject {
+        match label {
+            Label::Kernel(kernel) => Subject::Kernel {
+                identity: kernel.identity,
+            },
             Label::Memory {
                 allocation,
                 operation,
                 ..
             } => {
-                let own = Subject::Memory(allocation.serial, operation);
-                if self.tallies.len() < MAX_ROWS || self.index.contains_key(&own) {
+                let own = Subject::Memory {
+                    serial: allocation.serial,
+                    operation,
+                };
+                let has_row = self.tallies.len() < MAX_ROWS || self.index.contains_key(&own);
+                if has_row {
                     own
                 } else {
-                    Subject::Memory(0, operation)
+                    Subject::OtherMemory(operation)
                 }
             }
-        };
+        }
+    }
+
+    fn tally_for(&mut self, label: Label<'_>, queue: &QueueCore) -> usize {
+        let subject = self.subject_of(label);
         *self.index.entry(subject).or_insert_with(|| {
-            let (title, name, file, operation, info) = match (label, subject) {
-                (Label::Kernel(kernel), _) => {
-                    let info = Some(*kernel.info_at(queue.device_index));
-                    (
-                        kernel.name().to_owned(),
-                        Name::default(),
-                        kernel.signature().file(),
-                        Operation::Launch,
-                        info,
-                    )
-                }
-                (_, Subject::Memory(0, operation)) => (
-                    "other memory".to_owned(),
-                    Name::default(),
-                    "",
-                    operation,
-                    None,
-                ),
-                (
-                    Label::Memory {
-                        allocation,
-                        operation,
-                        ..
-                    },
-                    _,
-                ) => (
-                    allocation.title(),
-                    allocation.name().clone(),
-                    "",
-                    operation,
-                    None,
-                ),
-            };
-            let (total, shortest, longest) = (Duration::ZERO, Duration::MAX, Duration::ZERO);
-            let row = ProfileRow {
-                name: title,
-                operation,
-                info,
-                count: 0,
-                bytes: 0,
-                total,
-                shortest,
-                longest,
-            };
-            self.tallies.push(Tally { row, name, file });
+            self.tallies.push(Tally::new(subject, label, queue));
             self.tallies.len() - 1
         })
     }
 
+    /// Counts the pending commands that have ended.
     fn collect(&mut self) {
-        for Entry {
-            tally,
-            queue,
-            device,
-            bytes,
-            times,
-        } in self.pending.extract_if(.., |entry| entry.times.has_ended())
+        for (entry, ticket) in self
+            .pending
+            .extract_if(.., |(_, ticket)| ticket.has_ended())
         {
-            match times.times() {
-                Ok(times @ (start, end)) => {
-                    let time = Duration::from_nanos(end - start);
-                    self.tallies[tally].row.merge(1, bytes as u64, [time; 3]);
-                    if self.traced.len() < self.limit {
-                        self.traced.push(Entry {
-                            tally,
-                            queue,
-                            device,
-                            bytes,
-                            times,
-                        });
-                    }
+            let times = match ticket.times() {
+                Ok(times) => times,
+                Err(failure) => {
+                    self.failure.get_or_insert(failure.into());
+                    continue;
                 }
-                Err(failure) => drop(self.failure.get_or_insert(failure.into())),
+            };
+            let duration = Duration::from_nanos(times.end - times.start);
+            self.tallies[entry.tally]
+                .row
+                .add_command(entry.bytes, duration);
+            if self.traced.len() < self.trace_limit {
+                self.traced.push((entry, times));
             }
         }
         self.collect_at = 2 * self.pending.len();
     }
 
-    /// The commands that have ended.
+    /// The profile of the commands that have ended.
     pub(crate) fn snapshot(&mut self) -> Result<Profile> {
         self.collect();
         if let Some(error) = self.failure.take() {
@@ -220,21 +176,34 @@ impl Recorder {
             .iter()
             .map(|tally| self.name_of(tally).into())
             .collect();
-        // Buffers of one name share a row, as do a generic kernel's types.
+        let rows = self.rows(&names);
+
+        let mut slices: Vec<Slice> = Vec::new();
+        for (entry, times) in &self.traced {
+            slices.push(Slice {
+                name: names[entry.tally].clone(),
+                operation: self.tallies[entry.tally].row.operation,
+                queue: entry.queue,
+                device: entry.device.clone(),
+                bytes: entry.bytes,
+                start: times.start,
+                end: times.end,
+            });
+        }
+        Ok(Profile { rows, slices })
+    }
+
+    /// Buffers that were given one name share a row.
+    fn rows(&self, names: &[Arc<str>]) -> Vec<ProfileRow> {
         let mut rows: Vec<ProfileRow> = Vec::new();
-        for (Tally { row, .. }, name) in self
-            .tallies
-            .iter()
-            .zip(&names)
-            .filter(|(tally, _)| tally.row.count > 0)
-        {
-            match rows
-                .iter_mut()
-                .find(|old| old.name == **name && old.operation == row.operation)
-            {
-                Some(old) => {
-                    old.merge(row.count, row.bytes, [row.total, row.shortest, row.longest])
-                }
+        for (Tally { row, .. }, name) in self.tallies.iter().zip(names) {
+            if row.count == 0 {
+                continue;
+            }
+            let is_same =
+                |other: &&mut ProfileRow| other.name == **name && other.operation == row.operation;
+            match rows.iter_mut().find(is_same) {
+                Some(same) => same.add_row(row),
                 None => rows.push(ProfileRow {
                     name: name.to_string(),
                     ..row.clone()
@@ -242,42 +211,49 @@ impl Recorder {
             }
         }
         rows.sort_by_key(|row| std::cmp::Reverse(row.total));
-        let span = |entry: &Entry<(u64, u64)>| Span {
-            name: names[entry.tally].clone(),
-            operation: self.tallies[entry.tally].row.operation,
-            queue: entry.queue,
-            device: entry.device.clone(),
-            bytes: entry.bytes,
-            start: entry.times.0,
-            end: entry.times.1,
-        };
-        let untraced = rows.iter().map(|row| row.count).sum::<u64>() - self.traced.len() as u64;
-        Ok(Profile {
-            rows,
-            spans: self.traced.iter().map(span).collect(),
-            untraced,
-        })
+        rows
     }
 
     fn name_of(&self, tally: &Tally) -> String {
-        let is_namesake =
-            |other: &Tally| other.row.name == tally.row.name && other.file != tally.file;
-        match &*lock(&tally.name) {
-            Some(given) => given.clone(),
-            None if !tally.file.is_empty() && self.tallies.iter().any(is_namesake) => {
-                format!("{} ({})", tally.row.name, tally.file)
-            }
-            None => tally.row.name.clone(),
+        if let Some(given) = &*lock(&tally.given_name) {
+            return given.clone();
+        }
+        let name = &tally.row.name;
+        let is_namesake = |other: &Tally| other.row.name == *name && other.file != tally.file;
+        match &tally.file {
+            Some(file) if self.tallies.iter().any(is_namesake) => format!("{name} ({file})"),
+            _ => name.clone(),
         }
     }
 }
 
-impl ProfileRow {
-    fn merge(&mut self, count: u64, bytes: u64, [total, shortest, longest]: [Duration; 3]) {
-        self.count += count;
-        self.bytes += bytes;
-        self.total += total;
-        self.shortest = self.shortest.min(shortest);
-        self.longest = self.longest.max(longest);
+impl Tally {
+    fn new(subject: Subject, label: Label<'_>, queue: &QueueCore) -> Self {
+        match label {
+            Label::Kernel(kernel) => {
+                let descriptor = &kernel.loaded.descriptor;
+                let mut row = ProfileRow::empty(descriptor.name.to_string(), Operation::Launch);
+                row.info = Some(kernel.loaded.infos[queue.device_index]);
+                Self {
+                    row,
+                    given_name: GivenName::default(),
+                    file: Some(descriptor.file.clone()),
+                }
+            }
+            Label::Memory { operation, .. } if subject == Subject::OtherMemory(operation) => Self {
+                row: ProfileRow::empty("other memory".to_owned(), operation),
+                given_name: GivenName::default(),
+                file: None,
+            },
+            Label::Memory {
+                allocation,
+                operation,
+                ..
+            } => Self {
+                row: ProfileRow::empty(allocation.default_name(), operation),
+                given_name: allocation.given_name().clone(),
+                file: None,
+            },
+        }
     }
 }

@@ -3,66 +3,63 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Profile, ProfileRow};
+use super::report::{Profile, ProfileRow};
+
+const KERNEL_HEADINGS: &str = "kernel count total share mean min max local private multiple";
+const MEMORY_HEADINGS: &str = "memory command count total share mean min max size GB/s";
 
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let total: Duration = self.rows.iter().map(|row| row.total).sum();
-        let common = |row: &ProfileRow| {
-            let share =
-                100.0 * row.total.as_secs_f64() / total.as_secs_f64().max(f64::MIN_POSITIVE);
-            [
-                row.count.to_string(),
-                time(row.total),
-                format!("{share:.1}%"),
-                time(row.mean()),
-                time(row.shortest),
-                time(row.longest),
-            ]
-        };
-        let (mut kernels, mut transfers) = (Vec::new(), Vec::new());
+        let mut kernels: Vec<Vec<String>> = Vec::new();
+        let mut transfers: Vec<Vec<String>> = Vec::new();
         for row in &self.rows {
-            let name = row.name.replace(char::is_control, " ");
+            let mut cells = vec![row.name.replace(char::is_control, " ")];
             if let Some(info) = &row.info {
-                let needs = [
-                    size(info.local_memory()),
-                    size(info.private_memory()),
-                    info.preferred_group_multiple().to_string(),
-                ];
-                kernels.push([&[name][..], &common(row), &needs].concat());
+                cells.extend(time_cells(row, total));
+                cells.push(size(info.local_memory()));
+                cells.push(size(info.private_memory()));
+                cells.push(info.preferred_group_multiple().to_string());
+                kernels.push(cells);
             } else {
-                let speed = if row.total.is_zero() {
-                    "-".to_owned()
-                } else {
-                    format!("{:.1}", row.bytes as f64 / row.total.as_nanos() as f64)
-                };
-                transfers.push(
-                    [
-                        &[name, row.operation.word().to_owned()][..],
-                        &common(row),
-                        &[size(row.bytes), speed],
-                    ]
-                    .concat(),
-                );
+                cells.push(row.operation.word().to_owned());
+                cells.extend(time_cells(row, total));
+                cells.push(size(row.bytes));
+                cells.push(speed(row));
+                transfers.push(cells);
             }
         }
-        table(
-            f,
-            "kernel count total share mean min max local private multiple",
-            &kernels,
-        )?;
-        table(
-            f,
-            "memory command count total share mean min max size GB/s",
-            &transfers,
-        )?;
+        table(f, KERNEL_HEADINGS, &kernels)?;
+        table(f, MEMORY_HEADINGS, &transfers)?;
+
         let count: u64 = self.rows.iter().map(|row| row.count).sum();
         write!(f, "{count} commands, {} on the device", time(total))?;
-        if self.untraced > 0 {
-            write!(f, "; the trace holds the first {}", self.spans.len())?;
+        if count > self.slices.len() as u64 {
+            write!(f, "; the trace holds the first {}", self.slices.len())?;
         }
         Ok(())
     }
+}
+
+/// The cells that both tables have. `total` is the time of all rows.
+fn time_cells(row: &ProfileRow, total: Duration) -> [String; 6] {
+    let share = 100.0 * row.total.as_secs_f64() / total.as_secs_f64().max(f64::MIN_POSITIVE);
+    [
+        row.count.to_string(),
+        time(row.total),
+        format!("{share:.1}%"),
+        time(row.mean()),
+        time(row.shortest),
+        time(row.longest),
+    ]
+}
+
+/// In GB/s, which is bytes per nanosecond.
+fn speed(row: &ProfileRow) -> String {
+    if row.total.is_zero() {
+        return "-".to_owned();
+    }
+    format!("{:.1}", row.bytes as f64 / row.total.as_nanos() as f64)
 }
 
 /// The first column is aligned left, and the others right.
@@ -71,22 +68,21 @@ fn table(f: &mut fmt::Formatter<'_>, headings: &str, rows: &[Vec<String>]) -> fm
         return Ok(());
     }
     let headings: Vec<String> = headings.split(' ').map(String::from).collect();
-    let lines = || std::iter::once(&headings).chain(rows);
-    let widths: Vec<usize> = (0..headings.len())
-        .map(|column| {
-            lines()
-                .map(|line| line[column].chars().count())
-                .fold(0, usize::max)
-        })
-        .collect();
-    for line in lines() {
-        for (column, (cell, width)) in line.iter().zip(&widths).enumerate() {
-            let blanks = " ".repeat(width - cell.chars().count());
-            if column == 0 {
-                write!(f, "{cell}{blanks}")
-            } else {
-                write!(f, "  {blanks}{cell}")
-            }?;
+    let lines: Vec<&Vec<String>> = std::iter::once(&headings).chain(rows).collect();
+    let mut widths: Vec<usize> = vec![0; headings.len()];
+    for line in &lines {
+        for (width, cell) in widths.iter_mut().zip(*line) {
+            *width = cell.chars().count().max(*width);
+        }
+    }
+    for line in lines {
+        for (column, cell) in line.iter().enumerate() {
+            // A format's own width can't exceed 65,535, and a name can.
+            let blanks = " ".repeat(widths[column] - cell.chars().count());
+            match column {
+                0 => write!(f, "{cell}{blanks}")?,
+                _ => write!(f, "  {blanks}{cell}")?,
+            }
         }
         writeln!(f)?;
     }
@@ -102,12 +98,9 @@ fn time(duration: Duration) -> String {
 }
 
 fn size(bytes: u64) -> String {
-    match (bytes.max(1).ilog2() / 10).min(3) {
-        0 => format!("{bytes} B"),
-        power => format!(
-            "{:.1} {}",
-            bytes as f64 / f64::from(1 << (10 * power)),
-            ["KiB", "MiB", "GiB"][power as usize - 1]
-        ),
+    const UNITS: [(u64, &str); 3] = [(1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")];
+    match UNITS.into_iter().find(|&(unit, _)| bytes >= unit) {
+        Some((unit, name)) => format!("{:.1} {name}", bytes as f64 / unit as f64),
+        None => format!("{bytes} B"),
     }
 }

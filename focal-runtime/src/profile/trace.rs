@@ -1,24 +1,26 @@
-//! A profile as a Chrome trace: a process for each device, and a track for each queue.
+//! A profile as a Chrome trace, with a process for each device and a track for each queue.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::{Profile, Recorder, Span};
-use crate::sync::lock;
-use crate::{Device, Error, ErrorKind, Result};
+use super::recorder::Recorder;
+use super::report::{Profile, Slice};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::sync::lock;
+use crate::device::Device;
 
 impl Profile {
     /// Writes the commands as a Chrome trace, which Perfetto and `chrome://tracing` open.
     pub fn write_trace(&self, path: impl AsRef<Path>) -> Result<()> {
-        write(path.as_ref(), &self.spans)
+        write(path.as_ref(), &self.slices)
     }
 }
 
-fn write(path: &Path, spans: &[Span]) -> Result<()> {
-    fs::write(path, json(spans)).map_err(|error| unwritable(path, &error))
+fn write(path: &Path, slices: &[Slice]) -> Result<()> {
+    fs::write(path, json(slices)).map_err(|error| unwritable(path, &error))
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Error {
@@ -28,102 +30,147 @@ fn unwritable(path: &Path, error: &io::Error) -> Error {
     )
 }
 
-/// Refuses a `FOCAL_TRACE` that can't be written at the start of a run, rather than at its end.
+/// Refuses a `FOCAL_TRACE` that can't be written, at the start of a run rather than at its end.
 pub(crate) fn check_trace_path(path: &Path) -> Result<()> {
-    let opened = fs::File::options().append(true).create(true).open(path);
-    opened
-        .map(drop)
-        .map_err(|error| unwritable(path, &error).during("FOCAL_TRACE"))
+    match fs::File::options().append(true).create(true).open(path) {
+        Ok(_) => Ok(()),
+        Err(error) => Err(unwritable(path, &error).during("FOCAL_TRACE")),
+    }
 }
 
-/// Adds the commands of a context that is ending to those of the process's earlier ones, and writes them all.
-pub(crate) fn add_to_process_trace(path: &Path, recorder: &mut Recorder) {
-    static TRACES: Mutex<Vec<(PathBuf, Vec<Span>)>> = Mutex::new(Vec::new());
+/// Adds the commands of an ending context to those of earlier contexts, and writes them all.
+pub(crate) fn add_to_process_trace(path: &Path, mut recorder: Recorder) {
+    static TRACES: Mutex<BTreeMap<PathBuf, Vec<Slice>>> = Mutex::new(BTreeMap::new());
     let mut traces = lock(&TRACES);
-    let mut spans: Vec<Span> = traces
-        .extract_if(.., |(own, _)| own == path)
-        .flat_map(|(_, spans)| spans)
-        .collect();
-    // Emptied, since a context that is drained at exit may still be dropped afterwards.
-    let mut recorder = std::mem::take(recorder);
-    let room = recorder.limit().saturating_sub(spans.len());
+    let slices = traces.entry(path.to_owned()).or_default();
+    let room = recorder.trace_limit().saturating_sub(slices.len());
     let written = recorder.snapshot().and_then(|profile| {
-        spans.extend(profile.spans.into_iter().take(room));
-        write(path, &spans)
+        slices.extend(profile.slices.into_iter().take(room));
+        write(path, slices)
     });
-    traces.push((path.to_owned(), spans));
     if let Err(error) = written {
         // No caller is left to return this to.
         let _ = writeln!(io::stderr(), "FOCAL_TRACE: {error}");
     }
 }
 
-fn json(spans: &[Span]) -> String {
-    let mut ordered: Vec<&Span> = spans.iter().collect();
-    ordered.sort_by_key(|span| span.start);
-    let mut events: Vec<String> = Vec::new();
-    let mut name = |what: &str, pid: usize, tid: usize, name: &str| {
-        events.push(format!(
-            r#"{{"ph":"M","name":"{what}_name","pid":{pid},"tid":{tid},"args":{{"name":{}}}}}"#,
-            quote(name)
-        ));
-    };
-    // Each device has a clock of its own, which starts at its first command.
-    let mut devices: HashMap<&Device, (usize, u64)> = HashMap::new();
-    // Each queue's number, and its tracks with their ends: viewers drop slices that overlap on one track, as
-    // those of an out-of-order queue can.
-    let mut queues: HashMap<u64, (usize, Vec<(usize, u64)>)> = HashMap::new();
-    let (mut slices, mut tracks): (Vec<String>, usize) = (Vec::new(), 0);
-    for span in ordered {
-        let (next_device, next_queue) = (devices.len() + 1, queues.len() + 1);
-        let &mut (pid, zero) = devices.entry(&span.device).or_insert_with(|| {
-            name("process", next_device, 0, span.device.name());
-            (next_device, span.start)
-        });
-        let (number, own) = queues.entry(span.queue).or_insert((next_queue, Vec::new()));
-        let index = own
-            .iter()
-            .position(|&(_, end)| end <= span.start)
-            .unwrap_or_else(|| {
-                tracks += 1;
-                name(
-                    "thread",
-                    pid,
-                    tracks,
-                    &format!(
-                        "queue {number}{}",
-                        if own.is_empty() { "" } else { " (overlapping)" }
-                    ),
-                );
-                own.push((tracks, 0));
-                own.len() - 1
-            });
-        own[index].1 = span.end;
-        let (title, tid, word) = (quote(&span.name), own[index].0, span.operation.word());
-        let (ts, dur, bytes) = (
-            (span.start - zero) as f64 / 1e3,
-            (span.end - span.start) as f64 / 1e3,
-            span.bytes,
-        );
-        slices.push(format!(
-            r#"{{"ph":"X","name":{title},"cat":"{word}","pid":{pid},"tid":{tid},"ts":{ts},"dur":{dur},"args":{{"bytes":{bytes}}}}}"#
-        ));
-    }
-    events.extend(slices);
-    format!(
-        "{{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{}\n]}}\n",
-        events.join(",\n")
-    )
+fn json(slices: &[Slice]) -> String {
+    let mut ordered: Vec<&Slice> = slices.iter().collect();
+    ordered.sort_by_key(|slice| slice.start);
+    let mut layout = Layout::default();
+    let commands: Vec<String> = ordered
+        .into_iter()
+        .map(|slice| layout.place(slice))
+        .collect();
+    let events = [layout.names, commands].concat().join(",\n");
+    format!("{{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{events}\n]}}\n")
 }
 
-/// A JSON string. A JSON library would cost every user more compile time than the whole profiler does.
-fn quote(text: &str) -> String {
-    let escape = |c: char| {
-        if c < ' ' || c == '"' || c == '\\' {
-            format!("\\u{:04x}", u32::from(c))
-        } else {
-            c.to_string()
+/// Gives each slice a process and a track. Both count from 1.
+#[derive(Default)]
+struct Layout<'a> {
+    processes: HashMap<&'a Device, Process>,
+    queues: HashMap<u64, QueueTracks>,
+    track_count: usize,
+    /// The events that name the processes and tracks.
+    names: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+struct Process {
+    id: usize,
+    /// Each device has a clock of its own. In the trace it starts at the device's first command.
+    clock_start: u64,
+}
+
+/// Viewers drop slices that overlap on one track, so an out-of-order queue may need several.
+struct QueueTracks {
+    number: usize,
+    tracks: Vec<Track>,
+}
+
+struct Track {
+    id: usize,
+    busy_until: u64,
+}
+
+impl<'a> Layout<'a> {
+    /// The event for a slice. Slices must come in the order of their starts.
+    fn place(&mut self, slice: &'a Slice) -> String {
+        let process = self.process(slice);
+        let pid = process.id;
+        let tid = self.track(slice, pid);
+        let name = quote(&slice.name);
+        let category = slice.operation.word();
+        let start = (slice.start - process.clock_start) as f64 / 1e3;
+        let duration = (slice.end - slice.start) as f64 / 1e3;
+        let bytes = slice.bytes;
+        let what = format!(r#""ph":"X","name":{name},"cat":"{category}""#);
+        let when = format!(r#""ts":{start},"dur":{duration}"#);
+        format!(r#"{{{what},"pid":{pid},"tid":{tid},{when},"args":{{"bytes":{bytes}}}}}"#)
+    }
+
+    fn process(&mut self, slice: &'a Slice) -> Process {
+        let id = self.processes.len() + 1;
+        *self.processes.entry(&slice.device).or_insert_with(|| {
+            self.names
+                .push(name_event("process", id, 0, slice.device.name()));
+            Process {
+                id,
+                clock_start: slice.start,
+            }
+        })
+    }
+
+    fn track(&mut self, slice: &Slice, pid: usize) -> usize {
+        let number = self.queues.len() + 1;
+        let queue = self.queues.entry(slice.queue).or_insert(QueueTracks {
+            number,
+            tracks: Vec::new(),
+        });
+        if let Some(free) = queue
+            .tracks
+            .iter_mut()
+            .find(|track| track.busy_until <= slice.start)
+        {
+            free.busy_until = slice.end;
+            return free.id;
         }
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+        self.track_count += 1;
+        let id = self.track_count;
+        let suffix = if queue.tracks.is_empty() {
+            ""
+        } else {
+            " (overlapping)"
+        };
+        self.names.push(name_event(
+            "thread",
+            pid,
+            id,
+            &format!("queue {}{suffix}", queue.number),
+        ));
+        queue.tracks.push(Track {
+            id,
+            busy_until: slice.end,
+        });
+        id
+    }
+}
+
+fn name_event(what: &str, pid: usize, tid: usize, name: &str) -> String {
+    let name = quote(name);
+    format!(r#"{{"ph":"M","name":"{what}_name","pid":{pid},"tid":{tid},"args":{{"name":{name}}}}}"#)
+}
+
+/// A JSON string. A JSON library would cost every user more compile time than the profiler does.
+fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        if c < ' ' || c == '"' || c == '\\' {
+            quoted += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            quoted.push(c);
+        }
+    }
+    quoted + "\""
 }

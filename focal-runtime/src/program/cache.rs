@@ -1,22 +1,29 @@
 //! Built programs on disk.
 //!
-//! An entry is `VERSION`, a checksum of the rest, and then length-prefixed parts: the whole key, the build log,
-//! and one binary for each device. Anything else is a miss, because drivers crash on a damaged binary.
+//! An entry is `VERSION`, a checksum of the rest, and then parts that each begin with their length:
+//! the whole key, the build log, and one binary for each device. Anything else counts as a miss,
+//! because drivers crash on a damaged binary.
 
+use std::ffi::CStr;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
-use super::text::Text;
-use crate::Device;
-use crate::sync::unique_id;
+use super::build::Program;
+use super::text::DeviceText;
+use crate::base::sync::unique_id;
+use crate::device::{ContextCore, Device};
+use crate::driver::{self, DeviceId};
 
 const VERSION: &[u8] = b"focal program 1\n";
 const EXTENSION: &str = "focal-program";
-/// The entries used longest ago go once the folder holds more than this.
+/// Once the folder holds more than this, the entries that were used longest ago are deleted.
 const MAX_BYTES: u64 = 256 << 20;
+/// A process looks at the whole folder at its first store, and again after storing this much.
+const EVICT_EVERY: u64 = 8 << 20;
 
 pub(super) struct Entry {
     path: PathBuf,
@@ -29,89 +36,110 @@ fn hash(bytes: &[u8]) -> u64 {
     hasher.finish()
 }
 
+fn encode(parts: &[&[u8]]) -> Vec<u8> {
+    let mut body: Vec<u8> = Vec::new();
+    for part in parts {
+        body.extend((part.len() as u64).to_le_bytes());
+        body.extend(*part);
+    }
+    [VERSION, &hash(&body).to_le_bytes(), &body].concat()
+}
+
+fn decode(contents: &[u8]) -> Option<Vec<&[u8]>> {
+    let (checksum, mut rest) = contents.strip_prefix(VERSION)?.split_first_chunk()?;
+    if u64::from_le_bytes(*checksum) != hash(rest) {
+        return None;
+    }
+    let mut parts: Vec<&[u8]> = Vec::new();
+    while let Some((len, after_len)) = rest.split_first_chunk() {
+        let len = usize::try_from(u64::from_le_bytes(*len)).ok()?;
+        let (part, after_part) = after_len.split_at_checked(len)?;
+        parts.push(part);
+        rest = after_part;
+    }
+    Some(parts)
+}
+
+fn identity(device: &Device) -> [&str; 5] {
+    [
+        device.platform().version(),
+        device.vendor(),
+        device.name(),
+        device.version(),
+        device.driver_version(),
+    ]
+}
+
 impl Entry {
     /// None if the options let the compiler read files that the key would not cover.
-    pub(super) fn new(folder: &Path, text: &Text, devices: &[Device]) -> Option<Self> {
-        if text
-            .options
-            .split_whitespace()
-            .any(|flag| flag.starts_with("-I") || flag.starts_with("-i"))
-        {
+    pub(super) fn new(folder: &Path, text: &DeviceText, devices: &[Device]) -> Option<Self> {
+        let includes = |flag: &str| flag.starts_with("-I") || flag.starts_with("-i");
+        if text.options.split_whitespace().any(includes) {
             return None;
         }
-        let identities: Vec<[&str; 5]> = devices
-            .iter()
-            .map(|d| {
-                [
-                    d.platform().version(),
-                    d.vendor(),
-                    d.name(),
-                    d.version(),
-                    d.driver_version(),
-                ]
-            })
-            .collect();
+        let identities: Vec<[&str; 5]> = devices.iter().map(identity).collect();
         let key = format!("{identities:?} {:?}\n{}", text.options, text.source);
-        Some(Self {
-            path: folder.join(format!("{:016x}.{EXTENSION}", hash(key.as_bytes()))),
-            key,
-        })
+        let path = folder.join(format!("{:016x}.{EXTENSION}", hash(key.as_bytes())));
+        Some(Self { path, key })
     }
 
-    /// Gives the log and the binaries to `open`, if the entry is there and whole.
-    pub(super) fn load<T>(&self, open: impl FnOnce(&str, &[&[u8]]) -> Option<T>) -> Option<T> {
+    /// About the size of the program's source.
+    pub(super) fn key_len(&self) -> usize {
+        self.key.len()
+    }
+
+    /// The program, if the entry is there and whole, and the driver takes it.
+    pub(super) fn load(&self, context: &ContextCore, flags: &CStr) -> Option<Program> {
         let contents = fs::read(&self.path).ok()?;
-        let (checksum, mut rest) = contents.strip_prefix(VERSION)?.split_first_chunk()?;
-        if u64::from_le_bytes(*checksum) != hash(rest) {
+        let parts = decode(&contents)?;
+        let [key, log, binaries @ ..] = parts.as_slice() else {
+            return None;
+        };
+        if *key != self.key.as_bytes() {
             return None;
         }
-        let mut parts: Vec<&[u8]> = Vec::new();
-        while let Some((len, tail)) = rest.split_first_chunk() {
-            let (part, tail) =
-                tail.split_at_checked(usize::try_from(u64::from_le_bytes(*len)).ok()?)?;
-            parts.push(part);
-            rest = tail;
-        }
-        match parts.as_slice() {
-            [key, log, binaries @ ..] if *key == self.key.as_bytes() => {
-                open(str::from_utf8(log).ok()?, binaries)
-            }
-            _ => None,
+        let log = str::from_utf8(log).ok()?;
+        let ids = context.devices.iter().map(Device::id);
+        let paired: Vec<(DeviceId, &[u8])> = ids.zip(binaries.iter().copied()).collect();
+        // SAFETY: the checksum holds, and the key names these devices and their driver.
+        #[allow(unsafe_code)]
+        let mut raw = unsafe { driver::Program::from_binaries(&context.raw, &paired) }.ok()?;
+        raw.build(flags).ok()?;
+        self.mark_as_used();
+        Some(Program::new(raw, log.to_owned()))
+    }
+
+    fn mark_as_used(&self) {
+        if let Ok(file) = File::options().append(true).open(&self.path) {
+            let _ = file.set_modified(SystemTime::now());
         }
     }
 
-    /// Marks the entry as used, so that it is evicted last.
-    pub(super) fn touch(&self) {
-        let _ = File::options()
-            .append(true)
-            .open(&self.path)
-            .and_then(|file| file.set_modified(SystemTime::now()));
-    }
-
-    /// Writes the entry under another name and renames it, so that no other process sees half of it.
+    /// Writes the entry under another name and renames it, so that no process sees half of it.
     pub(super) fn store(&self, log: &str, binaries: &[Vec<u8>]) -> io::Result<()> {
-        let mut body: Vec<u8> = Vec::new();
-        for part in [self.key.as_bytes(), log.as_bytes()]
-            .into_iter()
-            .chain(binaries.iter().map(Vec::as_slice))
-        {
-            body.extend((part.len() as u64).to_le_bytes());
-            body.extend(part);
-        }
+        let mut parts: Vec<&[u8]> = vec![self.key.as_bytes(), log.as_bytes()];
+        parts.extend(binaries.iter().map(Vec::as_slice));
+        let contents = encode(&parts);
+
         let partial = self.path.with_extension(format!(
             "{}-{}.{EXTENSION}",
             std::process::id(),
             unique_id()
         ));
-        let written = fs::write(
-            &partial,
-            [VERSION, &hash(&body).to_le_bytes(), &body].concat(),
-        )
-        .and_then(|()| fs::rename(&partial, &self.path));
-        if written.is_err() {
+        let written =
+            fs::write(&partial, &contents).and_then(|()| fs::rename(&partial, &self.path));
+        if let Err(error) = written {
             let _ = fs::remove_file(&partial);
+            return Err(error);
         }
-        written.and_then(|()| evict(self.folder(), MAX_BYTES))
+
+        static STORED_SINCE_EVICTION: AtomicU64 = AtomicU64::new(EVICT_EVERY);
+        if STORED_SINCE_EVICTION.fetch_add(contents.len() as u64, Ordering::Relaxed) >= EVICT_EVERY
+        {
+            STORED_SINCE_EVICTION.store(0, Ordering::Relaxed);
+            evict(self.folder(), MAX_BYTES)?;
+        }
+        Ok(())
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -119,25 +147,40 @@ impl Entry {
     }
 }
 
-/// Only our own files count or go: the user may have named any folder.
-fn evict(folder: &Path, max_bytes: u64) -> io::Result<()> {
-    let mut entries: Vec<(SystemTime, u64, PathBuf)> = fs::read_dir(folder)?
-        .filter_map(|entry| {
-            let path = entry.ok()?.path();
-            let metadata = path.metadata().ok().filter(|_| {
-                path.extension()
-                    .is_some_and(|extension| extension == EXTENSION)
-            })?;
-            Some((metadata.modified().ok()?, metadata.len(), path))
-        })
-        .collect();
-    entries.sort();
-    let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
-    for (_, size, path) in entries {
-        if total > max_bytes {
-            let _ = fs::remove_file(path);
-            total -= size;
+/// One of our files in the folder. They sort from the one that was used longest ago.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Stored {
+    used: SystemTime,
+    size: u64,
+    path: PathBuf,
+}
+
+impl Stored {
+    /// None for any other file, since the user may have named any folder.
+    fn at(path: PathBuf) -> Option<Self> {
+        if path.extension()? != EXTENSION {
+            return None;
         }
+        let metadata = path.metadata().ok()?;
+        Some(Self {
+            used: metadata.modified().ok()?,
+            size: metadata.len(),
+            path,
+        })
+    }
+}
+
+fn evict(folder: &Path, max_bytes: u64) -> io::Result<()> {
+    let files = fs::read_dir(folder)?.flatten();
+    let mut entries: Vec<Stored> = files.filter_map(|file| Stored::at(file.path())).collect();
+    entries.sort();
+    let mut total: u64 = entries.iter().map(|entry| entry.size).sum();
+    for entry in entries {
+        if total <= max_bytes {
+            break;
+        }
+        let _ = fs::remove_file(entry.path);
+        total -= entry.size;
     }
     Ok(())
 }

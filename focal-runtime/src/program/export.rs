@@ -1,61 +1,109 @@
-//! Filling the cache in the background. Asking PoCL for a binary takes as long as the build did.
+//! Deciding when to ask the driver for a program's binary, for the cache.
+//!
+//! A first run's safety and time come before the second run's start. Most drivers already have the
+//! binary, so it is stored right after the build. PoCL compiles every kernel again to make one. That
+//! stalls launches, and it can abort the process if one of the kernels is running. There, a small
+//! program is exported when the process's only context ends, and a larger one is not exported.
 
-use std::sync::mpsc::{self, Sender};
+use std::io;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
 
-use super::Program;
+use super::build::Program;
 use super::cache::Entry;
-use crate::sync::lock;
+use crate::base::sync::lock;
+use crate::device::ContextCore;
+use crate::driver;
 
-/// PoCL compiles a kernel again at its first launch, under the lock that an export holds, so that goes first.
-const DELAY: Duration = Duration::from_secs(2);
+/// What a context may have compiled again at its end. Later runs export what didn't fit.
+const BUDGET: Cost = Cost {
+    kernels: 4,
+    source_bytes: 64 << 10,
+};
 
-/// Each export's thread, and the sender that ends its delay: by being dropped, or by a message that calls it off.
+/// The number of contexts. No new one can start while this is locked.
+static CONTEXTS: Mutex<usize> = Mutex::new(0);
+
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    kernels: usize,
+    source_bytes: usize,
+}
+
 #[derive(Default)]
-pub(super) struct Exports(Mutex<Vec<(Sender<()>, JoinHandle<()>)>>);
+struct Waiting {
+    programs: Vec<(Arc<Program>, Entry)>,
+    cost: Cost,
+}
+
+/// One context's exports that wait for its end.
+pub(super) struct Exports(Mutex<Waiting>);
 
 impl Exports {
-    pub(super) fn start(&self, program: Arc<Program>, entry: Entry) {
-        let (hurry, delay) = mpsc::channel();
-        let export = move || {
-            if delay.recv_timeout(DELAY).is_ok() {
-                return;
-            }
-            let stored = std::fs::create_dir_all(entry.folder()).and_then(|()| {
-                match program.raw.binaries() {
-                    Ok(binaries) if !binaries.iter().any(Vec::is_empty) => {
-                        entry.store(&program.log, &binaries)
-                    }
-                    _ => Err(std::io::Error::other("the driver gives no binary")),
-                }
-            });
-            if let Err(error) = stored {
-                tracing::debug!(%error, folder = %entry.folder().display(), "could not cache a program");
-            }
+    pub(super) fn new() -> Self {
+        *lock(&CONTEXTS) += 1;
+        Self(Mutex::default())
+    }
+
+    /// Exports a program that was just compiled: now, later or never.
+    pub(super) fn add(
+        &self,
+        context: &ContextCore,
+        program: &Arc<Program>,
+        entry: Entry,
+    ) -> io::Result<()> {
+        if !context.first_device().quirks().export_compiles {
+            return export(program, &entry);
+        }
+        let Ok(kernels) = program.raw.kernel_count() else {
+            return Err(io::Error::other("the driver doesn't count the kernels"));
         };
-        let mut exports = lock(&self.0);
-        exports.retain(|(_, thread)| !thread.is_finished());
-        exports.extend(
-            thread::Builder::new()
-                .name("focal-cache".to_owned())
-                .spawn(export)
-                .map(|thread| (hurry, thread)),
-        );
+        let mut waiting = lock(&self.0);
+        let cost = Cost {
+            kernels: waiting.cost.kernels + kernels * context.devices.len(),
+            source_bytes: waiting.cost.source_bytes + entry.key_len(),
+        };
+        if cost.kernels <= BUDGET.kernels && cost.source_bytes <= BUDGET.source_bytes {
+            waiting.cost = cost;
+            waiting.programs.push((program.clone(), entry));
+        }
+        Ok(())
     }
 
-    pub(super) fn cancel(&self) {
-        for (sender, _) in lock(&self.0).iter() {
-            let _ = sender.send(());
-        }
+    pub(super) fn is_empty(&self) -> bool {
+        lock(&self.0).programs.is_empty()
     }
 
-    pub(super) fn finish(&self) {
-        let exports = std::mem::take(&mut *lock(&self.0));
-        for (hurry, thread) in exports {
-            drop(hurry);
-            let _ = thread.join();
+    /// Runs the exports that wait, unless another context could be running kernels. The caller
+    /// keeps its own context idle meanwhile.
+    pub(super) fn finish(&self) -> io::Result<()> {
+        let programs = std::mem::take(&mut lock(&self.0).programs);
+        let contexts = lock(&CONTEXTS);
+        if *contexts > 1 {
+            return Ok(());
         }
+        for (program, entry) in programs {
+            if !program.is_exposed.load(Ordering::Relaxed) {
+                export(&program, &entry)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Exports {
+    fn drop(&mut self) {
+        if !driver::is_forked_child() {
+            *lock(&CONTEXTS) -= 1;
+        }
+    }
+}
+
+fn export(program: &Program, entry: &Entry) -> io::Result<()> {
+    // First, because a binary that can't be stored is not worth making.
+    std::fs::create_dir_all(entry.folder())?;
+    match program.raw.binaries() {
+        Ok(binaries) if !binaries.iter().any(Vec::is_empty) => entry.store(&program.log, &binaries),
+        _ => Err(io::Error::other("the driver gives no binary")),
     }
 }

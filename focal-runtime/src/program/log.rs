@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::text::Text;
-use crate::{Device, Error, ErrorKind};
+use super::text::DeviceText;
+use crate::base::error::{Error, ErrorKind};
+use crate::device::Device;
 
 /// `file:line:column: severity: …` as clang prints it, or `severity: file:line:column…` as PoCL does.
 static PLACE: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -13,19 +14,25 @@ static PLACE: LazyLock<Option<Regex>> = LazyLock::new(|| {
         .ok()
 });
 
-/// The log with each place mapped back, since NVIDIA and Oclgrind ignore `#line`.
-pub(super) fn translate(log: &str, text: &Text) -> String {
-    // NVIDIA says this of every kernel.
-    let lines = log
-        .lines()
-        .filter(|line| !line.trim().is_empty() && !line.contains("overriding noinline attribute"));
-    lines
-        .map(|line| translate_line(line, text).unwrap_or_else(|| line.to_owned()))
-        .collect::<Vec<String>>()
-        .join("\n")
+/// NVIDIA says this of every kernel.
+const NOISE: &str = "overriding noinline attribute";
+
+/// How the files of our appended assertions are named, up to their subject.
+const ASSERTION: &str = "<check of ";
+
+/// The log, with each place mapped back to the user's file. NVIDIA and Oclgrind ignore `#line`.
+pub(super) fn translate(log: &str, text: &DeviceText) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for line in log.lines() {
+        if !line.trim().is_empty() && !line.contains(NOISE) {
+            lines.push(translate_line(line, text).unwrap_or_else(|| line.to_owned()));
+        }
+    }
+    lines.join("\n")
 }
 
-fn translate_line(line: &str, text: &Text) -> Option<String> {
+/// None if the line names no place in the user's files.
+fn translate_line(line: &str, text: &DeviceText) -> Option<String> {
     let found = PLACE.as_ref()?.captures(line.as_bytes())?;
     let part = |index: usize| {
         found
@@ -33,96 +40,88 @@ fn translate_line(line: &str, text: &Text) -> Option<String> {
             .and_then(|part| line.get(part.range()))
             .unwrap_or("")
     };
-    let (severity, name, number, column, message) =
-        (part(1), part(2), part(3).parse().ok()?, part(4), part(5));
-    let (file, number) = match name {
-        _ if text.has_file(name) => (name, number),
-        _ if name.ends_with(".h") || name == "<built-in>" || name == "<command line>" => {
-            return None;
-        }
-        _ => text.origin(number)?,
+    let severity = part(1);
+    let name = part(2);
+    let number: usize = part(3).parse().ok()?;
+    let column = part(4);
+    let message = part(5);
+
+    let is_the_drivers = name.ends_with(".h") || name == "<built-in>" || name == "<command line>";
+    let (file, number) = if text.has_file(name) {
+        (name, number)
+    } else if is_the_drivers {
+        return None;
+    } else {
+        text.origin(number)?
     };
     if severity.is_empty() {
         return Some(format!("{file}:{number}:{column}{message}"));
     }
-    // PoCL's form, which comes without the excerpt that the others print.
-    let excerpt = text
-        .excerpt(file, number)
-        .filter(|_| !file.starts_with('<'))
-        .map(|line| format!("\n    {}", line.trim()));
-    Some(format!(
-        "{file}:{number}:{column}: {severity}{}{}",
-        message[1..].trim_start(),
-        excerpt.unwrap_or_default()
-    ))
+
+    // This is PoCL's form. It lacks the excerpt that the other drivers print.
+    let message = message.strip_prefix(':')?.trim_start();
+    let mut translated = format!("{file}:{number}:{column}: {severity}{message}");
+    let is_generated = file.starts_with('<');
+    if !is_generated && let Some(excerpt) = text.excerpt(file, number) {
+        translated += &format!("\n    {}", excerpt.trim());
+    }
+    Some(translated)
 }
 
 /// Explains a failed build, given its translated log.
-pub(super) fn explain(error: Error, log: &str, text: &Text, device: &Device) -> Error {
-    let errors = || log.lines().filter(|line| line.contains("error:"));
-    let mut subjects: Vec<&str> = errors()
-        .filter_map(|line| Some(line.strip_prefix("<check of ")?.split_once(">:")?.0))
-        .collect();
-    subjects.dedup();
+pub(super) fn explain(error: Error, log: &str, text: &DeviceText, device: &Device) -> Error {
     let file = &text.file;
-    if subjects.is_empty() || errors().any(|line| !line.starts_with("<check of ")) {
-        let reason = format!(
-            "{file} does not build on {device} with the options `{}`",
-            text.options.trim()
-        );
+    let Some(subjects) = failed_assertions(log) else {
+        let options = text.options.trim();
+        let reason = format!("{file} does not build on {device} with the options `{options}`");
         return error.with_kind(ErrorKind::Build).during(reason).note(log);
-    }
+    };
     let message = format!(
-        "{device} reads {} of {file} differently from how it was bound at compile time, so the Rust types would not \
-         fit. A run-time define, or an `#if` on one of the device's own macros, changes it. Give the same define in \
-         `#[cl_kernels(define = […])]`, or keep it out of signatures and structs.\n{log}",
-        subjects.join(" and ")
+        "{device} reads {subjects} of {file} differently from how it was bound at compile time, so \
+         the Rust types would not fit. A run-time define, or an `#if` on one of the device's own \
+         macros, changes it. Give the same define in `#[cl_kernels(define = […])]`, or keep it out \
+         of signatures and structs.\n{log}"
     );
     Error::new(ErrorKind::SignatureMismatch, message)
 }
 
+/// The kernels and structs whose assertions failed, if those are the log's only errors.
+fn failed_assertions(log: &str) -> Option<String> {
+    let mut subjects: Vec<&str> = Vec::new();
+    for line in log.lines().filter(|line| line.contains("error:")) {
+        let (subject, _) = line.strip_prefix(ASSERTION)?.split_once(">:")?;
+        subjects.push(subject);
+    }
+    subjects.dedup();
+    (!subjects.is_empty()).then(|| subjects.join(" and "))
+}
+
 #[cfg(test)]
 mod tests {
-    use super::super::BuildOptions;
-    use super::{Text, translate};
-    use crate::spec::{LineSpan, ProgramSpec, ReadingSpec};
+    use super::super::options::BuildOptions;
+    use super::{DeviceText, translate};
+    use crate::base::descriptor::{ProgramDescriptor, Stretch};
 
     #[test]
     fn every_drivers_places_become_the_users() {
-        let spec = ProgramSpec {
-            file: "k/a b.cl",
-            source: &["#line 1 \"k/é.h\"\nint x = y;\n#line 2 \"k/a b.cl\"\noops\n"],
-            lines: &[
-                LineSpan {
+        let program = ProgramDescriptor {
+            file: "k/a b.cl".into(),
+            source: vec!["#line 1 \"k/é.h\"\nint x = y;\n#line 2 \"k/a b.cl\"\noops\n".into()],
+            stretches: vec![
+                Stretch {
                     start: 2,
-                    file: "k/é.h",
+                    file: "k/é.h".into(),
                     line: 1,
                 },
-                LineSpan {
+                Stretch {
                     start: 4,
-                    file: "k/a b.cl",
+                    file: "k/a b.cl".into(),
                     line: 2,
                 },
             ],
-            defines: &[("A", "1")],
-            std: "CL1.2",
-            options: "",
-            host_types: String::new,
-            reading: ReadingSpec {
-                path: "",
-                include: &[],
-                prelude: &[],
-                generics: &[],
-                host_types: &[],
-            },
+            ..ProgramDescriptor::default()
         };
-        let text = Text::new(
-            &spec,
-            &BuildOptions::new(),
-            spec.file,
-            spec.source[0],
-            spec.lines.iter().copied(),
-        );
+        let text = DeviceText::new(&program, &BuildOptions::new().define("A", 1));
         for (log, expected) in [
             ("<kernel>:4:9: error: no y", "k/é.h:1:9: error: no y"),
             ("input.cl:6:1: warning: odd", "k/a b.cl:2:1: warning: odd"),

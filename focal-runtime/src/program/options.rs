@@ -2,8 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::Result;
-use crate::error::refuse;
+use crate::base::error::{Result, refuse};
 
 /// Defines and compiler options for a kernel's `with_options`, on top of those in the attribute.
 ///
@@ -24,7 +23,6 @@ pub struct BuildOptions {
 
 /// Source that replaces the embedded one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(not(feature = "reload"), expect(dead_code))]
 pub(super) enum Source {
     Text(String),
     File(std::path::PathBuf),
@@ -55,15 +53,15 @@ impl BuildOptions {
             } else {
                 word.strip_prefix("-D")
             };
-            // A quoted value may hold blanks, and is left for the driver to read.
-            match define.filter(|define| !define.contains(['"', '\''])) {
+            match define {
+                None => self.flags += &format!(" {word}"),
+                // A quoted value may hold blanks, so it is left for the driver to read.
+                Some(define) if define.contains(['"', '\'']) => {
+                    self.flags += &format!(" -D{define}")
+                }
                 Some(define) => {
                     let (name, value) = define.split_once('=').unwrap_or((define, "1"));
                     self = self.define(name, value);
-                }
-                None => {
-                    self.flags +=
-                        &define.map_or_else(|| format!(" {word}"), |define| format!(" -D{define}"))
                 }
             }
         }
@@ -72,7 +70,6 @@ impl BuildOptions {
 
     /// Loads the kernel from `text` instead of its embedded source. It is read as if it stood where the bound
     /// file did, with the attribute's options, and is refused if the kernel's signature differs.
-    #[cfg(feature = "reload")]
     pub fn source(self, text: impl Into<String>) -> Self {
         Self {
             source: Some(Source::Text(text.into())),
@@ -81,12 +78,16 @@ impl BuildOptions {
     }
 
     /// As [`source`](Self::source), from a file that is read at each load: edit it and load again.
-    #[cfg(feature = "reload")]
     pub fn source_file(self, path: impl Into<std::path::PathBuf>) -> Self {
         Self {
             source: Some(Source::File(path.into())),
             ..self
         }
+    }
+
+    /// The names of the defines, without any parameter lists.
+    pub(super) fn define_names(&self) -> impl Iterator<Item = &str> {
+        self.defines.iter().map(|(name, _)| macro_name(name))
     }
 
     /// Whether a flag could change what the source means. The standard `-cl-…` and warning options don't.
@@ -100,11 +101,12 @@ impl BuildOptions {
     }
 
     /// Whether the device may compile something other than what the macro read.
-    pub(crate) fn changes_source(&self) -> bool {
+    pub(super) fn changes_source(&self) -> bool {
         !self.defines.is_empty() || self.source.is_some() || self.has_unknown_flags()
     }
 
-    /// Refuses a define that would not stay on its own line, and a flag without its value, on which PoCL crashes.
+    /// Refuses a define that would not stay on its own line. Also refuses a flag without its value,
+    /// on which PoCL crashes.
     pub(super) fn check(&self) -> Result<()> {
         if let Some(flag @ ("-I" | "-D")) = self.flags.split_whitespace().next_back() {
             refuse!(
@@ -113,22 +115,10 @@ impl BuildOptions {
             );
         }
         for (name, value) in &self.defines {
-            let plain = macro_name(name);
-            let is_name = plain.chars().all(|c| c.is_alphanumeric() || c == '_')
-                && plain.starts_with(|c: char| !c.is_numeric());
-            if !is_name
-                || (plain != name && !name.ends_with(')'))
-                || name.contains(char::is_control)
-            {
+            if !is_macro_head(name) {
                 refuse!(InvalidInput, "{name:?} is not the name of a macro");
             }
-            let open_comment = value
-                .rfind("/*")
-                .is_some_and(|start| !value[start + 2..].contains("*/"));
-            if value.contains(['\n', '\r', '\0'])
-                || value.trim_end().ends_with('\\')
-                || open_comment
-            {
+            if !is_whole_line(value) {
                 refuse!(
                     InvalidInput,
                     "the value of the define `{name}` must be one whole line, but is {value:?}"
@@ -137,6 +127,24 @@ impl BuildOptions {
         }
         Ok(())
     }
+}
+
+/// Whether `head` is an identifier, with or without a parameter list.
+fn is_macro_head(head: &str) -> bool {
+    let name = macro_name(head);
+    let is_identifier = name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        && name.starts_with(|c: char| !c.is_numeric());
+    let is_closed = name == head || head.ends_with(')');
+    is_identifier && is_closed && !head.contains(char::is_control)
+}
+
+fn is_whole_line(value: &str) -> bool {
+    let breaks_line = value.contains(['\n', '\r', '\0']);
+    let joins_next_line = value.trim_end().ends_with('\\');
+    let opens_comment = value
+        .rsplit_once("/*")
+        .is_some_and(|(_, after)| !after.contains("*/"));
+    !breaks_line && !joins_next_line && !opens_comment
 }
 
 /// The name without any parameter list.

@@ -1,115 +1,144 @@
-//! Reading source given at run time, as the macro read the embedded one.
+//! Reading source that is given at run time, as the macro read the embedded source.
 
 use std::path::Path;
 
 use focal_syntax::{Options, ParamKind, Std};
 
-use super::BuildOptions;
-use super::options::Source;
-use super::text::{self, Text};
-use crate::error::refuse;
-use crate::spec::{KernelSpec, LineSpan};
-use crate::{Error, ErrorKind, Result};
+use super::options::{BuildOptions, Source};
+use super::text;
+use crate::base::descriptor::{KernelDescriptor, ProgramDescriptor, Stretch};
+use crate::base::error::{Error, ErrorKind, Result, refuse};
 
-/// The text to compile, and the encoded facts of the kernel in it.
+/// Describes `source`, and the kernel in it that replaces the bound one.
 pub(super) fn read(
-    bound: &KernelSpec,
+    bound_program: ProgramDescriptor,
+    bound: KernelDescriptor,
     options: &BuildOptions,
     source: &Source,
-) -> Result<(Text, String)> {
+) -> Result<(ProgramDescriptor, KernelDescriptor)> {
+    let program = read_source(&bound_program, options, source)?;
+    let kernel = find_kernel(&program, &bound)?;
+    check_signature(program.file(), kernel, &bound)?;
+
+    let stretches = program.lines().iter().map(|span| Stretch {
+        start: span.start() as usize,
+        file: span.file().to_owned().into(),
+        line: span.line() as usize,
+    });
+    let new_program = ProgramDescriptor {
+        // The file may change between two loads, so the context must not keep it.
+        identity: None,
+        file: program.file().to_owned().into(),
+        source: vec![program.source().to_owned().into()],
+        stretches: stretches.collect(),
+        ..bound_program
+    };
+    let new_kernel = KernelDescriptor {
+        bounds: kernel.facts().to_owned().into(),
+        ..bound
+    };
+    Ok((new_program, new_kernel))
+}
+
+fn read_source(
+    bound: &ProgramDescriptor,
+    options: &BuildOptions,
+    source: &Source,
+) -> Result<focal_syntax::Program> {
     let reading = reading_options(bound, options);
     let program = match source {
         Source::Text(text) => {
-            focal_syntax::read_text(Path::new(bound.program.reading.path), text, &reading)
+            focal_syntax::read_text(Path::new(&*bound.reading.path), text, &reading)
         }
         Source::File(path) => focal_syntax::read_file(path, &reading),
     };
-    let unreadable = matches!(source, Source::File(path) if !path.is_file());
-    let program = program.map_err(|errors| {
-        Error::new(
-            if unreadable {
-                ErrorKind::Io
-            } else {
-                ErrorKind::Build
-            },
-            errors.to_string(),
-        )
-    })?;
-
-    let (file, signature) = (program.file(), &bound.signature);
-    let Some(kernel) = program
-        .kernels()
-        .iter()
-        .find(|kernel| kernel.name() == signature.name())
-    else {
-        let names: Vec<String> = program
-            .kernels()
-            .iter()
-            .map(|kernel| format!("\n  loaded: {}", kernel.written()))
-            .collect();
-        refuse!(
-            SignatureMismatch,
-            "the source loaded as {file} has no such kernel\n  bound:  {signature}{}",
-            names.concat()
-        );
-    };
-    let resolved = format!("{signature:#}");
-    let restricts = kernel
-        .params()
-        .iter()
-        .map(|param| matches!(param.kind(), ParamKind::Pointer(pointer) if pointer.is_restrict()));
-    let same_restricts = restricts.eq(bound.params.iter().map(|param| param.restrict));
-    if !same_restricts || kernel.resolved() != resolved || kernel.layout() != bound.layout {
-        // Where typedefs or fields hide the difference, show the first form that has it.
-        let forms = [
-            (&*signature.to_string(), kernel.written()),
-            (&*resolved, kernel.resolved()),
-            (bound.layout, kernel.layout()),
-        ];
-        let shown = forms.iter().position(|(old, new)| old != new).unwrap_or(0);
-        let both: Vec<String> = forms[..=shown]
-            .iter()
-            .map(|(old, new)| format!("\n  bound:  {old}\n  loaded: {new}"))
-            .collect();
-        refuse!(
-            SignatureMismatch,
-            "its signature in {file} differs from the bound one; compile the Rust code again to change it{}",
-            both.concat()
-        );
-    }
-    let lines = program.lines().iter().map(|span| LineSpan {
-        start: span.start(),
-        file: span.file(),
-        line: span.line(),
-    });
-    Ok((
-        Text::new(bound.program, options, file, program.source(), lines),
-        kernel.facts().to_owned(),
-    ))
+    program.map_err(|errors| {
+        let kind = match source {
+            Source::File(path) if !path.is_file() => ErrorKind::Io,
+            _ => ErrorKind::Build,
+        };
+        Error::new(kind, errors.to_string())
+    })
 }
 
-fn reading_options(bound: &KernelSpec, options: &BuildOptions) -> Options {
-    let (spec, reading) = (bound.program, &bound.program.reading);
-    let mut read = Options::new()
-        .std(spec.std.parse().unwrap_or(Std::Cl12))
-        .compiler_options(format!("{}{}", spec.options, options.flags));
-    if let Some(base) = reading
-        .path
-        .strip_suffix(spec.file)
-        .filter(|base| !base.is_empty())
-    {
-        read = read.base_dir(base);
+fn reading_options(bound: &ProgramDescriptor, options: &BuildOptions) -> Options {
+    let reading = &bound.reading;
+    let mut all = Options::new()
+        .std(reading.std.parse().unwrap_or(Std::Cl12))
+        .compiler_options(format!("{}{}", reading.options, options.flags));
+    let base = reading.path.strip_suffix(&*bound.file);
+    if let Some(base) = base.filter(|base| !base.is_empty()) {
+        all = all.base_dir(base);
     }
-    read = text::defines(spec, options).fold(read, |read, (name, body)| read.define(name, body));
-    read = reading.include.iter().fold(read, Options::include);
-    read = reading.prelude.iter().fold(read, Options::prelude);
-    read = reading
-        .generics
+    for (name, body) in text::defines(reading, options) {
+        all = all.define(name, body);
+    }
+    for folder in &reading.include {
+        all = all.include(&**folder);
+    }
+    for path in &reading.prelude {
+        all = all.prelude(&**path);
+    }
+    for (name, c_type) in &reading.generics {
+        all = all.generic(&**name, &**c_type);
+    }
+    for name in &reading.host_types {
+        all = all.host_type(&**name);
+    }
+    all
+}
+
+fn find_kernel<'a>(
+    program: &'a focal_syntax::Program,
+    bound: &KernelDescriptor,
+) -> Result<&'a focal_syntax::Kernel> {
+    if let Some(kernel) = program
+        .kernels()
         .iter()
-        .fold(read, |read, &(name, c_type)| read.generic(name, c_type));
-    reading
-        .host_types
-        .iter()
-        .copied()
-        .fold(read, Options::host_type)
+        .find(|kernel| kernel.name() == bound.name)
+    {
+        return Ok(kernel);
+    }
+    let mut signatures = format!("\n  bound:  {}", bound.written);
+    for kernel in program.kernels() {
+        signatures += &format!("\n  loaded: {}", kernel.written());
+    }
+    refuse!(
+        SignatureMismatch,
+        "the source loaded as {} has no such kernel{signatures}",
+        program.file()
+    )
+}
+
+fn check_signature(
+    file: &str,
+    loaded: &focal_syntax::Kernel,
+    bound: &KernelDescriptor,
+) -> Result<()> {
+    let is_restrict = |param: &focal_syntax::Param| match param.kind() {
+        ParamKind::Pointer(pointer) => pointer.is_restrict(),
+        _ => false,
+    };
+    let bound_restricts = bound.params.iter().map(|param| param.restrict);
+    let same_restricts = loaded.params().iter().map(is_restrict).eq(bound_restricts);
+    if same_restricts && loaded.resolved() == bound.resolved && loaded.layout() == bound.layout {
+        return Ok(());
+    }
+
+    // Typedefs or fields can hide the difference, so show each form up to the first that has it.
+    let forms: [(&str, &str); 3] = [
+        (&bound.written, loaded.written()),
+        (&bound.resolved, loaded.resolved()),
+        (&bound.layout, loaded.layout()),
+    ];
+    let last_shown = forms.iter().position(|(old, new)| old != new).unwrap_or(0);
+    let mut shown = String::new();
+    for (old, new) in &forms[..=last_shown] {
+        shown += &format!("\n  bound:  {old}\n  loaded: {new}");
+    }
+    refuse!(
+        SignatureMismatch,
+        "its signature in {file} differs from the bound one; compile the Rust code again to change \
+         it{shown}"
+    )
 }

@@ -1,120 +1,110 @@
 //! The text and options that a device compiles.
 
-use super::BuildOptions;
-use super::options::macro_name;
-use crate::spec::ProgramSpec;
+use super::options::{BuildOptions, macro_name};
+use crate::base::descriptor::{ProgramDescriptor, Reading, Stretch};
 
-pub(super) struct Text {
+pub(super) struct DeviceText {
     pub(super) file: String,
     pub(super) source: String,
     pub(super) options: String,
-    /// Ascending first lines of stretches of `source`, each with its file and its line there.
-    lines: Vec<(usize, String, usize)>,
+    /// Where each stretch of `source` came from, in ascending order.
+    stretches: Vec<Stretch>,
 }
 
-/// The attribute's defines that are not replaced, then the run-time ones.
+/// The attribute's defines that are not replaced, and then the run-time ones.
 pub(super) fn defines<'a>(
-    spec: &'a ProgramSpec,
+    reading: &'a Reading,
     options: &'a BuildOptions,
-) -> impl Iterator<Item = (&'a str, &'a str)> {
-    let given = options
-        .defines
-        .iter()
-        .map(|(name, value)| (name.as_str(), value.as_str()));
-    let replaced = |name: &str| {
-        options
-            .defines
-            .iter()
-            .any(|(new, _)| macro_name(new) == macro_name(name))
-    };
-    spec.defines
-        .iter()
-        .copied()
-        .filter(move |(name, _)| !replaced(name))
-        .chain(given)
+) -> Vec<(&'a str, &'a str)> {
+    let mut all: Vec<(&str, &str)> = Vec::new();
+    for (name, body) in &reading.defines {
+        let is_replaced = options.define_names().any(|new| new == macro_name(name));
+        if !is_replaced {
+            all.push((name, body));
+        }
+    }
+    for (name, body) in &options.defines {
+        all.push((name, body));
+    }
+    all
 }
 
-impl Text {
-    /// Puts the defines and the host's types in front of `source`, whose stretches are `lines`.
-    pub(super) fn new<'a>(
-        spec: &ProgramSpec,
-        options: &BuildOptions,
-        file: &str,
-        source: &str,
-        lines: impl Iterator<Item = crate::spec::LineSpan<'a>>,
-    ) -> Self {
-        let mut front: String = defines(spec, options)
-            .map(|(name, value)| format!("#define {name} {value}\n"))
-            .collect();
-        front += &(spec.host_types)();
+fn compiler_options(reading: &Reading, options: &BuildOptions) -> String {
+    let std = if options.flags.contains("-cl-std") {
+        String::new()
+    } else {
+        format!("-cl-std={}", reading.std)
+    };
+    let all = format!("{std} {}{}", reading.options, options.flags);
+    if options.defines.is_empty() {
+        return all;
+    }
+    // Only a warning tells that the source overrides a run-time define, so `-w` must go.
+    let with_warnings: Vec<&str> = all.split(' ').filter(|&flag| flag != "-w").collect();
+    with_warnings.join(" ")
+}
+
+impl DeviceText {
+    /// Puts the defines and the host's types in front of the program's source.
+    pub(super) fn new(program: &ProgramDescriptor, options: &BuildOptions) -> Self {
+        let mut front = String::new();
+        for (name, body) in defines(&program.reading, options) {
+            front += &format!("#define {name} {body}\n");
+        }
+        front += &program.host_declarations;
         front.push('\n');
-        let shift = front.lines().count();
-        let lines = lines.map(|span| {
-            (
-                span.start as usize + shift,
-                span.file.to_owned(),
-                span.line as usize,
-            )
-        });
-        let std = if options.flags.contains("-cl-std") {
-            String::new()
-        } else {
-            format!("-cl-std={}", spec.std)
-        };
-        // A warning is how we learn that the source overrides a run-time define.
-        let flags = format!("{std} {}{}", spec.options, options.flags);
-        let flags: Vec<&str> = flags
-            .split(' ')
-            .filter(|&flag| flag != "-w" || options.defines.is_empty())
-            .collect();
+
+        let front_lines = front.lines().count();
+        let mut stretches = vec![Stretch {
+            start: 1,
+            file: "<defines and host types>".into(),
+            line: 1,
+        }];
+        for stretch in &program.stretches {
+            stretches.push(Stretch {
+                start: stretch.start + front_lines,
+                ..stretch.clone()
+            });
+        }
         Self {
-            file: file.to_owned(),
-            source: front + source,
-            options: flags.join(" "),
-            lines: [(1, "<defines and host types>".to_owned(), 1)]
-                .into_iter()
-                .chain(lines)
-                .collect(),
+            file: program.file.to_string(),
+            source: front + &program.source.concat(),
+            options: compiler_options(&program.reading, options),
+            stretches,
         }
     }
 
-    /// Where a line of `source` came from.
+    /// The file and line that a line of `source` came from.
     pub(super) fn origin(&self, line: usize) -> Option<(&str, usize)> {
-        let (start, file, first) = self.lines.iter().rfind(|(start, ..)| *start <= line)?;
-        Some((file, first + (line - start)))
+        let stretch = self
+            .stretches
+            .iter()
+            .rfind(|stretch| stretch.start <= line)?;
+        Some((&stretch.file, stretch.line + (line - stretch.start)))
     }
 
     /// Line `line` of one of the user's files.
     pub(super) fn excerpt(&self, file: &str, line: usize) -> Option<&str> {
-        let ends = self
-            .lines
-            .iter()
-            .skip(1)
-            .map(|(start, ..)| *start)
-            .chain([usize::MAX]);
-        let found = self
-            .lines
-            .iter()
-            .zip(ends)
-            .filter(|((_, name, first), _)| name == file && *first <= line);
-        let at = found
-            .map(|((start, _, first), end)| (start + (line - first), end))
-            .filter(|(at, end)| at < end)
-            .last()?
-            .0;
-        self.source.lines().nth(at - 1)
+        let mut end = usize::MAX;
+        for stretch in self.stretches.iter().rev() {
+            if stretch.file == file && stretch.line <= line {
+                let in_source = stretch.start + (line - stretch.line);
+                if in_source < end {
+                    return self.source.lines().nth(in_source - 1);
+                }
+            }
+            end = stretch.start;
+        }
+        None
     }
 
-    /// Whether `name` stands in a `#define` other than the one in front.
+    /// Whether `name` may stand in a `#define` other than the one in front.
     pub(super) fn may_define_again(&self, name: &str) -> bool {
-        self.source
-            .lines()
-            .filter(|line| line.contains("define") && line.contains(name))
-            .count()
-            > 1
+        let may_define = |line: &&str| line.contains("define") && line.contains(name);
+        self.source.lines().filter(may_define).count() > 1
     }
 
     pub(super) fn has_file(&self, name: &str) -> bool {
-        self.lines.iter().any(|(_, file, _)| file == name)
+        self.stretches.iter().any(|stretch| stretch.file == name)
     }
 }

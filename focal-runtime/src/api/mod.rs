@@ -1,0 +1,37 @@
+//! The handles that users hold, one to a file. Each passes its work on to the engine.
+
+mod buffer;
+mod context;
+mod event;
+mod event_future;
+mod image;
+mod interop;
+mod kernel;
+mod map;
+mod pinned;
+mod queue;
+mod queue_builder;
+mod queue_pool;
+mod rect;
+mod sampler;
+mod transfer;
+mod user_event;
+
+pub use buffer::Buffer;
+pub use context::Context;
+pub use event::Event;
+pub use event_future::EventFuture;
+pub use image::{
+    Image, Image1D, Image1DArray, Image1DBuffer, Image2D, Image2DArray, Image2DArrayDepth,
+    Image2DDepth, Image3D,
+};
+pub use kernel::Kernel;
+pub use map::{Mapped, MappedMut};
+pub use pinned::Pinned;
+pub use queue::Queue;
+pub use queue_builder::QueueBuilder;
+pub use queue_pool::QueuePool;
+pub use rect::Rect;
+pub use sampler::{Addressing, Filter, Sampler};
+pub use transfer::{HostMemory, Refused, Transfer, TransferFuture};
+pub use user_event::UserEvent;

@@ -1,0 +1,19 @@
+//! Locks and ids.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Locks a mutex, even a poisoned one, because a destructor must not panic.
+///
+/// No code of the user's may run under one of our locks. That includes a `tracing` subscriber.
+#[inline]
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A number that is greater than 0 and than all earlier ones. Objects need these, because drivers
+/// reuse addresses.
+pub(crate) fn unique_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}

@@ -1,0 +1,123 @@
+//! Describes Rust types as OpenCL C would declare them, and finds a struct's implicit padding.
+
+/// A Rust type, as OpenCL C would declare it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CType {
+    /// A scalar or a vector, by its OpenCL C name.
+    Builtin(&'static str),
+    /// An element type and a length.
+    Array(&'static CType, usize),
+    /// A struct or a union.
+    Record(&'static CRecord),
+}
+
+/// A struct or a union.
+#[derive(Debug, PartialEq, Eq)]
+pub struct CRecord {
+    pub(super) name: &'static str,
+    pub(super) union: bool,
+    pub(super) size: usize,
+    pub(super) align: usize,
+    pub(super) fields: &'static [CField],
+}
+
+/// A member of a struct or a union.
+#[derive(Debug, PartialEq, Eq)]
+pub struct CField {
+    pub(super) name: &'static str,
+    pub(super) offset: usize,
+    pub(super) size: usize,
+    pub(super) align: usize,
+    pub(super) ty: CType,
+}
+
+impl CRecord {
+    /// The description of `T`, whose members are `fields`, in order.
+    pub const fn new<T>(name: &'static str, union: bool, fields: &'static [CField]) -> Self {
+        Self {
+            name,
+            union,
+            size: size_of::<T>(),
+            align: align_of::<T>(),
+            fields,
+        }
+    }
+
+    /// The type that it describes.
+    pub const fn c_type(&'static self) -> CType {
+        CType::Record(self)
+    }
+
+    /// The type that it wraps, if it is `repr(transparent)`.
+    pub const fn only_field(&self) -> CType {
+        self.fields[0].ty
+    }
+
+    /// Says where a struct has bytes that no field covers. Rust leaves those uninitialised.
+    pub const fn padding(&self) -> Option<Message> {
+        let mut message = Message {
+            bytes: [0; _],
+            len: 0,
+        };
+        let mut index = 0;
+        while index < self.fields.len() {
+            let field = &self.fields[index];
+            index += 1;
+            let next = if index < self.fields.len() {
+                self.fields[index].offset
+            } else {
+                self.size
+            };
+            let gap = next - field.offset - field.size;
+            if gap > 0 {
+                if message.len == 0 {
+                    message.push(&["`", self.name, "` has implicit padding: add a field"]);
+                } else {
+                    message.push(&[", and"]);
+                }
+                message.push(&[" `[u8; "]);
+                message.push_number(gap);
+                message.push(&["]` after `", field.name, "`"]);
+            }
+        }
+        if message.len > 0 { Some(message) } else { None }
+    }
+}
+
+/// Text that is put together at compile time, and cut short if it is too long.
+pub struct Message {
+    bytes: [u8; 512],
+    len: usize,
+}
+
+impl Message {
+    /// The text.
+    pub const fn as_str(&self) -> &str {
+        match str::from_utf8(self.bytes.split_at(self.len).0) {
+            Ok(text) => text,
+            Err(_) => "",
+        }
+    }
+
+    const fn push(&mut self, mut pieces: &[&str]) {
+        while let [piece, rest @ ..] = pieces {
+            if let Some((space, _)) = self
+                .bytes
+                .split_at_mut(self.len)
+                .1
+                .split_at_mut_checked(piece.len())
+            {
+                space.copy_from_slice(piece.as_bytes());
+                self.len += piece.len();
+            }
+            pieces = rest;
+        }
+    }
+
+    const fn push_number(&mut self, number: usize) {
+        if number >= 10 {
+            self.push_number(number / 10);
+        }
+        self.push(&["0123456789".split_at(number % 10).1.split_at(1).0]);
+    }
+}

@@ -1,0 +1,10 @@
+//! OpenCL C's data types in Rust.
+
+pub(crate) mod cl_type;
+pub(crate) mod declare;
+pub(crate) mod describe;
+pub(crate) mod name;
+pub(crate) mod normalized;
+mod plain;
+pub(crate) mod scalar;
+pub(crate) mod vector;

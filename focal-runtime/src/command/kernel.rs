@@ -1,0 +1,186 @@
+//! A kernel without the types of its parameters, and how it gets ready for a launch.
+//!
+//! Getting ready allocates nothing, and repeats no work for what the last launch had too.
+#![allow(unsafe_code)]
+
+use std::ffi::c_void;
+use std::sync::atomic::Ordering;
+use std::sync::{Mutex, MutexGuard};
+
+use super::arg::Args;
+use super::launch::{Described, Launch};
+use super::plan::{Limits, Plan};
+use super::slots::{Parameters, Slots};
+use super::{shape, validate};
+use crate::base::error::Result;
+use crate::base::range::Range;
+use crate::base::sync::lock;
+use crate::device::ContextCore;
+use crate::driver;
+use crate::program::Loaded;
+use crate::timeline::QueueCore;
+
+pub(crate) struct UntypedKernel {
+    state: Mutex<State>,
+    pub(crate) described: Described,
+}
+
+/// What the last launch left.
+struct State {
+    slots: Slots,
+    /// What `plan` is for. None before the first launch.
+    planned: Option<Planned>,
+    plan: Plan,
+}
+
+#[derive(PartialEq)]
+struct Planned {
+    device_index: usize,
+    range: Range,
+}
+
+/// A kernel that is ready for one launch. It holds the kernel's lock, so never wait while it lives.
+pub(crate) struct Prepared<'a> {
+    kernel: &'a Described,
+    args: Args<'a>,
+    state: MutexGuard<'a, State>,
+}
+
+impl Prepared<'_> {
+    #[inline]
+    pub(crate) fn launch(&self) -> Launch<'_> {
+        Launch {
+            kernel: self.kernel,
+            args: self.args,
+            slots: &self.state.slots,
+            plan: &self.state.plan,
+        }
+    }
+}
+
+impl Drop for Prepared<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.state.slots.sub_buffers.clear();
+    }
+}
+
+impl UntypedKernel {
+    pub(crate) fn new(raw: driver::Kernel, loaded: Loaded) -> Self {
+        let state = State {
+            slots: Slots::new(raw, &loaded.descriptor.params),
+            planned: None,
+            plan: Plan::default(),
+        };
+        Self {
+            state: Mutex::new(state),
+            described: Described::new(loaded),
+        }
+    }
+
+    /// The driver's handle, for other code. From now on, each launch sets every argument.
+    pub(crate) fn expose(&self) -> *mut c_void {
+        self.described
+            .loaded
+            .program
+            .is_exposed
+            .store(true, Ordering::Relaxed);
+        lock(&self.state).slots.expose()
+    }
+
+    /// Plans the work size, sets the arguments, and checks them.
+    ///
+    /// # Safety
+    /// The kernel's descriptor is true, and `args` has an argument of each parameter's type.
+    /// `context` is the kernel's and the queue's.
+    #[inline]
+    pub(crate) unsafe fn prepare<'a>(
+        &'a self,
+        context: &ContextCore,
+        queue: &QueueCore,
+        range: &Range,
+        args: Args<'a>,
+    ) -> Result<Prepared<'a>> {
+        let mut prepared = Prepared {
+            kernel: &self.described,
+            args,
+            state: lock(&self.state),
+        };
+        let state = &mut *prepared.state;
+        let is_planned = state.planned.as_ref().is_some_and(|planned| {
+            planned.device_index == queue.device_index && planned.range == *range
+        });
+        if !is_planned {
+            self.plan(state, queue, range)?;
+        }
+
+        let parameters = Parameters {
+            context,
+            params: &self.described.loaded.descriptor.params,
+        };
+        // SAFETY: the caller's promise.
+        let updated = unsafe { state.slots.update(parameters, args) };
+        if updated.is_err() || !state.slots.is_checked {
+            self.check(state, queue, range, args, updated)?;
+        }
+        Ok(prepared)
+    }
+
+    #[inline(never)]
+    fn plan(&self, state: &mut State, queue: &QueueCore, range: &Range) -> Result<()> {
+        if state.planned.is_none() {
+            // PoCL's compiler runs again at a kernel's first launch.
+            driver::exit::renew_hook();
+        }
+        let Loaded { bounds, infos, .. } = &self.described.loaded;
+        let info = &infos[queue.device_index];
+        let grid = shape::resolve(range, info, &queue.device, bounds)?;
+        let limits = bounds
+            .is_splittable()
+            .then(|| Limits::new(info, &queue.device));
+        state.plan.remake(grid, limits);
+        state.planned = Some(Planned {
+            device_index: queue.device_index,
+            range: *range,
+        });
+        state.slots.is_checked = false;
+        Ok(())
+    }
+
+    /// `updated` is the outcome of setting the arguments.
+    #[inline(never)]
+    fn check(
+        &self,
+        state: &mut State,
+        queue: &QueueCore,
+        range: &Range,
+        args: Args<'_>,
+        updated: Result<()>,
+    ) -> Result<()> {
+        let loaded = &self.described.loaded;
+        let params = &loaded.descriptor.params;
+        // This comes first, because it explains a size that the driver refuses to set.
+        validate::local_memory(
+            params,
+            args,
+            &loaded.infos[queue.device_index],
+            &queue.device,
+        )?;
+        updated?;
+        validate::aliasing(params, args)?;
+
+        let grid = state.plan.whole();
+        if let Err(error) = validate::bounds(loaded, grid, args, &state.slots) {
+            let chosen_local = grid.local.filter(|_| range.local.is_none());
+            return Err(match chosen_local {
+                Some(local) => error.note(format_args!(
+                    "No local size was given, so it is {:?}. `NdRange::local` sets another.",
+                    &local[..grid.dimensions]
+                )),
+                None => error,
+            });
+        }
+        state.slots.is_checked = true;
+        Ok(())
+    }
+}

@@ -1,0 +1,22 @@
+//! Commands as plain data, and all that a launch needs before it is one: its plan, its arguments
+//! and its checks.
+
+mod action;
+mod arg;
+mod kernel;
+mod label;
+mod launch;
+mod plan;
+mod shape;
+mod slots;
+mod uses;
+mod validate;
+
+pub(crate) use action::{Action, Command, HostBytes, Purpose};
+pub use arg::Arg;
+pub(crate) use arg::{Args, Stored};
+pub(crate) use kernel::UntypedKernel;
+pub(crate) use label::Label;
+pub use label::Operation;
+pub(crate) use launch::{Described, KeptArguments, Launch};
+pub(crate) use uses::Uses;

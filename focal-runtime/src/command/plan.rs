@@ -1,0 +1,268 @@
+//! Making any work size fast.
+//!
+//! A group size must divide the global size, so for a prime the driver falls back to groups of one.
+//! If a kernel can't observe the launch's shape, we launch it in pieces instead: an aligned bulk,
+//! and the rest at an offset.
+
+use focal_syntax::bounds::Grid;
+
+use crate::device::{Device, DeviceKind};
+use crate::program::KernelInfo;
+
+/// Starting this many work-groups costs about as much as one more launch.
+const GROUPS_PER_LAUNCH: usize = 4096;
+
+/// Each dimension is cut in two at most once.
+const MAX_PIECES: usize = 8;
+
+/// Grids that together cover each id of a launch once.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Plan {
+    count: usize,
+    pieces: [Grid; MAX_PIECES],
+    whole: Grid,
+}
+
+/// What a plan must respect.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    /// The group size to aim for, a power of two.
+    budget: usize,
+    shape: [usize; 3],
+    /// A CPU driver compiles the kernel again for each group size, so small pieces share the size 1.
+    compiles_per_size: bool,
+    /// A CPU driver makes a group of each row up to this long. That streams better than rows that
+    /// are cut in two.
+    longest_row: usize,
+}
+
+/// The group size to aim for.
+pub(super) fn group_budget(info: &KernelInfo, device: &Device) -> usize {
+    let best = if device.kind() == DeviceKind::Cpu {
+        1024
+    } else {
+        256
+    };
+    1 << info.max_group_size().min(best).ilog2()
+}
+
+impl Limits {
+    pub(super) fn new(info: &KernelInfo, device: &Device) -> Self {
+        let is_cpu = device.kind() == DeviceKind::Cpu;
+        Self {
+            budget: group_budget(info, device),
+            shape: device.max_group_shape(),
+            compiles_per_size: is_cpu,
+            longest_row: if is_cpu {
+                info.max_group_size().min(device.max_group_shape()[0])
+            } else {
+                0
+            },
+        }
+    }
+}
+
+fn largest_divisor(n: usize, at_most: usize) -> usize {
+    (1..=at_most.min(n))
+        .rev()
+        .find(|&divisor| n.is_multiple_of(divisor))
+        .unwrap_or(1)
+}
+
+/// A large group that divides `global`.
+pub(super) fn dividing_group(
+    global: [usize; 3],
+    mut budget: usize,
+    shape: [usize; 3],
+) -> [usize; 3] {
+    std::array::from_fn(|d| {
+        let side = largest_divisor(global[d], budget.min(shape[d]));
+        budget /= side;
+        side
+    })
+}
+
+impl Plan {
+    #[inline]
+    pub(super) fn pieces(&self) -> &[Grid] {
+        &self.pieces[..self.count]
+    }
+
+    /// The grid that the pieces make up.
+    pub(super) fn whole(&self) -> &Grid {
+        &self.whole
+    }
+
+    /// Plans `grid`. It is cut into pieces only if `limits` are given for them.
+    pub(super) fn remake(&mut self, grid: Grid, limits: Option<Limits>) {
+        self.whole = grid;
+        self.count = 0;
+        if grid.global.contains(&0) {
+            return;
+        }
+        match limits.filter(|&limits| is_awkward(&grid, limits)) {
+            Some(limits) => self.cut(grid, [1; 3], 0, limits.budget, limits),
+            None => self.push(grid),
+        }
+    }
+
+    fn push(&mut self, grid: Grid) {
+        self.pieces[self.count] = grid;
+        self.count += 1;
+    }
+
+    /// Chooses the group's sides from `dimension` on. The group may still grow `budget` times.
+    fn cut(
+        &mut self,
+        grid: Grid,
+        mut local: [usize; 3],
+        dimension: usize,
+        budget: usize,
+        limits: Limits,
+    ) {
+        let items: usize = grid.global.iter().product();
+        if limits.compiles_per_size && items < limits.budget {
+            return self.push(Grid {
+                local: Some([1; 3]),
+                ..grid
+            });
+        }
+        if dimension == grid.dimensions {
+            return self.push(Grid {
+                local: Some(local),
+                ..grid
+            });
+        }
+
+        let size = grid.global[dimension];
+        let best_side = budget.min(limits.shape[dimension]).max(1);
+        let divisor = largest_divisor(size, best_side);
+        let groups_with = |side: usize| items / local.iter().product::<usize>() / side;
+        let divisor_will_do = size <= best_side
+            || 2 * divisor > best_side
+            || groups_with(divisor) - groups_with(best_side) < GROUPS_PER_LAUNCH;
+        if divisor_will_do {
+            local[dimension] = divisor;
+            return self.cut(grid, local, dimension + 1, budget / divisor, limits);
+        }
+
+        let mut bulk = grid;
+        bulk.global[dimension] = size - size % best_side;
+        self.cut(bulk, local, dimension, budget, limits);
+
+        let mut rest = grid;
+        rest.global[dimension] = size % best_side;
+        rest.offset[dimension] += bulk.global[dimension];
+        self.cut(rest, local, dimension, budget, limits);
+    }
+}
+
+/// Whether the driver would choose the group size, and might choose a slow one.
+fn is_awkward(grid: &Grid, limits: Limits) -> bool {
+    let row = grid.global[0];
+    let is_round = row.is_multiple_of(limits.budget);
+    let row_is_a_group = (64..=limits.longest_row).contains(&row);
+    let is_small = grid.global.iter().product::<usize>() <= GROUPS_PER_LAUNCH;
+    grid.local.is_none() && !is_round && !row_is_a_group && !is_small
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Grid, Limits, Plan};
+    use crate::base::sizes::{overlap, pad};
+
+    const GPU: Limits = Limits {
+        budget: 256,
+        shape: [1024, 1024, 64],
+        compiles_per_size: false,
+        longest_row: 0,
+    };
+    const CPU: Limits = Limits {
+        budget: 1024,
+        shape: [4096; 3],
+        compiles_per_size: true,
+        longest_row: 4096,
+    };
+
+    fn plan(size: &[usize], limits: Limits) -> Vec<Grid> {
+        let global = pad(size, 1);
+        let offset = std::array::from_fn(|d| if d < size.len() { 3 } else { 0 });
+        let mut plan = Plan::default();
+        plan.remake(
+            Grid {
+                dimensions: size.len(),
+                offset,
+                global,
+                local: None,
+            },
+            Some(limits),
+        );
+        plan.pieces().to_vec()
+    }
+
+    #[test]
+    fn round_and_small_sizes_are_left_to_the_driver() {
+        for size in [&[1 << 24][..], &[1009], &[1024, 1021]] {
+            assert!(
+                matches!(plan(size, GPU)[..], [Grid { local: None, .. }]),
+                "{size:?}"
+            );
+        }
+        assert!(matches!(
+            plan(&[4093, 4093], CPU)[..],
+            [Grid { local: None, .. }]
+        ));
+    }
+
+    #[test]
+    fn a_prime_becomes_a_bulk_and_a_rest() {
+        let pieces: Vec<_> = plan(&[16_777_213], GPU)
+            .iter()
+            .map(|p| (p.offset[0], p.global[0], p.local.unwrap()[0]))
+            .collect();
+        assert_eq!(pieces, [(3, 16_776_960, 256), (16_776_963, 253, 253)]);
+    }
+
+    /// The ids that a piece covers in one dimension.
+    fn ids(piece: &Grid, dimension: usize) -> std::ops::Range<usize> {
+        piece.offset[dimension]..piece.offset[dimension] + piece.global[dimension]
+    }
+
+    fn assert_tiled_with_few_valid_groups(size: [usize; 3], limits: Limits) {
+        let pieces = plan(&size, limits);
+        let items: usize = size.iter().product();
+        let mut covered = 0;
+        let mut groups = 0;
+        for (index, piece) in pieces.iter().enumerate() {
+            let piece_items: usize = piece.global.iter().product();
+            covered += piece_items;
+            assert!((0..3).all(|d| ids(piece, d).start >= 3 && ids(piece, d).end <= 3 + size[d]));
+            for earlier in &pieces[..index] {
+                assert!((0..3).any(|d| !overlap(&ids(piece, d), &ids(earlier, d))));
+            }
+            let Some(local) = piece.local else { continue };
+            let group_items: usize = local.iter().product();
+            assert!((0..3).all(|d| piece.global[d] % local[d] == 0 && local[d] <= limits.shape[d]));
+            assert!(group_items <= limits.budget);
+            groups += piece_items / group_items;
+        }
+        assert_eq!(covered, items);
+        assert!(
+            groups <= items / 32 + 4 * super::GROUPS_PER_LAUNCH,
+            "{size:?}: {groups} groups"
+        );
+    }
+
+    #[test]
+    fn pieces_tile_the_grid_with_few_valid_groups() {
+        let sides = [1, 2, 3, 61, 251, 257, 1000, 1031, 4093, 65_537];
+        for x in sides {
+            for y in sides {
+                for z in sides {
+                    assert_tiled_with_few_valid_groups([x, y, z], GPU);
+                    assert_tiled_with_few_valid_groups([x, y, z], CPU);
+                }
+            }
+        }
+    }
+}

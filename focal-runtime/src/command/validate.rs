@@ -1,0 +1,151 @@
+//! The checks of a launch's arguments, made before the driver sees it.
+
+use focal_syntax::bounds::{Grid, LaunchView, Refusal};
+
+use super::arg::{Args, Given};
+use super::slots::Slots;
+use crate::base::descriptor::{ParamDescriptor, ParamKind};
+use crate::base::error::{Error, ErrorKind, Result, refuse};
+use crate::base::sizes::common;
+use crate::device::Device;
+use crate::program::{KernelInfo, Loaded};
+
+/// PoCL aborts the process on too much local memory.
+pub(super) fn local_memory(
+    params: &[ParamDescriptor],
+    args: Args<'_>,
+    info: &KernelInfo,
+    device: &Device,
+) -> Result<()> {
+    let mut needed = info.local_memory();
+    for arg in args.iter() {
+        if let Given::Local(size) = arg.given {
+            needed = needed.saturating_add(size.bytes() as u64);
+        }
+    }
+    if needed <= device.local_memory() {
+        return Ok(());
+    }
+    let mut shares = String::new();
+    for (param, arg) in params.iter().zip(args.iter()) {
+        if let Given::Local(size) = arg.given {
+            let bytes = size.count as u128 * size.element as u128;
+            shares += &format!("`{}` takes {bytes} ({} elements), ", param.name, size.count);
+        }
+    }
+    refuse!(
+        OutOfMemory,
+        "it needs more than the {} bytes of local memory that {device} has: {shares}and the kernel \
+         declares {} itself",
+        device.local_memory(),
+        info.local_memory()
+    )
+}
+
+/// Refuses memory that is given twice where OpenCL leaves the result undefined. That is so if one
+/// parameter is a `restrict` pointer or an image, and either is written.
+pub(super) fn aliasing(params: &[ParamDescriptor], args: Args<'_>) -> Result<()> {
+    for (index, param) in params.iter().enumerate() {
+        let reason = match param.kind {
+            ParamKind::Image => "an image",
+            _ if param.restrict => "`restrict`",
+            _ => continue,
+        };
+        for (other_index, other) in params.iter().enumerate() {
+            if other_index == index || !(param.written || other.written) {
+                continue;
+            }
+            let shared = shared_bytes(args, index, other_index).unwrap_or(0);
+            if shared > 0 {
+                let name = &param.name;
+                let written = if param.written { name } else { &other.name };
+                refuse!(
+                    Conflict,
+                    "`{name}` and `{}` are given {shared} bytes of the same memory, but `{name}` is \
+                     {reason} and `{written}` may be written; pass separate memory",
+                    other.name
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+/// None unless both arguments are in one block.
+fn shared_bytes(args: Args<'_>, one: usize, other: usize) -> Option<usize> {
+    let one = args.get(one).view()?;
+    let other = args.get(other).view()?;
+    let is_same_block = one.block()?.history.id == other.block()?.history.id;
+    is_same_block.then(|| common(&one.bytes, &other.bytes).len())
+}
+
+/// Checks the inferred and the declared bounds.
+pub(super) fn bounds(kernel: &Loaded, grid: &Grid, args: Args<'_>, slots: &Slots) -> Result<()> {
+    if grid.global.contains(&0) {
+        return Ok(());
+    }
+    let launch = CheckedLaunch {
+        params: &kernel.descriptor.params,
+        grid,
+        args,
+        slots,
+    };
+    kernel
+        .bounds
+        .check(&launch, kernel.descriptor.strict)
+        .map_err(|refusal| {
+            let kind = match refusal {
+                Refusal::WrongPixels(_) => ErrorKind::InvalidInput,
+                _ => ErrorKind::OutOfBounds,
+            };
+            Error::new(kind, refusal.to_string())
+        })
+}
+
+struct CheckedLaunch<'a> {
+    params: &'a [ParamDescriptor],
+    grid: &'a Grid,
+    args: Args<'a>,
+    slots: &'a Slots,
+}
+
+impl LaunchView for CheckedLaunch<'_> {
+    fn grid(&self) -> &Grid {
+        self.grid
+    }
+
+    fn name(&self, index: usize) -> &str {
+        &self.params[index].name
+    }
+
+    fn value(&self, index: usize) -> &[u8] {
+        self.slots.watch(index);
+        match self.args.get(index).given {
+            Given::Short { size } => &self.slots.key_bytes(index)[..size.into()],
+            Given::Long(bytes) => bytes,
+            _ => &[],
+        }
+    }
+
+    fn len(&self, index: usize) -> usize {
+        match self.args.get(index).given {
+            Given::Buffer(view) => view.len(),
+            Given::Local(size) => size.count,
+            _ => 0,
+        }
+    }
+
+    fn pixel_suffix(&self, index: usize) -> Option<&'static str> {
+        match self.args.get(index).given {
+            Given::Image(image) => Some(image.suffix),
+            _ => None,
+        }
+    }
+
+    fn image_size(&self, index: usize) -> [usize; 3] {
+        match self.args.get(index).given {
+            Given::Image(image) => image.sides,
+            _ => [0; 3],
+        }
+    }
+}

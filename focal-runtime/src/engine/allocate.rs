@@ -1,0 +1,166 @@
+//! Making buffers, images and pinned memory.
+
+use std::sync::Arc;
+
+use opencl3::error_codes::CL_INVALID_BUFFER_SIZE;
+
+use super::admit::Route;
+use super::bands::GUARD_BYTES;
+use super::shared::Engine;
+use crate::base::error::{Error, Result, refuse};
+use crate::command::{Action, HostBytes, Purpose};
+use crate::storage::{
+    Allocation, Block, Contents, ImageCore, ImageKind, PinnedArray, Region, View,
+};
+use crate::timeline::QueueCore;
+
+/// Neither 0 nor a likely result, as an integer or as a float.
+const GUARD_PATTERN: u8 = 0xA5;
+
+/// What a new buffer starts with.
+#[derive(Clone, Copy)]
+pub(crate) enum Initial<'a> {
+    /// All its bytes.
+    Data(&'a [u8]),
+    /// Copies of one element.
+    Repeated(&'a [u8]),
+}
+
+impl Engine {
+    /// A new buffer. The size of `contents` must not overflow.
+    pub(crate) fn new_buffer(
+        &self,
+        route: Route<'_>,
+        contents: Contents,
+        initial: Initial<'_>,
+    ) -> Result<Arc<View>> {
+        let has_bands = self.context.settings.check && contents.len > 0;
+        let band = if has_bands {
+            GUARD_BYTES.max(self.context.slice_alignment())
+        } else {
+            0
+        };
+        self.new_buffer_with_bands(route, contents, initial, band)
+    }
+
+    fn new_buffer_with_bands(
+        &self,
+        route: Route<'_>,
+        contents: Contents,
+        initial: Initial<'_>,
+        band: usize,
+    ) -> Result<Arc<View>> {
+        let len = contents.len;
+        let size = len * contents.element;
+        let attempt = || {
+            let block = match size {
+                0 => None,
+                _ => Some(self.block(route.queue, size + 2 * band)?),
+            };
+            let view = View::new(
+                Allocation::new(&self.pool, block, contents),
+                band..band + size,
+            );
+            if band > 0 {
+                self.fill_bands(route, &view, band)?;
+            }
+            self.initialise(route, &view, initial)?;
+            // NVIDIA takes the memory only at its first use. A block that failed there must not
+            // reach the pool.
+            view.allocation.set_reusable(true);
+            Ok(view)
+        };
+        self.pool.retrying(attempt).map_err(|error| {
+            error.during(format_args!(
+                "creating a buffer of {len} elements ({size} bytes)"
+            ))
+        })
+    }
+
+    fn fill_bands(&self, route: Route<'_>, view: &View, band: usize) -> Result<()> {
+        let end = view.bytes.end;
+        for bytes in [0..band, end..end + band] {
+            let fill = Action::Fill {
+                region: Region::of_bytes(view, bytes),
+                element: &[GUARD_PATTERN],
+            };
+            self.issue(route, fill.with_purpose(Purpose::Internal))?;
+        }
+        Ok(())
+    }
+
+    fn initialise(&self, route: Route<'_>, view: &View, initial: Initial<'_>) -> Result<()> {
+        let region = Region::of(view);
+        match initial {
+            Initial::Data(data) => {
+                self.transfer(route, region, HostBytes::Source(data), Purpose::Plain)
+            }
+            Initial::Repeated(element) => self
+                .issue(route, Action::Fill { region, element }.plain())
+                .map(drop),
+        }
+    }
+
+    /// A block from the pool whose old users are no obstacle on `queue`, or else a new one.
+    fn block(&self, queue: &QueueCore, size: usize) -> Result<Block> {
+        self.check_not_abandoned()?;
+        let is_free = |block: &Block| {
+            self.state()
+                .schedule
+                .is_free_for(&block.history, queue.lane)
+        };
+        if let Some(block) = self.pool.take(size, is_free) {
+            return Ok(block);
+        }
+
+        let device = &queue.device;
+        let limits = || {
+            let memory = device.memory();
+            let most = device.max_allocation();
+            format!("{device} has {memory} bytes, and promises {most} to one buffer")
+        };
+        // Beyond `max_allocation` the driver decides, because NVIDIA's grants more than it promises.
+        if size as u64 > device.memory() {
+            refuse!(OutOfMemory, "it is too large: {}", limits());
+        }
+        match self.context.raw.buffer(size) {
+            Ok(mem) => Ok(Block::new(mem, size)),
+            Err(failure) if failure.code == CL_INVALID_BUFFER_SIZE => {
+                Err(Error::from(failure).note(limits()))
+            }
+            Err(failure) => Err(failure.into()),
+        }
+    }
+
+    /// An image of `buffer`, or else one with no contents yet.
+    pub(crate) fn new_image(
+        &self,
+        route: Route<'_>,
+        kind: &ImageKind,
+        sides: &[usize],
+        buffer: Option<&Arc<View>>,
+    ) -> Result<ImageCore> {
+        let contents = kind.check(&self.context, &route.queue.device, sides)?;
+        let buffer = match buffer {
+            Some(buffer) => buffer.clone(),
+            // Guard bands would make it a slice, of which some drivers make no image.
+            None if kind.needs_buffer() => {
+                let contents = Contents {
+                    noun: "buffer",
+                    ..contents
+                };
+                self.new_buffer_with_bands(route, contents, Initial::Repeated(&[0]), 0)?
+            }
+            None => return ImageCore::new(&self.context, &self.pool, kind, sides, contents),
+        };
+        ImageCore::over(&self.context, kind, sides, buffer)
+    }
+
+    pub(crate) fn new_pinned(&self, size: usize) -> Result<PinnedArray> {
+        self.check_not_abandoned()?;
+        let pinned = self
+            .pool
+            .retrying(|| self.staging.pinner.pin(&self.context, size))?;
+        Ok(PinnedArray::new(pinned))
+    }
+}

@@ -1,0 +1,162 @@
+//! Running a command that the caller waits for. It runs outside the context's lock, under a claim.
+
+use std::sync::Arc;
+
+use super::admit::{Admission, Manner, Request, Route, Turn};
+use super::shared::Engine;
+use super::steps::Steps;
+use crate::base::error::Result;
+use crate::command::{Action, Label, Purpose};
+use crate::order::{Holds, Issued};
+use crate::timeline::{Ticket, Use, check_user_events};
+
+/// Up to this size, an extra copy on the host costs no more than an extra wait for the device.
+const SMALL_TRANSFER: usize = 256 << 10;
+
+pub(super) enum Blocked {
+    /// Nothing was done, because a gate may hold the command. It must run in the background.
+    Held,
+    /// The command has run, and needed no event.
+    Done,
+    DoneWithEvent(Arc<Ticket>),
+}
+
+/// A command that has its claim.
+struct Claimed {
+    waits: Vec<Arc<Ticket>>,
+    want_events: bool,
+    /// The untracked commands up to this number are ahead of it in its queue.
+    follows: u64,
+}
+
+impl Engine {
+    /// Runs `work`, whose steps block until the host's part is done.
+    pub(super) fn run_blocking(
+        &self,
+        route: Route<'_>,
+        request: &Request<'_>,
+        label: Option<Label<'_>>,
+        work: impl FnOnce(&mut Steps<'_>) -> Result<()>,
+    ) -> Result<Blocked> {
+        let mut turn = Turn::new(self);
+        let user_events = route.user_events();
+        let Some(claimed) = self.claim(route, request, &mut turn)? else {
+            return Ok(Blocked::Held);
+        };
+
+        let mut steps = Steps::new(
+            &self.context,
+            route.queue,
+            &claimed.waits,
+            claimed.want_events,
+        );
+        let outcome = work(&mut steps);
+        let enqueued = steps.end(outcome);
+        let mut outcome = enqueued.outcome;
+        // A blocking write may return before the device has the data. If we wait for its event,
+        // there is nothing to record.
+        if let Some(last) = &enqueued.events.last {
+            outcome = outcome.and(last.wait().map_err(Into::into));
+        }
+        self.end_claim(route, request, &claimed, turn, outcome)?;
+        check_user_events(&user_events)?;
+
+        if enqueued.events.last.is_none() {
+            return Ok(Blocked::Done);
+        }
+        let ticket = Arc::new(Ticket::command(
+            route.queue.clone(),
+            enqueued.events,
+            Holds::NONE,
+            Vec::new(),
+        ));
+        self.add_to_profile(label, route.queue, &ticket);
+        Ok(Blocked::DoneWithEvent(ticket))
+    }
+
+    /// None if a gate may hold the command.
+    fn claim(
+        &self,
+        route: Route<'_>,
+        request: &Request<'_>,
+        turn: &mut Turn<'_>,
+    ) -> Result<Option<Claimed>> {
+        let mut state = self.state();
+        if state.is_exposed {
+            drop(state);
+            if !self.catch_up(route, request)? {
+                return Ok(None);
+            }
+            state = self.state();
+        }
+        loop {
+            match self.admit(&mut state, route, request, turn)? {
+                Admission::Granted(holds) if holds.any() => {
+                    state.waits.clear();
+                    return Ok(None);
+                }
+                Admission::Granted(_) => break,
+                Admission::Delayed(obstacle) => {
+                    drop(state);
+                    turn.wait_for(obstacle);
+                    state = self.state();
+                }
+            }
+        }
+        let needs_ticket = route.queue.profiling || request.manner == Manner::Exclusive;
+        Ok(Some(Claimed {
+            waits: state.waits.drain(..).collect(),
+            want_events: state.schedule.is_tracking() || needs_ticket,
+            follows: state.schedule.last_untracked_on(route.queue.lane),
+        }))
+    }
+
+    /// Other code may hold back an exposed queue without our knowledge. So a command waits for its
+    /// turn on the device before it takes a claim. Returns false at once if the command should run
+    /// in the background instead.
+    fn catch_up(&self, route: Route<'_>, request: &Request<'_>) -> Result<bool> {
+        let uses: Vec<Use<'_>> = request.uses.clone().collect();
+        let is_small = uses.iter().all(|used| used.bytes.len() <= SMALL_TRANSFER);
+        if request.manner == Manner::Blocking && is_small {
+            return Ok(false);
+        }
+        let purpose = if request.has_lease {
+            Purpose::BeginMapping
+        } else {
+            Purpose::Internal
+        };
+        let ticket = self.issue(route, Action::CatchUp(&uses).with_purpose(purpose))?;
+        if ticket.holds().any() {
+            return Ok(false);
+        }
+        ticket
+            .wait()
+            .map_err(|failure| self.explain(failure.into()))?;
+        Ok(true)
+    }
+
+    fn end_claim(
+        &self,
+        route: Route<'_>,
+        request: &Request<'_>,
+        claimed: &Claimed,
+        mut turn: Turn<'_>,
+        mut outcome: Result<()>,
+    ) -> Result<()> {
+        let writes = request.uses.clone().any(|used| used.write);
+        let may_be_in_flight = writes && !claimed.want_events;
+        let mut state = self.state();
+        if may_be_in_flight && state.schedule.is_tracking() {
+            // Tracking began meanwhile, and its baseline may be ahead of this command in the queue.
+            drop(state);
+            outcome = outcome.and(route.queue.raw.finish().map_err(Into::into));
+            state = self.state();
+        } else if may_be_in_flight {
+            state.schedule.stamp(request.uses.clone(), 1);
+        } else if outcome.is_ok() {
+            state.schedule.settle(claimed.follows);
+        }
+        turn.end(&mut state);
+        outcome.map_err(|error| state.recent.explain(error))
+    }
+}

@@ -1,0 +1,124 @@
+//! Issuing a command that runs in the background.
+
+use std::sync::{Arc, MutexGuard};
+
+use super::admit::{Admission, Manner, Obstacle, Request, Route, Turn};
+use super::execute::execute;
+use super::shared::Engine;
+use super::state::State;
+use super::steps::Steps;
+use crate::base::error::Result;
+use crate::base::sync::lock;
+use crate::command::{Action, Command, KeptArguments, Label};
+use crate::order::Holds;
+use crate::timeline::{QueueCore, Ticket};
+
+/// Memory that the driver keeps until a command has run adds 1 to its weight for each so many bytes.
+const BYTES_PER_WEIGHT: usize = 8 << 10;
+
+pub(super) enum Attempt {
+    Issued(Arc<Ticket>),
+    Delayed(Obstacle),
+}
+
+impl Engine {
+    /// Enqueues a command after all that it conflicts with or waits for.
+    pub(crate) fn issue(&self, route: Route<'_>, mut command: Command<'_>) -> Result<Arc<Ticket>> {
+        command.check_context(&self.context)?;
+        let mut turn = Turn::new(self);
+        loop {
+            match self.try_issue(self.state(), route, &mut command, &mut turn)? {
+                Attempt::Issued(ticket) => return Ok(ticket),
+                Attempt::Delayed(obstacle) => turn.wait_for(obstacle),
+            }
+        }
+    }
+
+    /// As `issue`, but this never waits for another thread or for the device.
+    #[inline(never)]
+    pub(super) fn try_issue(
+        &self,
+        mut state: MutexGuard<'_, State>,
+        route: Route<'_>,
+        command: &mut Command<'_>,
+        turn: &mut Turn<'_>,
+    ) -> Result<Attempt> {
+        let request = Request {
+            uses: command.action.uses(),
+            manner: Manner::Background,
+            has_lease: command.purpose.has_lease(),
+        };
+        let holds = match self.admit(&mut state, route, &request, turn)? {
+            Admission::Granted(holds) => holds,
+            Admission::Delayed(obstacle) => return Ok(Attempt::Delayed(obstacle)),
+        };
+        let enqueued = self.enqueue(&mut state, route, &mut command.action, holds);
+        state.waits.clear();
+        let ticket = enqueued.map_err(|error| state.recent.explain(error))?;
+        if let Action::Launch(launch) = &command.action {
+            state.recent.push(launch.kernel);
+        }
+        drop(state);
+        if route.queue.profiling {
+            self.add_to_profile(command.label(), route.queue, &ticket);
+        }
+        Ok(Attempt::Issued(ticket))
+    }
+
+    /// Enqueues an admitted action, and records it.
+    fn enqueue(
+        &self,
+        state: &mut State,
+        route: Route<'_>,
+        action: &mut Action<'_>,
+        holds: Holds,
+    ) -> Result<Arc<Ticket>> {
+        let queue = route.queue;
+        let may_be_deferred = !state.deferred.is_empty() || state.schedule.gates.any_open();
+        let kept: Option<KeptArguments> = match action {
+            Action::Launch(launch) if may_be_deferred => Some(launch.keep()?),
+            _ => None,
+        };
+        let user_events = route.user_events();
+
+        let want_events = state.wants_event(queue) || !state.waits.is_empty();
+        let mut steps = Steps::new(&self.context, queue, &state.waits, want_events);
+        let outcome = execute(&mut steps, action, &self.staging);
+        let enqueued = steps.end(outcome);
+
+        // A command that failed halfway has steps in flight, and later commands must follow those.
+        let nothing_is_in_flight = want_events && enqueued.events.last.is_none();
+        if nothing_is_in_flight && let Err(error) = enqueued.outcome {
+            return Err(error);
+        }
+        let ticket = state.tickets.issue(Ticket::command(
+            queue.clone(),
+            enqueued.events,
+            holds,
+            user_events,
+        ));
+        if may_be_deferred {
+            state.deferred.add(ticket.clone(), kept);
+        }
+        let retained_bytes = enqueued
+            .scratch_bytes
+            .saturating_add(self.pool.take_released());
+        let weight = 1 + (retained_bytes / BYTES_PER_WEIGHT) as u64;
+        state
+            .schedule
+            .record(queue.lane, action.uses(), &ticket, weight);
+        enqueued.outcome?;
+        Ok(ticket)
+    }
+
+    pub(super) fn add_to_profile(
+        &self,
+        label: Option<Label<'_>>,
+        queue: &QueueCore,
+        ticket: &Arc<Ticket>,
+    ) {
+        if let Some(label) = label.filter(|_| queue.profiling) {
+            lock(&self.recorder).add(label, queue, ticket.clone());
+        }
+    }
+}

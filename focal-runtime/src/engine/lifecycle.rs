@@ -1,0 +1,152 @@
+//! The start and the end of a context. It ends with its last handle, or else with the process.
+//!
+//! The end waits for all commands, because PoCL crashes at exit with a launch in flight.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
+
+use super::shared::Engine;
+use super::staging::Staging;
+use super::state::State;
+use crate::base::error::Result;
+use crate::base::sync::lock;
+use crate::device::ContextCore;
+use crate::driver::{self, exit::Moment};
+use crate::order::Holds;
+use crate::profile;
+use crate::program::Programs;
+use crate::storage::Pool;
+use crate::timeline::{Origin, QueueCore, QueueKind, Ticket};
+
+/// The contexts to end at exit.
+static ENGINES: Mutex<Vec<Weak<Engine>>> = Mutex::new(Vec::new());
+
+impl Engine {
+    pub(crate) fn start(context: ContextCore) -> Result<Arc<Self>> {
+        if let Some(path) = &context.settings.trace {
+            profile::check_trace_path(path)?;
+        }
+        let engine = Arc::new(Self {
+            default_queue: QueueCore::create(&context, 0, QueueKind::default())?,
+            is_abandoned: AtomicBool::new(false),
+            state: Mutex::new(State::new(context.devices.len() > 1)),
+            claims_changed: Condvar::new(),
+            recorder: Mutex::default(),
+            programs: Programs::new(),
+            pool: Arc::new(Pool::new(&context)),
+            orphans: Mutex::default(),
+            staging: Staging::default(),
+            context,
+        });
+
+        let mut engines = lock(&ENGINES);
+        engines.retain(|other| other.strong_count() > 0);
+        engines.push(Arc::downgrade(&engine));
+        drop(engines);
+        driver::exit::set_handler(end_all);
+        Ok(engine)
+    }
+
+    /// From now on nothing waits for this context's commands, and none of its objects is released.
+    pub(crate) fn abandon(&self) {
+        self.is_abandoned.store(true, Ordering::Relaxed);
+        self.context.raw.abandon();
+    }
+
+    /// Lets the commands behind our open user events run, as dropping those would.
+    fn abandon_user_events(&self) {
+        let gates: Vec<Arc<Ticket>> = self.state().schedule.gates.iter().cloned().collect();
+        for gate in gates
+            .iter()
+            .filter(|gate| matches!(gate.origin, Origin::User))
+        {
+            for outcome in &gate.user_events {
+                outcome.abandoned.store(true, Ordering::Release);
+            }
+            let _ = self.complete_user_event(gate);
+        }
+    }
+
+    /// Waits for the active queues whose gates `may_wait` accepts.
+    fn drain(&self, may_wait: impl Fn(Holds) -> bool) {
+        let mut state = self.state();
+        let active = state.schedule.active().iter();
+        let mut queues: Vec<Arc<QueueCore>> = active.map(|active| active.queue.clone()).collect();
+        queues.retain(|queue| may_wait(state.schedule.holds_of_lane(queue.lane)));
+        drop(state);
+        for queue in queues {
+            // Nobody is left to hear of a failure, so we try once more.
+            if queue.raw.finish().is_err() {
+                let _ = queue.raw.finish();
+            }
+        }
+    }
+
+    /// Takes the context's lock with no command in flight, unless that could hang. At exit, other
+    /// threads may still be issuing commands.
+    fn keep_idle(&self) -> Option<MutexGuard<'_, State>> {
+        let mut state = self.state();
+        if !state.schedule.claims.is_empty() || state.schedule.gates.any_open() {
+            return None;
+        }
+        for active in state.schedule.active() {
+            active.queue.raw.finish().ok()?;
+        }
+        Some(state)
+    }
+
+    fn write_trace(&self) {
+        if let Some(path) = &self.context.settings.trace {
+            // The recorder is emptied, because a context that ended at exit may still be dropped.
+            let recorder = std::mem::take(&mut *lock(&self.recorder));
+            profile::add_to_process_trace(path, recorder);
+        }
+    }
+
+    fn end_at_exit(&self, moment: Moment) {
+        if !self.is_abandoned() {
+            self.abandon_user_events();
+            // Other code will hardly complete a user event of its own now.
+            let may_hang = self.has_open_gate(|origin| matches!(origin, Origin::ForeignUser));
+            self.drain(|holds| !(may_hang && holds.any()));
+            if moment == Moment::BeforeHooks {
+                self.programs.finish_exports(|| self.keep_idle());
+            }
+        }
+        self.write_trace();
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        if driver::is_forked_child() {
+            return;
+        }
+        if self.is_abandoned() {
+            self.orphans
+                .get_mut()
+                .unwrap_or_else(PoisonError::into_inner)
+                .leak();
+        } else {
+            self.abandon_user_events();
+            self.drain(|_| true);
+            if !IS_AMONG_EXIT_HOOKS.load(Ordering::Relaxed) {
+                self.programs.finish_exports(|| self.keep_idle());
+            }
+        }
+        self.write_trace();
+    }
+}
+
+/// Once this is set, parts of the driver's compiler may be gone, so nothing is exported.
+static IS_AMONG_EXIT_HOOKS: AtomicBool = AtomicBool::new(false);
+
+fn end_all(moment: Moment) {
+    if moment == Moment::AmongHooks {
+        IS_AMONG_EXIT_HOOKS.store(true, Ordering::Relaxed);
+    }
+    let engines = std::mem::take(&mut *lock(&ENGINES));
+    for engine in engines.iter().filter_map(Weak::upgrade) {
+        engine.end_at_exit(moment);
+    }
+}

@@ -1,0 +1,31 @@
+//! Running commands. Each takes one path: it is admitted, enqueued, and then recorded.
+//!
+//! [`Engine`] is defined in `shared`, and each later file adds the methods of its own job.
+
+mod admit;
+mod allocate;
+mod bands;
+mod blocking;
+mod copy;
+mod deferred;
+mod events;
+mod execute;
+mod fill;
+mod issue;
+mod launch;
+mod lifecycle;
+mod mapping;
+mod orphans;
+mod queues;
+mod recent;
+mod shared;
+mod staging;
+mod state;
+mod steps;
+mod transfer;
+
+pub(crate) use admit::Route;
+pub(crate) use allocate::Initial;
+pub(crate) use mapping::HostMapping;
+pub(crate) use shared::Engine;
+pub(crate) use transfer::reclaim;

@@ -1,0 +1,58 @@
+//! All that the handles of one context share.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+
+use super::orphans::Orphans;
+use super::staging::Staging;
+use super::state::State;
+use crate::base::error::{Error, Result, refuse};
+use crate::base::sync::lock;
+use crate::device::ContextCore;
+use crate::profile::Recorder;
+use crate::program::Programs;
+use crate::storage::Pool;
+use crate::timeline::QueueCore;
+
+/// The fields are dropped in this order, so the driver's context goes last.
+pub(crate) struct Engine {
+    pub(super) is_abandoned: AtomicBool,
+    /// The context's lock. It gives the commands their order.
+    pub(super) state: Mutex<State>,
+    /// Signalled when a claim ends, or the line for claims changes.
+    pub(super) claims_changed: Condvar,
+    pub(crate) recorder: Mutex<Recorder>,
+    pub(crate) programs: Programs,
+    pub(crate) pool: Arc<Pool>,
+    pub(super) orphans: Mutex<Orphans>,
+    pub(super) staging: Staging,
+    pub(super) default_queue: Arc<QueueCore>,
+    pub(crate) context: ContextCore,
+}
+
+impl Engine {
+    #[inline]
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+
+    #[inline]
+    pub(super) fn is_abandoned(&self) -> bool {
+        self.is_abandoned.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn check_not_abandoned(&self) -> Result<()> {
+        if self.is_abandoned() {
+            refuse!(
+                Abandoned,
+                "the context was given up with `Context::abandon`"
+            );
+        }
+        Ok(())
+    }
+
+    /// Adds the latest launches to an error that one of them may have caused.
+    pub(super) fn explain(&self, error: Error) -> Error {
+        self.state().recent.explain(error)
+    }
+}

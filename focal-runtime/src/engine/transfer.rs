@@ -1,0 +1,123 @@
+//! Transfers between the host and a device.
+
+use std::sync::Arc;
+
+use super::admit::{Manner, Request, Route};
+use super::blocking::Blocked;
+use super::execute::execute;
+use super::shared::Engine;
+use crate::base::error::{Result, refuse};
+use crate::base::sizes::host_vec;
+use crate::base::sync::lock;
+use crate::command::{Action, HostBytes, Purpose};
+use crate::driver::{self, Direction, Lendable, Lent, Loan};
+use crate::storage::Region;
+use crate::timeline::Ticket;
+
+impl Engine {
+    /// Blocks until the host's memory, which is as long as the region, has been read or filled.
+    pub(crate) fn transfer(
+        &self,
+        route: Route<'_>,
+        region: Region<'_>,
+        host: HostBytes<'_>,
+        purpose: Purpose,
+    ) -> Result<()> {
+        let is_empty = region.place.is_none();
+        let mut command = Action::BlockingTransfer { region, host }.with_purpose(purpose);
+        command.check_context(&self.context)?;
+        if is_empty {
+            return Ok(());
+        }
+        let request = Request {
+            uses: command.action.uses(),
+            manner: Manner::Blocking,
+            has_lease: purpose.has_lease(),
+        };
+        let blocked = self.run_blocking(route, &request, command.label(), |steps| {
+            execute(steps, &mut command.action, &self.staging)
+        })?;
+        match (blocked, command.action) {
+            (Blocked::Held, Action::BlockingTransfer { region, host }) => {
+                self.transfer_through_copy(route, region, host, purpose)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A blocking transfer that may take no claim: one in the background, on memory of its own.
+    fn transfer_through_copy(
+        &self,
+        route: Route<'_>,
+        region: Region<'_>,
+        host: HostBytes<'_>,
+        purpose: Purpose,
+    ) -> Result<()> {
+        let mut copy: Vec<u8> = host_vec(host.bytes().len())?;
+        if let HostBytes::Source(data) = host {
+            copy.copy_from_slice(data);
+        }
+        let mut loan = Loan::new(copy);
+        let ticket = self.start_transfer(route, region, host.direction(), &mut loan, purpose)?;
+        self.wait(&ticket)?;
+        if let HostBytes::Destination(out) = host {
+            out.copy_from_slice(&reclaim(&mut loan)?);
+        }
+        Ok(())
+    }
+
+    /// Starts a transfer to or from lent memory, which is as long as the region.
+    pub(crate) fn start_transfer(
+        &self,
+        route: Route<'_>,
+        region: Region<'_>,
+        direction: Direction,
+        memory: &mut dyn Lent,
+        purpose: Purpose,
+    ) -> Result<Arc<Ticket>> {
+        self.check_not_abandoned()?;
+        self.limit_orphans();
+        let ticket = self.issue(
+            route,
+            Action::Transfer {
+                region,
+                direction,
+                memory,
+            }
+            .with_purpose(purpose),
+        )?;
+        // The caller means to do something else meanwhile, so the transfer should begin now.
+        self.flush(route.queue)?;
+        Ok(ticket)
+    }
+
+    /// Frees lent memory once its transfer has ended, without waiting for that.
+    pub(crate) fn free_later(&self, loan: Loan<impl Lendable>, ticket: Option<&Arc<Ticket>>) {
+        if !driver::is_forked_child() && !loan.has_ended() {
+            lock(&self.orphans).add(Box::new(loan), ticket.cloned());
+        }
+    }
+
+    fn limit_orphans(&self) {
+        let mut orphans = lock(&self.orphans);
+        orphans.free_oldest();
+        let Some(mut tickets) = orphans.excess() else {
+            return;
+        };
+        drop(orphans);
+
+        let mut state = self.state();
+        tickets.retain(|ticket| !state.schedule.gates.may_hold(ticket));
+        drop(state);
+        self.wait_for_backlog(&tickets);
+        lock(&self.orphans).waited();
+    }
+}
+
+/// Waits for a loan's transfer, and returns its memory.
+pub(crate) fn reclaim<H: Lendable>(loan: &mut Loan<H>) -> Result<H> {
+    match loan.reclaim() {
+        Some(memory) => Ok(memory),
+        None => refuse!(Driver, "the driver can't say whether a transfer has ended"),
+    }
+}

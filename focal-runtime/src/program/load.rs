@@ -1,0 +1,198 @@
+//! Loading a kernel. Its program comes from the context's table, from the cache or from source.
+
+use std::ffi::CString;
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use focal_syntax::bounds::Bounds;
+
+use super::build::Program;
+use super::cache::Entry;
+use super::export::Exports;
+use super::info::KernelInfo;
+use super::options::BuildOptions;
+use super::reload;
+use super::table::{Stay, Table};
+use super::text::DeviceText;
+use crate::base::descriptor::{KernelDescriptor, ProgramDescriptor};
+use crate::base::error::{Result, refuse};
+use crate::device::ContextCore;
+use crate::driver;
+
+/// A kernel of a built program, and all that is known of it.
+pub(crate) struct Loaded {
+    pub(crate) descriptor: KernelDescriptor,
+    /// What holds for the text that the device compiled.
+    pub(crate) bounds: Bounds,
+    /// For each device of the context.
+    pub(crate) infos: Vec<KernelInfo>,
+    pub(crate) program: Arc<Program>,
+}
+
+/// A context's programs.
+pub(crate) struct Programs {
+    /// By the descriptor's identity, and the options.
+    built: Table<(usize, BuildOptions), Program>,
+    exports: Exports,
+}
+
+/// How a program was made. It is logged once no lock is held, because a subscriber is user code.
+enum Made {
+    FromCache,
+    FromSource {
+        flags: String,
+        elapsed: Duration,
+        export: io::Result<()>,
+    },
+}
+
+impl Programs {
+    pub(crate) fn new() -> Self {
+        Self {
+            built: Table::new(),
+            exports: Exports::new(),
+        }
+    }
+
+    /// Creates a kernel, and builds its program unless the context has it.
+    pub(crate) fn load(
+        &self,
+        context: &ContextCore,
+        mut program: ProgramDescriptor,
+        mut kernel: KernelDescriptor,
+        options: &BuildOptions,
+    ) -> Result<(driver::Kernel, Loaded)> {
+        options.check()?;
+        let mut bounds_are_stale = options.changes_source();
+        kernel.strict &= !options.changes_source();
+        if let Some(source) = &options.source {
+            (program, kernel) = reload::read(program, kernel, options, source)?;
+            // The new source was read with the run-time defines.
+            bounds_are_stale = options.has_unknown_flags();
+        }
+        let mut bounds = match Bounds::decode(&kernel.bounds, kernel.params.len()) {
+            Ok(bounds) => bounds,
+            Err(error) => refuse!(
+                SignatureMismatch,
+                "its bounds can't be read, so no launch could be checked: {error}"
+            ),
+        };
+        if bounds_are_stale {
+            bounds = bounds.with_run_time_defines(&options.defines);
+        }
+
+        let built = self.get(context, &program, options)?;
+        let Some(raw) = built.kernel(&kernel.name)? else {
+            refuse!(
+                SignatureMismatch,
+                "{} has no such kernel as built for {}: an `#if` on a macro of the device, or on a \
+                 run-time define, removes it",
+                program.file,
+                context.first_device()
+            )
+        };
+        let mut infos: Vec<KernelInfo> = Vec::new();
+        for device in &context.devices {
+            infos.push(KernelInfo::ask(&raw, device)?);
+        }
+        Ok((
+            raw,
+            Loaded {
+                descriptor: kernel,
+                bounds,
+                infos,
+                program: built,
+            },
+        ))
+    }
+
+    fn get(
+        &self,
+        context: &ContextCore,
+        program: &ProgramDescriptor,
+        options: &BuildOptions,
+    ) -> Result<Arc<Program>> {
+        let mut made: Option<Made> = None;
+        let mut make = || {
+            let (built, how) = self.make(context, program, options)?;
+            made = Some(how);
+            Ok(built)
+        };
+        let built = match program.identity {
+            Some(identity) => {
+                let stay = if *options == BuildOptions::new() {
+                    Stay::Always
+                } else {
+                    Stay::Variant
+                };
+                self.built
+                    .get_or_build((identity, options.clone()), stay, make)?
+            }
+            None => make()?,
+        };
+
+        let file = &*program.file;
+        match made {
+            None => {}
+            Some(Made::FromCache) => tracing::debug!(file, "loaded a program from the cache"),
+            Some(Made::FromSource {
+                flags,
+                elapsed,
+                export,
+            }) => {
+                tracing::info!(file, options = flags, ?elapsed, "built a program");
+                log_export(export);
+            }
+        }
+        Ok(built)
+    }
+
+    fn make(
+        &self,
+        context: &ContextCore,
+        program: &ProgramDescriptor,
+        options: &BuildOptions,
+    ) -> Result<(Arc<Program>, Made)> {
+        let text = DeviceText::new(program, options);
+        let Ok(flags) = CString::new(text.options.as_str()) else {
+            refuse!(InvalidInput, "the compiler options hold a NUL")
+        };
+        let folder = context.settings.cache.as_ref();
+        let entry = folder.and_then(|folder| Entry::new(folder, &text, &context.devices));
+        if let Some(cached) = entry.as_ref().and_then(|entry| entry.load(context, &flags)) {
+            return Ok((Arc::new(cached), Made::FromCache));
+        }
+
+        let start = Instant::now();
+        let built = Arc::new(Program::compile(context, &text, options, &flags)?);
+        let elapsed = start.elapsed();
+        let export = entry.map_or(Ok(()), |entry| self.exports.add(context, &built, entry));
+        Ok((
+            built,
+            Made::FromSource {
+                flags: text.options,
+                elapsed,
+                export,
+            },
+        ))
+    }
+
+    /// Runs the exports that wait for the context's end. `keep_idle` must wait for the context's
+    /// kernels, and return a guard that lets no new one start. If it can't, nothing is exported.
+    pub(crate) fn finish_exports<Guard>(&self, keep_idle: impl FnOnce() -> Option<Guard>) {
+        if self.exports.is_empty() {
+            return;
+        }
+        let Some(guard) = keep_idle() else { return };
+        let export = self.exports.finish();
+        drop(guard);
+        log_export(export);
+    }
+}
+
+fn log_export(export: io::Result<()>) {
+    if let Err(error) = export {
+        tracing::debug!(%error, "could not store a program's binary");
+    }
+}

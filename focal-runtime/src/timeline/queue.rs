@@ -1,0 +1,87 @@
+//! A queue without its context, so that the context can hold it.
+
+use std::sync::Arc;
+
+use opencl3::command_queue::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
+
+use crate::base::error::{Error, Result};
+use crate::base::sync::unique_id;
+use crate::device::{ContextCore, Device};
+use crate::driver;
+use crate::order::Lane;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct QueueKind {
+    pub(crate) profiling: bool,
+    pub(crate) out_of_order: bool,
+}
+
+impl QueueKind {
+    pub(crate) fn from_properties(properties: u64) -> Self {
+        Self {
+            profiling: properties & CL_QUEUE_PROFILING_ENABLE != 0,
+            out_of_order: properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0,
+        }
+    }
+
+    fn properties(self) -> u64 {
+        let mut properties: u64 = 0;
+        if self.profiling {
+            properties |= CL_QUEUE_PROFILING_ENABLE;
+        }
+        if self.out_of_order {
+            properties |= CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+        }
+        properties
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct QueueCore {
+    pub(crate) raw: driver::Queue,
+    pub(crate) lane: Lane,
+    /// The id of its context.
+    pub(crate) context: u64,
+    pub(crate) device: Device,
+    /// The device's place in the context.
+    pub(crate) device_index: usize,
+    pub(crate) profiling: bool,
+}
+
+impl QueueCore {
+    /// A new queue. Under `FOCAL_TRACE` it profiles, whatever `kind` says.
+    pub(crate) fn create(
+        context: &ContextCore,
+        device_index: usize,
+        mut kind: QueueKind,
+    ) -> Result<Arc<Self>> {
+        kind.profiling |= context.settings.trace.is_some();
+        let device = &context.devices[device_index];
+        let raw = context
+            .raw
+            .queue(device.id(), kind.properties())
+            .map_err(|failure| {
+                Error::from(failure).during(format_args!("creating a queue on {device}"))
+            })?;
+        Ok(Self::new(context, raw, device_index, kind))
+    }
+
+    pub(crate) fn new(
+        context: &ContextCore,
+        raw: driver::Queue,
+        device_index: usize,
+        kind: QueueKind,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            raw,
+            lane: Lane {
+                id: unique_id(),
+                in_order: !kind.out_of_order,
+            },
+            context: context.id,
+            device: context.devices[device_index].clone(),
+            device_index,
+            profiling: kind.profiling,
+        })
+    }
+}
