@@ -4,7 +4,10 @@
 ///
 /// The getter of `field: T` returns a copy. That of `field: T => U` returns a `&U`.
 macro_rules! readable {
-    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $ty:ty $(=> $lent:ty)?,)* }) => {
+    (
+        $(#[$meta:meta])*
+        $name:ident { $($(#[$doc:meta])* $field:ident: $ty:ty $(=> $lent:ty)?,)* }
+    ) => {
         $(#[$meta])*
         pub struct $name {
             $(pub(crate) $field: $ty,)*

@@ -5,21 +5,29 @@ use std::fmt;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-/// An integer type: its name, its bits, and whether it is signed.
-pub type Type = (&'static str, u32, bool);
-pub const INT: Type = ("int", 32, true);
-pub const UINT: Type = ("uint", 32, false);
-pub const LONG: Type = ("long", 64, true);
-pub const ULONG: Type = ("ulong", 64, false);
-const TYPES: [Type; 7] = [
-    INT,
-    INT,
-    UINT,
-    LONG,
-    ULONG,
-    ("uchar", 8, false),
-    ("short", 16, true),
-];
+#[derive(Clone, Copy, Debug)]
+pub struct Type {
+    name: &'static str,
+    pub bits: u32,
+    pub is_signed: bool,
+}
+
+const fn integer_type(name: &'static str, bits: u32, is_signed: bool) -> Type {
+    Type {
+        name,
+        bits,
+        is_signed,
+    }
+}
+
+pub const INT: Type = integer_type("int", 32, true);
+pub const UINT: Type = integer_type("uint", 32, false);
+pub const LONG: Type = integer_type("long", 64, true);
+pub const ULONG: Type = integer_type("ulong", 64, false);
+const UCHAR: Type = integer_type("uchar", 8, false);
+const SHORT: Type = integer_type("short", 16, true);
+/// The types of casts. `int` is the most common.
+const TYPES: [Type; 7] = [INT, INT, UINT, LONG, ULONG, UCHAR, SHORT];
 
 /// The types of the variables: three parameters, then the locals.
 pub const VARIABLES: [Type; 7] = [INT, UINT, LONG, INT, INT, UINT, ULONG];
@@ -46,21 +54,36 @@ pub enum Stmt {
     Use(usize, Expr),
     Advance(Expr),
     If(Expr, Vec<Stmt>, Vec<Stmt>),
-    For {
-        counter: usize,
-        start: Expr,
-        comparison: &'static str,
-        end: Expr,
-        stride: Expr,
-        body: Vec<Stmt>,
-    },
+    For(For, Vec<Stmt>),
     /// `do … while (0)`.
     Once(Vec<Stmt>),
     Switch(Expr, Vec<Stmt>, Vec<Stmt>),
     Jump(&'static str),
 }
 
-/// Ways to use `a` at the index `#`, with the bytes of one step of it and the bytes that are used.
+/// The heading of a loop.
+#[derive(Clone, Debug)]
+pub struct For {
+    pub counter: usize,
+    pub start: Expr,
+    pub comparison: &'static str,
+    pub end: Expr,
+    pub stride: Expr,
+}
+
+impl For {
+    /// Whether the stride is added or subtracted.
+    pub fn direction(&self) -> &'static str {
+        if self.comparison.starts_with('<') {
+            "+"
+        } else {
+            "-"
+        }
+    }
+}
+
+/// Ways to use `a` at the index `#`. Each has the bytes between two indices, and the bytes that it
+/// uses.
 pub const USES: [(&str, i128, i128); 7] = [
     ("a[#] = 1;", 4, 4),
     ("a[#] += 1;", 4, 4),
@@ -70,6 +93,13 @@ pub const USES: [(&str, i128, i128); 7] = [
     ("((global char*)a)[#] = 1;", 1, 1),
     ("((global int2*)a)[#] = 1;", 8, 8),
 ];
+
+fn work_item(queries: &[&'static str], dimensions: usize) -> BoxedStrategy<Expr> {
+    let calls = (select(queries.to_vec()), 0..dimensions);
+    calls
+        .prop_map(|(query, dimension)| Expr::WorkItem(query, dimension))
+        .boxed()
+}
 
 fn leaf() -> impl Strategy<Value = Expr> {
     let queries = [
@@ -83,20 +113,25 @@ fn leaf() -> impl Strategy<Value = Expr> {
     prop_oneof![
         8 => (0..6_i128).prop_map(Expr::Number),
         12 => (0..VARIABLES.len()).prop_map(Expr::Variable),
-        6 => (0..3_usize).prop_map(|d| Expr::WorkItem("global_id", d)),
-        3 => (select(queries.to_vec()), 0..2_usize).prop_map(|(query, d)| Expr::WorkItem(query, d)),
+        6 => work_item(&["global_id"], 3),
+        3 => work_item(&queries, 2),
         1 => Just(Expr::Data),
     ]
 }
 
-fn binary(operators: &str, operand: impl Strategy<Value = Expr>) -> impl Strategy<Value = Expr> {
-    let operators: Vec<&'static str> = operators.to_owned().leak().split(' ').collect();
+fn binary(
+    operators: &'static str,
+    operand: impl Strategy<Value = Expr>,
+) -> impl Strategy<Value = Expr> {
+    let operators: Vec<&str> = operators.split(' ').collect();
     (select(operators), prop::array::uniform2(operand))
         .prop_map(|(sign, both)| Expr::Binary(sign, both.into()))
 }
 
 fn expression() -> BoxedStrategy<Expr> {
     let compound = |inner: BoxedStrategy<Expr>| {
+        let casts = (select(TYPES.to_vec()), inner.clone());
+        let prefixed = (select(vec!["-", "~", "!"]), inner.clone());
         let calls = (
             select(vec!["min", "max", "distance_of"]),
             [inner.clone(), inner.clone()],
@@ -104,8 +139,8 @@ fn expression() -> BoxedStrategy<Expr> {
         prop_oneof![
             10 => binary("+ + - *", inner.clone()),
             4 => binary("/ % & | ^ << >> < == && ||", inner.clone()),
-            2 => (select(TYPES.to_vec()), inner.clone()).prop_map(|(ty, value)| Expr::Cast(ty, value.into())),
-            1 => (select(vec!["-", "~", "!"]), inner.clone()).prop_map(|(sign, it)| Expr::Unary(sign, it.into())),
+            2 => casts.prop_map(|(ty, value)| Expr::Cast(ty, value.into())),
+            1 => prefixed.prop_map(|(sign, operand)| Expr::Unary(sign, operand.into())),
             2 => calls.prop_map(|(name, both)| Expr::Call(name, both.into())),
             1 => [inner.clone(), inner.clone(), inner].prop_map(|all| Expr::Choice(all.into())),
         ]
@@ -118,25 +153,42 @@ fn condition() -> impl Strategy<Value = Expr> {
     prop_oneof![3 => comparison.clone(), 1 => binary("&& ||", comparison)]
 }
 
-pub fn statements() -> impl Strategy<Value = Vec<Stmt>> {
-    let simple = prop_oneof![
-        3 => (0..VARIABLES.len(), expression()).prop_map(|(variable, value)| Stmt::Assign(variable, value)),
+fn simple_statement() -> impl Strategy<Value = Stmt> {
+    let assignments = (0..VARIABLES.len(), expression());
+    let jumps = select(vec!["return", "return", "break", "continue"]);
+    let guarded = |(test, jump)| Stmt::If(test, vec![Stmt::Jump(jump)], vec![]);
+    prop_oneof![
+        3 => assignments.prop_map(|(variable, value)| Stmt::Assign(variable, value)),
         8 => (0..USES.len(), expression()).prop_map(|(way, index)| Stmt::Use(way, index)),
         1 => expression().prop_map(Stmt::Advance),
-        3 => (condition(), select(vec!["return", "return", "break", "continue"]))
-            .prop_map(|(test, jump)| Stmt::If(test, vec![Stmt::Jump(jump)], vec![])),
-    ];
-    let statement = simple.prop_recursive(2, 6, 2, |inner| {
+        3 => (condition(), jumps).prop_map(guarded),
+    ]
+}
+
+fn loop_heading() -> impl Strategy<Value = For> {
+    let counter = 3..VARIABLES.len();
+    let comparison = select(vec!["<", "<", "<=", ">", ">="]);
+    let stride = prop_oneof![Just(Expr::Number(1)), leaf()];
+    let parts = (counter, leaf(), comparison, expression(), stride);
+    parts.prop_map(|(counter, start, comparison, end, stride)| For {
+        counter,
+        start,
+        comparison,
+        end,
+        stride,
+    })
+}
+
+pub fn statements() -> impl Strategy<Value = Vec<Stmt>> {
+    let statement = simple_statement().prop_recursive(2, 6, 2, |inner| {
         let block = || prop::collection::vec(inner.clone(), 0..3);
-        let stride = prop_oneof![Just(Expr::Number(1)), leaf()];
-        let heading = (3..VARIABLES.len(), leaf(), select(vec!["<", "<", "<=", ">", ">="]), expression(), stride);
+        let branches = (condition(), block(), block());
+        let switches = (leaf(), block(), block());
         prop_oneof![
-            4 => (condition(), block(), block()).prop_map(|(test, first, second)| Stmt::If(test, first, second)),
-            4 => (heading, block()).prop_map(|((counter, start, comparison, end, stride), body)| {
-                Stmt::For { counter, start, comparison, end, stride, body }
-            }),
+            4 => branches.prop_map(|(test, first, second)| Stmt::If(test, first, second)),
+            4 => (loop_heading(), block()).prop_map(|(heading, body)| Stmt::For(heading, body)),
             1 => block().prop_map(Stmt::Once),
-            1 => (leaf(), block(), block()).prop_map(|(test, first, second)| Stmt::Switch(test, first, second)),
+            1 => switches.prop_map(|(test, first, second)| Stmt::Switch(test, first, second)),
         ]
     });
     prop::collection::vec(statement, 1..4)
@@ -148,8 +200,8 @@ impl fmt::Display for Expr {
             Self::Number(value) => write!(f, "{value}"),
             Self::Variable(index) => write!(f, "v{index}"),
             Self::Data => write!(f, "(int)data"),
-            Self::WorkItem(query, d) => write!(f, "get_{query}({d})"),
-            Self::Cast(ty, value) => write!(f, "({}){value}", ty.0),
+            Self::WorkItem(query, dimension) => write!(f, "get_{query}({dimension})"),
+            Self::Cast(ty, value) => write!(f, "({}){value}", ty.name),
             Self::Unary(sign, value) => write!(f, "({sign}{value})"),
             Self::Binary(sign, both) => write!(f, "({} {sign} {})", both[0], both[1]),
             Self::Call(name, both) => write!(f, "{name}((int){}, (int){})", both[0], both[1]),
@@ -171,21 +223,18 @@ fn text(statements: &[Stmt], in_loop: bool) -> String {
                 text(second, in_loop)
             )
         }
-        Stmt::For {
-            counter: v,
-            start,
-            comparison,
-            end,
-            stride,
-            body,
-        } => {
-            let way = if comparison.starts_with('<') {
-                '+'
-            } else {
-                '-'
-            };
+        Stmt::For(heading, body) => {
+            let For {
+                counter,
+                start,
+                comparison,
+                end,
+                stride,
+            } = heading;
+            let test = format!("v{counter} {comparison} {end}");
+            let step = format!("v{counter} {}= {stride}", heading.direction());
             format!(
-                "for (v{v} = {start}; v{v} {comparison} {end}; v{v} {way}= {stride}) {}",
+                "for (v{counter} = {start}; {test}; {step}) {}",
                 text(body, true)
             )
         }
@@ -210,7 +259,8 @@ pub fn source(statements: &[Stmt]) -> String {
         "void put(global int* p, long i) {{ p[i] = 1; }}
         int distance_of(int x, int y) {{ if (x < y) return y - x; return x - y; }}
         kernel void k(int v0, uint v1, long v2, float data, global int* a) {{
-            int v3 = get_global_id(0), v4 = get_global_id(1); uint v5 = get_global_id(0); ulong v6 = v5;
+            int v3 = get_global_id(0), v4 = get_global_id(1);
+            uint v5 = get_global_id(0); ulong v6 = v5;
             {}
         }}",
         text(statements, false)

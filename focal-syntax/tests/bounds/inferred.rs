@@ -14,7 +14,7 @@ fn kernel(body: &str) -> Subject {
     ))
 }
 
-/// With `n` = 1000 and `w` = 300.
+/// Asserts that `body` needs exactly `len` elements, when `n` is 1000 and `w` is 300.
 #[track_caller]
 fn needs(body: &str, grid: Grid, len: i128) {
     let subject = kernel(body);
@@ -191,7 +191,8 @@ fn refusals_give_the_numbers() {
         kernel("a[y * w + x] = 0;")
             .check(grid(&[300, 20]), &[5000, 0, 300])
             .unwrap_err(),
-        "`a` has 5000 elements, but needs at least 6000: work-item [299, 19] would use its element 5999; check the \
+        "`a` has 5000 elements, but needs at least 6000: \
+        work-item [299, 19] would use its element 5999; check the \
          length, the work size [300, 20] and the other arguments"
     );
     assert_eq!(
@@ -204,7 +205,9 @@ fn refusals_give_the_numbers() {
 
 #[test]
 fn only_strict_refuses_an_overflow() {
-    let (subject, launch, numbers) = (kernel("a[x * n] = 0;"), grid(&[3]), [1 << 40, 1 << 30, 0]);
+    let subject = kernel("a[x * n] = 0;");
+    let launch = grid(&[3]);
+    let numbers = [1 << 40, 1 << 30, 0];
     assert_eq!(subject.check(launch, &numbers), Ok(()));
     let refusal = subject.check_with(launch, &numbers, true).unwrap_err();
     assert!(

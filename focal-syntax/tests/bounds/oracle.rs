@@ -1,13 +1,21 @@
 //! Runs a generated kernel by C's rules, one work-item after another.
+//!
+//! It shares no arithmetic with the crate, so that it can find the crate's mistakes.
 
 use focal_syntax::bounds::Grid;
 
-use crate::generated::{Expr, INT, LONG, Stmt, Type, ULONG, USES, VARIABLES};
+use crate::generated::{Expr, For, INT, LONG, Stmt, Type, ULONG, USES, VARIABLES};
 
-/// The passes after which a work-item counts as hung.
+/// The number of passes after which a work-item counts as hung.
 const MOST_PASSES: u32 = 300;
+/// The size of an element of `a`.
+const ELEMENT_BYTES: i128 = 4;
 
-type Value = (i128, Type);
+#[derive(Clone, Copy)]
+struct Value {
+    number: i128,
+    ty: Type,
+}
 
 #[derive(PartialEq)]
 enum Flow {
@@ -15,249 +23,242 @@ enum Flow {
     Jump(&'static str),
 }
 
-struct Item {
+const RETURN: Flow = Flow::Jump("return");
+const BREAK: Flow = Flow::Jump("break");
+
+struct WorkItem {
     grid: Grid,
     id: [usize; 3],
     variables: [i128; VARIABLES.len()],
     data: i128,
-    /// The bytes by which `a` has moved, and the first and the end of those that were used.
+    /// The number of bytes by which `a` has moved.
     moved: i128,
-    used: (i128, i128),
+    /// The first byte that was used, and the one after the last.
+    first_used: i128,
+    end_used: i128,
     passes: u32,
 }
 
-/// The elements that `a` needs, or `i128::MAX` if it is used before its start. A launch that
-/// overflows, divides by zero or hangs has no answer.
-pub fn needed(body: &[Stmt], grid: Grid, [v0, v1, v2, data]: [i128; 4]) -> Option<i128> {
-    let ([w, h, d], mut used) = (grid.global, (0, 0));
-    for n in 0..w * h * d {
-        let place = [n % w, n / w % h, n / w / h];
-        let id: [usize; 3] = std::array::from_fn(|d| grid.offset[d] + place[d]);
-        let variables = [
-            v0,
-            v1,
-            v2,
-            id[0] as i128,
-            id[1] as i128,
-            id[0] as i128,
-            id[0] as i128,
+/// The number of elements that `a` needs, or `i128::MAX` if it is used before its start. There is
+/// no answer for a launch that overflows, divides by zero or hangs.
+pub fn needed(body: &[Stmt], grid: Grid, arguments: [i128; 4]) -> Option<i128> {
+    let [width, height, depth] = grid.global;
+    let mut first_used = 0;
+    let mut end_used = 0;
+    for index in 0..width * height * depth {
+        let place = [
+            index % width,
+            index / width % height,
+            index / width / height,
         ];
-        let mut item = Item {
+        let id = std::array::from_fn(|dimension| grid.offset[dimension] + place[dimension]);
+        let mut item = WorkItem::new(grid, id, arguments);
+        item.run(body, false)?;
+        first_used = first_used.min(item.first_used);
+        end_used = end_used.max(item.end_used);
+    }
+    if first_used < 0 {
+        return Some(i128::MAX);
+    }
+    Some((end_used + ELEMENT_BYTES - 1) / ELEMENT_BYTES)
+}
+
+/// `number`, converted to `ty`.
+fn convert(number: i128, ty: Type) -> Value {
+    let mut number = number & ((1 << ty.bits) - 1);
+    if ty.is_signed && number >> (ty.bits - 1) == 1 {
+        number -= 1 << ty.bits;
+    }
+    Value { number, ty }
+}
+
+fn int(number: impl Into<i128>) -> Value {
+    convert(number.into(), INT)
+}
+
+fn common_type(left: Type, right: Type) -> Type {
+    let rank = |ty: &Type| (ty.bits, !ty.is_signed);
+    [left, right, INT].into_iter().max_by_key(rank).unwrap()
+}
+
+fn operate(sign: &str, left: Value, right: Value) -> Option<Value> {
+    if matches!(sign, "<<" | ">>") {
+        let ty = common_type(left.ty, INT);
+        let count = right.number & i128::from(ty.bits - 1);
+        return Some(match sign {
+            "<<" => convert(left.number << count, ty),
+            _ => convert(left.number >> count, ty),
+        });
+    }
+    let ty = common_type(left.ty, right.ty);
+    let left = convert(left.number, ty).number;
+    let right = convert(right.number, ty).number;
+    let exact = match sign {
+        "+" => left + right,
+        "-" => left - right,
+        "*" => left.wrapping_mul(right),
+        "/" => left.checked_div(right)?,
+        "%" => left.checked_rem(right)?,
+        "&" => left & right,
+        "|" => left | right,
+        "^" => left ^ right,
+        "<" => return Some(int(left < right)),
+        "<=" => return Some(int(left <= right)),
+        ">" => return Some(int(left > right)),
+        ">=" => return Some(int(left >= right)),
+        "==" => return Some(int(left == right)),
+        "!=" => return Some(int(left != right)),
+        _ => panic!("unknown operator {sign}"),
+    };
+    let result = convert(exact, ty);
+    let overflows = ty.is_signed && result.number != exact;
+    (!overflows).then_some(result)
+}
+
+impl WorkItem {
+    fn new(grid: Grid, id: [usize; 3], arguments: [i128; 4]) -> Self {
+        let [v0, v1, v2, data] = arguments;
+        let [column, row, _] = id.map(|id| id as i128);
+        Self {
             grid,
             id,
-            variables,
+            variables: [v0, v1, v2, column, row, column, column],
             data,
             moved: 0,
-            used,
+            first_used: 0,
+            end_used: 0,
             passes: 0,
-        };
-        item.run(body, false)?;
-        used = item.used;
-    }
-    Some(if used.0 < 0 {
-        i128::MAX
-    } else {
-        (used.1 + 3) / 4
-    })
-}
-
-fn wrap(value: i128, (_, bits, is_signed): Type) -> i128 {
-    let low = value & ((1 << bits) - 1);
-    if is_signed && low >> (bits - 1) == 1 {
-        low - (1 << bits)
-    } else {
-        low
-    }
-}
-
-fn common(a: Type, b: Type) -> Type {
-    let rank = |ty: &Type| (ty.1, !ty.2);
-    [a, b]
-        .into_iter()
-        .filter(|ty| ty.1 >= 32)
-        .max_by_key(rank)
-        .unwrap_or(INT)
-}
-
-fn operate(sign: &str, (a, left): Value, (b, right): Value) -> Option<Value> {
-    if matches!(sign, "<<" | ">>") {
-        let ty = common(left, left);
-        let count = b & i128::from(ty.1 - 1);
-        return Some((
-            wrap(if sign == "<<" { a << count } else { a >> count }, ty),
-            ty,
-        ));
-    }
-    let ty = common(left, right);
-    let (a, b) = (wrap(a, ty), wrap(b, ty));
-    let exact = match sign {
-        "+" => a + b,
-        "-" => a - b,
-        "*" => a.wrapping_mul(b),
-        "/" => a.checked_div(b)?,
-        "%" => a.checked_rem(b)?,
-        "&" => a & b,
-        "|" => a | b,
-        "^" => a ^ b,
-        _ => {
-            let outcomes = [
-                ("<", a < b),
-                ("<=", a <= b),
-                (">", a > b),
-                (">=", a >= b),
-                ("==", a == b),
-                ("!=", a != b),
-            ];
-            return Some((outcomes.contains(&(sign, true)).into(), INT));
         }
-    };
-    (!ty.2 || wrap(exact, ty) == exact).then_some((wrap(exact, ty), ty))
-}
+    }
 
-impl Item {
     fn holds(&self, test: &Expr) -> Option<bool> {
-        Some(self.value(test)?.0 != 0)
+        Some(self.value(test)?.number != 0)
+    }
+
+    fn number_as(&self, expression: &Expr, ty: Type) -> Option<i128> {
+        Some(convert(self.value(expression)?.number, ty).number)
     }
 
     fn value(&self, expression: &Expr) -> Option<Value> {
         Some(match expression {
-            Expr::Number(value) => (*value, INT),
-            Expr::Variable(index) => (self.variables[*index], VARIABLES[*index]),
-            Expr::Data => (self.data, INT),
-            Expr::WorkItem(query, d) => (self.ask(query, *d) as i128, ULONG),
-            Expr::Cast(ty, value) => (wrap(self.value(value)?.0, *ty), *ty),
-            Expr::Unary("!", value) => ((!self.holds(value)?).into(), INT),
-            Expr::Unary("~", value) => operate("^", (-1, INT), self.value(value)?)?,
-            Expr::Unary(sign, value) => operate(sign, (0, INT), self.value(value)?)?,
-            Expr::Binary("&&", both) => {
-                ((self.holds(&both[0])? && self.holds(&both[1])?).into(), INT)
-            }
-            Expr::Binary("||", both) => {
-                ((self.holds(&both[0])? || self.holds(&both[1])?).into(), INT)
-            }
+            Expr::Number(number) => int(*number),
+            Expr::Variable(index) => self.variable(*index),
+            Expr::Data => int(self.data),
+            Expr::WorkItem(query, dimension) => convert(self.ask(query, *dimension) as i128, ULONG),
+            Expr::Cast(ty, operand) => convert(self.value(operand)?.number, *ty),
+            Expr::Unary("!", operand) => int(!self.holds(operand)?),
+            Expr::Unary("~", operand) => operate("^", int(-1), self.value(operand)?)?,
+            Expr::Unary(sign, operand) => operate(sign, int(0), self.value(operand)?)?,
+            Expr::Binary("&&", both) => int(self.holds(&both[0])? && self.holds(&both[1])?),
+            Expr::Binary("||", both) => int(self.holds(&both[0])? || self.holds(&both[1])?),
             Expr::Binary(sign, both) => {
                 operate(sign, self.value(&both[0])?, self.value(&both[1])?)?
             }
             Expr::Call(name, both) => {
-                let (a, b) = (
-                    wrap(self.value(&both[0])?.0, INT),
-                    wrap(self.value(&both[1])?.0, INT),
-                );
+                let first = self.number_as(&both[0], INT)?;
+                let second = self.number_as(&both[1], INT)?;
                 match *name {
-                    "min" => (a.min(b), INT),
-                    "max" => (a.max(b), INT),
-                    _ => operate("-", (a.max(b), INT), (a.min(b), INT))?,
+                    "min" => int(first.min(second)),
+                    "max" => int(first.max(second)),
+                    _ => operate("-", int(first.max(second)), int(first.min(second)))?,
                 }
             }
             Expr::Choice(all) => {
-                let (first, second) = (self.value(&all[1])?, self.value(&all[2])?);
-                let ty = common(first.1, second.1);
-                (
-                    wrap(
-                        if self.holds(&all[0])? {
-                            first.0
-                        } else {
-                            second.0
-                        },
-                        ty,
-                    ),
-                    ty,
-                )
+                let [test, first, second] = &**all;
+                let first = self.value(first)?;
+                let second = self.value(second)?;
+                let chosen = if self.holds(test)? { first } else { second };
+                convert(chosen.number, common_type(first.ty, second.ty))
             }
         })
     }
 
-    fn ask(&self, query: &str, d: usize) -> usize {
-        let (size, first, side) = (
-            self.grid.global[d],
-            self.grid.offset[d],
-            self.grid.local.unwrap()[d],
-        );
+    fn ask(&self, query: &str, dimension: usize) -> usize {
+        let id = self.id[dimension];
+        let global_size = self.grid.global[dimension];
+        let offset = self.grid.offset[dimension];
+        let local_size = self.grid.local.unwrap()[dimension];
         match query {
-            "global_id" => self.id[d],
-            "local_id" => (self.id[d] - first) % side,
-            "group_id" => (self.id[d] - first) / side,
-            "global_size" => size,
-            "local_size" => side,
-            "num_groups" => size / side,
-            _ => first,
+            "global_id" => id,
+            "local_id" => (id - offset) % local_size,
+            "group_id" => (id - offset) / local_size,
+            "global_size" => global_size,
+            "local_size" => local_size,
+            "num_groups" => global_size / local_size,
+            _ => offset,
         }
     }
 
-    fn set(&mut self, variable: usize, (value, _): Value) {
-        self.variables[variable] = wrap(value, VARIABLES[variable]);
+    fn variable(&self, index: usize) -> Value {
+        convert(self.variables[index], VARIABLES[index])
     }
 
     fn run(&mut self, statements: &[Stmt], in_loop: bool) -> Option<Flow> {
         for statement in statements {
-            if let jump @ Flow::Jump(_) = self.step(statement, in_loop)? {
-                return Some(jump);
+            let flow = self.step(statement, in_loop)?;
+            if flow != Flow::Next {
+                return Some(flow);
             }
         }
         Some(Flow::Next)
     }
 
     fn step(&mut self, statement: &Stmt, in_loop: bool) -> Option<Flow> {
-        const RETURN: Flow = Flow::Jump("return");
-        const BREAK: Flow = Flow::Jump("break");
         match statement {
-            Stmt::Assign(variable, value) => self.set(*variable, self.value(value)?),
+            Stmt::Assign(variable, value) => self.variables[*variable] = self.value(value)?.number,
             Stmt::Use(way, index) => {
-                let first = self.moved + wrap(self.value(index)?.0, LONG) * USES[*way].1;
-                self.used = (
-                    self.used.0.min(first),
-                    self.used.1.max(first + USES[*way].2),
-                );
+                let (_, stride, bytes) = USES[*way];
+                let first = self.moved + self.number_as(index, LONG)? * stride;
+                self.first_used = self.first_used.min(first);
+                self.end_used = self.end_used.max(first + bytes);
             }
-            Stmt::Advance(count) => self.moved += 4 * wrap(self.value(count)?.0, LONG),
+            Stmt::Advance(count) => self.moved += ELEMENT_BYTES * self.number_as(count, LONG)?,
             Stmt::If(test, first, second) => {
                 return self.run(if self.holds(test)? { first } else { second }, in_loop);
             }
-            Stmt::For {
-                counter,
-                start,
-                comparison,
-                end,
-                stride,
-                body,
-            } => {
-                let current = Expr::Variable(*counter);
-                self.set(*counter, self.value(start)?);
-                while operate(comparison, self.value(&current)?, self.value(end)?)?.0 == 1 {
-                    self.passes = Some(self.passes + 1).filter(|&passes| passes < MOST_PASSES)?;
-                    match self.run(body, true)? {
-                        RETURN => return Some(RETURN),
-                        BREAK => break,
-                        _ => {}
-                    }
-                    let way = if comparison.starts_with('<') {
-                        "+"
-                    } else {
-                        "-"
-                    };
-                    self.set(
-                        *counter,
-                        operate(way, self.value(&current)?, self.value(stride)?)?,
-                    );
+            Stmt::For(heading, body) => return self.run_loop(heading, body),
+            Stmt::Once(body) => {
+                if self.run(body, true)? == RETURN {
+                    return Some(RETURN);
                 }
             }
-            Stmt::Once(body) if self.run(body, true)? == RETURN => return Some(RETURN),
-            Stmt::Once(_) => {}
             Stmt::Switch(test, first, second) => {
-                let flow = if self.value(test)?.0 == 1 {
-                    self.run(first, in_loop)?
-                } else {
-                    Flow::Next
-                };
-                let flow = if flow == Flow::Next {
-                    self.run(second, in_loop)?
-                } else {
-                    flow
-                };
-                return Some(if flow == BREAK { Flow::Next } else { flow });
+                let mut flow = Flow::Next;
+                if self.value(test)?.number == 1 {
+                    flow = self.run(first, in_loop)?;
+                }
+                if flow == Flow::Next {
+                    flow = self.run(second, in_loop)?;
+                }
+                if flow != BREAK {
+                    return Some(flow);
+                }
             }
             Stmt::Jump(jump) => return Some(if in_loop { Flow::Jump(jump) } else { RETURN }),
         }
         Some(Flow::Next)
+    }
+
+    fn run_loop(&mut self, heading: &For, body: &[Stmt]) -> Option<Flow> {
+        let counter = heading.counter;
+        self.variables[counter] = self.value(&heading.start)?.number;
+        loop {
+            let end = self.value(&heading.end)?;
+            if operate(heading.comparison, self.variable(counter), end)?.number == 0 {
+                return Some(Flow::Next);
+            }
+            self.passes += 1;
+            if self.passes >= MOST_PASSES {
+                return None;
+            }
+            match self.run(body, true)? {
+                RETURN => return Some(RETURN),
+                BREAK => return Some(Flow::Next),
+                _ => {}
+            }
+            let stride = self.value(&heading.stride)?;
+            let next = operate(heading.direction(), self.variable(counter), stride)?;
+            self.variables[counter] = next.number;
+        }
     }
 }

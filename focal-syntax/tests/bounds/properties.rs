@@ -11,15 +11,17 @@ use crate::oracle::needed;
 use crate::subject::Subject;
 
 fn launches() -> impl Strategy<Value = (Grid, [i128; 4])> {
+    // The number of groups, their size, and the offset.
     let side = || (1..4_usize, 1..4_usize, prop_oneof![Just(0), 0..4_usize]);
     let grid = (1..=3_usize, [side(), side(), side()]).prop_map(|(dimensions, mut sides)| {
         sides[dimensions..].fill((1, 1, 0));
-        let (global, local) = (sides.map(|side| side.0 * side.1), sides.map(|side| side.1));
+        let global = sides.map(|(groups, local, _)| groups * local);
+        let local = sides.map(|(_, local, _)| local);
         Grid {
             dimensions,
             global,
             local: Some(local),
-            offset: sides.map(|side| side.2),
+            offset: sides.map(|(_, _, offset)| offset),
         }
     });
     let signed = || prop_oneof![8 => 0..9_i128, 1 => -3..0_i128];
@@ -32,7 +34,9 @@ fn launches() -> impl Strategy<Value = (Grid, [i128; 4])> {
 
 #[test]
 fn no_valid_launch_is_refused_and_nothing_proved_overruns() {
-    let (judged, caught, missed) = (Cell::new(0), Cell::new(0), Cell::new(0));
+    let judged = Cell::new(0);
+    let caught = Cell::new(0);
+    let missed = Cell::new(0);
     let cases = std::env::var("PROPTEST_CASES").map_or(1000, |cases| cases.parse().unwrap());
     let config = Config {
         cases,
@@ -61,9 +65,11 @@ fn no_valid_launch_is_refused_and_nothing_proved_overruns() {
             }
             if needed > 0 && subject.is_proved(4) {
                 let len = (needed - 1).min(1 << 60);
-                let (plain, strict) = (check(len, false), check(len, true));
+                let plain = check(len, false);
+                let strict = check(len, true);
                 prop_assert!(strict.is_err(), "needs {needed}:\n{source}");
-                // Such as a loop that steps away from its end, which only `strict` refuses.
+                // Only `strict` refuses what can't be decided, such as a loop that steps away from
+                // its end.
                 let is_undecided =
                     strict.is_err_and(|refusal| refusal.contains("`strict` can't show"));
                 prop_assert!(plain.is_err() || is_undecided, "needs {needed}:\n{source}");
@@ -74,9 +80,12 @@ fn no_valid_launch_is_refused_and_nothing_proved_overruns() {
         Ok(())
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    let (judged, caught, missed) = (judged.get(), caught.get(), missed.get());
+    let judged = judged.get();
+    let caught = caught.get();
+    let missed = missed.get();
     println!(
-        "{judged} valid launches passed; of those that overrun, {caught} were refused and {missed} undecided"
+        "{judged} valid launches passed; of those that overrun, {caught} \
+        were refused and {missed} undecided"
     );
     assert!(judged > 2 * cases && caught > cases / 3 && missed * 200 < caught);
 }

@@ -7,7 +7,8 @@ use crate::support::{accepted, bound, read_with};
 
 fn bound_in(before: &str, body: &str) -> (Bound, String) {
     bound(&format!(
-        "{before}\nkernel void k(global float* a, global int* at, int n) {{ int i = get_global_id(0);\n{body}\n}}"
+        "{before}\nkernel void k(global float* a, global int* at, int n) {{ int i = \
+        get_global_id(0);\n{body}\n}}"
     ))
 }
 
@@ -115,10 +116,10 @@ fn a_member_of_the_hosts_type_is_followed_only_where_it_is_assigned() {
     ] {
         let source = format!("kernel void k(global state* s) {{ {body} }}");
         let program = accepted(read_with(&source, &Options::new().host_type("state")));
-        assert!(
-            matches!(program.kernels()[0].params()[0].kind(), ParamKind::Pointer(it) if it.bound() == expected),
-            "{body}"
-        );
+        let ParamKind::Pointer(pointer) = program.kernels()[0].params()[0].kind() else {
+            panic!("`s` is not a pointer")
+        };
+        assert_eq!(pointer.bound(), expected, "{body}");
     }
 }
 

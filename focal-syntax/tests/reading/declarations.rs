@@ -99,7 +99,8 @@ fn a_struct_may_hold_the_type_of_an_earlier_pointer() {
 fn kernels_are_marked_in_many_ways() {
     for source in [
         "void __kernel k(int n) {}",
-        "__attribute__((vec_type_hint(float4))) extern kernel __attribute__((noinline)) void (k)(int (n)) {};",
+        "__attribute__((vec_type_hint(float4))) extern kernel __attribute__((noinline)) void \
+        (k)(int (n)) {};",
         "kernel void k(int); kernel void never_defined(void); kernel void k(int n) {}",
         "kernel void k(int first); void k(int n) {}",
         "kernel_exec(64, float4) void k(int n) {}",
@@ -111,11 +112,13 @@ fn kernels_are_marked_in_many_ways() {
 
 #[test]
 fn what_no_signature_needs_may_be_unreadable() {
-    let source = "typedef vendor_type other; struct bits { int a : 3; }; constant int table[MISSING] = { 1 };
+    let source = "typedef vendor_type other; struct bits { int a : 3; }; \
+        constant int table[MISSING] = { 1 };
         vendor_type helper(vendor_type x) { asm volatile(\"\" ::: \"memory\"); return x; }
         constant sampler_t nearest = CLK_FILTER_NEAREST | CLK_ADDRESS_CLAMP;
         constant struct { int a; } pairs[] = { { 1 }, [3] = { .a = 2 } }; _Static_assert(1, \"}\");
-        kernel void k(int n) { int (^block)(void) = ^{ return '}'; }; struct own { int x; } y = ({ 1; }); }";
+        kernel void k(int n) { int (^block)(void) = ^{ return '}'; }; struct own { int x; } \
+        y = ({ 1; }); }";
     assert_binds(source, "k(int n)");
 }
 
@@ -138,16 +141,16 @@ fn version_2_has_atomics_and_more_access() {
 fn a_kernel_keeps_its_comment_spelling_and_group_size() {
     let program = read(
         "// Licence.\n\ntypedef float real;\n/**\n * Scales.\n *\n *     x *= 2\n */
-        kernel __attribute__((reqd_work_group_size(2 * 4, 2, 1))) void scale(global  real *restrict x) {}",
+        kernel __attribute__((reqd_work_group_size(2 * 4, 2, 1))) void scale(global  real \
+        *restrict x) {}",
     );
     let kernel = &program.kernels()[0];
     assert_eq!(kernel.doc(), "Scales.\n\n    x *= 2");
     assert_eq!(kernel.written(), "scale(global real *restrict x)");
-    assert_eq!(
-        (kernel.required_group_size(), kernel.place().line()),
-        (Some([8, 2, 1]), 9)
-    );
-    assert!(
-        matches!(kernel.params()[0].kind(), ParamKind::Pointer(it) if it.is_restrict() && !it.is_const())
-    );
+    assert_eq!(kernel.required_group_size(), Some([8, 2, 1]));
+    assert_eq!(kernel.place().line(), 9);
+    let ParamKind::Pointer(pointer) = kernel.params()[0].kind() else {
+        panic!("`x` is not a pointer")
+    };
+    assert!(pointer.is_restrict() && !pointer.is_const());
 }

@@ -11,8 +11,10 @@ fn a_fault_has_its_file_line_column_and_excerpt() {
         ("sub/k.h", "\n\tkernel void k(size_t count) {}"),
     ]);
     let errors = folder.read(Options::new()).unwrap_err();
-    let expected = "kernel `k`, parameter `count`: OpenCL forbids passing a `size_t` by value: its size is the device's, \
-        so use `ulong`\n --> sub/k.h:2:23\n  |\n2 |     kernel void k(size_t count) {}\n  |                          ^^^^^";
+    let expected = "kernel `k`, parameter `count`: OpenCL forbids passing a `size_t` by value: \
+        its size is the device's, \
+        so use `ulong`\n --> sub/k.h:2:23\n  |\n\
+        2 |     kernel void k(size_t count) {}\n  |                          ^^^^^";
     assert_eq!(errors.to_string(), expected);
     assert_eq!(errors.files().len(), 2);
     assert!(refusal("// é\n/* é */ kernel void k(bool b) {}").contains("test.cl:2:28"));
@@ -20,7 +22,8 @@ fn a_fault_has_its_file_line_column_and_excerpt() {
 
 #[test]
 fn all_faults_come_at_once_and_each_cause_once() {
-    let source = "kernel void a(bool b, float* p) {} kernel void b(real x, real y) {} kernel void c(real z) {}";
+    let source = "kernel void a(bool b, float* p) {} kernel void b(real x, real y) {} \
+        kernel void c(real z) {}";
     assert_eq!(
         read_with(source, &Options::new())
             .unwrap_err()
@@ -127,7 +130,8 @@ fn a_contract_that_is_wrong_is_refused() {
     let kernel = "\nkernel void k(global float* a, int n, float f) {}";
     assert_eq!(
         refusal(&format!("/// @requires len(a) >= m{kernel}")),
-        "the contract of kernel `k`: `m` is neither a parameter of the kernel nor a constant of the file\n --> \
+        "the contract of kernel `k`: \
+        `m` is neither a parameter of the kernel nor a constant of the file\n --> \
          test.cl:1:25\n  |\n1 | /// @requires len(a) >= m\n  |                         ^"
     );
     for (comment, reason) in [

@@ -4,7 +4,8 @@ use focal_syntax::{Options, Program};
 
 use crate::support::{Folder, accepted, read, read_with, refusal, signatures};
 
-/// The signatures that a device with this macro finds in the program's source, less the checks.
+/// The signatures that a device with this macro finds in the program's source, without the
+/// assertions.
 fn on_device(program: &Program, define: &str) -> String {
     let source = program
         .source()
@@ -23,7 +24,8 @@ fn includes_are_found_as_a_compiler_finds_them() {
         (
             "src/main.cl",
             "#include \"near.h\"\n#include <far.h>\n#define TEXT(x) #x\n#include TEXT(sub/made.h)
-            #if __has_include(\"near.h\") && !__has_include(<none.h>)\nkernel void k(A a, B b, C c, D d) {}\n#endif",
+            #if __has_include(\"near.h\") && !__has_include(<none.h>)\n\
+            kernel void k(A a, B b, C c, D d) {}\n#endif",
         ),
         ("src/near.h", "typedef char A;"),
         ("one/near.h", "typedef float A;"),
@@ -53,7 +55,8 @@ fn guards_pragma_once_and_cycles_keep_their_meaning() {
     let folder = Folder::new(&[
         (
             "main.cl",
-            "#ifdef EARLY\n#include \"once.h\"\n#endif\n#include \"a.h\"\n#include \"./once.h\"\n#include \"a.h\"",
+            "#ifdef EARLY\n#include \"once.h\"\n#endif\n#include \"a.h\"\n#include \"./once.h\"\n\
+            #include \"a.h\"",
         ),
         (
             "a.h",
@@ -61,7 +64,8 @@ fn guards_pragma_once_and_cycles_keep_their_meaning() {
         ),
         (
             "b.h",
-            "#ifndef B_H\n#define B_H\n#include \"a.h\"\n#include \"once.h\"\nkernel void b() {}\n#endif",
+            "#ifndef B_H\n#define B_H\n#include \"a.h\"\n#include \"once.h\"\nkernel void b() {}\n\
+            #endif",
         ),
         (
             "once.h",
@@ -98,15 +102,14 @@ fn a_branch_that_only_a_device_takes_is_embedded_too() {
     let folder = Folder::new(&[
         (
             "main.cl",
-            "#ifdef __VENDOR__\n#include \"fast.h\"\n#endif\n#ifdef HOST\n#include <stdio.h>\n#endif\nkernel void k() {}",
+            "#ifdef __VENDOR__\n#include \"fast.h\"\n#endif\n#ifdef HOST\n#include <stdio.h>\n\
+            #endif\nkernel void k() {}",
         ),
         ("fast.h", "kernel void fast() {}"),
     ]);
     let program = accepted(folder.read(Options::new()));
-    assert_eq!(
-        (signatures(&program), on_device(&program, "__VENDOR__")),
-        ("k()".into(), "fast(); k()".into())
-    );
+    assert_eq!(signatures(&program), "k()");
+    assert_eq!(on_device(&program, "__VENDOR__"), "fast(); k()");
     assert_eq!(program.files().len(), 2);
 }
 
@@ -125,7 +128,8 @@ fn each_line_leads_back_to_its_file() {
     let folder = Folder::new(&[
         (
             "main.cl",
-            "// main.cl:1\n#if 0\n#include \"a b.h\"\n#endif\n// main.cl:5\n#include \"a b.h\"\n// main.cl:7\nkernel void k() {}",
+            "// main.cl:1\n#if 0\n#include \"a b.h\"\n#endif\n// main.cl:5\n#include \"a b.h\"\n\
+            // main.cl:7\nkernel void k() {}",
         ),
         (
             "a b.h",
@@ -133,21 +137,17 @@ fn each_line_leads_back_to_its_file() {
         ),
     ]);
     let program = accepted(folder.read(Options::new()));
-    let marks = (1..)
-        .zip(program.source().lines())
-        .filter_map(|(at, line)| Some((at, line.strip_prefix("// ")?)));
-    let traced = marks.inspect(|&(at, mark)| {
-        let span = program
-            .lines()
-            .iter()
-            .rfind(|span| span.start() <= at)
-            .unwrap();
-        assert_eq!(
-            format!("{}:{}", span.file(), span.line() + at - span.start()),
-            mark
-        );
-    });
-    assert_eq!(traced.count(), 7);
+    let mut traced = 0;
+    for (number, line) in (1..).zip(program.source().lines()) {
+        if let Some(mark) = line.strip_prefix("// ") {
+            let mut spans = program.lines().iter();
+            let span = spans.rfind(|span| span.start() <= number).unwrap();
+            let original = span.line() + number - span.start();
+            assert_eq!(format!("{}:{original}", span.file()), mark);
+            traced += 1;
+        }
+    }
+    assert_eq!(traced, 7);
     // A compiler that honours `#line` comes to the same place.
     let broken = program
         .source()
@@ -158,7 +158,8 @@ fn each_line_leads_back_to_its_file() {
 #[test]
 fn checks_repeat_each_signature_and_layout() {
     let program = read(
-        "typedef float real; typedef struct { char a; real b; } pair; kernel void k(global const pair* p, real r) {}",
+        "typedef float real; typedef struct { char a; real b; } pair; \
+        kernel void k(global const pair* p, real r) {}",
     );
     for check in [
         "__kernel void k(__global const pair *, float);",

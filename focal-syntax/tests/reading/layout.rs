@@ -38,7 +38,8 @@ fn members_are_aligned_to_their_types() {
 
 #[test]
 fn records_nest_with_or_without_names() {
-    let source = "struct s { char a; union { int b; struct { char c; long d; }; }; struct t { short e; } f[2]; };";
+    let source = "struct s { char a; union { int b; struct { char c; long d; }; }; \
+        struct t { short e; } f[2]; };";
     assert_eq!(layout(source), (32, 8, vec![0, 8, 24]));
 }
 
@@ -112,18 +113,21 @@ fn pragma_pack_limits_alignment_until_it_is_popped() {
 fn lengths_are_constant_expressions() {
     let source = "enum { N = 3 }; constant int table[] = { 1, 2 }; struct t { int x, y; };
         struct s { char a[N << 1], b[sizeof(struct t) - 1], c[sizeof table / sizeof table[0]],
-            d[(int)2.5 + vec_step(int3)], e[__builtin_offsetof(struct t, y)], f[N > 2 ? 'b' - 'a' : 9]; };";
+            d[(int)2.5 + vec_step(int3)], e[__builtin_offsetof(struct t, y)], f[N > 2 ? 'b' - 'a' \
+            : 9]; };";
     assert_eq!(layout(source), (26, 1, vec![0, 6, 13, 15, 21, 25]));
-    let source = r#"constant char name[] = "a\n" "b"; struct s { char a[sizeof name], b[sizeof("\x41")]; };"#;
+    let source = r#"constant char name[] = "a\n" "b";
+        struct s { char a[sizeof name], b[sizeof("\x41")]; };"#;
     assert_eq!(layout(source), (6, 1, vec![0, 4]));
 }
 
 #[test]
 fn an_enum_takes_the_type_that_holds_its_values() {
     let program = read(
-        "enum a { A, B = 5, C }; enum b { D = -1 }; enum c { E = 1L << 40 }; enum __attribute__((packed)) d { F = 200 };",
+        "enum a { A, B = 5, C }; enum b { D = -1 }; enum c { E = 1L << 40 }; \
+        enum __attribute__((packed)) d { F = 200 };",
     );
-    let scalars: Vec<Scalar> = program.enums().iter().map(|it| it.scalar()).collect();
+    let scalars: Vec<Scalar> = program.enums().iter().map(|found| found.scalar()).collect();
     assert_eq!(
         scalars,
         [Scalar::UInt, Scalar::Int, Scalar::ULong, Scalar::UChar]
@@ -132,7 +136,7 @@ fn an_enum_takes_the_type_that_holds_its_values() {
         program.enums()[0]
             .variants()
             .iter()
-            .map(|it| it.value())
+            .map(|variant| variant.value())
             .collect::<Vec<_>>(),
         [0, 5, 6]
     );
@@ -144,11 +148,10 @@ fn a_kernels_layout_tells_structs_of_one_size_apart() {
         let program = read(&format!(
             "typedef struct {{ {fields} }} s; kernel void k(global s* p) {{}}"
         ));
-        (
-            program.kernels()[0].resolved().to_owned(),
-            program.kernels()[0].layout().to_owned(),
-        )
+        program.kernels()[0].clone()
     };
-    let (first, second) = (of("int a; float b;"), of("float b; int a;"));
-    assert!(first.0 == second.0 && first.1 != second.1);
+    let first = of("int a; float b;");
+    let second = of("float b; int a;");
+    assert_eq!(first.resolved(), second.resolved());
+    assert_ne!(first.layout(), second.layout());
 }

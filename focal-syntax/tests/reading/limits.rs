@@ -29,12 +29,16 @@ fn includes_may_not_go_on_for_ever() {
         refusal.contains("limit of 200: does self.cl lack a guard?"),
         "{refusal}"
     );
-    let twice = |n: usize| format!("#include \"{0}.h\"\n#include \"{0}.h\"\n", n + 1);
+    let twice = |level: usize| format!("#include \"{0}.h\"\n#include \"{0}.h\"\n", level + 1);
     let files: Vec<_> = (0..=40)
-        .map(|n| {
+        .map(|level| {
             (
-                format!("{n}.h"),
-                if n < 40 { twice(n) } else { String::new() },
+                format!("{level}.h"),
+                if level < 40 {
+                    twice(level)
+                } else {
+                    String::new()
+                },
             )
         })
         .collect();
@@ -49,7 +53,7 @@ fn includes_may_not_go_on_for_ever() {
 #[test]
 fn expansion_may_not_explode() {
     let doubling: String = (0..60)
-        .map(|n| format!("#define M{n} M{0} M{0}\n", n + 1))
+        .map(|level| format!("#define M{level} M{0} M{0}\n", level + 1))
         .collect();
     assert_refused(
         &format!("{doubling}M0"),
@@ -66,7 +70,7 @@ fn expansion_may_not_explode() {
 #[test]
 fn nesting_that_a_signature_needs_is_limited() {
     let holders: String = (0..500)
-        .map(|n| format!("struct s{} {{ struct s{n} a; }};", n + 1))
+        .map(|level| format!("struct s{} {{ struct s{level} a; }};", level + 1))
         .collect();
     for source in [
         format!("#if {}\n#endif", nested("(", "1", ")", 5000)),
@@ -98,7 +102,12 @@ fn nesting_that_a_signature_needs_is_limited() {
 #[test]
 fn a_body_may_nest_and_run_on_without_limit() {
     let calls: String = (0..300)
-        .map(|n| format!("int f{}(int x) {{ return f{n}(x) + f{n}(x); }}", n + 1))
+        .map(|level| {
+            format!(
+                "int f{}(int x) {{ return f{level}(x) + f{level}(x); }}",
+                level + 1
+            )
+        })
         .collect();
     for depth in [40, 60, 120, 5000] {
         for body in [

@@ -32,7 +32,7 @@ fn pieces() -> Vec<&'static str> {
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     SAMPLE
         .as_bytes()
-        .chunk_by(|a, b| is_word(a) && is_word(b))
+        .chunk_by(|first, second| is_word(first) && is_word(second))
         .map(|piece| str::from_utf8(piece).unwrap())
         .collect()
 }
@@ -46,11 +46,20 @@ fn the_sample_is_valid() {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::with_cases(600) })]
+    #![proptest_config(Config {
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..Config::with_cases(600)
+    })]
 
     #[test]
-    fn mutated_sources_never_panic(edits: Vec<(u8, Index, Index)>, count in 1..4_usize, is_version_2: bool) {
-        let (original, mut pieces) = (pieces(), pieces());
+    fn mutated_sources_never_panic(
+        edits: Vec<(u8, Index, Index)>,
+        count in 1..4_usize,
+        is_version_2: bool,
+    ) {
+        let original = pieces();
+        let mut pieces = original.clone();
         for (kind, at, other) in edits.into_iter().take(count) {
             let at = at.index(pieces.len());
             match kind % 8 {

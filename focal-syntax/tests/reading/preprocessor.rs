@@ -37,7 +37,8 @@ fn macros_write_signatures() {
             "k(int n, char c)",
         ),
         (
-            "#define J_(a, b) a##b\n#define J(a, b) J_(a, b)\n#define N 4\nkernel void J_(k, N)(J(int, N) v) {}",
+            "#define J_(a, b) a##b\n#define J(a, b) J_(a, b)\n#define N 4\n\
+            kernel void J_(k, N)(J(int, N) v) {}",
             "kN(int4 v)",
         ),
         (
@@ -57,7 +58,8 @@ fn macros_write_signatures() {
             "k(int a, int b)",
         ),
         (
-            "#define J_(a, b) a##b\n#define J(a, b) J_(a, b)\nkernel void J(k, __LINE__)(int J(n, __COUNTER__)) {}",
+            "#define J_(a, b) a##b\n#define J(a, b) J_(a, b)\n\
+            kernel void J(k, __LINE__)(int J(n, __COUNTER__)) {}",
             "k3(int n0)",
         ),
         (
@@ -118,8 +120,10 @@ fn conditions_have_the_arithmetic_of_c() {
 
 #[test]
 fn a_branch_that_is_not_taken_may_hold_anything() {
-    let source = "#if 0\ndon't \" {{{ @\n#nonsense\n#if 1 / 0\n#error no\n#else\n#include <none>\n#endif\n\
-        #elif 1\nkernel void k() {}\n#elif 1 / 0\n#else\nkernel void other() {}\n#endif junk\n#\n#warning fine";
+    let source = "#if 0\ndon't \" {{{ @\n#nonsense\n#if 1 / 0\n#error no\n#else\n#include <none>\n\
+        #endif\n\
+        #elif 1\nkernel void k() {}\n#elif 1 / 0\n#else\nkernel void other() {}\n#endif junk\n#\n\
+        #warning fine";
     assert_binds(source, "k()");
 }
 
@@ -127,18 +131,22 @@ fn a_branch_that_is_not_taken_may_hold_anything() {
 fn the_specifications_macros_are_defined_and_no_vendors() {
     assert!(holds(
         "",
-        "__OPENCL_VERSION__ == CL_VERSION_1_2 && __ENDIAN_LITTLE__ && __IMAGE_SUPPORT__ && cl_khr_fp64"
+        "__OPENCL_VERSION__ == CL_VERSION_1_2 && __ENDIAN_LITTLE__ && __IMAGE_SUPPORT__ && \
+        cl_khr_fp64"
     ));
     assert!(holds(
         "",
-        "INT_MAX == 2147483647 && CHAR_BIT == 8 && FLT_MANT_DIG == 24 && defined M_PI_F && defined NULL"
+        "INT_MAX == 2147483647 && CHAR_BIT == 8 && FLT_MANT_DIG == 24 && defined M_PI_F && \
+        defined NULL"
     ));
     assert!(holds("", "defined __opencl_c_int64 && defined CLK_RGBA"));
     assert!(!holds(
         "",
-        "defined __cplusplus || defined __NV_CL_C_VERSION || defined cl_amd_fp64 || defined cl_khr_fp16"
+        "defined __cplusplus || defined __NV_CL_C_VERSION || defined cl_amd_fp64 || defined \
+        cl_khr_fp16"
     ));
-    let source = "#if __OPENCL_C_VERSION__ >= 200\nkernel void new() {}\n#else\nkernel void old() {}\n#endif";
+    let source = "#if __OPENCL_C_VERSION__ >= 200\nkernel void new() {}\n#else\n\
+        kernel void old() {}\n#endif";
     for (std, expected) in [
         (Std::Cl11, "old()"),
         (Std::Cl12, "old()"),
@@ -158,7 +166,8 @@ fn options_define_macros_and_types() {
         .define("PAIR(t)", "t##2")
         .generic("real", "double")
         .host_type("state");
-    let source = "#ifndef real\n#define real float\n#endif\nkernel void k(PAIR(int) a, real b, global state* c) {}";
+    let source = "#ifndef real\n#define real float\n#endif\n\
+        kernel void k(PAIR(int) a, real b, global state* c) {}";
     assert_eq!(
         signatures(&accepted(read_with(source, &options))),
         "k(int2 a, double b, global state* c)"
@@ -167,7 +176,8 @@ fn options_define_macros_and_types() {
 
 #[test]
 fn a_generic_type_can_be_pasted() {
-    let source = "#define J_(a, b) a##b\n#define J(a, b) J_(a, b)\nkernel void J(sum_, real)(J(real, 4) v, real s) {}";
+    let source = "#define J_(a, b) a##b\n#define J(a, b) J_(a, b)\n\
+        kernel void J(sum_, real)(J(real, 4) v, real s) {}";
     let program = accepted(read_with(source, &Options::new().generic("real", "double")));
     assert_eq!(signatures(&program), "sum_double(double4 v, double s)");
     assert!(program.source().contains("#define real double"));
@@ -175,7 +185,8 @@ fn a_generic_type_can_be_pasted() {
 
 #[test]
 fn pragmas_save_macros() {
-    let source = "#define T int\n#pragma push_macro(\"T\")\n#undef T\n#define T char\nkernel void a(T x) {}\n\
+    let source = "#define T int\n#pragma push_macro(\"T\")\n#undef T\n#define T char\n\
+        kernel void a(T x) {}\n\
         _Pragma(\"pop_macro(\\\"T\\\")\") kernel void b(T x) { _Pragma(\"unroll\") for (;;); }";
     assert_binds(source, "a(char x); b(int x)");
 }
@@ -183,14 +194,16 @@ fn pragmas_save_macros() {
 #[test]
 fn macros_that_are_numbers_become_constants() {
     let program = read(
-        "#define TILE 16 // Items a side.\n#define AREA (TILE * TILE)\n#define MASK 0xffffffff\n#define HALF_PI (M_PI_F / 2)
-        #define BYTES sizeof(float3)\n#define NAME \"text\"\n#define CALL(x) 1\n#define GONE 1\n#undef GONE
+        "#define TILE 16 // Items a side.\n#define AREA (TILE * TILE)\n#define MASK 0xffffffff\n\
+        #define HALF_PI (M_PI_F / 2)
+        #define BYTES sizeof(float3)\n#define NAME \"text\"\n#define CALL(x) 1\n#define GONE 1\n\
+        #undef GONE
         #ifdef __NV_CL_C_VERSION\n#define WARP 32\n#else\n#define WARP 64\n#endif",
     );
     let constants: Vec<_> = program
         .constants()
         .iter()
-        .map(|it| (it.name(), it.scalar(), it.value()))
+        .map(|constant| (constant.name(), constant.scalar(), constant.value()))
         .collect();
     let expected = [
         ("TILE", Scalar::Int, Number::Int(16)),
