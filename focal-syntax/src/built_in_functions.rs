@@ -109,6 +109,10 @@ fn is_image_query(name: &str) -> bool {
 
 /// Whether `name` is a built-in function that behaves the same when a launch is divided.
 pub(crate) fn is_safe_to_split(name: &str) -> bool {
+    // The lists are slow to search, and most macros' names begin with a capital.
+    if !matches!(name.as_bytes(), [b'a'..=b'z', ..]) {
+        return false;
+    }
     is_listed(OTHERS_SAFE_TO_SPLIT, name)
         || is_atomic(name)
         || conversion(name).is_some()

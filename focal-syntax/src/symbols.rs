@@ -40,7 +40,9 @@ const fn is_same(first: &[u8], second: &[u8]) -> bool {
 }
 
 macro_rules! characters {
-    ($($name:ident $character:literal)*) => { $(pub(crate) const $name: Sym = $character as Sym;)* };
+    ($($name:ident $character:literal)*) => {
+        $(pub(crate) const $name: Sym = $character as Sym;)*
+    };
 }
 
 characters! {

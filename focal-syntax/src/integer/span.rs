@@ -1,6 +1,6 @@
 //! Ranges of integers, and arithmetic that gives a range with every possible result.
 //!
-//! The functions that a passing launch needs are `#[inline]`, because another crate calls them.
+//! The functions are `#[inline]` because another crate calls them for each launch.
 
 use super::operation::{LARGEST_SHIFT, Operation};
 
@@ -155,6 +155,7 @@ impl Span {
         self.at_corners(other, |left, right| Operation::Mul.apply(left, right))
     }
 
+    #[inline]
     fn div(self, other: Self) -> Self {
         if other.has_zero() {
             return Self::ALL;
@@ -162,6 +163,7 @@ impl Span {
         self.at_corners(other, |left, right| Operation::Div.apply(left, right))
     }
 
+    #[inline]
     fn rem(self, other: Self) -> Self {
         if other.has_zero() || other.is_endless() {
             return Self::ALL;
@@ -176,6 +178,7 @@ impl Span {
         Self::new(-largest, largest).intersection(self.hull(Self::point(0)))
     }
 
+    #[inline]
     fn shift(self, operation: Operation, count: Self) -> Self {
         if !count.lies_in(Self::new(0, LARGEST_SHIFT)) {
             return Self::ALL;
@@ -199,6 +202,7 @@ impl Span {
         }
     }
 
+    #[inline]
     fn bitwise(self, operation: Operation, other: Self) -> Self {
         if let (Some(left), Some(right)) = (self.value(), other.value()) {
             return operation.apply(left, right).map_or(Self::ALL, Self::point);
@@ -234,6 +238,7 @@ impl Span {
     }
 
     /// The member of this period that differs from `value` by a multiple of the period's size.
+    #[inline]
     fn wrap_value(self, value: i128) -> i128 {
         let size = self.high - self.low + 1;
         (value.rem_euclid(size) - self.low).rem_euclid(size) + self.low
@@ -241,6 +246,7 @@ impl Span {
 
     /// From the first to the last of its values that `wrap` takes into `result`, which is a part
     /// of `period`.
+    #[inline]
     pub(crate) fn wrapping_to(self, result: Self, period: Self) -> Self {
         if self.lies_in(period) || result.is_empty() {
             return result;
@@ -268,6 +274,7 @@ impl Span {
     }
 
     /// The numbers whose product with some value of `factor` lies in `self`.
+    #[inline]
     pub(crate) fn cofactors(self, factor: Self) -> Self {
         if factor.low < 1 || factor.is_endless() || self.is_endless() {
             return Self::ALL;
@@ -281,6 +288,7 @@ impl Span {
     }
 
     /// Its values that differ from some value of `other`, as far as a span can express that.
+    #[inline]
     pub(crate) fn without(self, other: Self) -> Self {
         let trim = |end: i128| i128::from(other.value() == Some(end));
         Self::new(

@@ -35,6 +35,16 @@ pub(crate) fn promoted(scalar: Scalar) -> Scalar {
 
 /// The type that both operands of a binary operator are converted to.
 pub(crate) fn common_type(left: Scalar, right: Scalar) -> Scalar {
-    // The variants of `Scalar` are in the order of their rank.
-    left.max(right).max(Scalar::Int)
+    // The variants of `Scalar` are in the order of their rank. Comparing them as numbers is much
+    // faster than `Ord::max` in an unoptimised build.
+    let higher = if left as u8 > right as u8 {
+        left
+    } else {
+        right
+    };
+    if higher as u8 > Scalar::Int as u8 {
+        higher
+    } else {
+        Scalar::Int
+    }
 }

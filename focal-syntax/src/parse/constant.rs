@@ -5,7 +5,7 @@ use super::dialect::Dialect;
 use super::literal::{character_literal, float_literal};
 use super::parser::Parser;
 use super::scope::{Meaning, Scope};
-use super::tree::{Choice, Expr, ExprKind, Link};
+use super::tree::{Chain, Choice, Expr, ExprKind, Link};
 use super::ty::{Parsed, Ty};
 use super::value::Value;
 use crate::integer::operator::BinaryOperator;
@@ -82,7 +82,7 @@ impl Parser<'_> {
                 let scalar = self.constant_cast_target(**ty, start)?;
                 self.evaluate(operand, is_used)?.convert(scalar)
             }
-            ExprKind::Chain(_) => self.evaluate_chains(expression, is_used)?,
+            ExprKind::Chain(chain) => self.evaluate_chain(chain, is_used)?,
             ExprKind::Choice(choice) => self.evaluate_choice(choice, is_used)?,
             ExprKind::Comma(operands) if let [others @ .., last] = &operands[..] => {
                 for operand in others {
@@ -147,19 +147,22 @@ impl Parser<'_> {
     /// Evaluates a chain, whose first operand may be a chain again, as in `1 * 2 + 3 < 4`.
     ///
     /// The limit on nesting doesn't count those, so they are followed in a loop.
-    fn evaluate_chains(&mut self, mut expression: &Expr, is_used: bool) -> Parsed<Value> {
-        let mut chains = vec![];
-        while let ExprKind::Chain(chain) = &expression.kind {
-            chains.push(chain);
-            expression = &chain.first;
+    fn evaluate_chain(&mut self, mut chain: &Chain, is_used: bool) -> Parsed<Value> {
+        let mut outer_chains = vec![];
+        while let ExprKind::Chain(inner) = &chain.first.kind {
+            outer_chains.push(chain);
+            chain = inner;
         }
-        let mut value = self.evaluate(expression, is_used)?;
-        while let Some(chain) = chains.pop() {
+        let mut value = self.evaluate(&chain.first, is_used)?;
+        loop {
             for link in &chain.links {
                 value = self.evaluate_link(value, link, is_used)?;
             }
+            match outer_chains.pop() {
+                Some(outer) => chain = outer,
+                None => return Ok(value),
+            }
         }
-        Ok(value)
     }
 
     fn evaluate_link(&mut self, left: Value, link: &Link, is_used: bool) -> Parsed<Value> {
