@@ -25,7 +25,12 @@ impl Parser<'_> {
     pub(super) fn type_of_operand(&mut self) -> Parsed<Ty> {
         self.in_dialect(Dialect::Unevaluated, |parser| {
             let operand = parser.unevaluated_operand()?;
-            Ok(parser.locate(&operand)?.ty)
+            match operand.kind {
+                // Only a whole variable is followed. A member's type doesn't show whether the type
+                // that holds it depends on the device.
+                ExprKind::Variable(slot) => Ok(parser.locals.variables[slot].ty),
+                _ => Ok(parser.locate(&operand)?.ty),
+            }
         })
     }
 
@@ -77,7 +82,6 @@ impl Parser<'_> {
             ExprKind::Index(element) => return self.locate_element(element),
             ExprKind::Member(access) => return self.locate_member(access),
             ExprKind::Type(ty) => **ty,
-            ExprKind::Variable(slot) => self.locals.variables[*slot].ty,
             ExprKind::Name(name) if let Meaning::Object(ty) = self.scope.meaning(*name) => ty,
             ExprKind::OtherLiteral if first.kind == Kind::Str => {
                 self.string_type(expression.tokens.clone())

@@ -1,6 +1,6 @@
 //! Every place that takes an expression reads it the same way.
 
-use focal_syntax::Number;
+use focal_syntax::{Bound, Number};
 
 use crate::support::{assert_binds, assert_refused, bound, read};
 
@@ -63,6 +63,21 @@ fn a_variable_hides_a_constant_of_the_file_everywhere() {
     );
     assert_eq!(kernel("a[(__typeof__(at))300] = 0;").1, "len(a) > 300");
     assert_eq!(kernel("a[(__typeof__(at + 0))300] = 0;").1, "");
+}
+
+#[test]
+fn the_type_of_a_variable_that_depends_on_the_device_proves_nothing() {
+    let types = "struct narrow { char x; }; struct wide { int x; };
+        #ifdef __AMD__
+        typedef struct narrow pair; typedef char index;
+        #else
+        typedef struct wide pair; typedef int index;
+        #endif";
+    for body in ["index v; __typeof__(v)", "pair v; __typeof__(v.x)"] {
+        let kernel = format!("kernel void k(global int* a) {{ {body} j = 300; a[j] = 0; }}");
+        let (bound, _) = bound(&format!("{types}\n;{kernel}"));
+        assert_eq!(bound, Bound::Unknown, "{body}");
+    }
 }
 
 #[test]
