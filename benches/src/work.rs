@@ -93,7 +93,7 @@ impl Bench {
                     library.wide(64, a)
                 }
             };
-            let times = Times::take(NAMES.len(), 61, |who| self.time(who, 1000, step))?;
+            let times = Times::take(NAMES.len(), 201, |who| self.time(who, 1000, step))?;
             // With changing values, every second step adds 2.
             self.check(
                 64,

@@ -44,8 +44,8 @@ pub mod __private {
 
     pub use crate::base::descriptor::ParamKind;
     pub use crate::base::signature::signature;
+    pub use crate::base::types::cl_type::{CField, CRecord, CType};
     pub use crate::base::types::declare::declare_types;
-    pub use crate::base::types::describe::{CField, CRecord, CType};
     pub use crate::command::Arg;
     pub use crate::macro_support::interface::*;
     pub use crate::macro_support::launch::*;

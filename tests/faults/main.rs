@@ -4,24 +4,19 @@
 
 #[path = "../process/child.rs"]
 mod child;
+mod control;
 #[path = "../runtime/support.rs"]
 mod support;
 mod workload;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
-use faulty_driver::{Fault, Report};
+use control::{failing, library, with_fault};
+use faulty_driver::Fault;
 use focal_runtime::{Buffer, Device, ErrorKind, Queue, Result};
 use opencl3::error_codes::{CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES};
 use support::{refused, start};
 use workload::kernels::Add;
-
-fn library() -> PathBuf {
-    std::env::current_exe()
-        .unwrap()
-        .with_file_name("libfaulty_driver.so")
-}
 
 fn with_faulty_driver(part: fn() -> Result<()>) {
     let mut child = child::Child::new(part);
@@ -33,34 +28,6 @@ fn with_faulty_driver(part: fn() -> Result<()>) {
             .env("FOCAL_CACHE_DIR", cache.path())
             .run()
     );
-}
-
-/// Runs `action` with its call number `call` failing; 0 fails none.
-fn failing<T>(call: usize, code: i32, action: impl FnOnce() -> T) -> (T, Report) {
-    with_fault(
-        Fault {
-            function: 0,
-            call,
-            code,
-        },
-        action,
-    )
-}
-
-fn with_fault<T>(fault: Fault, action: impl FnOnce() -> T) -> (T, Report) {
-    // SAFETY: the library is ours, and these are its exports' signatures.
-    unsafe {
-        let library = Box::leak(Box::new(libloading::Library::new(library()).unwrap()));
-        library
-            .get::<extern "C" fn(Fault)>(b"faulty_reset")
-            .unwrap()(fault);
-        (
-            action(),
-            library
-                .get::<extern "C" fn() -> Report>(b"faulty_report")
-                .unwrap()(),
-        )
-    }
 }
 
 /// The calls whose failure the runtime can make up for, by asking again or by doing without.
@@ -82,7 +49,9 @@ fn may_be_absorbed(call: &str) -> bool {
 /// Fails each call of `work` in turn, function by function, since the number of polls varies from run to run.
 /// It must report the failure, or else get its results right. Returns the functions' names.
 fn fail_each_call(work: fn() -> Result<()>) -> BTreeSet<String> {
-    let (mut failed, mut cases, mut errors) = (BTreeSet::new(), 0, 0);
+    let mut failed = BTreeSet::new();
+    let mut cases = 0;
+    let mut errors = 0;
     // The second run finds the cache filled, as all the later ones do.
     let functions = failing(0, 0, || work().and(work()).unwrap()).1.functions;
     for function in 1..=functions {
@@ -119,7 +88,8 @@ fn fail_each_call(work: fn() -> Result<()>) -> BTreeSet<String> {
                     "call {call} of {name}: {error}"
                 ),
             }
-            (cases, errors) = (cases + 1, errors + usize::from(outcome.is_err()));
+            cases += 1;
+            errors += usize::from(outcome.is_err());
             failed.insert(name);
         }
     }
@@ -219,7 +189,8 @@ fn running_out_of_memory_trims_the_pool_and_tries_again() {
 fn one_queue_pays_for_no_event_and_tracking_stays_bounded() {
     with_faulty_driver(|| {
         let (ctx, q) = start();
-        let (add, x) = (Add::new(&ctx)?, Buffer::zeroed(&q, 1)?);
+        let add = Add::new(&ctx)?;
+        let x = Buffer::zeroed(&q, 1)?;
         let launches = |queues: &[&Queue], count: usize| {
             let launch = |i: usize| add.launch(queues[i % queues.len()], 1, 1, &x).map(drop);
             failing(0, 0, || (0..count).try_for_each(launch).unwrap()).1

@@ -9,8 +9,10 @@ pub mod kernels {}
 
 pub fn run() -> Result<()> {
     let ctx = Context::new()?;
-    let (q, add) = (ctx.queue(), kernels::Add::new(&ctx)?);
-    let (n, start) = (10_007, ctx.device().slice_alignment());
+    let q = ctx.queue();
+    let add = kernels::Add::new(&ctx)?;
+    let n = 10_007;
+    let start = ctx.device().slice_alignment();
     let x = Buffer::from_slice(&q, &vec![1; start + n])?.slice(start..)?;
     add.launch(&q, n, 1, &x)?.wait()?;
     assert_eq!(x.to_vec(&q)?, vec![2; n]);
@@ -23,9 +25,9 @@ pub fn run() -> Result<()> {
     let held = add.launch_after(&timed, &[&gate.event()], n, 1, &x)?;
     let download = x.read_async(&q, Pinned::zeroed(&ctx, n)?)?;
     let mut waiting = (&held).into_future();
-    if let std::task::Poll::Ready(early) = std::pin::Pin::new(&mut waiting)
-        .poll(&mut std::task::Context::from_waker(std::task::Waker::noop()))
-    {
+    let mut task = std::task::Context::from_waker(std::task::Waker::noop());
+    let first_poll = std::pin::Pin::new(&mut waiting).poll(&mut task);
+    if let std::task::Poll::Ready(early) = first_poll {
         return Err(early.unwrap_err());
     }
     gate.complete()?;
@@ -38,8 +40,16 @@ pub fn run() -> Result<()> {
     let mut mapped = x.map_mut(&q)?;
     mapped[0] = 5;
     mapped.unmap()?;
+    // A slice is copied, and a whole buffer is mapped in place.
+    let whole = Buffer::filled(&q, 2, 1)?;
+    let mut mapped = whole.map_mut(&timed)?;
+    mapped[1] = 2;
+    mapped.unmap()?;
+    assert_eq!(whole.map(&q)?[..], [1, 2]);
+
     x.slice(1..4)?.copy_from(&q, &x.slice(..3)?)?;
-    let (column, mut corner) = (|at| Rect::new([1, 2]).at([at, 0]).within([4, 2]), [0; 6]);
+    let column = |at| Rect::new([1, 2]).at([at, 0]).within([4, 2]);
+    let mut corner = [0; 6];
     x.write_rect(&q, column(3), &[6, 7])?;
     x.copy_rect_from(&timed, column(2), &x, column(3))?;
     x.read_rect(&q, Rect::new([3, 2]).within([4, 2]), &mut corner)?;
@@ -49,10 +59,8 @@ pub fn run() -> Result<()> {
         [[1, 2, 3]; 2]
     );
 
-    let (image, copy) = (
-        Image2D::from_slice(&q, [1, 1], &[[8_u32; 4]])?,
-        Image2D::zeroed(&q, [1, 1])?,
-    );
+    let image = Image2D::from_slice(&q, [1, 1], &[[8_u32; 4]])?;
+    let copy = Image2D::zeroed(&q, [1, 1])?;
     copy.copy_from(&q, &image)?;
     copy.copy_to_buffer(&q, &x.slice(..4)?)?;
     let sampler = Sampler::new(&ctx, Addressing::Clamp, Filter::Nearest)?;

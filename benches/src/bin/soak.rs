@@ -25,7 +25,7 @@ fn work(q: &Queue, saxpy: &kernels::Saxpy, x: &Buffer<f32>) -> Result<bool> {
             saxpy.launch(q, 64, 1.0, x, &temporary)?;
         }
         let added = saxpy.launch(q, 64, 1.0, &temporary, &y)?;
-        // A queue that the host never waits for grows in any driver.
+        // This keeps the backlog short, so that its size doesn't hide a slow leak.
         if index % 20 == 0 {
             added.wait()?;
         }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use opencl3::error_codes::CL_INVALID_BUFFER_SIZE;
 
-use super::admit::Route;
 use super::bands::GUARD_BYTES;
+use super::request::Route;
 use super::shared::Engine;
 use crate::base::error::{Error, Result, refuse};
 use crate::command::{Action, HostBytes, Purpose};

@@ -6,9 +6,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::admit::{Manner, Request, Route};
 use super::blocking::Blocked;
 use super::execute::execute;
+use super::request::{Manner, Request, Route};
 use super::shared::Engine;
 use crate::base::descriptor::ParamDescriptor;
 use crate::base::error::{Result, refuse};

@@ -1,10 +1,13 @@
 //! Running a command that the caller waits for. It runs outside the context's lock, under a claim.
 
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard};
 
-use super::admit::{Admission, Manner, Request, Route, Turn};
+use super::admit::Admission;
+use super::request::{Manner, Request, Route};
 use super::shared::Engine;
+use super::state::State;
 use super::steps::Steps;
+use super::turn::Turn;
 use crate::base::error::Result;
 use crate::command::{Action, Label, Purpose};
 use crate::order::{Holds, Issued};
@@ -82,6 +85,26 @@ impl Engine {
         turn: &mut Turn<'_>,
     ) -> Result<Option<Claimed>> {
         let mut state = self.state();
+        let is_quiet = self.is_plain(route) && state.reusable_ticket(route.queue).is_some();
+        if is_quiet && request.manner == Manner::Blocking {
+            turn.start(&mut state, route.queue.lane, request);
+            return Ok(Some(Claimed {
+                waits: Vec::new(),
+                want_events: false,
+                follows: state.schedule.last_untracked_on(route.queue.lane),
+            }));
+        }
+        self.claim_after_admission(state, route, request, turn)
+    }
+
+    #[inline(never)]
+    fn claim_after_admission<'a>(
+        &'a self,
+        mut state: MutexGuard<'a, State>,
+        route: Route<'_>,
+        request: &Request<'_>,
+        turn: &mut Turn<'_>,
+    ) -> Result<Option<Claimed>> {
         if state.is_exposed {
             drop(state);
             if !self.catch_up(route, request)? {

@@ -2,11 +2,13 @@
 
 use std::sync::{Arc, MutexGuard};
 
-use super::admit::{Admission, Manner, Obstacle, Request, Route, Turn};
+use super::admit::Admission;
 use super::execute::execute;
+use super::request::{Manner, Request, Route};
 use super::shared::Engine;
 use super::state::State;
-use super::steps::Steps;
+use super::steps::{Enqueued, Steps};
+use super::turn::{Obstacle, Turn};
 use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::command::{Action, Command, KeptArguments, Label};
@@ -25,6 +27,21 @@ impl Engine {
     /// Enqueues a command after all that it conflicts with or waits for.
     pub(crate) fn issue(&self, route: Route<'_>, mut command: Command<'_>) -> Result<Arc<Ticket>> {
         command.check_context(&self.context)?;
+        let mut state = self.state();
+        if let Some(ticket) = self.quiet_ticket(&state, route) {
+            let mut steps = Steps::new(&self.context, route.queue, &[], false);
+            let outcome = execute(&mut steps, &mut command.action, &self.staging);
+            let enqueued = steps.end(outcome);
+            state
+                .schedule
+                .stamp(command.action.uses(), self.weight(&enqueued));
+            enqueued
+                .outcome
+                .map_err(|error| state.recent.explain(error))?;
+            return Ok(ticket);
+        }
+        drop(state);
+
         let mut turn = Turn::new(self);
         loop {
             match self.try_issue(self.state(), route, &mut command, &mut turn)? {
@@ -32,6 +49,30 @@ impl Engine {
                 Attempt::Delayed(obstacle) => turn.wait_for(obstacle),
             }
         }
+    }
+
+    /// The ticket for a command that waits for nothing and needs no event, if this is one. Such a
+    /// command needs no admission, and is only stamped on its memory.
+    #[inline]
+    pub(super) fn quiet_ticket(&self, state: &State, route: Route<'_>) -> Option<Arc<Ticket>> {
+        state
+            .reusable_ticket(route.queue)
+            .filter(|_| self.is_plain(route))
+            .cloned()
+    }
+
+    /// Whether nothing about `route` calls for admission.
+    #[inline]
+    pub(super) fn is_plain(&self, route: Route<'_>) -> bool {
+        route.has_no_wait_list() && !self.is_abandoned()
+    }
+
+    /// What a command adds to its queue's backlog.
+    fn weight(&self, enqueued: &Enqueued) -> u64 {
+        let retained_bytes = enqueued
+            .scratch_bytes
+            .saturating_add(self.pool.take_released());
+        1 + (retained_bytes / BYTES_PER_WEIGHT) as u64
     }
 
     /// As `issue`, but this never waits for another thread or for the device.
@@ -91,6 +132,7 @@ impl Engine {
         if nothing_is_in_flight && let Err(error) = enqueued.outcome {
             return Err(error);
         }
+        let weight = self.weight(&enqueued);
         let ticket = state.tickets.issue(Ticket::command(
             queue.clone(),
             enqueued.events,
@@ -100,10 +142,6 @@ impl Engine {
         if may_be_deferred {
             state.deferred.add(ticket.clone(), kept);
         }
-        let retained_bytes = enqueued
-            .scratch_bytes
-            .saturating_add(self.pool.take_released());
-        let weight = 1 + (retained_bytes / BYTES_PER_WEIGHT) as u64;
         state
             .schedule
             .record(queue.lane, action.uses(), &ticket, weight);

@@ -3,9 +3,10 @@
 
 use std::sync::Arc;
 
-use super::admit::{Route, Turn};
 use super::issue::Attempt;
+use super::request::Route;
 use super::shared::Engine;
+use super::turn::Turn;
 use crate::base::error::Result;
 use crate::base::range::Range;
 use crate::command::{Action, Args, Launch, UntypedKernel};
@@ -58,12 +59,7 @@ impl Engine {
         turn: &mut Turn<'_>,
     ) -> Result<Attempt> {
         let mut state = self.state();
-        let is_plain = route.has_no_wait_list() && !self.is_abandoned();
-        let Some(ticket) = state
-            .reusable_ticket(route.queue)
-            .filter(|_| is_plain)
-            .cloned()
-        else {
+        let Some(ticket) = self.quiet_ticket(&state, route) else {
             return self.try_issue(state, route, &mut Action::Launch(launch).plain(), turn);
         };
         state.schedule.stamp(launch.kernel.uses(launch.args), 1);

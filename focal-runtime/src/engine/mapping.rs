@@ -7,7 +7,8 @@
 
 use std::sync::Arc;
 
-use super::admit::{Route, still_mapped};
+use super::admit::still_mapped;
+use super::request::Route;
 use super::shared::Engine;
 use crate::base::error::{Result, refuse};
 use crate::base::sizes::host_vec;

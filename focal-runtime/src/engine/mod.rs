@@ -18,14 +18,16 @@ mod mapping;
 mod orphans;
 mod queues;
 mod recent;
+mod request;
 mod shared;
 mod staging;
 mod state;
 mod steps;
 mod transfer;
+mod turn;
 
-pub(crate) use admit::Route;
 pub(crate) use allocate::Initial;
 pub(crate) use mapping::HostMapping;
+pub(crate) use request::Route;
 pub(crate) use shared::Engine;
 pub(crate) use transfer::reclaim;

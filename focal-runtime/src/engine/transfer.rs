@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::admit::{Manner, Request, Route};
 use super::blocking::Blocked;
 use super::execute::execute;
+use super::request::{Manner, Request, Route};
 use super::shared::Engine;
 use crate::base::error::{Result, refuse};
 use crate::base::sizes::host_vec;

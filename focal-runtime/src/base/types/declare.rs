@@ -1,6 +1,6 @@
 //! Writes the OpenCL C declarations of types that the host supplies.
 
-use super::describe::{CField, CRecord, CType};
+use super::cl_type::{CField, CRecord, CType};
 
 /// Declares each type under its name, with checks that the device lays it out as Rust does.
 pub fn declare_types(types: &[(&str, CType)]) -> String {

@@ -2,9 +2,9 @@
 
 pub(crate) mod cl_type;
 pub(crate) mod declare;
-pub(crate) mod describe;
 pub(crate) mod name;
 pub(crate) mod normalized;
+mod padding;
 mod plain;
 pub(crate) mod scalar;
 pub(crate) mod vector;

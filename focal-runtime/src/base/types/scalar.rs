@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::cl_type::ClType;
-use super::describe::CType;
+use super::cl_type::{CType, ClType};
 
 macro_rules! builtin {
     ($($rust:ty = $c:literal),*) => {$(

@@ -2,8 +2,7 @@
 
 use std::{fmt, ops};
 
-use super::cl_type::ClType;
-use super::describe::CType;
+use super::cl_type::{CType, ClType};
 use super::scalar::Half;
 
 /// Arithmetic on one lane, as a device does it.

@@ -42,6 +42,8 @@ struct State {
     fault: Fault,
     functions: Vec<&'static str>,
     references: BTreeMap<usize, usize>,
+    /// The calls of each function since the library was loaded.
+    calls: BTreeMap<&'static [u8], usize>,
 }
 
 static STATE: LazyLock<Mutex<State>> = LazyLock::new(Mutex::default);
@@ -53,7 +55,10 @@ fn state<T>(change: impl FnOnce(&mut State) -> T) -> T {
 /// Starts counting again.
 #[unsafe(no_mangle)]
 pub extern "C" fn faulty_reset(fault: Fault) {
-    state(|state| (state.report, state.fault) = (Report::default(), fault));
+    state(|state| {
+        state.report = Report::default();
+        state.fault = fault;
+    });
 }
 
 /// The counts.
@@ -66,10 +71,22 @@ pub extern "C" fn faulty_report() -> Report {
     })
 }
 
+/// How often the function with this name has been called.
+///
+/// # Safety
+/// `name` points to `len` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn faulty_calls(name: *const u8, len: usize) -> usize {
+    // SAFETY: the caller's promise.
+    let name = unsafe { std::slice::from_raw_parts(name, len) };
+    state(|state| state.calls.get(name).copied().unwrap_or(0))
+}
+
 impl State {
     /// Counts a call, and returns the code that it must fail with.
     fn enter(&mut self, name: &'static str) -> Option<i32> {
         self.report.calls += 1;
+        *self.calls.entry(name.as_bytes()).or_default() += 1;
         if !self.functions.contains(&name) {
             self.functions.push(name);
         }

@@ -1,58 +1,8 @@
-//! Describes Rust types as OpenCL C would declare them, and finds a struct's implicit padding.
+//! Finding a struct's implicit padding, at compile time.
 
-/// A Rust type, as OpenCL C would declare it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CType {
-    /// A scalar or a vector, by its OpenCL C name.
-    Builtin(&'static str),
-    /// An element type and a length.
-    Array(&'static CType, usize),
-    /// A struct or a union.
-    Record(&'static CRecord),
-}
-
-/// A struct or a union.
-#[derive(Debug, PartialEq, Eq)]
-pub struct CRecord {
-    pub(super) name: &'static str,
-    pub(super) union: bool,
-    pub(super) size: usize,
-    pub(super) align: usize,
-    pub(super) fields: &'static [CField],
-}
-
-/// A member of a struct or a union.
-#[derive(Debug, PartialEq, Eq)]
-pub struct CField {
-    pub(super) name: &'static str,
-    pub(super) offset: usize,
-    pub(super) size: usize,
-    pub(super) align: usize,
-    pub(super) ty: CType,
-}
+use super::cl_type::CRecord;
 
 impl CRecord {
-    /// The description of `T`, whose members are `fields`, in order.
-    pub const fn new<T>(name: &'static str, union: bool, fields: &'static [CField]) -> Self {
-        Self {
-            name,
-            union,
-            size: size_of::<T>(),
-            align: align_of::<T>(),
-            fields,
-        }
-    }
-
-    /// The type that it describes.
-    pub const fn c_type(&'static self) -> CType {
-        CType::Record(self)
-    }
-
-    /// The type that it wraps, if it is `repr(transparent)`.
-    pub const fn only_field(&self) -> CType {
-        self.fields[0].ty
-    }
-
     /// Says where a struct has bytes that no field covers. Rust leaves those uninitialised.
     pub const fn padding(&self) -> Option<Message> {
         let mut message = Message {

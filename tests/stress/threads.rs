@@ -1,0 +1,143 @@
+//! One thread's wait never holds up a thread that could end it.
+
+use std::mem::ManuallyDrop;
+use std::thread;
+
+use focal_runtime::{Buffer, Context, Event, Queue, Result};
+use opencl3::command_queue::CommandQueue;
+use opencl3::event::{create_user_event, set_user_event_status};
+
+use crate::kernels::{Increase, Spin};
+use crate::process::{let_other_threads_block, watched};
+use crate::support::start;
+
+/// Small and large transfers take different ways.
+const LENGTHS: [usize; 2] = [4, 1 << 20];
+
+/// One thread reads `x` through `held`. This one writes `x`, and only then calls `release`.
+fn write_during_a_held_read(
+    q: &Queue,
+    held: &Queue,
+    x: &Buffer<u32>,
+    release: impl FnOnce(),
+) -> Result<()> {
+    thread::scope(|scope| {
+        let reader = scope.spawn(|| x.to_vec(held));
+        let_other_threads_block();
+        x.fill(q, 1)?;
+        release();
+        let seen = reader.join().unwrap()?;
+        assert!(seen.iter().all(|&value| value == seen[0]));
+        assert_eq!(x.to_vec(q)?, vec![1; x.len()]);
+        Ok(())
+    })
+}
+
+#[test]
+fn a_read_behind_an_adopted_event() {
+    let mut child = watched(|| {
+        for len in LENGTHS {
+            let (ctx, q) = start();
+            let x = Buffer::zeroed(&q, len)?;
+            let raw = create_user_event(ctx.raw()).unwrap();
+            // SAFETY: the event is live.
+            let adopted = unsafe { Event::from_raw(&ctx, raw) }?;
+            write_during_a_held_read(&q, &q.after(&[&adopted]), &x, || {
+                set_user_event_status(raw, 0).unwrap()
+            })?;
+        }
+        Ok(())
+    });
+    child.run();
+}
+
+#[test]
+fn a_read_behind_other_codes_barrier() {
+    let mut child = watched(|| {
+        for len in LENGTHS {
+            let (ctx, q) = start();
+            let x = Buffer::zeroed(&q, len)?;
+            let raw = create_user_event(ctx.raw()).unwrap();
+            let theirs = ManuallyDrop::new(CommandQueue::new(q.raw(), 3));
+            // SAFETY: the event is live.
+            unsafe { theirs.enqueue_barrier_with_wait_list(&[raw]) }.unwrap();
+            write_during_a_held_read(&q, &q, &x, || set_user_event_status(raw, 0).unwrap())?;
+        }
+        Ok(())
+    });
+    child.run();
+}
+
+#[test]
+fn a_launch_that_waits_for_a_transfer_leaves_its_kernel_free() {
+    let mut child = watched(|| {
+        let (ctx, q) = start();
+        let other = Queue::new(&ctx)?;
+        let increase = Increase::new(&ctx)?;
+        let x = Buffer::zeroed(&q, 8)?;
+        let y = Buffer::zeroed(&other, 8)?;
+        increase.launch(&other, 8, &y)?.wait()?;
+
+        // The read waits for a kernel that outlasts the test, and the launch waits for the read.
+        Spin::new(&ctx)?.launch(&q, 8, crate::leaving::FOR_LONG, &x)?;
+        let reader = thread::spawn({
+            let x = x.clone();
+            let q = q.clone();
+            move || x.to_vec(&q)
+        });
+        let_other_threads_block();
+        let launcher = thread::spawn({
+            let increase = increase.clone();
+            move || increase.launch(&q, 8, &x)
+        });
+        let_other_threads_block();
+
+        increase.launch(&other, 8, &y)?;
+        assert!(!reader.is_finished() && !launcher.is_finished());
+        ctx.abandon();
+        Ok(())
+    });
+    child.run();
+}
+
+/// Uses the runtime from within each of its events, as a subscriber may.
+struct Reentrant;
+
+impl tracing::Subscriber for Reentrant {
+    fn event(&self, _: &tracing::Event<'_>) {
+        let ctx = Context::global().unwrap();
+        let q = ctx.queue();
+        let x = Buffer::zeroed(&q, 1).unwrap();
+        Increase::new(&ctx).unwrap().launch(&q, 1, &x).unwrap();
+        println!("the subscriber got {:?}", x.to_vec(&q).unwrap());
+    }
+
+    fn enabled(&self, _: &tracing::Metadata<'_>) -> bool {
+        true
+    }
+
+    fn new_span(&self, _: &tracing::span::Attributes<'_>) -> tracing::Id {
+        tracing::Id::from_u64(1)
+    }
+
+    fn record(&self, _: &tracing::Id, _: &tracing::span::Record<'_>) {}
+    fn record_follows_from(&self, _: &tracing::Id, _: &tracing::Id) {}
+    fn enter(&self, _: &tracing::Id) {}
+    fn exit(&self, _: &tracing::Id) {}
+}
+
+#[test]
+fn a_subscriber_may_use_the_context_that_is_being_chosen() {
+    let mut child =
+        watched(|| tracing::subscriber::with_default(Reentrant, || Context::global().map(drop)));
+    assert!(child.run().contains("the subscriber got [1]"));
+}
+
+#[test]
+fn a_subscriber_may_load_the_program_that_is_being_built() {
+    let mut child = watched(|| {
+        let ctx = Context::global()?;
+        tracing::subscriber::with_default(Reentrant, || Increase::new(&ctx).map(drop))
+    });
+    assert!(child.run().contains("the subscriber got [1]"));
+}
