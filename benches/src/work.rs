@@ -187,7 +187,7 @@ impl Bench {
 
     pub fn temporaries(&mut self) -> Outcome {
         self.prepare(1)?;
-        let times = Times::take(NAMES.len(), 21, |who| {
+        let times = Times::take(NAMES.len(), 101, |who| {
             self.time(who, 50, |library, _| library.temporary())
         })?;
         self.check(1, |steps, _| steps)?;
