@@ -55,3 +55,10 @@ pub fn count_calls(function: &str, action: impl FnOnce() -> Result<()>) -> Resul
     action()?;
     Ok(calls() - before)
 }
+
+/// While reads are paused, each blocks in the driver before it has done anything.
+pub fn pause_reads(is_paused: bool) {
+    // SAFETY: this is the export's signature.
+    let pause = unsafe { LIBRARY.get::<extern "C" fn(bool)>(b"faulty_pause_reads") };
+    pause.unwrap()(is_paused);
+}

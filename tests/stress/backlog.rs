@@ -1,6 +1,6 @@
 //! Host memory stays bounded, however many commands go unwaited.
 
-use focal_runtime::{Buffer, Context, Queue, Result, UserEvent};
+use focal_runtime::{Buffer, Context, DeviceKind, Queue, Result, UserEvent};
 
 use crate::kernels::Increase;
 use crate::process::{assert_bounded, watched};
@@ -37,6 +37,65 @@ fn fills_while_a_user_event_holds_another_queue() {
         let gate = hold_a_transfer(&ctx)?;
         fill_without_waiting(&q)?;
         gate.complete()
+    });
+    child.run();
+}
+
+#[test]
+fn fills_on_a_queue_that_other_code_has() {
+    let mut child = watched(|| {
+        let (_, q) = start();
+        q.raw();
+        fill_without_waiting(&q)
+    });
+    child.run();
+}
+
+#[test]
+fn temporaries_made_on_one_queue_and_used_on_another() {
+    let mut child = watched(|| {
+        let (ctx, maker) = start();
+        ctx.set_pool_limit(0);
+        let user = Queue::new(&ctx)?;
+        let large = Buffer::<u32>::filled(&user, 1 << 23, 1)?;
+        user.finish()?;
+        assert_bounded(500, |_| {
+            let temporary = Buffer::filled(&maker, 1 << 18, 3)?;
+            large.fill(&user, 2)?;
+            large
+                .slice(..1 << 18)?
+                .copy_from(&user, &temporary)
+                .map(drop)
+        })?;
+        assert_eq!(large.slice(..1)?.to_vec(&user)?, [3]);
+        Ok(())
+    });
+    child.run();
+}
+
+#[test]
+fn dropped_uploads_on_an_out_of_order_queue_with_a_held_command() {
+    let mut child = watched(|| {
+        let (ctx, q) = start();
+        let free = Queue::builder(&ctx).out_of_order(true).build()?;
+        let large = Buffer::<u32>::filled(&q, 1 << 23, 1)?;
+        let unrelated = Buffer::zeroed(&q, 1)?;
+        q.finish()?;
+        let gate = UserEvent::new(&ctx)?;
+        // A GPU's driver may run an out-of-order queue in order, and the gate would then hold all.
+        if ctx.device().kind() == DeviceKind::Cpu {
+            unrelated.fill(&free.after(&[&gate.event()]), 1)?;
+        }
+        assert_bounded(500, |value| {
+            large.fill(&free, 2)?;
+            large
+                .slice(..1 << 18)?
+                .write_async(&free, vec![value as u32 + 1; 1 << 18])?;
+            Ok(())
+        })?;
+        gate.complete()?;
+        assert_eq!(large.slice(..1)?.to_vec(&q)?, [500]);
+        Ok(())
     });
     child.run();
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use focal_runtime::{Buffer, Context, Result};
 
 use crate::child::Child;
-use crate::kernels::{Bump000, Bump001, Spin};
+use crate::kernels::{Bump000, Bump001, Increase, Spin};
 use crate::process::{thread_count, watched};
 use crate::support::start;
 
@@ -32,6 +32,8 @@ fn exported_at_once(ctx: &Context) -> usize {
 }
 
 fn spin_once(ctx: &Context) -> Result<()> {
+    // This leaves only one kernel of the file unused.
+    Increase::new(ctx)?;
     let q = ctx.queue();
     Spin::new(ctx)?
         .launch(&q, 8, 200_000, &Buffer::zeroed(&q, 8)?)?
@@ -74,6 +76,31 @@ fn a_large_program_is_exported_only_where_that_costs_nothing() {
 
         let expected = exported_at_once(&ctx);
         drop((x, q, ctx));
+        assert_eq!(cached_programs(), expected);
+        Ok(())
+    }));
+}
+
+#[test]
+fn unused_kernels_are_compiled_only_where_that_costs_nothing() {
+    run_with_empty_caches(watched(|| {
+        let ctx = Context::new()?;
+        Increase::new(&ctx)?;
+        let expected = exported_at_once(&ctx);
+        drop(ctx);
+        assert_eq!(cached_programs(), expected);
+        Ok(())
+    }));
+}
+
+#[test]
+fn an_abandoned_context_may_still_be_running_the_program() {
+    run_with_empty_caches(watched(|| {
+        Context::new()?.abandon();
+        let ctx = Context::new()?;
+        spin_once(&ctx)?;
+        let expected = exported_at_once(&ctx);
+        drop(ctx);
         assert_eq!(cached_programs(), expected);
         Ok(())
     }));

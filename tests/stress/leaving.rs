@@ -10,7 +10,7 @@ use crate::process::{alarm, watched};
 use crate::support::{refused, start};
 
 /// More rounds of `spin` than any device makes before the test's alarm.
-pub const FOR_LONG: u64 = 1 << 38;
+const FOR_LONG: u64 = 1 << 38;
 
 unsafe extern "C" {
     fn fork() -> i32;

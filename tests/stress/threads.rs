@@ -7,7 +7,8 @@ use focal_runtime::{Buffer, Context, Event, Queue, Result};
 use opencl3::command_queue::CommandQueue;
 use opencl3::event::{create_user_event, set_user_event_status};
 
-use crate::kernels::{Increase, Spin};
+use crate::control::{library, pause_reads};
+use crate::kernels::Increase;
 use crate::process::{let_other_threads_block, watched};
 use crate::support::start;
 
@@ -76,28 +77,22 @@ fn a_launch_that_waits_for_a_transfer_leaves_its_kernel_free() {
         let increase = Increase::new(&ctx)?;
         let x = Buffer::zeroed(&q, 8)?;
         let y = Buffer::zeroed(&other, 8)?;
-        increase.launch(&other, 8, &y)?.wait()?;
 
-        // The read waits for a kernel that outlasts the test, and the launch waits for the read.
-        Spin::new(&ctx)?.launch(&q, 8, crate::leaving::FOR_LONG, &x)?;
-        let reader = thread::spawn({
-            let x = x.clone();
-            let q = q.clone();
-            move || x.to_vec(&q)
-        });
-        let_other_threads_block();
-        let launcher = thread::spawn({
-            let increase = increase.clone();
-            move || increase.launch(&q, 8, &x)
-        });
-        let_other_threads_block();
+        pause_reads(true);
+        thread::scope(|scope| {
+            let reader = scope.spawn(|| x.to_vec(&q));
+            let_other_threads_block();
+            scope.spawn(|| increase.launch(&q, 8, &x).unwrap());
+            let_other_threads_block();
 
-        increase.launch(&other, 8, &y)?;
-        assert!(!reader.is_finished() && !launcher.is_finished());
-        ctx.abandon();
+            increase.launch(&other, 8, &y)?.wait()?;
+            pause_reads(false);
+            reader.join().unwrap()
+        })?;
+        assert_eq!([x.to_vec(&q)?, y.to_vec(&q)?], [[1; 8], [1; 8]]);
         Ok(())
     });
-    child.run();
+    child.env("OPENCL_DYLIB_PATH", library()).run();
 }
 
 /// Uses the runtime from within each of its events, as a subscriber may.

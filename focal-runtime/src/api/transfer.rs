@@ -1,4 +1,4 @@
-//! Transfers that don't block. They own their host memory, so it can't be touched or freed too early.
+//! Transfers in the background. They own their host memory, so it can't be touched or freed too early.
 
 use std::fmt;
 use std::ops::DerefMut;

@@ -6,6 +6,7 @@ use super::uses::Uses;
 use crate::base::error::Result;
 use crate::device::ContextCore;
 use crate::driver::{Direction, Lent, Mapping};
+use crate::order::Fence;
 use crate::storage::Region;
 use crate::timeline::Use;
 
@@ -124,6 +125,23 @@ impl<'a> Action<'a> {
             Self::BlockingTransfer { region, host } => Some((region, transfer(host.direction()))),
             Self::Map { region, .. } | Self::Unmap { region, .. } => Some((region, Operation::Map)),
             Self::Launch(_) | Self::CatchUp(_) | Self::Marker | Self::Barrier => None,
+        }
+    }
+
+    /// An action with nothing to do becomes a marker, and a blocking transfer may use markers.
+    pub(crate) fn fence(&self) -> Fence {
+        let has_steps = match self {
+            Self::Barrier => return Fence::Barrier,
+            Self::Launch(launch) => !launch.pieces().is_empty(),
+            Self::BlockingTransfer { .. } => return Fence::Marker,
+            _ => self
+                .subject()
+                .is_some_and(|(region, _)| region.place.is_some()),
+        };
+        if has_steps {
+            Fence::None
+        } else {
+            Fence::Marker
         }
     }
 

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use opencl3::event::{
     CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_PROFILING_COMMAND_END,
-    CL_PROFILING_COMMAND_START,
+    CL_PROFILING_COMMAND_START, CL_RUNNING,
 };
 
 use super::handles::{Context, Event};
@@ -43,6 +43,10 @@ impl Event {
     /// Whether the command is known to be over, well or badly.
     pub(crate) fn has_ended(&self) -> bool {
         self.status().is_ok_and(|code| code <= CL_COMPLETE)
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.status().is_ok_and(|code| code == CL_RUNNING)
     }
 
     fn status(&self) -> Result<i32> {

@@ -28,4 +28,4 @@ pub(crate) use objects::{ImageFormat, ImageSize};
 pub(crate) use platform::{DeviceId, PlatformId, library_error};
 pub(crate) use program::KeptKernel;
 pub(crate) use stream::stream;
-pub(crate) use table::{FORKED_CHILD, Failure, Result, is_forked_child};
+pub(crate) use table::{FORKED_CHILD, Failure, Result, check_not_forked, is_forked_child};

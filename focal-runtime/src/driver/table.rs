@@ -77,6 +77,16 @@ pub(crate) fn is_forked_child() -> bool {
     IS_FORKED_CHILD.load(Ordering::Relaxed)
 }
 
+pub(crate) fn check_not_forked() -> Result<()> {
+    if is_forked_child() {
+        return Err(Failure {
+            call: "fork",
+            code: FORKED_CHILD,
+        });
+    }
+    Ok(())
+}
+
 /// The function table.
 ///
 /// # Safety
@@ -93,12 +103,7 @@ pub(super) unsafe fn functions() -> Result<&'static OpenClRuntime> {
 
 #[cold]
 fn load() -> Result<&'static OpenClRuntime> {
-    if is_forked_child() {
-        return Err(Failure {
-            call: "fork",
-            code: FORKED_CHILD,
-        });
-    }
+    check_not_forked()?;
     let Ok(library) = cl3::load_library() else {
         return Err(Failure {
             call: "dlopen",

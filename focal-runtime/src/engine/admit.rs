@@ -27,16 +27,17 @@ impl Engine {
         turn: &mut Turn<'_>,
     ) -> Result<Admission> {
         self.check_request(state, route, request)?;
-        let entered = state
+        let overdue = state
             .enter(route.queue)
             .map_err(|error| state.recent.explain(error))?;
-        if let Some(ticket) = entered {
+        if let Some(ticket) = overdue {
             return Ok(Admission::Delayed(Obstacle::Backlog(ticket)));
         }
 
         let lane = route.queue.lane;
         let holds = state.schedule.find_waits(
             lane,
+            request.fence,
             request.ordered_uses(),
             route.wait_list(),
             &mut state.waits,
@@ -62,7 +63,7 @@ impl Engine {
     }
 
     fn check_request(&self, state: &State, route: Route<'_>, request: &Request<'_>) -> Result<()> {
-        self.check_not_abandoned()?;
+        self.check_usable()?;
         for ticket in route.wait_list() {
             self.context
                 .check_owns(ticket.context, "an event to wait for")?;

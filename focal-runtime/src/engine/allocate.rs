@@ -103,7 +103,7 @@ impl Engine {
 
     /// A block from the pool whose old users are no obstacle on `queue`, or else a new one.
     fn block(&self, queue: &QueueCore, size: usize) -> Result<Block> {
-        self.check_not_abandoned()?;
+        self.check_usable()?;
         let is_free = |block: &Block| {
             self.state()
                 .schedule
@@ -157,7 +157,7 @@ impl Engine {
     }
 
     pub(crate) fn new_pinned(&self, size: usize) -> Result<PinnedArray> {
-        self.check_not_abandoned()?;
+        self.check_usable()?;
         let pinned = self
             .pool
             .retrying(|| self.staging.pinner.pin(&self.context, size))?;

@@ -15,6 +15,7 @@ use crate::base::error::{Result, refuse};
 use crate::base::range;
 use crate::command::{Action, Args, Label, UntypedKernel, Uses};
 use crate::driver::{Enqueue, Place};
+use crate::order::Fence;
 use crate::storage::{Block, View};
 use crate::timeline::{QueueCore, Ticket, Use};
 
@@ -47,6 +48,7 @@ impl Engine {
         let request = Request {
             uses: Uses::Launch(described.uses(args)),
             manner: Manner::Exclusive,
+            fence: Fence::Marker,
             has_lease: false,
         };
         let blocked =

@@ -175,7 +175,7 @@ impl Engine {
             outcome = outcome.and(route.queue.raw.finish().map_err(Into::into));
             state = self.state();
         } else if may_be_in_flight {
-            state.schedule.stamp(request.uses.clone(), 1);
+            state.schedule.stamp(request.uses.clone());
         } else if outcome.is_ok() {
             state.schedule.settle(claimed.follows);
         }

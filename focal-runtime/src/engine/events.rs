@@ -26,7 +26,7 @@ impl Engine {
     }
 
     fn event_of<'a>(&self, ticket: &'a Ticket) -> Result<&'a driver::Event> {
-        self.check_not_abandoned()?;
+        self.check_usable()?;
         ticket.is_used.store(true, Relaxed);
         if ticket.event.get().is_none() {
             self.state().seal()?;

@@ -15,7 +15,8 @@ use crate::command::{Action, Command, KeptArguments, Label};
 use crate::order::Holds;
 use crate::timeline::{QueueCore, Ticket};
 
-/// Memory that the driver keeps until a command has run adds 1 to its weight for each so many bytes.
+/// Memory that the driver keeps until a command has run weighs as much as one command for each
+/// so many bytes.
 const BYTES_PER_WEIGHT: usize = 8 << 10;
 
 pub(super) enum Attempt {
@@ -32,9 +33,8 @@ impl Engine {
             let mut steps = Steps::new(&self.context, route.queue, &[], false);
             let outcome = execute(&mut steps, &mut command.action, &self.staging);
             let enqueued = steps.end(outcome);
-            state
-                .schedule
-                .stamp(command.action.uses(), self.weight(&enqueued));
+            state.schedule.stamp(command.action.uses());
+            self.weigh_retained(&mut state, &enqueued);
             enqueued
                 .outcome
                 .map_err(|error| state.recent.explain(error))?;
@@ -67,12 +67,16 @@ impl Engine {
         route.has_no_wait_list() && !self.is_abandoned()
     }
 
-    /// What a command adds to its queue's backlog.
-    fn weight(&self, enqueued: &Enqueued) -> u64 {
-        let retained_bytes = enqueued
+    /// Adds to the backlog the memory that the driver keeps until commands have run: a command's
+    /// temporary buffers, and the buffers that were released since the last command.
+    #[inline]
+    fn weigh_retained(&self, state: &mut State, enqueued: &Enqueued) {
+        let bytes = enqueued
             .scratch_bytes
             .saturating_add(self.pool.take_released());
-        1 + (retained_bytes / BYTES_PER_WEIGHT) as u64
+        if bytes > 0 {
+            state.schedule.add_weight((bytes / BYTES_PER_WEIGHT) as u64);
+        }
     }
 
     /// As `issue`, but this never waits for another thread or for the device.
@@ -84,11 +88,7 @@ impl Engine {
         command: &mut Command<'_>,
         turn: &mut Turn<'_>,
     ) -> Result<Attempt> {
-        let request = Request {
-            uses: command.action.uses(),
-            manner: Manner::Background,
-            has_lease: command.purpose.has_lease(),
-        };
+        let request = Request::of(command, Manner::Background);
         let holds = match self.admit(&mut state, route, &request, turn)? {
             Admission::Granted(holds) => holds,
             Admission::Delayed(obstacle) => return Ok(Attempt::Delayed(obstacle)),
@@ -115,7 +115,7 @@ impl Engine {
         holds: Holds,
     ) -> Result<Arc<Ticket>> {
         let queue = route.queue;
-        let may_be_deferred = !state.deferred.is_empty() || state.schedule.gates.any_open();
+        let may_be_deferred = holds.any() || !state.deferred.is_empty();
         let kept: Option<KeptArguments> = match action {
             Action::Launch(launch) if may_be_deferred => Some(launch.keep()?),
             _ => None,
@@ -132,7 +132,7 @@ impl Engine {
         if nothing_is_in_flight && let Err(error) = enqueued.outcome {
             return Err(error);
         }
-        let weight = self.weight(&enqueued);
+        self.weigh_retained(state, &enqueued);
         let ticket = state.tickets.issue(Ticket::command(
             queue.clone(),
             enqueued.events,
@@ -144,7 +144,12 @@ impl Engine {
         }
         state
             .schedule
-            .record(queue.lane, action.uses(), &ticket, weight);
+            .record(queue.lane, action.fence(), action.uses(), &ticket);
+        if state.keeps_every_milestone(queue)
+            && let Some(active) = state.schedule.find(queue.lane)
+        {
+            active.backlog.add_milestone(ticket.clone());
+        }
         enqueued.outcome?;
         Ok(ticket)
     }

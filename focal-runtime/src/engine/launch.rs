@@ -62,7 +62,7 @@ impl Engine {
         let Some(ticket) = self.quiet_ticket(&state, route) else {
             return self.try_issue(state, route, &mut Action::Launch(launch).plain(), turn);
         };
-        state.schedule.stamp(launch.kernel.uses(launch.args), 1);
+        state.schedule.stamp(launch.kernel.uses(launch.args));
         for piece in launch.pieces() {
             if let Err(failure) = launch.enqueue(Enqueue::plain(&route.queue.raw), piece) {
                 return Err(state

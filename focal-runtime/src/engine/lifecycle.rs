@@ -51,6 +51,7 @@ impl Engine {
     pub(crate) fn abandon(&self) {
         self.is_abandoned.store(true, Ordering::Relaxed);
         self.context.raw.abandon();
+        self.programs.abandon();
     }
 
     /// Lets the commands behind our open user events run, as dropping those would.

@@ -86,7 +86,7 @@ impl HostMapping {
             .issue(route, action.with_purpose(Purpose::BeginMapping));
         let Some(made) = made else {
             if let Some(block) = self.view.block() {
-                block.close_mapping(None);
+                block.cancel_mapping();
             }
             return issued.map(drop);
         };
@@ -138,7 +138,7 @@ impl HostMapping {
         }
     }
 
-    /// Hands any changes back without waiting, and ends the lease.
+    /// Starts handing any changes back, and ends the lease.
     pub(crate) fn unmap(&mut self) -> Result<()> {
         let outcome = match std::mem::replace(&mut self.contents, Contents::None) {
             Contents::InPlace(mapping) => self.unmap_in_place(mapping),

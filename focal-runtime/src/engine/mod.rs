@@ -4,6 +4,7 @@
 
 mod admit;
 mod allocate;
+mod backlog;
 mod bands;
 mod blocking;
 mod copy;

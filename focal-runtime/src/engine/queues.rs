@@ -55,7 +55,7 @@ impl Engine {
     }
 
     pub(crate) fn finish(&self, queue: &QueueCore) -> Result<()> {
-        self.check_not_abandoned()?;
+        self.check_usable()?;
         let last_untracked = self.state().schedule.last_untracked_on(queue.lane);
         let finished = queue.raw.finish();
         lock(&self.orphans).free_all_ended();
@@ -64,13 +64,15 @@ impl Engine {
         finished.map_err(|failure| state.recent.explain(failure.into()))?;
         state.schedule.settle(last_untracked);
         state.deferred.sweep();
+        if let Some(active) = state.schedule.find(queue.lane) {
+            active.backlog.forget_ended();
+        }
         Ok(())
     }
 
     /// Waits for the profiled commands, unless that could hang, and sums up those that have ended.
     pub(crate) fn profile(&self) -> Result<Profile> {
-        let has_open_user_event =
-            self.has_open_gate(|origin| matches!(origin, Origin::User | Origin::ForeignUser));
+        let has_open_user_event = self.has_open_gate(Origin::is_user_event);
         if !has_open_user_event && !self.is_abandoned() {
             let pending = lock(&self.recorder).pending();
             for ticket in pending {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Acquire;
 
-use crate::command::Uses;
-use crate::order::WHOLE;
+use crate::command::{Command, Uses};
+use crate::order::{Fence, WHOLE};
 use crate::timeline::{Outcome, QueueCore, Ticket, Use};
 
 /// Where a command goes: to a queue, behind the events that the user named.
@@ -67,11 +67,22 @@ pub(super) enum Manner {
 pub(super) struct Request<'a> {
     pub(super) uses: Uses<'a>,
     pub(super) manner: Manner,
+    pub(super) fence: Fence,
     /// Whether it belongs to the mapping of its memory.
     pub(super) has_lease: bool,
 }
 
 impl<'a> Request<'a> {
+    #[inline]
+    pub(super) fn of(command: &Command<'a>, manner: Manner) -> Self {
+        Self {
+            uses: command.action.uses(),
+            manner,
+            fence: command.action.fence(),
+            has_lease: command.purpose.has_lease(),
+        }
+    }
+
     /// The uses that decide the command's order.
     pub(super) fn ordered_uses(&self) -> impl Iterator<Item = Use<'a>> + Clone + use<'a> {
         let is_exclusive = self.manner == Manner::Exclusive;

@@ -9,6 +9,7 @@ use super::state::State;
 use crate::base::error::{Error, Result, refuse};
 use crate::base::sync::lock;
 use crate::device::ContextCore;
+use crate::driver;
 use crate::profile::Recorder;
 use crate::program::Programs;
 use crate::storage::Pool;
@@ -41,7 +42,9 @@ impl Engine {
         self.is_abandoned.load(Ordering::Relaxed)
     }
 
-    pub(super) fn check_not_abandoned(&self) -> Result<()> {
+    /// Refuses the use of a context that was abandoned, or inherited through `fork`.
+    pub(super) fn check_usable(&self) -> Result<()> {
+        driver::check_not_forked()?;
         if self.is_abandoned() {
             refuse!(
                 Abandoned,

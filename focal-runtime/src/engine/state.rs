@@ -7,7 +7,7 @@ use super::deferred::Deferred;
 use super::recent::Recent;
 use crate::base::error::Result;
 use crate::driver::{self, Enqueue};
-use crate::order::{Holds, Issued, Schedule};
+use crate::order::{Gates, Holds, Schedule};
 use crate::timeline::{Events, QueueCore, Ticket, Tickets};
 
 /// A marker costs more than an event. So once the user keeps an event, this many commands get one.
@@ -31,6 +31,11 @@ pub(super) struct State {
     /// Whether the user has got any queue.
     pub(super) has_queue: bool,
     pub(super) has_default_queue: bool,
+}
+
+/// Whether a user event, ours or other code's, may hold `ticket` back.
+pub(super) fn is_behind_user_event(gates: &mut Gates<Arc<Ticket>>, ticket: &Arc<Ticket>) -> bool {
+    gates.may_hold(ticket, |gate| gate.origin.is_user_event())
 }
 
 fn enqueue_marker(queue: &QueueCore) -> driver::Result<Option<driver::Event>> {
@@ -111,14 +116,23 @@ impl State {
         if self.schedule.must_track(queue.lane) {
             self.start_tracking()?;
         }
-        let mut backlog: Option<Arc<Ticket>> = None;
+        let mut overdue: Option<Arc<Ticket>> = None;
         if self.schedule.enter(queue.lane, || queue.clone()) {
-            backlog = self.retire_idle(queue)?;
+            overdue = self.retire_idle(queue)?;
         }
-        if backlog.is_none() {
-            backlog = self.checkpoint(queue)?;
+        if overdue.is_none() {
+            self.close_full_stretch(queue)?;
+            overdue = self.schedule.next_overdue(queue.lane, is_behind_user_event);
         }
-        Ok(backlog.filter(|ticket| !ticket.has_ended() && !self.schedule.gates.may_hold(ticket)))
+        Ok(overdue.filter(|ticket| !ticket.is_stalled.load(Relaxed)))
+    }
+
+    /// Whether each command on `queue` is a milestone of its backlog. Otherwise only markers are.
+    ///
+    /// On an out-of-order queue, a marker costs PoCL quadratic time. And where other code may hold
+    /// a command back, only the progress from one to the next tells that from a slow device.
+    pub(super) fn keeps_every_milestone(&self, queue: &QueueCore) -> bool {
+        !queue.lane.in_order || self.is_exposed
     }
 
     fn follow_use_of_events(&mut self) -> Result<()> {
@@ -140,20 +154,22 @@ impl State {
             other.queue.raw.flush()?;
         }
         let needs_events = !self.deferred.is_empty();
-        Ok(self.schedule.retire_idle(current.lane, needs_events))
+        let crowded_by = self.schedule.retire_idle(current.lane, needs_events);
+        Ok(crowded_by.filter(|ticket| !is_behind_user_event(&mut self.schedule.gates, ticket)))
     }
 
-    /// Sets a checkpoint if one is due, and returns the previous one.
-    fn checkpoint(&mut self, queue: &QueueCore) -> Result<Option<Arc<Ticket>>> {
-        let Some(active) = self
-            .schedule
-            .find(queue.lane)
-            .filter(|active| active.needs_checkpoint())
-        else {
-            return Ok(None);
+    fn close_full_stretch(&mut self, queue: &QueueCore) -> Result<()> {
+        let needs_marker = !self.keeps_every_milestone(queue);
+        let active = self.schedule.find(queue.lane);
+        let Some(active) = active.filter(|active| active.backlog.is_full()) else {
+            return Ok(());
         };
-        let checkpoint = marker(&mut self.tickets, &active.queue, active.holds())?;
-        Ok(active.set_checkpoint(checkpoint))
+        if needs_marker {
+            let milestone = marker(&mut self.tickets, &active.queue, active.holds())?;
+            active.backlog.add_milestone(milestone);
+        }
+        active.backlog.close_stretch();
+        Ok(())
     }
 }
 

@@ -1,16 +1,19 @@
 //! Transfers between the host and a device.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::blocking::Blocked;
 use super::execute::execute;
 use super::request::{Manner, Request, Route};
 use super::shared::Engine;
+use super::state::is_behind_user_event;
 use crate::base::error::{Result, refuse};
 use crate::base::sizes::host_vec;
 use crate::base::sync::lock;
 use crate::command::{Action, HostBytes, Purpose};
 use crate::driver::{self, Direction, Lendable, Lent, Loan};
+use crate::order::Issued;
 use crate::storage::Region;
 use crate::timeline::Ticket;
 
@@ -29,11 +32,7 @@ impl Engine {
         if is_empty {
             return Ok(());
         }
-        let request = Request {
-            uses: command.action.uses(),
-            manner: Manner::Blocking,
-            has_lease: purpose.has_lease(),
-        };
+        let request = Request::of(&command, Manner::Blocking);
         let blocked = self.run_blocking(route, &request, command.label(), |steps| {
             execute(steps, &mut command.action, &self.staging)
         })?;
@@ -75,7 +74,7 @@ impl Engine {
         memory: &mut dyn Lent,
         purpose: Purpose,
     ) -> Result<Arc<Ticket>> {
-        self.check_not_abandoned()?;
+        self.check_usable()?;
         self.limit_orphans();
         let ticket = self.issue(
             route,
@@ -107,9 +106,17 @@ impl Engine {
         drop(orphans);
 
         let mut state = self.state();
-        tickets.retain(|ticket| !state.schedule.gates.may_hold(ticket));
+        tickets.retain(|ticket| !is_behind_user_event(&mut state.schedule.gates, ticket));
         drop(state);
-        self.wait_for_backlog(&tickets);
+        for ticket in tickets {
+            if !ticket.is_stalled.load(Relaxed) {
+                self.wait_for_backlog(&ticket);
+            }
+            // The later ones are likely to be behind a stalled one.
+            if !ticket.has_ended() {
+                break;
+            }
+        }
         lock(&self.orphans).waited();
     }
 }

@@ -1,7 +1,6 @@
 //! Waiting for other threads' blocking commands, and for a backlog.
 
 use std::sync::{Arc, PoisonError};
-use std::time::{Duration, Instant};
 
 use super::request::Request;
 use super::shared::Engine;
@@ -9,9 +8,6 @@ use super::state::State;
 use crate::base::sync::unique_id;
 use crate::order::{Lane, Span};
 use crate::timeline::Ticket;
-
-/// How long to wait for a backlog that other code may be holding back without our knowledge.
-const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Why a command can't go yet.
 pub(super) enum Obstacle {
@@ -100,7 +96,7 @@ impl<'a> Turn<'a> {
     #[cold]
     pub(super) fn wait_for(&mut self, obstacle: Obstacle) {
         if let Obstacle::Backlog(ticket) = obstacle {
-            return self.engine.wait_for_backlog(&[ticket]);
+            return self.engine.wait_for_backlog(&ticket);
         }
         let number = self.number();
         let mut state = self.engine.state();
@@ -121,21 +117,6 @@ impl Drop for Turn<'_> {
     fn drop(&mut self) {
         if self.number.is_some() {
             self.end(&mut self.engine.state());
-        }
-    }
-}
-
-impl Engine {
-    /// Waits for commands that no known gate holds. A failure is left for the next call to report.
-    pub(super) fn wait_for_backlog(&self, tickets: &[Arc<Ticket>]) {
-        let is_exposed = self.state().is_exposed;
-        let start = Instant::now();
-        for ticket in tickets {
-            if is_exposed {
-                let _ = ticket.wait_timeout(PATIENCE.saturating_sub(start.elapsed()));
-            } else {
-                let _ = ticket.wait();
-            }
         }
     }
 }

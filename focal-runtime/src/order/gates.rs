@@ -5,7 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use super::terms::{Holds, Issued, Sweeper};
+use super::holds::Holds;
+use super::terms::{Issued, Sweeper};
 
 #[derive(Debug)]
 pub(crate) struct Gates<T> {
@@ -23,7 +24,9 @@ impl<T: Issued> Gates<T> {
     }
 
     pub(super) fn add(&mut self, gate: T) {
-        self.open.insert(gate.holds().first, gate);
+        for number in gate.holds().listed() {
+            self.open.insert(number, gate.clone());
+        }
         if self.sweeper.is_due(self.open.len()) {
             self.open.retain(|_, gate| !gate.has_ended());
             self.sweeper.swept(self.open.len());
@@ -31,7 +34,9 @@ impl<T: Issued> Gates<T> {
     }
 
     pub(crate) fn remove(&mut self, gate: &T) {
-        self.open.remove(&gate.holds().first);
+        for number in gate.holds().listed() {
+            self.open.remove(&number);
+        }
     }
 
     /// The gates that have not been seen to end.
@@ -40,34 +45,44 @@ impl<T: Issued> Gates<T> {
     }
 
     pub(crate) fn any_open(&mut self) -> bool {
-        !self.open.is_empty()
-            && self
-                .still_open(Holds {
-                    first: 0,
-                    last: u64::MAX,
-                })
-                .any()
+        self.first_open(0, u64::MAX).is_some()
     }
 
-    /// Whether a gate may still hold `command` back.
-    pub(crate) fn may_hold(&mut self, command: &T) -> bool {
-        self.still_open(command.holds()).any()
+    /// Whether an open gate that `counts` may hold `command` back.
+    pub(crate) fn may_hold(&mut self, command: &T, counts: impl Fn(&T) -> bool) -> bool {
+        let holds = self.still_open(command.holds());
+        let listed = holds.listed().filter_map(|number| self.open.get(&number));
+        let others = holds
+            .others()
+            .into_iter()
+            .flat_map(|range| self.open.range(range));
+        listed.chain(others.map(|(_, gate)| gate)).any(counts)
     }
 
-    /// `holds` from its first open gate on.
+    /// `holds`, without the gates that have ended.
     pub(super) fn still_open(&mut self, holds: Holds) -> Holds {
-        if !holds.any() {
-            return Holds::NONE;
+        let mut open = Holds::NONE;
+        for number in holds.listed() {
+            if self.first_open(number, number).is_some() {
+                open.add(number);
+            }
         }
-        while let Some((&number, gate)) = self.open.range(holds.first..=holds.last).next() {
+        if let Some(others) = holds.others()
+            && let Some(first) = self.first_open(*others.start(), *others.end())
+        {
+            open.add_range(first..=*others.end());
+        }
+        open
+    }
+
+    /// The lowest number of an open gate from `first` to `last`.
+    fn first_open(&mut self, first: u64, last: u64) -> Option<u64> {
+        loop {
+            let (&number, gate) = self.open.range(first..=last).next()?;
             if !gate.has_ended() {
-                return Holds {
-                    first: number,
-                    ..holds
-                };
+                return Some(number);
             }
             self.open.remove(&number);
         }
-        Holds::NONE
     }
 }

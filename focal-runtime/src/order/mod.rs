@@ -4,9 +4,11 @@
 //! needs a marker, its caller enqueues one and hands it in.
 
 mod active;
+mod backlog;
 mod claims;
 mod gates;
 mod history;
+mod holds;
 mod intervals;
 mod schedule;
 mod terms;
@@ -14,6 +16,8 @@ mod terms;
 mod tests;
 
 pub(crate) use claims::Span;
+pub(crate) use gates::Gates;
 pub(crate) use history::{History, Lease, LeaseConflict, Use};
+pub(crate) use holds::Holds;
 pub(crate) use schedule::Schedule;
-pub(crate) use terms::{Holds, Issued, Lane, Sweeper, WHOLE};
+pub(crate) use terms::{Fence, Issued, Lane, Sweeper, WHOLE};

@@ -17,7 +17,8 @@ use super::active::Active;
 use super::claims::Claims;
 use super::gates::Gates;
 use super::history::{History, Lease, LeaseConflict, Use};
-use super::terms::{Holds, Issued, Lane, WHOLE};
+use super::holds::Holds;
+use super::terms::{Fence, Issued, Lane, WHOLE};
 
 /// After this many commands in a row on one queue, we look whether the others have gone idle.
 pub(super) const STREAK: u64 = 64;
@@ -105,7 +106,7 @@ impl<Q, T: Issued> Schedule<Q, T> {
         }
         self.active
             .first()
-            .is_some_and(|only| only.lane.id == lane.id && !only.needs_checkpoint())
+            .is_some_and(|only| only.lane.id == lane.id && only.backlog.is_calm())
     }
 
     /// Whether a command on `lane` ends one-queue mode.
@@ -216,6 +217,7 @@ impl<Q, T: Issued> Schedule<Q, T> {
     pub(crate) fn find_waits<'a>(
         &mut self,
         lane: Lane,
+        fence: Fence,
         uses: impl Iterator<Item = Use<'a, T>>,
         after: impl Iterator<Item = &'a T>,
         waits: &mut Vec<T>,
@@ -237,9 +239,14 @@ impl<Q, T: Issued> Schedule<Q, T> {
             self.for_each_conflict(lane, &self.widen(used), &mut wait_for);
         }
 
-        let mut holds = self.holds_of_lane(lane);
+        let follows_whole_queue = lane.in_order || fence != Fence::None;
+        let mut holds = if follows_whole_queue {
+            self.holds_of_lane(lane)
+        } else {
+            self.holds_of_barriers(lane)
+        };
         for wait in waits {
-            holds = holds.union(self.gates.still_open(wait.holds()));
+            holds.add_all(self.gates.still_open(wait.holds()));
         }
         holds
     }
@@ -253,7 +260,14 @@ impl<Q, T: Issued> Schedule<Q, T> {
         used.for_each_conflict(lane, visit);
     }
 
-    /// The open gates that may hold back any new command on `lane`.
+    fn holds_of_barriers(&mut self, lane: Lane) -> Holds {
+        let holds = self
+            .find(lane)
+            .map_or(Holds::NONE, |active| active.barrier_holds);
+        self.gates.still_open(holds)
+    }
+
+    /// The open gates that may hold back any of the commands on `lane`.
     pub(crate) fn holds_of_lane(&mut self, lane: Lane) -> Holds {
         let Some(active) = self.active.iter_mut().rfind(|active| active.lane == lane) else {
             return Holds::NONE;
@@ -265,41 +279,69 @@ impl<Q, T: Issued> Schedule<Q, T> {
         active.holds
     }
 
-    /// Notes a command that was enqueued on the active `lane`. `weight` counts towards its backlog.
+    /// Notes a command that was enqueued on the active `lane`.
     pub(crate) fn record<'a>(
         &mut self,
         lane: Lane,
+        fence: Fence,
         uses: impl Iterator<Item = Use<'a, T>>,
         command: &T,
-        weight: u64,
     ) where
         T: 'a,
     {
         if !self.tracking {
-            return self.stamp(uses, weight);
+            return self.stamp(uses);
         }
         self.latest += 1;
         for used in uses {
             self.widen(used).record(lane, self.latest, command);
         }
-        if let Some(active) = self.find(lane) {
-            active.backlog += weight;
-            active.holds = active.holds.union(command.holds());
-            active.tail = lane.in_order.then(|| command.clone());
+        let Some(active) = self.active.iter_mut().rfind(|active| active.lane == lane) else {
+            return;
+        };
+        active.backlog.add_weight(1);
+        active.tail = lane.in_order.then(|| command.clone());
+        if command.holds().any() {
+            active.holds = self.gates.still_open(active.holds);
+            active.holds.add_all(command.holds());
+        }
+        if fence == Fence::Barrier {
+            // It follows the earlier barriers, so it has their holds too.
+            active.barrier_holds = command.holds();
         }
     }
 
     /// As [`record`](Self::record), in one-queue mode.
     #[inline]
-    pub(crate) fn stamp<'a>(&mut self, uses: impl Iterator<Item = Use<'a, T>>, weight: u64)
+    pub(crate) fn stamp<'a>(&mut self, uses: impl Iterator<Item = Use<'a, T>>)
     where
         T: 'a,
     {
         self.latest += 1;
         uses.for_each(|used| used.stamp(self.latest));
         if let Some(only) = self.active.first_mut() {
-            only.backlog += weight;
+            only.backlog.add_weight(1);
         }
+    }
+
+    /// Counts memory that is freed only when commands have run. Any queue's may be the last.
+    pub(crate) fn add_weight(&mut self, weight: u64) {
+        for active in &mut self.active {
+            active.backlog.add_weight(weight);
+        }
+    }
+
+    /// The oldest overdue command on `lane` that has not ended, and that is not held.
+    pub(crate) fn next_overdue(
+        &mut self,
+        lane: Lane,
+        is_held: impl Fn(&mut Gates<T>, &T) -> bool,
+    ) -> Option<T> {
+        let active = self.active.iter_mut().rfind(|active| active.lane == lane)?;
+        let overdue = active
+            .backlog
+            .next_overdue(|command| is_held(&mut self.gates, command));
+        overdue.cloned()
     }
 
     /// The number to [`settle`](Self::settle) once all that `lane` holds now has ended.

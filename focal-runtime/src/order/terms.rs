@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::holds::Holds;
+
 /// All the bytes of a block, whatever its size.
 pub(crate) const WHOLE: Range<usize> = 0..usize::MAX;
 
@@ -30,41 +32,15 @@ pub(crate) trait Issued: Clone {
     }
 }
 
-/// The gates that may hold a command back.
-///
-/// This keeps only the lowest and the highest of their numbers, so its size is fixed. A gate between
-/// those two counts as one of them, which errs on the safe side.
+/// How a command is tied to the others of an out-of-order queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Holds {
-    pub(super) first: u64,
-    pub(super) last: u64,
-}
-
-impl Holds {
-    pub(crate) const NONE: Self = Self {
-        first: u64::MAX,
-        last: 0,
-    };
-
-    /// Only the gate with this number. A newer gate has a higher one.
-    pub(crate) fn gate(number: u64) -> Self {
-        Self {
-            first: number,
-            last: number,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn any(self) -> bool {
-        self.first <= self.last
-    }
-
-    pub(super) fn union(self, other: Self) -> Self {
-        Self {
-            first: self.first.min(other.first),
-            last: self.last.max(other.last),
-        }
-    }
+pub(crate) enum Fence {
+    /// It follows only barriers.
+    None,
+    /// It may follow all the earlier ones.
+    Marker,
+    /// As `Marker`, and all the later ones follow it.
+    Barrier,
 }
 
 /// Decides when to look through a growing list for entries that can go.

@@ -1,6 +1,8 @@
 //! Building a program from its text.
 
+use std::collections::HashSet;
 use std::ffi::{CStr, CString};
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::SystemTime;
 
@@ -12,6 +14,7 @@ use super::log;
 use super::options::BuildOptions;
 use super::text::DeviceText;
 use crate::base::error::{Error, Result, refuse};
+use crate::base::sync::lock;
 use crate::device::{ContextCore, Device};
 use crate::driver;
 
@@ -22,6 +25,8 @@ pub(crate) struct Program {
     pub(crate) log: String,
     /// Whether other code has one of its kernels, and so may run it without our knowledge.
     pub(crate) is_exposed: AtomicBool,
+    /// The names of the kernels that the user has loaded.
+    pub(super) loaded: Mutex<HashSet<String>>,
 }
 
 impl Program {
@@ -30,6 +35,7 @@ impl Program {
             raw,
             log,
             is_exposed: AtomicBool::new(false),
+            loaded: Mutex::default(),
         }
     }
 
@@ -93,6 +99,7 @@ impl Program {
 
     /// None if the program has no such kernel.
     pub(super) fn kernel(&self, name: &str) -> Result<Option<driver::Kernel>> {
+        lock(&self.loaded).insert(name.to_owned());
         // PoCL renames a kernel that is named like a built-in.
         for name in [name.to_owned(), format!("_cl_{name}")] {
             match self.raw.kernel(&CString::new(name).unwrap_or_default()) {

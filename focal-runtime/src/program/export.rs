@@ -3,7 +3,7 @@
 //! A first run's safety and time come before the second run's start. Most drivers already have the
 //! binary, so it is stored right after the build. PoCL compiles every kernel again to make one. That
 //! stalls launches, and it can abort the process if one of the kernels is running. There, a small
-//! program is exported when the process's only context ends, and a larger one is not exported.
+//! program is exported when the process's only context ends, and any other is not exported.
 
 use std::io;
 use std::sync::atomic::Ordering;
@@ -21,7 +21,11 @@ const BUDGET: Cost = Cost {
     source_bytes: 64 << 10,
 };
 
-/// The number of contexts. No new one can start while this is locked.
+/// A kernel that the user ran has been compiled once, so a second time costs about as much again. An
+/// unused one may cost anything, so a program may have only this many.
+const MAX_UNUSED_KERNELS: usize = 1;
+
+/// The number of contexts that may be running kernels. No new one can start while this is locked.
 static CONTEXTS: Mutex<usize> = Mutex::new(0);
 
 #[derive(Clone, Copy, Default)]
@@ -30,9 +34,15 @@ struct Cost {
     source_bytes: usize,
 }
 
+struct Export {
+    program: Arc<Program>,
+    kernels: usize,
+    entry: Entry,
+}
+
 #[derive(Default)]
 struct Waiting {
-    programs: Vec<(Arc<Program>, Entry)>,
+    programs: Vec<Export>,
     cost: Cost,
 }
 
@@ -65,7 +75,11 @@ impl Exports {
         };
         if cost.kernels <= BUDGET.kernels && cost.source_bytes <= BUDGET.source_bytes {
             waiting.cost = cost;
-            waiting.programs.push((program.clone(), entry));
+            waiting.programs.push(Export {
+                program: program.clone(),
+                kernels,
+                entry,
+            });
         }
         Ok(())
     }
@@ -74,20 +88,32 @@ impl Exports {
         lock(&self.0).programs.is_empty()
     }
 
+    /// The context's kernels may run until the process ends, so it counts for good.
+    pub(super) fn abandon(&self) {
+        *lock(&CONTEXTS) += 1;
+    }
+
     /// Runs the exports that wait, unless another context could be running kernels. The caller
     /// keeps its own context idle meanwhile.
-    pub(super) fn finish(&self) -> io::Result<()> {
+    pub(super) fn finish(&self) {
         let programs = std::mem::take(&mut lock(&self.0).programs);
         let contexts = lock(&CONTEXTS);
         if *contexts > 1 {
-            return Ok(());
+            return;
         }
-        for (program, entry) in programs {
-            if !program.is_exposed.load(Ordering::Relaxed) {
-                export(&program, &entry)?;
+        for Export {
+            program,
+            kernels,
+            entry,
+        } in programs
+        {
+            let unused = kernels.saturating_sub(lock(&program.loaded).len());
+            if unused <= MAX_UNUSED_KERNELS && !program.is_exposed.load(Ordering::Relaxed) {
+                // A failure is not logged. The thread may be ending, and a subscriber would then
+                // find its thread-locals gone.
+                let _ = export(&program, &entry);
             }
         }
-        Ok(())
     }
 }
 

@@ -142,7 +142,9 @@ impl Programs {
                 export,
             }) => {
                 tracing::info!(file, options = flags, ?elapsed, "built a program");
-                log_export(export);
+                if let Err(error) = export {
+                    tracing::debug!(%error, "could not store a program's binary");
+                }
             }
         }
         Ok(built)
@@ -184,15 +186,13 @@ impl Programs {
         if self.exports.is_empty() {
             return;
         }
-        let Some(guard) = keep_idle() else { return };
-        let export = self.exports.finish();
-        drop(guard);
-        log_export(export);
+        if let Some(_idle) = keep_idle() {
+            self.exports.finish();
+        }
     }
-}
 
-fn log_export(export: io::Result<()>) {
-    if let Err(error) = export {
-        tracing::debug!(%error, "could not store a program's binary");
+    /// Tells that the context's kernels may run until the process ends.
+    pub(crate) fn abandon(&self) {
+        self.exports.abandon();
     }
 }

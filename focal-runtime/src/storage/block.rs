@@ -26,12 +26,11 @@ pub(crate) struct Block {
 
 /// A block has at most one mapping in the driver. PoCL tells mappings apart only by their address,
 /// and crashes when it confuses two.
-#[derive(Debug)]
-enum DriverMapping {
-    None,
-    Open,
-    /// This command ends it.
-    Closing(Arc<Ticket>),
+#[derive(Debug, Default)]
+struct DriverMapping {
+    is_open: bool,
+    /// The command that ends the previous mapping, if a map for reading would not wait for it.
+    unmap: Option<Arc<Ticket>>,
 }
 
 impl Block {
@@ -43,7 +42,7 @@ impl Block {
             history: History::new(),
             key: unique_id(),
             element: 0,
-            mapping: Mutex::new(DriverMapping::None),
+            mapping: Mutex::default(),
         }
     }
 
@@ -59,20 +58,23 @@ impl Block {
     /// could run before the previous mapping has ended.
     pub(crate) fn open_mapping(&self, lane: Lane, write: bool) -> bool {
         let mut mapping = lock(&self.mapping);
-        let is_free = match &*mapping {
-            DriverMapping::None => true,
-            DriverMapping::Open => false,
-            // A map for writing conflicts with the unmap, so it waits for that anyway.
-            DriverMapping::Closing(unmap) => write || unmap.precedes(lane) || unmap.has_ended(),
-        };
-        if is_free {
-            *mapping = DriverMapping::Open;
-        }
+        // A map for writing conflicts with the unmap, so it waits for that anyway.
+        let follows = |unmap: &Arc<Ticket>| write || unmap.precedes(lane) || unmap.has_ended();
+        let is_free = !mapping.is_open && mapping.unmap.as_ref().is_none_or(follows);
+        mapping.is_open |= is_free;
         is_free
+    }
+
+    /// Gives the mapping back, because the map command was refused.
+    pub(crate) fn cancel_mapping(&self) {
+        lock(&self.mapping).is_open = false;
     }
 
     /// Gives the mapping back. A later map for reading must follow `unmap`, if there is one.
     pub(crate) fn close_mapping(&self, unmap: Option<Arc<Ticket>>) {
-        *lock(&self.mapping) = unmap.map_or(DriverMapping::None, DriverMapping::Closing);
+        *lock(&self.mapping) = DriverMapping {
+            is_open: false,
+            unmap,
+        };
     }
 }

@@ -45,6 +45,12 @@ pub(crate) enum Origin {
     ForeignUser,
 }
 
+impl Origin {
+    pub(crate) fn is_user_event(&self) -> bool {
+        matches!(self, Self::User | Self::ForeignUser)
+    }
+}
+
 /// The driver's events of a command.
 #[derive(Debug, Default)]
 pub(crate) struct Events {
@@ -66,6 +72,8 @@ pub(crate) struct Ticket {
     pub(crate) user_events: Vec<Arc<Outcome>>,
     /// Whether the user has asked anything of it.
     pub(crate) is_used: AtomicBool,
+    /// Whether the runtime has given up waiting for it.
+    pub(crate) is_stalled: AtomicBool,
     has_ended: AtomicBool,
 }
 
@@ -84,6 +92,7 @@ impl Ticket {
             holds,
             user_events,
             is_used: AtomicBool::new(false),
+            is_stalled: AtomicBool::new(false),
             has_ended: AtomicBool::new(false),
         }
     }
@@ -98,6 +107,7 @@ impl Ticket {
             holds: Holds::gate(unique_id()),
             user_events: Vec::new(),
             is_used: AtomicBool::new(false),
+            is_stalled: AtomicBool::new(false),
             has_ended: AtomicBool::new(false),
         }
     }
@@ -140,6 +150,11 @@ impl Ticket {
             pause = LONGEST_PAUSE.min(2 * pause);
         }
         Ok(true)
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        let mut steps = self.first_step.iter().chain(self.event.get());
+        steps.any(driver::Event::is_running)
     }
 
     /// When the command ran, in nanoseconds on its device's clock.

@@ -2,7 +2,7 @@
 
 use super::simulation::{Block, Simulation, in_order, out_of_order, read, write};
 use crate::order::Lane;
-use crate::order::active::CHECKPOINT_WEIGHT;
+use crate::order::backlog::STRETCH_WEIGHT;
 use crate::order::intervals::STEPS;
 use crate::order::schedule::MAX_BUSY_QUEUES;
 
@@ -81,25 +81,29 @@ fn records_of_ended_commands_go() {
 }
 
 #[test]
-fn a_checkpoint_is_due_after_a_stretch_in_both_modes() {
+fn a_stretch_is_overdue_once_the_next_is_full_in_both_modes() {
     for is_tracking in [false, true] {
         let mut simulation = Simulation::for_long_runs();
         let _gate = is_tracking.then(|| simulation.gate());
         let queue = in_order();
         let mut previous = None;
-        for _ in 0..2 {
-            for count in 1..=CHECKPOINT_WEIGHT {
+        for _ in 0..3 {
+            for count in 1..=STRETCH_WEIGHT {
                 simulation.issue(queue, &[]);
-                let is_due = simulation.schedule.find(queue).unwrap().needs_checkpoint();
-                assert_eq!(is_due, count == CHECKPOINT_WEIGHT);
+                let is_full = simulation.schedule.find(queue).unwrap().backlog.is_full();
+                assert_eq!(is_full, count == STRETCH_WEIGHT);
             }
             assert!(!simulation.schedule.is_quiet(queue));
+
             let marker = simulation.marker(queue);
-            let active = simulation.schedule.find(queue).unwrap();
-            assert_eq!(
-                active.set_checkpoint(marker.clone()),
-                previous.replace(marker)
-            );
+            let backlog = &mut simulation.schedule.find(queue).unwrap().backlog;
+            backlog.add_milestone(marker.clone());
+            backlog.close_stretch();
+            let overdue = backlog.next_overdue(|_| false).cloned();
+            assert_eq!(overdue, previous.replace(marker));
+            overdue.iter().for_each(|command| command.end());
+            assert_eq!(backlog.next_overdue(|_| false), None);
+            assert!(backlog.is_calm());
         }
     }
 }

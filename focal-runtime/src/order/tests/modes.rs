@@ -102,12 +102,49 @@ fn a_gate_holds_what_follows_it_by_list_queue_or_memory_and_nothing_else() {
 
     assert!(!free.holds().any());
     for held in [&by_list, &by_queue, &by_memory] {
-        assert!(simulation.schedule.gates.may_hold(held));
+        assert!(simulation.schedule.gates.may_hold(held, |_| true));
     }
     let _unrelated = simulation.gate();
     gate.end();
-    assert!(!simulation.schedule.gates.may_hold(&by_memory));
+    assert!(!simulation.schedule.gates.may_hold(&by_memory, |_| true));
     assert!(!simulation.issue(held_queue, &[]).holds().any());
+}
+
+#[test]
+fn a_gate_between_two_others_holds_nothing_of_theirs() {
+    let mut simulation = Simulation::new();
+    let queue = in_order();
+    let [first, _between, last] = [simulation.gate(), simulation.gate(), simulation.gate()];
+    simulation.issue_after(queue, &[], &[first.clone(), last.clone()]);
+    first.end();
+    last.end();
+    assert!(!simulation.issue(queue, &[]).holds().any());
+}
+
+#[test]
+fn the_last_of_many_gates_still_holds() {
+    for open in 0..20 {
+        let mut simulation = Simulation::new();
+        let queue = in_order();
+        let mut gates: Vec<_> = (0..20).map(|_| simulation.gate()).collect();
+        simulation.issue_after(queue, &[], &gates);
+        let last = gates.remove(open);
+        gates.iter().for_each(|gate| gate.end());
+        assert!(simulation.issue(queue, &[]).holds().any());
+        last.end();
+        assert!(!simulation.issue(queue, &[]).holds().any());
+    }
+}
+
+#[test]
+fn on_an_out_of_order_queue_only_a_barrier_passes_a_hold_on() {
+    let mut simulation = Simulation::new();
+    let queue = out_of_order();
+    let gate = simulation.gate();
+    simulation.issue_after(queue, &[], &[gate]);
+    assert!(!simulation.issue(queue, &[]).holds().any());
+    assert!(simulation.barrier(queue).holds().any());
+    assert!(simulation.issue(queue, &[]).holds().any());
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::base::sync::unique_id;
-use crate::order::{History, Holds, Issued, Lane, Schedule, Use};
+use crate::order::{Fence, History, Holds, Issued, Lane, Schedule, Use};
 
 pub type Block = History<Command>;
 
@@ -163,6 +163,13 @@ impl Simulation {
         self.enqueue(lane, Vec::new(), holds, true)
     }
 
+    pub fn barrier(&mut self, lane: Lane) -> Command {
+        let barrier = self.marker(lane);
+        self.schedule
+            .record(lane, Fence::Barrier, std::iter::empty(), &barrier);
+        barrier
+    }
+
     pub fn start_tracking(&mut self) {
         if !self.schedule.is_tracking() {
             let only = self.schedule.active().first().map(|only| only.queue);
@@ -201,12 +208,16 @@ impl Simulation {
             self.retire_idle(lane);
         }
         let mut waits = Vec::new();
-        let holds = self
-            .schedule
-            .find_waits(lane, uses.iter().cloned(), after.iter(), &mut waits);
+        let holds = self.schedule.find_waits(
+            lane,
+            Fence::None,
+            uses.iter().cloned(),
+            after.iter(),
+            &mut waits,
+        );
         let command = self.enqueue(lane, waits, holds, false);
         self.schedule
-            .record(lane, uses.iter().cloned(), &command, 1);
+            .record(lane, Fence::None, uses.iter().cloned(), &command);
         command
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::state;
+use crate::{state, wait_while_paused};
 
 /// A pointer or a size.
 type P = usize;
@@ -18,6 +18,7 @@ macro_rules! export {
         #[allow(clippy::too_many_arguments)]
         unsafe extern "C" fn $name($($argument: $type),*) -> $result {
             let $fault = state(|state| state.enter(stringify!($name)));
+            wait_while_paused(stringify!($name));
             // SAFETY: the real function has this signature, and its caller's arguments.
             let $real = || unsafe {
                 REAL.get::<unsafe extern "C" fn($($type),*) -> $result>(stringify!($name).as_bytes()).unwrap()($($argument),*)

@@ -1,0 +1,47 @@
+//! Waiting for earlier commands, so that the host's memory stays bounded.
+//!
+//! The user didn't ask for this wait, so it must never be what makes a program hang. It skips the
+//! commands behind a user event. Where something else may hold a command back, it has a time limit.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::shared::Engine;
+use crate::order::Issued;
+use crate::timeline::Ticket;
+
+/// How long to wait for a command that doesn't start, if something may be holding it back.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// How often the wait looks whether the context was abandoned.
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+
+impl Engine {
+    /// Waits for a command that no user event is known to hold. If this gives up, it marks the
+    /// command as stalled. A failure is left for a later call to report.
+    pub(super) fn wait_for_backlog(&self, ticket: &Arc<Ticket>) {
+        let may_be_held = self.may_be_held(ticket);
+
+        let start = Instant::now();
+        while matches!(ticket.wait_timeout(LOOK_EVERY), Ok(false)) {
+            let is_out_of_patience =
+                may_be_held && start.elapsed() > PATIENCE && !ticket.is_running();
+            if is_out_of_patience || self.is_abandoned() {
+                break;
+            }
+        }
+        if !ticket.has_ended() {
+            ticket.is_stalled.store(true, Relaxed);
+        }
+    }
+
+    fn may_be_held(&self, ticket: &Arc<Ticket>) -> bool {
+        let mut state = self.state();
+        let is_exposed = state.is_exposed;
+        let gates = &mut state.schedule.gates;
+        // A driver may run an out-of-order queue in order, and then any gate can hold the command.
+        let is_out_of_order = ticket.lane().is_some_and(|lane| !lane.in_order);
+        is_exposed || gates.may_hold(ticket, |_| true) || (is_out_of_order && gates.any_open())
+    }
+}
