@@ -53,7 +53,7 @@ impl Engine {
             return Ok(Admission::Delayed(Obstacle::Claim));
         }
         if takes_claim {
-            turn.start(state, lane, request);
+            turn.start(state, lane, request.ordered_uses());
         } else {
             turn.end(state);
         }

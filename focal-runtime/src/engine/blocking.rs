@@ -1,16 +1,20 @@
 //! Running a command that the caller waits for. It runs outside the context's lock, under a claim.
 
-use std::sync::{Arc, MutexGuard};
+use std::iter;
+use std::sync::Arc;
 
 use super::admit::Admission;
+use super::execute::blocking_transfer;
 use super::request::{Manner, Request, Route};
 use super::shared::Engine;
-use super::state::State;
+
 use super::steps::Steps;
 use super::turn::Turn;
 use crate::base::error::Result;
-use crate::command::{Action, Label, Purpose};
+use crate::command::{Action, HostBytes, Label, Purpose};
+use crate::driver::Direction;
 use crate::order::{Holds, Issued};
+use crate::storage::Region;
 use crate::timeline::{Ticket, Use, check_user_events};
 
 /// Up to this size, an extra copy on the host costs no more than an extra wait for the device.
@@ -61,7 +65,8 @@ impl Engine {
         if let Some(last) = &enqueued.events.last {
             outcome = outcome.and(last.wait().map_err(Into::into));
         }
-        self.end_claim(route, request, &claimed, turn, outcome)?;
+        let written = request.uses.clone().filter(|used| used.write);
+        self.end_claim(route, written, &claimed, turn, outcome)?;
         check_user_events(&user_events)?;
 
         if enqueued.events.last.is_none() {
@@ -77,6 +82,37 @@ impl Engine {
         Ok(Blocked::DoneWithEvent(ticket))
     }
 
+    /// The short cut for a transfer that waits for nothing and needs no event. If this is no such
+    /// transfer, it does nothing and returns None.
+    #[inline]
+    pub(super) fn transfer_quietly(
+        &self,
+        route: Route<'_>,
+        region: &Region<'_>,
+        host: &mut HostBytes<'_>,
+    ) -> Option<Result<()>> {
+        let place = region.place?;
+        let used = region.used(host.direction() == Direction::ToDevice)?;
+        let lane = route.queue.lane;
+        let mut turn = Turn::new(self);
+        let mut state = self.state();
+        state
+            .reusable_ticket(route.queue)
+            .filter(|_| self.is_plain(route))?;
+        turn.start(&mut state, lane, iter::once(used.clone()));
+        let claimed = Claimed {
+            waits: Vec::new(),
+            want_events: false,
+            follows: state.schedule.last_untracked_on(lane),
+        };
+        drop(state);
+
+        let mut steps = Steps::new(&self.context, route.queue, &[], false);
+        let outcome = blocking_transfer(&mut steps, place, host, &self.staging);
+        let written = used.write.then_some(used).into_iter();
+        Some(self.end_claim(route, written, &claimed, turn, outcome))
+    }
+
     /// None if a gate may hold the command.
     fn claim(
         &self,
@@ -85,26 +121,6 @@ impl Engine {
         turn: &mut Turn<'_>,
     ) -> Result<Option<Claimed>> {
         let mut state = self.state();
-        let is_quiet = self.is_plain(route) && state.reusable_ticket(route.queue).is_some();
-        if is_quiet && request.manner == Manner::Blocking {
-            turn.start(&mut state, route.queue.lane, request);
-            return Ok(Some(Claimed {
-                waits: Vec::new(),
-                want_events: false,
-                follows: state.schedule.last_untracked_on(route.queue.lane),
-            }));
-        }
-        self.claim_after_admission(state, route, request, turn)
-    }
-
-    #[inline(never)]
-    fn claim_after_admission<'a>(
-        &'a self,
-        mut state: MutexGuard<'a, State>,
-        route: Route<'_>,
-        request: &Request<'_>,
-        turn: &mut Turn<'_>,
-    ) -> Result<Option<Claimed>> {
         if state.is_exposed {
             drop(state);
             if !self.catch_up(route, request)? {
@@ -158,16 +174,16 @@ impl Engine {
         Ok(true)
     }
 
-    fn end_claim(
+    #[inline]
+    fn end_claim<'a>(
         &self,
         route: Route<'_>,
-        request: &Request<'_>,
+        written: impl Iterator<Item = Use<'a>> + Clone,
         claimed: &Claimed,
         mut turn: Turn<'_>,
         mut outcome: Result<()>,
     ) -> Result<()> {
-        let writes = request.uses.clone().any(|used| used.write);
-        let may_be_in_flight = writes && !claimed.want_events;
+        let may_be_in_flight = !claimed.want_events && written.clone().next().is_some();
         let mut state = self.state();
         if may_be_in_flight && state.schedule.is_tracking() {
             // Tracking began meanwhile, and its baseline may be ahead of this command in the queue.
@@ -175,7 +191,7 @@ impl Engine {
             outcome = outcome.and(route.queue.raw.finish().map_err(Into::into));
             state = self.state();
         } else if may_be_in_flight {
-            state.schedule.stamp(request.uses.clone());
+            state.schedule.stamp(written);
         } else if outcome.is_ok() {
             state.schedule.settle(claimed.follows);
         }

@@ -76,7 +76,8 @@ fn pass_wait_list(steps: &mut Steps<'_>) -> Result<()> {
     Ok(())
 }
 
-fn blocking_transfer(
+#[inline]
+pub(super) fn blocking_transfer(
     steps: &mut Steps<'_>,
     place: Place<'_>,
     host: &mut HostBytes<'_>,

@@ -37,8 +37,11 @@ fn fill_bytes(steps: &mut Steps<'_>, mem: &Mem, bytes: Range<usize>, element: &[
     } else {
         4
     };
-    let longest: [u8; MAX_PATTERN] = std::array::from_fn(|index| element[index & (period - 1)]);
-    let pattern = &longest[..fastest.clamp(period, largest_pattern)];
+    let mut room = [0_u8; MAX_PATTERN];
+    let pattern = &mut room[..fastest.clamp(period, largest_pattern)];
+    for repeat in pattern.chunks_exact_mut(period) {
+        repeat.copy_from_slice(&element[..period]);
+    }
     steps.run(|to| to.fill(mem, bytes.start, bytes.len(), pattern))
 }
 

@@ -38,6 +38,7 @@ pub(super) struct Staged<'a> {
 
 impl Staging {
     /// A staged transfer of `host`, if that would be faster.
+    #[inline]
     pub(super) fn plan<'a>(
         &'a self,
         steps: &Steps<'_>,
@@ -50,13 +51,23 @@ impl Staging {
         if len < THRESHOLD {
             return None;
         }
+        self.plan_large(steps, mem, start, host)
+    }
+
+    fn plan_large<'a>(
+        &'a self,
+        steps: &Steps<'_>,
+        mem: &'a Mem,
+        start: usize,
+        host: &[u8],
+    ) -> Option<Staged<'a>> {
         let device = &steps.queue.device;
         let is_slow = device.quirks().slow_unpinned_transfers && !device.shares_host_memory();
         if !is_slow || is_pinned(host) {
             return None;
         }
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let threads = cores.min(MAX_THREADS).min(len / CHUNK);
+        let threads = cores.min(MAX_THREADS).min(host.len() / CHUNK);
         if threads < 2 {
             return None;
         }

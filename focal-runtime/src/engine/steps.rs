@@ -26,6 +26,7 @@ pub(super) struct Enqueued {
 }
 
 impl<'a> Steps<'a> {
+    #[inline]
     pub(super) fn new(
         context: &'a ContextCore,
         queue: &'a QueueCore,
@@ -56,6 +57,7 @@ impl<'a> Steps<'a> {
         })
     }
 
+    #[inline]
     pub(super) fn run(
         &mut self,
         step: impl FnOnce(Enqueue<'_>) -> driver::Result<Option<driver::Event>>,
@@ -117,6 +119,7 @@ impl<'a> Steps<'a> {
     }
 
     /// Ends the command, whether or not all its steps went through.
+    #[inline]
     pub(super) fn end(mut self, mut outcome: Result<()>) -> Enqueued {
         // A command of no steps, such as an empty launch, may still need an event.
         if outcome.is_ok() && self.want_events && self.events.last.is_none() {

@@ -23,15 +23,29 @@ impl Engine {
         &self,
         route: Route<'_>,
         region: Region<'_>,
+        mut host: HostBytes<'_>,
+        purpose: Purpose,
+    ) -> Result<()> {
+        self.context
+            .check_owns(region.view.allocation.context(), "the queue")?;
+        if region.place.is_none() {
+            return Ok(());
+        }
+        match self.transfer_quietly(route, &region, &mut host) {
+            Some(outcome) => outcome,
+            None => self.transfer_after_admission(route, region, host, purpose),
+        }
+    }
+
+    #[inline(never)]
+    fn transfer_after_admission(
+        &self,
+        route: Route<'_>,
+        region: Region<'_>,
         host: HostBytes<'_>,
         purpose: Purpose,
     ) -> Result<()> {
-        let is_empty = region.place.is_none();
         let mut command = Action::BlockingTransfer { region, host }.with_purpose(purpose);
-        command.check_context(&self.context)?;
-        if is_empty {
-            return Ok(());
-        }
         let request = Request::of(&command, Manner::Blocking);
         let blocked = self.run_blocking(route, &request, command.label(), |steps| {
             execute(steps, &mut command.action, &self.staging)

@@ -7,7 +7,7 @@ use super::shared::Engine;
 use super::state::State;
 use crate::base::sync::unique_id;
 use crate::order::{Lane, Span};
-use crate::timeline::Ticket;
+use crate::timeline::{Ticket, Use};
 
 /// Why a command can't go yet.
 pub(super) enum Obstacle {
@@ -24,16 +24,18 @@ pub(super) struct Turn<'a> {
 }
 
 /// All that a command needs: its memory, and perhaps something of its queue.
-fn spans<'a>(
+#[inline]
+fn spans<'a, Uses>(
     state: &State,
-    request: &Request<'a>,
+    uses: Uses,
     of_queue: Option<Span>,
-) -> impl Iterator<Item = Span> + Clone + use<'a> {
+) -> impl Iterator<Item = Span> + Clone + use<'a, Uses>
+where
+    Uses: Iterator<Item = Use<'a>> + Clone,
+{
     let whole_blocks = state.schedule.orders_whole_blocks();
-    let of_memory = request
-        .ordered_uses()
-        .map(move |used| Span::of(&used, whole_blocks));
-    of_memory.chain(of_queue)
+    uses.map(move |used| Span::of(&used, whole_blocks))
+        .chain(of_queue)
 }
 
 impl<'a> Turn<'a> {
@@ -60,7 +62,7 @@ impl<'a> Turn<'a> {
             return false;
         }
         let number = self.number();
-        let needed = spans(state, request, of_queue);
+        let needed = spans(state, request.ordered_uses(), of_queue);
         let claims = &mut state.schedule.claims;
         let is_delayed = needed.clone().any(|span| claims.delays(number, &span));
         if is_delayed {
@@ -72,13 +74,19 @@ impl<'a> Turn<'a> {
 
     /// Takes the claim of a blocking command on `lane`.
     #[inline]
-    pub(super) fn start(&mut self, state: &mut State, lane: Lane, request: &Request<'_>) {
-        let needed = spans(state, request, Some(Span::blocking_on(lane)));
+    pub(super) fn start<'b>(
+        &mut self,
+        state: &mut State,
+        lane: Lane,
+        uses: impl Iterator<Item = Use<'b>> + Clone,
+    ) {
+        let needed = spans(state, uses, Some(Span::blocking_on(lane)));
         state.schedule.claims.start(self.number(), needed);
         self.wake_others(state);
     }
 
     /// As dropping it, for a caller who has the lock.
+    #[inline]
     pub(super) fn end(&mut self, state: &mut State) {
         if let Some(number) = self.number.take() {
             state.schedule.claims.remove(number);

@@ -101,16 +101,19 @@ impl Claims {
     }
 
     /// Ends a command's claim, or takes it out of the line.
+    #[inline]
     pub(crate) fn remove(&mut self, turn: u64) {
         self.0.retain(|claim| claim.turn != turn);
     }
 
     fn set(&mut self, turn: u64, is_running: bool, spans: impl Iterator<Item = Span>) {
         self.remove(turn);
-        self.0.extend(spans.map(|span| Claim {
-            turn,
-            is_running,
-            span,
-        }));
+        spans.for_each(|span| {
+            self.0.push(Claim {
+                turn,
+                is_running,
+                span,
+            })
+        });
     }
 }
