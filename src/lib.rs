@@ -1,4 +1,5 @@
-//! The package that owns `tests/` and `examples/`, and compiles the manual's Rust. The library is `focal-runtime`.
+//! The package that owns `tests/` and `examples/`, and compiles the manual's Rust. The library is
+//! `focal-runtime`.
 #![cfg(doctest)]
 
 macro_rules! pages {

@@ -46,8 +46,9 @@ fn may_be_absorbed(call: &str) -> bool {
     call.starts_with("clRelease") || others.contains(&call) || cache.contains(&call)
 }
 
-/// Fails each call of `work` in turn, function by function, since the number of polls varies from run to run.
-/// It must report the failure, or else get its results right. Returns the functions' names.
+/// Fails each call of `work` in turn, function by function, since the number of polls varies from
+/// run to run. It must report the failure, or else get its results right. Returns the functions'
+/// names.
 fn fail_each_call(work: fn() -> Result<()>) -> BTreeSet<String> {
     let mut failed = BTreeSet::new();
     let mut cases = 0;
@@ -127,7 +128,8 @@ fn each_call_of_a_build_from_source_fails_in_turn() {
 #[test]
 fn each_call_of_the_discovery_fails_in_turn() {
     with_faulty_driver(|| {
-        // Devices are remembered once any is found, which is at the latest when no call is left to fail.
+        // Devices are remembered once any is found, which is at the latest when no call is left to
+        // fail.
         let outcomes = (1..).map(|call| failing(call, CL_OUT_OF_RESOURCES, Device::all).0);
         let errors: Vec<_> = outcomes.map_while(Result::err).collect();
         assert!(

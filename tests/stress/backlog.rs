@@ -206,7 +206,8 @@ fn dropped_buffers_and_the_runtimes_own_temporaries() {
             large.fill(&q, 2)?;
             Buffer::<u32>::filled(&q, 1 << 18, 3).map(drop)
         })?;
-        // OpenCL has no pattern of 12 bytes, so each of these fills copies from a buffer of its own.
+        // OpenCL has no pattern of 12 bytes, so each of these fills copies from a buffer of its
+        // own.
         assert_bounded(5_000, |index| {
             large.slice(..1 << 20)?.fill(&q, 2)?;
             triples.fill(&q, [1, 2, index as u32]).map(drop)

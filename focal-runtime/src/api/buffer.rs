@@ -22,9 +22,9 @@ use crate::storage::{Contents, Region, View};
 
 /// An array in device memory, like an `Arc<[T]>` whose elements kernels and transfers may change.
 ///
-/// Clones and slices share the memory, so a buffer is passed by `&` even where it is written. `A` says which
-/// kernel parameters it fits. Transfers that borrow host memory block; [`read_async`](Self::read_async) and
-/// [`write_async`](Self::write_async) don't.
+/// Clones and slices share the memory, so a buffer is passed by `&` even where it is written. `A`
+/// says which kernel parameters it fits. Transfers that borrow host memory block;
+/// [`read_async`](Self::read_async) and [`write_async`](Self::write_async) don't.
 ///
 /// ```
 /// use focal_runtime::{Buffer, Context};
@@ -67,7 +67,8 @@ impl<T: ClType> Buffer<T> {
         Ok(Self::of(view, ctx.clone()))
     }
 
-    /// This handle, fitting only parameters that the kernel can't write through. Clones keep their own access.
+    /// This handle, fitting only parameters that the kernel can't write through. Clones keep their
+    /// own access.
     pub fn into_read_only(self) -> Buffer<T, ReadOnly> {
         Buffer::of(self.view, self.ctx)
     }
@@ -110,8 +111,8 @@ impl<T: ClType, A: Access> Buffer<T, A> {
         self
     }
 
-    /// A buffer that is part of this one. Transfers take any slice; one given to a kernel must start at a
-    /// multiple of [`Device::slice_alignment`](crate::Device::slice_alignment) bytes.
+    /// A buffer that is part of this one. Transfers take any slice; one given to a kernel must
+    /// start at a multiple of [`Device::slice_alignment`](crate::Device::slice_alignment) bytes.
     pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<Self> {
         let start = match range.start_bound() {
             Bound::Included(&start) => start,
@@ -182,7 +183,8 @@ impl<T: ClType, A: Access> Buffer<T, A> {
             .map_err(|error| error.during("reading a buffer"))
     }
 
-    /// Replaces the elements with `data`, which must be just as long. Blocks until `data` is no longer needed.
+    /// Replaces the elements with `data`, which must be just as long. Blocks until `data` is no
+    /// longer needed.
     pub fn write(&self, q: &Queue, data: &[T]) -> Result<()> {
         check_len(self.len(), "the host slice", data.len())
             .and_then(|()| q.transfer(self.region(), HostBytes::Source(bytemuck::cast_slice(data))))
@@ -208,8 +210,8 @@ impl<T: ClType, A: Access> Buffer<T, A> {
 
     /// The `cl_mem` of exactly these elements, valid while this buffer lives; null if it is empty.
     ///
-    /// The memory will never be reused for another buffer. Commands that other code enqueues are ordered with
-    /// ours only on the same in-order queue, or through events.
+    /// The memory will never be reused for another buffer. Commands that other code enqueues are
+    /// ordered with ours only on the same in-order queue, or through events.
     pub fn raw(&self) -> Result<*mut c_void> {
         self.view.allocation.set_reusable(false);
         let object = self.view.lasting_object(self.ctx.core())?;

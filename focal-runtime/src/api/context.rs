@@ -110,8 +110,8 @@ impl Context {
     /// OpenCL can't stop a kernel. After this call, neither dropping the context's handles nor the
     /// process's exit waits for the device. Later commands and waits fail with
     /// [`ErrorKind::Abandoned`](crate::ErrorKind::Abandoned). The kernel runs on, and the context's
-    /// memory stays taken, until the process ends. A thread that is in `wait`, `finish` or a blocking
-    /// transfer stays there.
+    /// memory stays taken, until the process ends. A thread that is in `wait`, `finish` or a
+    /// blocking transfer stays there.
     ///
     /// PoCL compiles a kernel at its first launch, and can crash if the process exits meanwhile. So
     /// give a command some seconds before you give up.

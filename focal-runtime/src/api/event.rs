@@ -11,7 +11,8 @@ use crate::driver;
 use crate::profile::HOW_TO_PROFILE;
 use crate::timeline::Ticket;
 
-/// The end of a command. Wait for it, `.await` it under any executor, or just drop it, which costs nothing.
+/// The end of a command. Wait for it, `.await` it under any executor, or just drop it, which costs
+/// nothing.
 ///
 /// ```
 /// use focal_runtime::{Buffer, Context, Queue};

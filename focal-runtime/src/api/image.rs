@@ -38,7 +38,8 @@ pub type Image2DArrayDepth<P, A = ReadWrite> = Image<shape::D2ArrayDepth, P, A>;
 /// For an `image3d_t` parameter. Its size is `[width, height, depth]`.
 pub type Image3D<P, A = ReadWrite> = Image<shape::D3, P, A>;
 
-/// Pixels in device memory, which kernels read through the texture hardware. Clones share the pixels.
+/// Pixels in device memory, which kernels read through the texture hardware. Clones share the
+/// pixels.
 ///
 /// On the host they are packed row by row. As with a [`Buffer`], `A` says which parameters it fits.
 ///
@@ -60,7 +61,8 @@ pub struct Image<S: Shape, P, A = ReadWrite> {
 }
 
 impl<S: Shape, P: Pixel> Image<S, P> {
-    /// An image holding a copy of `pixels`. If the device lacks the format, the error lists those that it has.
+    /// An image holding a copy of `pixels`. If the device lacks the format, the error lists those
+    /// that it has.
     pub fn from_slice(q: &Queue, size: S::Size, pixels: &[P]) -> Result<Self> {
         Self::create(q, size, None, |image| image.write(q, pixels))
     }

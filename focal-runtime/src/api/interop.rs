@@ -48,7 +48,8 @@ impl Context {
 }
 
 impl Queue {
-    /// Adopts a `cl_command_queue` of `ctx`. It is retained, so its owner may release it at any time.
+    /// Adopts a `cl_command_queue` of `ctx`. It is retained, so its owner may release it at any
+    /// time.
     ///
     /// Commands that other code puts on an in-order queue stay in order with ours on that queue.
     ///
@@ -75,9 +76,9 @@ impl<T: ClType> Buffer<T> {
     /// Adopts a `cl_mem` of `ctx`, whole. It is retained, so its owner may release it at any time.
     ///
     /// # Safety
-    /// `raw` is a live `cl_mem`, and the flags that it was made with allow what is done with it. Host memory
-    /// behind it outlives it. While the result or a slice of it is mapped, nothing uses the same memory through
-    /// another handle.
+    /// `raw` is a live `cl_mem`, and the flags that it was made with allow what is done with it.
+    /// Host memory behind it outlives it. While the result or a slice of it is mapped, nothing uses
+    /// the same memory through another handle.
     pub unsafe fn from_raw(ctx: &Context, raw: *mut c_void) -> Result<Self> {
         let raw = not_null(raw, "buffer")?;
         // SAFETY: the caller's promise.
@@ -112,7 +113,8 @@ impl<T: ClType> Buffer<T> {
 }
 
 impl Event {
-    /// Adopts a `cl_event` of `ctx`, so that our commands can wait for other code's. It is retained.
+    /// Adopts a `cl_event` of `ctx`, so that our commands can wait for other code's. It is
+    /// retained.
     ///
     /// # Safety
     /// `raw` is a live `cl_event`.

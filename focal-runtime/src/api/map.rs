@@ -28,12 +28,14 @@ impl<T: ClType, A: Access> Buffer<T, A> {
     /// Waits for the elements, and lends them for reading.
     ///
     /// If the device shares the host's memory, a whole buffer is usually not copied. A
-    /// [`slice`](Self::slice) is always copied, and leaves the rest of its buffer free for commands.
+    /// [`slice`](Self::slice) is always copied, and leaves the rest of its buffer free for
+    /// commands.
     pub fn map(&self, q: &Queue) -> Result<Mapped<T>> {
         self.mapped(q, false)
     }
 
-    /// As [`map`](Self::map), for writing too. Later commands see the changes once the guard is dropped.
+    /// As [`map`](Self::map), for writing too. Later commands see the changes once the guard is
+    /// dropped.
     ///
     /// ```
     /// use focal_runtime::{Buffer, Context};

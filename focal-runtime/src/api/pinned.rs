@@ -11,7 +11,8 @@ use crate::base::types::cl_type::ClType;
 use crate::driver::Lendable;
 use crate::storage::PinnedArray;
 
-/// A host array that a GPU transfers at the full speed of its bus, and while kernels run. It derefs to a slice.
+/// A host array that a GPU transfers at the full speed of its bus, and while kernels run. It derefs
+/// to a slice.
 ///
 /// Making one is slow and takes memory that the system can't page out, so keep and reuse it.
 ///

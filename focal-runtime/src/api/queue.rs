@@ -15,14 +15,15 @@ use crate::timeline::{QueueCore, Ticket};
 
 /// Where commands go to run on one device. Clones are the same queue.
 ///
-/// Commands that touch the same memory run in the order in which they were issued, on any queues, unless both
-/// only read. So a second queue needs no events: what can overlap does.
+/// Commands that touch the same memory run in the order in which they were issued, on any queues,
+/// unless both only read. So a second queue needs no events: what can overlap does.
 ///
 /// ```
 /// use focal_runtime::{Buffer, Context, Queue};
 ///
 /// let ctx = Context::new()?;
-/// let (first, second) = (ctx.queue(), Queue::new(&ctx)?);
+/// let first = ctx.queue();
+/// let second = Queue::new(&ctx)?;
 /// let x = Buffer::<i32>::zeroed(&first, 3)?;
 /// x.fill(&first, 7)?;
 /// assert_eq!(x.to_vec(&second)?, [7, 7, 7]);
@@ -98,7 +99,8 @@ impl Queue {
     /// use focal_runtime::{Buffer, Context, UserEvent};
     ///
     /// let ctx = Context::new()?;
-    /// let (q, go) = (ctx.queue(), UserEvent::new(&ctx)?);
+    /// let q = ctx.queue();
+    /// let go = UserEvent::new(&ctx)?;
     /// let x = Buffer::<i32>::zeroed(&q, 4)?;
     /// let filled = x.fill(&q.after(&[&go.event()]), 1)?;
     /// assert!(!filled.is_complete()?);

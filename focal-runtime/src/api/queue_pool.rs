@@ -8,7 +8,8 @@ use super::queue::Queue;
 use super::queue_builder::QueueBuilder;
 use crate::base::error::{Result, refuse};
 
-/// Queues handed out round robin, so that independent work overlaps. Clones share the queues and the turn.
+/// Queues handed out round robin, so that independent work overlaps. Clones share the queues and
+/// the turn.
 ///
 /// ```
 /// use focal_runtime::{Buffer, Context, QueuePool};

@@ -30,7 +30,8 @@ pub struct Rect<const N: usize> {
 }
 
 impl<const N: usize> Rect<N> {
-    /// A rectangle of `size` that is a whole grid, until [`at`](Self::at) and [`within`](Self::within) say otherwise.
+    /// A rectangle of `size` that is a whole grid, until [`at`](Self::at) and
+    /// [`within`](Self::within) say otherwise.
     pub const fn new(size: [usize; N]) -> Self {
         const { assert!(N == 2 || N == 3, "a Rect has 2 or 3 dimensions") };
         Self {

@@ -11,7 +11,8 @@ use crate::base::sync::unique_id;
 use crate::device::Device;
 use crate::storage::SamplerCore;
 
-/// The argument for a `sampler_t` parameter: how a kernel reads between and beyond an image's pixels.
+/// The argument for a `sampler_t` parameter: how a kernel reads between and beyond an image's
+/// pixels.
 #[derive(Clone, Debug)]
 pub struct Sampler {
     pub(crate) core: Arc<SamplerCore>,
@@ -51,7 +52,8 @@ impl Sampler {
         if matches!(addressing, Addressing::Repeat | Addressing::MirroredRepeat) {
             refuse!(
                 InvalidInput,
-                "`Addressing::{addressing:?}` needs normalised coordinates; use `Sampler::normalized`"
+                "`Addressing::{addressing:?}` needs normalised coordinates; use \
+                 `Sampler::normalized`"
             );
         }
         Self::create(ctx, false, addressing, filter)

@@ -1,4 +1,5 @@
-//! Transfers in the background. They own their host memory, so it can't be touched or freed too early.
+//! Transfers in the background. They own their host memory, so it can't be touched or freed too
+//! early.
 
 use std::fmt;
 use std::ops::DerefMut;
@@ -32,7 +33,8 @@ pub struct Transfer<H: Lendable> {
     event: Event,
 }
 
-/// A transfer that could not start, with the memory that it was given. `?` turns it into an [`Error`].
+/// A transfer that could not start, with the memory that it was given. `?` turns it into an
+/// [`Error`].
 pub struct Refused<H> {
     error: Error,
     memory: Option<H>,

@@ -108,7 +108,8 @@ impl From<Failure> for Error {
     fn from(Failure { call, code }: Failure) -> Self {
         if code == FORKED_CHILD {
             let message = "OpenCL can't be used after `fork`, because the child has none of the \
-                           driver's threads; fork before the first OpenCL call, or run a new program";
+                           driver's threads; fork before the first OpenCL call, or run a new \
+                           program";
             return Self::new(ErrorKind::Unsupported, message);
         }
         let (kind, meaning) = match code {

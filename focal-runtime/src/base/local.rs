@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 
 use super::types::cl_type::ClType;
 
-/// The argument for a `local T*` parameter: so many elements for each work-group, with no initial values.
+/// The argument for a `local T*` parameter: so many elements for each work-group, with no initial
+/// values.
 #[derive(Clone, Copy)]
 pub struct Local<T> {
     count: usize,

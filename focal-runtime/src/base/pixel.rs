@@ -23,7 +23,8 @@ mod sealed {
 /// | `f32`, [`Half`], [`Unorm8`], [`Unorm16`], [`Snorm8`], [`Snorm16`] | `read_imagef`, `write_imagef` |
 pub trait Channel: sealed::Sealed {}
 
-/// What an image holds: a [`Channel`] (R), an array of 1 to 4 (R, RG, RGB, RGBA), or a vector of 2 or 4.
+/// What an image holds: a [`Channel`] (R), an array of 1 to 4 (R, RG, RGB, RGBA), or a vector of 2
+/// or 4.
 ///
 /// Every device with images has the 4-channel formats. Few have any of 3.
 #[diagnostic::on_unimplemented(

@@ -14,7 +14,8 @@ mod sealed {
     }
 }
 
-/// How many work-items a launch has: a `usize`, `[usize; 2]`, `[usize; 3]`, [`NdRange`] or [`Range`].
+/// How many work-items a launch has: a `usize`, `[usize; 2]`, `[usize; 3]`, [`NdRange`] or
+/// [`Range`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a work size",
     note = "after the queue comes the work size: a `usize`, `[usize; 2]`, `[usize; 3]` or `NdRange`"
@@ -55,7 +56,8 @@ dimensions! {
     [usize; 3]: 3, |size, _rest| size;
 }
 
-/// A work size with a work-group size, an offset, or rounding. All must have the same dimensions to compile.
+/// A work size with a work-group size, an offset, or rounding. All must have the same dimensions to
+/// compile.
 ///
 /// ```
 /// use focal_runtime::NdRange;
@@ -87,8 +89,8 @@ impl<D: Dimensions> NdRange<D> {
         }
     }
 
-    /// The size of a work-group, which must divide the size. Without it, the kernel's `reqd_work_group_size`
-    /// applies, or else a fast size is chosen.
+    /// The size of a work-group, which must divide the size. Without it, the kernel's
+    /// `reqd_work_group_size` applies, or else a fast size is chosen.
     #[inline]
     pub fn local(mut self, size: D) -> Self {
         self.range.local = Some(size.padded(1));
@@ -102,7 +104,8 @@ impl<D: Dimensions> NdRange<D> {
         self
     }
 
-    /// Adds work-items up to a multiple of the work-group size. The kernel must ignore the extra ones.
+    /// Adds work-items up to a multiple of the work-group size. The kernel must ignore the extra
+    /// ones.
     #[inline]
     pub fn round_up(mut self) -> Self {
         self.range.round_up = true;

@@ -45,38 +45,78 @@ pub trait Shape: sealed::Sealed + Send + Sync + 'static {
     type Size: Sides + Copy + Default + std::fmt::Debug + PartialEq + Send + Sync;
 }
 
-macro_rules! shapes {
-    ($($name:ident $c:literal: $size:ty = $object:ident, $limits:expr, $layered:literal, $depth:literal;)*) => {$(
-        #[doc = concat!("The shape of `", $c, "`.")]
+impl Layout {
+    const fn new(object: u32, limits: &'static [u32]) -> Self {
+        Self {
+            object,
+            limits,
+            layered: false,
+            depth: false,
+        }
+    }
+
+    const fn layered(self) -> Self {
+        Self {
+            layered: true,
+            ..self
+        }
+    }
+
+    const fn depth(self) -> Self {
+        Self {
+            depth: true,
+            ..self
+        }
+    }
+}
+
+macro_rules! shape {
+    ($name:ident, $c_name:literal, $size:ty, $layout:expr) => {
+        #[doc = concat!("The shape of `", $c_name, "`.")]
         #[derive(Clone, Copy, Debug)]
         pub enum $name {}
 
         impl sealed::Sealed for $name {
-            const LAYOUT: Layout = Layout { object: $object, limits: &$limits, layered: $layered, depth: $depth };
+            const LAYOUT: Layout = $layout;
         }
 
         impl Shape for $name {
             type Size = $size;
         }
-    )*};
+    };
 }
 
 const WIDTH: u32 = CL_DEVICE_IMAGE2D_MAX_WIDTH;
 const HEIGHT: u32 = CL_DEVICE_IMAGE2D_MAX_HEIGHT;
 const LAYERS: u32 = CL_DEVICE_IMAGE_MAX_ARRAY_SIZE;
-const VOLUME: [u32; 3] = [
-    CL_DEVICE_IMAGE3D_MAX_WIDTH,
-    CL_DEVICE_IMAGE3D_MAX_HEIGHT,
-    CL_DEVICE_IMAGE3D_MAX_DEPTH,
-];
 
-shapes! {
-    D1 "image1d_t": usize = CL_MEM_OBJECT_IMAGE1D, [WIDTH], false, false;
-    D1Array "image1d_array_t": [usize; 2] = CL_MEM_OBJECT_IMAGE1D_ARRAY, [WIDTH, LAYERS], true, false;
-    D1Buffer "image1d_buffer_t": usize = CL_MEM_OBJECT_IMAGE1D_BUFFER, [CL_DEVICE_IMAGE_MAX_BUFFER_SIZE], false, false;
-    D2 "image2d_t": [usize; 2] = CL_MEM_OBJECT_IMAGE2D, [WIDTH, HEIGHT], false, false;
-    D2Array "image2d_array_t": [usize; 3] = CL_MEM_OBJECT_IMAGE2D_ARRAY, [WIDTH, HEIGHT, LAYERS], true, false;
-    D2Depth "image2d_depth_t": [usize; 2] = CL_MEM_OBJECT_IMAGE2D, [WIDTH, HEIGHT], false, true;
-    D2ArrayDepth "image2d_array_depth_t": [usize; 3] = CL_MEM_OBJECT_IMAGE2D_ARRAY, [WIDTH, HEIGHT, LAYERS], true, true;
-    D3 "image3d_t": [usize; 3] = CL_MEM_OBJECT_IMAGE3D, VOLUME, false, false;
-}
+const LINE: Layout = Layout::new(CL_MEM_OBJECT_IMAGE1D, &[WIDTH]);
+const LINES: Layout = Layout::new(CL_MEM_OBJECT_IMAGE1D_ARRAY, &[WIDTH, LAYERS]).layered();
+const BUFFER: Layout = Layout::new(
+    CL_MEM_OBJECT_IMAGE1D_BUFFER,
+    &[CL_DEVICE_IMAGE_MAX_BUFFER_SIZE],
+);
+const PLANE: Layout = Layout::new(CL_MEM_OBJECT_IMAGE2D, &[WIDTH, HEIGHT]);
+const PLANES: Layout = Layout::new(CL_MEM_OBJECT_IMAGE2D_ARRAY, &[WIDTH, HEIGHT, LAYERS]).layered();
+const VOLUME: Layout = Layout::new(
+    CL_MEM_OBJECT_IMAGE3D,
+    &[
+        CL_DEVICE_IMAGE3D_MAX_WIDTH,
+        CL_DEVICE_IMAGE3D_MAX_HEIGHT,
+        CL_DEVICE_IMAGE3D_MAX_DEPTH,
+    ],
+);
+
+shape!(D1, "image1d_t", usize, LINE);
+shape!(D1Array, "image1d_array_t", [usize; 2], LINES);
+shape!(D1Buffer, "image1d_buffer_t", usize, BUFFER);
+shape!(D2, "image2d_t", [usize; 2], PLANE);
+shape!(D2Array, "image2d_array_t", [usize; 3], PLANES);
+shape!(D2Depth, "image2d_depth_t", [usize; 2], PLANE.depth());
+shape!(
+    D2ArrayDepth,
+    "image2d_array_depth_t",
+    [usize; 3],
+    PLANES.depth()
+);
+shape!(D3, "image3d_t", [usize; 3], VOLUME);

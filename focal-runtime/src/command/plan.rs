@@ -29,7 +29,8 @@ pub(super) struct Limits {
     /// The group size to aim for, a power of two.
     budget: usize,
     shape: [usize; 3],
-    /// A CPU driver compiles the kernel again for each group size, so small pieces share the size 1.
+    /// A CPU driver compiles the kernel again for each group size, so small pieces share the size
+    /// 1.
     compiles_per_size: bool,
     /// A CPU driver makes a group of each row up to this long. That streams better than rows that
     /// are cut in two.

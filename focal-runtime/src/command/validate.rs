@@ -61,8 +61,8 @@ pub(super) fn aliasing(params: &[ParamDescriptor], args: Args<'_>) -> Result<()>
                 let written = if param.written { name } else { &other.name };
                 refuse!(
                     Conflict,
-                    "`{name}` and `{}` are given {shared} bytes of the same memory, but `{name}` is \
-                     {reason} and `{written}` may be written; pass separate memory",
+                    "`{name}` and `{}` are given {shared} bytes of the same memory, but `{name}` \
+                     is {reason} and `{written}` may be written; pass separate memory",
                     other.name
                 );
             }

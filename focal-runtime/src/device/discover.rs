@@ -90,9 +90,9 @@ pub(super) fn rank(devices: &mut [Device]) {
 impl Device {
     /// Every device of every platform, the best first.
     ///
-    /// GPUs with memory of their own come first, then other GPUs, accelerators and CPUs. Within each
-    /// of these, devices are ranked by compute units times clock rate. If there is no device, the
-    /// error says what to install.
+    /// GPUs with memory of their own come first, then other GPUs, accelerators and CPUs. Within
+    /// each of these, devices are ranked by compute units times clock rate. If there is no device,
+    /// the error says what to install.
     pub fn all() -> Result<Vec<Self>> {
         let mut skipped: Vec<Error> = Vec::new();
         let devices = discover_once(&mut skipped);

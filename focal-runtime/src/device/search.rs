@@ -6,7 +6,8 @@ use super::description::{Device, DeviceKind};
 use crate::base::error::{Result, refuse};
 use crate::base::settings;
 
-/// A search for devices, from [`Device::find`] or [`Context::find_devices`](crate::Context::find_devices).
+/// A search for devices, from [`Device::find`] or
+/// [`Context::find_devices`](crate::Context::find_devices).
 ///
 /// A device must pass every filter. Filters ignore case and surrounding blanks.
 ///
@@ -114,7 +115,8 @@ impl DeviceSearch {
         self
     }
 
-    /// Keeps devices whose vendor, or whose platform's name or vendor, contains one of a comma-separated list.
+    /// Keeps devices whose vendor, or whose platform's name or vendor, contains one of a
+    /// comma-separated list.
     pub fn vendor(self, any_of: impl AsRef<str>) -> Self {
         self.with(Filter::Vendor(any_of.as_ref().to_owned()))
     }

@@ -110,7 +110,8 @@ impl Context {
     }
 
     pub(crate) fn image_formats(&self, shape: u32) -> Result<Vec<ImageFormat>> {
-        // SAFETY: `fetch_list` gives room for `room` formats, which have `cl_image_format`'s layout.
+        // SAFETY: `fetch_list` gives room for `room` formats, which have `cl_image_format`'s
+        // layout.
         fetch_list(None, |room, formats: *mut ImageFormat, count| unsafe {
             call!(clGetSupportedImageFormats(
                 self.raw(),

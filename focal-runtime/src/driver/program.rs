@@ -33,7 +33,8 @@ impl Program {
     /// A program from one binary for each device.
     ///
     /// # Safety
-    /// Each binary is whole, as `binaries` gave it for such a device. Drivers crash on a damaged one.
+    /// Each binary is whole, as `binaries` gave it for such a device. Drivers crash on a damaged
+    /// one.
     pub(crate) unsafe fn from_binaries(
         context: &Context,
         binaries: &[(DeviceId, &[u8])],

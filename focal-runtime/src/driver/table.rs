@@ -12,7 +12,8 @@ use opencl3::error_codes::{DLOPEN_FUNCTION_NOT_AVAILABLE, DLOPEN_RUNTIME_LOAD_FA
 macro_rules! call {
     ($function:ident($($argument:expr),* $(,)?)) => {
         $crate::driver::table::functions().and_then(|functions| {
-            $crate::driver::table::status(stringify!($function), functions.$function($($argument),*))
+            let code = functions.$function($($argument),*);
+            $crate::driver::table::status(stringify!($function), code)
         })
     };
 }

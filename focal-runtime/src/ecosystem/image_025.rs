@@ -27,7 +27,8 @@ mod sealed {
     impl<P, A> Sealed for super::Image2D<P, A> {}
 }
 
-/// A pixel type with the same bytes as one of `image`: 1, 2 or 4 channels of `u8`, `u16`, `f32`, [`Unorm8`] or [`Unorm16`].
+/// A pixel type with the same bytes as one of `image`: 1, 2 or 4 channels of `u8`, `u16`, `f32`,
+/// [`Unorm8`] or [`Unorm16`].
 pub trait ImagePixel: Pixel {
     /// The type of one channel on the host.
     type Subpixel: image::Primitive + bytemuck::Pod;

@@ -1,4 +1,5 @@
-//! Conversions to and from other crates' types. A 0.x crate's version is part of the feature's and the module's name.
+//! Conversions to and from other crates' types. A 0.x crate's version is part of the feature's and
+//! the module's name.
 
 #[cfg(feature = "image-025")]
 pub mod image_025;

@@ -1,6 +1,8 @@
-//! Buffers to and from `ndarray` 0.17 arrays and views of any stride. Needs the feature `ndarray-017`.
+//! Buffers to and from `ndarray` 0.17 arrays and views of any stride. Needs the feature
+//! `ndarray-017`.
 //!
-//! A buffer holds the elements in logical order, with the last index fastest, whatever the array's own layout.
+//! A buffer holds the elements in logical order, with the last index fastest, whatever the array's
+//! own layout.
 //!
 //! ```
 //! use focal_runtime::ndarray_017::{FromArray, ArrayTransfers};

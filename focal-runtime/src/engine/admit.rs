@@ -18,7 +18,8 @@ pub(super) enum Admission {
 }
 
 impl Engine {
-    /// If the command is granted, it leaves the line. A blocking one that no gate holds gets a claim.
+    /// If the command is granted, it leaves the line. A blocking one that no gate holds gets a
+    /// claim.
     pub(super) fn admit(
         &self,
         state: &mut State,

@@ -119,7 +119,8 @@ impl Engine {
             let most = device.max_allocation();
             format!("{device} has {memory} bytes, and promises {most} to one buffer")
         };
-        // Beyond `max_allocation` the driver decides, because NVIDIA's grants more than it promises.
+        // Beyond `max_allocation` the driver decides, because NVIDIA's grants more than it
+        // promises.
         if size as u64 > device.memory() {
             refuse!(OutOfMemory, "it is too large: {}", limits());
         }

@@ -23,8 +23,8 @@ use crate::timeline::{QueueCore, Ticket, Use};
 pub(super) const GUARD_BYTES: usize = 4096;
 
 impl Engine {
-    /// Runs a launch and examines it. If a gate may hold it, waiting could hang, so this does nothing
-    /// and returns None.
+    /// Runs a launch and examines it. If a gate may hold it, waiting could hang, so this does
+    /// nothing and returns None.
     ///
     /// # Safety
     /// As for `launch`, and the queue is of this context.

@@ -1,8 +1,9 @@
 //! Lending a buffer's bytes to the host.
 //!
 //! In OpenCL, a map of any part of a buffer covers all of it: no command may use the rest, and some
-//! drivers copy it all back. So the driver maps only whole blocks. A slice is copied to the host, and
-//! copied back if it was mapped for writing. Either way, a lease refuses the commands that conflict.
+//! drivers copy it all back. So the driver maps only whole blocks. A slice is copied to the host,
+//! and copied back if it was mapped for writing. Either way, a lease refuses the commands that
+//! conflict.
 #![allow(unsafe_code)]
 
 use std::sync::Arc;

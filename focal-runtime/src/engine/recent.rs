@@ -36,8 +36,8 @@ impl Recent {
             .map(|launch| format!("`{}`", self.names[launch % KEPT]))
             .collect();
         error.note(format_args!(
-            "Kernels run in the background, so an earlier one may be at fault. The latest launches, \
-             oldest first: {}. Run with FOCAL_CHECK=1 to stop at the one that fails.",
+            "Kernels run in the background, so an earlier one may be at fault. The latest \
+             launches, oldest first: {}. Run with FOCAL_CHECK=1 to stop at the one that fails.",
             names.join(", ")
         ))
     }

@@ -1,7 +1,8 @@
 //! Large transfers of ordinary memory, through pinned chunks on several threads.
 //!
 //! NVIDIA's driver copies ordinary memory through pinned memory of its own, on one thread, at a
-//! fraction of the bus's speed. Where the device shares the host's memory, staging only adds a copy.
+//! fraction of the bus's speed. Where the device shares the host's memory, staging only adds a
+//! copy.
 
 use std::sync::{Mutex, TryLockError};
 use std::thread;
@@ -97,7 +98,8 @@ impl Staging {
     }
 }
 
-/// Lets one thread at a time use the bus. A turn is shorter than a sleep, so the others don't sleep.
+/// Lets one thread at a time use the bus. A turn is shorter than a sleep, so the others don't
+/// sleep.
 fn in_turn<T>(bus: &Mutex<()>, transfer: impl FnOnce() -> T) -> T {
     loop {
         match bus.try_lock() {

@@ -80,7 +80,8 @@ impl State {
         self.schedule.is_tracking() || self.eager_events > 0 || self.is_exposed || queue.profiling
     }
 
-    /// Gives the latest command a marker as its event, if it has none and the user holds its ticket.
+    /// Gives the latest command a marker as its event, if it has none and the user holds its
+    /// ticket.
     pub(super) fn seal(&mut self) -> Result<()> {
         let Some(latest) = self.tickets.latest() else {
             return Ok(());

@@ -10,7 +10,8 @@ pub const fn assert_layout<T>(size: usize, align: usize, mut offsets: &[(usize, 
         size_of::<T>() == size,
         "the struct's size differs between Rust and OpenCL C"
     );
-    // 32-bit x86 aligns 64-bit numbers less, which moves no field, since all padding is written out.
+    // 32-bit x86 aligns 64-bit numbers less, which moves no field, since all padding is written
+    // out.
     let aligned = align_of::<T>() == align || align_of::<u64>() < 8;
     assert!(
         aligned,

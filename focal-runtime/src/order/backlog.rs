@@ -1,8 +1,9 @@
 //! Keeping the commands in flight on one queue bounded.
 //!
-//! A queue's commands are cut into stretches of equal weight. When a stretch is full, the one before
-//! it becomes overdue, and the next command waits for it. The device still has a whole stretch to
-//! work on meanwhile. A stretch is known by its *milestones*, which are some or all of its commands.
+//! A queue's commands are cut into stretches of equal weight. When a stretch is full, the one
+//! before it becomes overdue, and the next command waits for it. The device still has a whole
+//! stretch to work on meanwhile. A stretch is known by its *milestones*, which are some or all of
+//! its commands.
 
 use std::collections::VecDeque;
 

@@ -1,8 +1,9 @@
 //! The claims of blocking commands, and the line of commands that wait for them.
 //!
 //! A blocking command runs outside the context's lock, so it has no event for others to wait for.
-//! It claims its memory instead, and a thread whose command conflicts with a claim sleeps. A command
-//! behind a gate must never take a claim: the sleeping thread might be the one to open the gate.
+//! It claims its memory instead, and a thread whose command conflicts with a claim sleeps. A
+//! command behind a gate must never take a claim: the sleeping thread might be the one to open the
+//! gate.
 
 use std::ops::Range;
 

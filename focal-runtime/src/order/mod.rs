@@ -1,7 +1,7 @@
 //! Which commands a new command must wait for. Uses of memory go in, and waits come out.
 //!
-//! This is a state machine with no driver in it. It knows a command only through [`Issued`]. When it
-//! needs a marker, its caller enqueues one and hands it in.
+//! This is a state machine with no driver in it. It knows a command only through [`Issued`]. When
+//! it needs a marker, its caller enqueues one and hands it in.
 
 mod active;
 mod backlog;

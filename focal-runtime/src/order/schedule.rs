@@ -1,14 +1,15 @@
 //! The state of a context's ordering, and its two modes.
 //!
-//! In **one-queue mode**, one in-order queue is in use. The driver keeps the order, so commands need
-//! no events. They are *untracked*: each only stamps its number on the blocks that it uses.
+//! In **one-queue mode**, one in-order queue is in use. The driver keeps the order, so commands
+//! need no events. They are *untracked*: each only stamps its number on the blocks that it uses.
 //!
 //! In **tracking mode**, each command has an event, and is recorded in its blocks' histories. A
 //! marker called the *baseline* ends after all the untracked commands, and stands in for them.
 //!
 //! For each command, the caller takes these steps under one lock:
 //!
-//! 1. If [`must_track`](Schedule::must_track), it calls [`start_tracking`](Schedule::start_tracking).
+//! 1. If [`must_track`](Schedule::must_track), it calls
+//!    [`start_tracking`](Schedule::start_tracking).
 //! 2. If [`enter`](Schedule::enter) asks for it, it calls [`retire_idle`](Schedule::retire_idle).
 //! 3. It gets the wait list from [`find_waits`](Schedule::find_waits), and enqueues the command.
 //! 4. It calls [`record`](Schedule::record).
@@ -182,7 +183,8 @@ impl<Q, T: Issued> Schedule<Q, T> {
 
     fn stop_tracking(&mut self) {
         self.tracking = false;
-        // A baseline that has not ended is on the queue that is left, so the next one will cover it.
+        // A baseline that has not ended is on the queue that is left, so the next one will cover
+        // it.
         if let Some(baseline) = self
             .baseline
             .take()

@@ -10,8 +10,8 @@ use crate::program::KernelInfo;
 pub(crate) const HOW_TO_PROFILE: &str =
     "use `Queue::builder(&ctx).profiling(true)`, or set FOCAL_TRACE=file.json";
 
-/// The commands of a context's profiling queues so far, from [`Context::profile`](crate::Context::profile).
-/// `{}` prints it as a table.
+/// The commands of a context's profiling queues so far, from
+/// [`Context::profile`](crate::Context::profile). `{}` prints it as a table.
 ///
 /// ```
 /// use focal_runtime::{Buffer, Context, Queue};

@@ -1,9 +1,9 @@
 //! Deciding when to ask the driver for a program's binary, for the cache.
 //!
 //! A first run's safety and time come before the second run's start. Most drivers already have the
-//! binary, so it is stored right after the build. PoCL compiles every kernel again to make one. That
-//! stalls launches, and it can abort the process if one of the kernels is running. There, a small
-//! program is exported when the process's only context ends, and any other is not exported.
+//! binary, so it is stored right after the build. PoCL compiles every kernel again to make one.
+//! That stalls launches, and it can abort the process if one of the kernels is running. There, a
+//! small program is exported when the process's only context ends, and any other is not exported.
 
 use std::io;
 use std::sync::atomic::Ordering;
@@ -21,8 +21,8 @@ const BUDGET: Cost = Cost {
     source_bytes: 64 << 10,
 };
 
-/// A kernel that the user ran has been compiled once, so a second time costs about as much again. An
-/// unused one may cost anything, so a program may have only this many.
+/// A kernel that the user ran has been compiled once, so a second time costs about as much again.
+/// An unused one may cost anything, so a program may have only this many.
 const MAX_UNUSED_KERNELS: usize = 1;
 
 /// The number of contexts that may be running kernels. No new one can start while this is locked.

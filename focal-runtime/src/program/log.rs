@@ -8,10 +8,13 @@ use super::text::DeviceText;
 use crate::base::error::{Error, ErrorKind};
 use crate::device::Device;
 
-/// `file:line:column: severity: …` as clang prints it, or `severity: file:line:column…` as PoCL does.
+/// `file:line:column: severity: …` as clang prints it, or `severity: file:line:column…` as PoCL
+/// does.
 static PLACE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?-u)^((?:[a-z ]*error|warning|note): )?(.+?):([0-9]+):([0-9]+)(?: <Spelling=.*?>)?(:.*)$")
-        .ok()
+    let severity = r"((?:[a-z ]*error|warning|note): )?";
+    let place = r"(.+?):([0-9]+):([0-9]+)";
+    let macro_origin = r"(?: <Spelling=.*?>)?";
+    Regex::new(&format!("(?-u)^{severity}{place}{macro_origin}(:.*)$")).ok()
 });
 
 /// NVIDIA says this of every kernel.

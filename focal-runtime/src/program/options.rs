@@ -6,9 +6,9 @@ use crate::base::error::{Result, refuse};
 
 /// Defines and compiler options for a kernel's `with_options`, on top of those in the attribute.
 ///
-/// A define that changes a kernel's signature or a struct's layout is refused at load. Any define voids what the
-/// macro learnt from the kernel's body: its inferred bounds, and that an awkward work size may be split. Most
-/// `@requires` contracts still hold.
+/// A define that changes a kernel's signature or a struct's layout is refused at load. Any define
+/// voids what the macro learnt from the kernel's body: its inferred bounds, and that an awkward
+/// work size may be split. Most `@requires` contracts still hold.
 ///
 /// ```
 /// let options = focal_runtime::BuildOptions::new().define("TILE", 32).option("-cl-mad-enable");
@@ -34,8 +34,9 @@ impl BuildOptions {
         Self::default()
     }
 
-    /// As `#define name value` in front of the source. It replaces an earlier define of that name, here or in
-    /// the attribute. The value is written with `{}`, which prints `2.0` as `2`: give floats as text, like `"2.0f"`.
+    /// As `#define name value` in front of the source. It replaces an earlier define of that name,
+    /// here or in the attribute. The value is written with `{}`, which prints `2.0` as `2`: give
+    /// floats as text, like `"2.0f"`.
     pub fn define(mut self, name: impl Into<String>, value: impl Display) -> Self {
         let name: String = name.into();
         self.defines
@@ -44,7 +45,8 @@ impl BuildOptions {
         self
     }
 
-    /// Options for the device's compiler, such as `-cl-fast-relaxed-math`. A `-D` is the same as [`define`](Self::define).
+    /// Options for the device's compiler, such as `-cl-fast-relaxed-math`. A `-D` is the same as
+    /// [`define`](Self::define).
     pub fn option(mut self, flags: impl AsRef<str>) -> Self {
         let mut words = flags.as_ref().split_whitespace();
         while let Some(word) = words.next() {
@@ -68,8 +70,9 @@ impl BuildOptions {
         self
     }
 
-    /// Loads the kernel from `text` instead of its embedded source. It is read as if it stood where the bound
-    /// file did, with the attribute's options, and is refused if the kernel's signature differs.
+    /// Loads the kernel from `text` instead of its embedded source. It is read as if it stood where
+    /// the bound file did, with the attribute's options, and is refused if the kernel's signature
+    /// differs.
     pub fn source(self, text: impl Into<String>) -> Self {
         Self {
             source: Some(Source::Text(text.into())),
@@ -90,7 +93,8 @@ impl BuildOptions {
         self.defines.iter().map(|(name, _)| macro_name(name))
     }
 
-    /// Whether a flag could change what the source means. The standard `-cl-…` and warning options don't.
+    /// Whether a flag could change what the source means. The standard `-cl-…` and warning options
+    /// don't.
     pub(super) fn has_unknown_flags(&self) -> bool {
         let harmless = |flag: &str| {
             (flag.starts_with("-cl-") && !flag.starts_with("-cl-std"))

@@ -1,8 +1,9 @@
 //! The sub-buffers of one block, which are what kernels get for slices.
 //!
 //! NVIDIA's driver crashes if a sub-buffer is released before a newer one that overlaps it. So the
-//! block owns them, and releases them from the newest on. A launch holds one only while it needs it.
-//! If slices held theirs, the newest slice of a sliding window would keep all the older ones alive.
+//! block owns them, and releases them from the newest on. A launch holds one only while it needs
+//! it. If slices held theirs, the newest slice of a sliding window would keep all the older ones
+//! alive.
 
 use std::collections::HashMap;
 use std::ops::Range;

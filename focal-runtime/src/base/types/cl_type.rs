@@ -2,9 +2,9 @@
 
 /// Plain data that has the same layout on the host and on a device.
 ///
-/// The fixed-width integers, `f32`, `f64`, [`Half`](crate::Half), [`Bool`](crate::Bool), the vectors, arrays of any of these, and the
-/// types that `#[cl_kernels]` generates have it. Give it to your own `#[repr(C)]` struct with
-/// `#[derive(ClType)]`.
+/// The fixed-width integers, `f32`, `f64`, [`Half`](crate::Half), [`Bool`](crate::Bool), the
+/// vectors, arrays of any of these, and the types that `#[cl_kernels]` generates have it. Give it
+/// to your own `#[repr(C)]` struct with `#[derive(ClType)]`.
 ///
 /// # Safety
 ///
@@ -13,7 +13,8 @@
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no counterpart in OpenCL C",
     label = "not a `ClType`",
-    note = "use a fixed-width number, `Half`, `Bool`, a vector such as `Float4`, an array, or a struct with `#[derive(ClType)]`"
+    note = "use a fixed-width number, `Half`, `Bool`, a vector such as `Float4`, an array, or a \
+            struct with `#[derive(ClType)]`"
 )]
 pub unsafe trait ClType: bytemuck::Pod + Send + Sync {
     /// How to declare the type in OpenCL C.

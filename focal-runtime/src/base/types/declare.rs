@@ -118,10 +118,10 @@ fn tag(record: &CRecord, index: usize) -> String {
 
 /// A field's name in OpenCL C, which reserves words that Rust leaves free.
 fn member_name(field: &CField) -> String {
-    const RESERVED: &str = "auto bool break case char const constant continue default do double else enum extern \
-        false float for generic global goto half if inline int kernel local long pipe private read_only read_write \
-        register restrict return short signed sizeof static struct switch true typedef union unsigned void \
-        volatile while write_only";
+    const RESERVED: &str = "auto bool break case char const constant continue default do double \
+        else enum extern false float for generic global goto half if inline int kernel local long \
+        pipe private read_only read_write register restrict return short signed sizeof static \
+        struct switch true typedef union unsigned void volatile while write_only";
     let suffix = if RESERVED.split(' ').any(|word| word == field.name) {
         "_"
     } else {

@@ -2,7 +2,8 @@
 
 macro_rules! normalized {
     ($($name:ident($bits:ty): $low:literal $range:literal;)*) => {$(
-        #[doc = concat!("A channel stored as `", stringify!($bits), "`, which kernels read and write as a float from ", $range, ".")]
+        #[doc = concat!("A channel stored as `", stringify!($bits), "`.")]
+        #[doc = concat!("Kernels read and write it as a float from ", $range, ".")]
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[repr(transparent)]
         pub struct $name(pub $bits);

@@ -7,7 +7,8 @@ use super::vector::*;
 
 macro_rules! plain {
     ($($name:ident)*) => {$(
-        // SAFETY: the type is `repr(C)` or transparent and holds only numbers, so zero is a value of it.
+        // SAFETY: the type is `repr(C)` or transparent and holds only numbers, so zero is a value
+        // of it.
         unsafe impl bytemuck::Zeroable for $name {}
         // SAFETY: so is any other bit pattern, and its fields cover all its bytes.
         unsafe impl bytemuck::Pod for $name {}

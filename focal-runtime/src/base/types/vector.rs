@@ -43,7 +43,8 @@ macro_rules! lanes {
 
 lanes!(f32, f64 => ops::Add::add, ops::Sub::sub, ops::Mul::mul, ops::Div::div, ops::Neg::neg);
 lanes!(i8, u8, i16, u16, i32, u32, i64, u64 =>
-    Self::wrapping_add, Self::wrapping_sub, Self::wrapping_mul, Self::wrapping_div, Self::wrapping_neg);
+    Self::wrapping_add, Self::wrapping_sub, Self::wrapping_mul, Self::wrapping_div,
+    Self::wrapping_neg);
 
 #[inline]
 fn combine<T: Copy, const N: usize>(
@@ -56,7 +57,8 @@ fn combine<T: Copy, const N: usize>(
     }
 }
 
-/// One impl over `Into` serves vectors, arrays and scalars on the right, which keeps the build short.
+/// One impl over `Into` serves vectors, arrays and scalars on the right, which keeps the build
+/// short.
 macro_rules! operator {
     ($name:ident, $lane:ty, $Op:ident $op:ident, $OpAssign:ident $op_assign:ident) => {
         impl<R: Into<Self>> ops::$OpAssign<R> for $name {
@@ -105,11 +107,12 @@ macro_rules! arithmetic {
 
 macro_rules! vector {
     ($name:ident, $c:literal, $lane:ident, $n:literal + $unused:literal, $size:literal) => {
-        #[doc = concat!("OpenCL C's `", $c, $n, "`: ", $n, " lanes of [`", stringify!($lane), "`], in ", $size, " bytes.")]
+        #[doc = concat!("OpenCL C's `", $c, $n, "`:")]
+        #[doc = concat!($n, " lanes of [`", stringify!($lane), "`], in ", $size, " bytes.")]
         ///
-        /// It converts to and from an array, and dereferences to one for indexing and iteration. Except on
-        /// `half` lanes, `+`, `-`, `*` and `/` work lane by lane, with a vector or a scalar on either side.
-        /// Integer lanes wrap, and panic if divided by zero.
+        /// It converts to and from an array, and dereferences to one for indexing and iteration.
+        /// Except on `half` lanes, `+`, `-`, `*` and `/` work lane by lane, with a vector or a
+        /// scalar on either side. Integer lanes wrap, and panic if divided by zero.
         #[derive(Clone, Copy)]
         #[repr(C, align($size))]
         pub struct $name {
@@ -125,7 +128,10 @@ macro_rules! vector {
             /// The vector with these lanes.
             #[inline]
             pub const fn new(lanes: [$lane; $n]) -> Self {
-                Self { lanes, unused: [zero!($lane); $unused] }
+                Self {
+                    lanes,
+                    unused: [zero!($lane); $unused],
+                }
             }
 
             /// The vector with `value` in every lane.
@@ -220,8 +226,13 @@ fn debug(name: &str, lanes: &dyn fmt::Debug, f: &mut fmt::Formatter<'_>) -> fmt:
     f.debug_tuple(name).field(lanes).finish()
 }
 
+/// Each row has a lane's C and Rust type, the five vectors, and the sizes of those with 2, 4, 8 and
+/// 16 lanes. A vector of 3 has the size of one of 4.
 macro_rules! vectors {
-    ($($c:literal $lane:ident: $v2:ident $v3:ident $v4:ident $v8:ident $v16:ident, $s2:literal $s4:literal $s8:literal $s16:literal;)*) => {$(
+    ($(
+        $c:literal $lane:ident: $v2:ident $v3:ident $v4:ident $v8:ident $v16:ident,
+        $s2:literal $s4:literal $s8:literal $s16:literal;
+    )*) => {$(
         vector!($v2, $c, $lane, 2 + 0, $s2);
         vector!($v3, $c, $lane, 3 + 1, $s4);
         vector!($v4, $c, $lane, 4 + 0, $s4);

@@ -1,4 +1,5 @@
-//! The OpenCL functions that the runtime calls. To forward them, only the width of each parameter matters.
+//! The OpenCL functions that the runtime calls. To forward them, only the width of each parameter
+//! matters.
 
 use std::sync::LazyLock;
 
@@ -11,9 +12,13 @@ type P = usize;
 static REAL: LazyLock<libloading::Library> =
     LazyLock::new(|| unsafe { libloading::Library::new("libOpenCL.so.1") }.unwrap());
 
-/// Exports `$name`, whose `$body` sees the code to fail with as `$fault`, and forwards by calling `$real`.
+/// Exports `$name`, whose `$body` sees the code to fail with as `$fault`, and forwards by calling
+/// `$real`.
 macro_rules! export {
-    ($name:ident($($argument:ident: $type:ty),*) -> $result:ty, |$fault:ident, $real:ident| $body:expr) => {
+    (
+        $name:ident($($argument:ident: $type:ty),*) -> $result:ty,
+        |$fault:ident, $real:ident| $body:expr
+    ) => {
         #[unsafe(no_mangle)]
         #[allow(clippy::too_many_arguments)]
         unsafe extern "C" fn $name($($argument: $type),*) -> $result {
@@ -21,7 +26,9 @@ macro_rules! export {
             wait_while_paused(stringify!($name));
             // SAFETY: the real function has this signature, and its caller's arguments.
             let $real = || unsafe {
-                REAL.get::<unsafe extern "C" fn($($type),*) -> $result>(stringify!($name).as_bytes()).unwrap()($($argument),*)
+                type Function = unsafe extern "C" fn($($type),*) -> $result;
+                let function = REAL.get::<Function>(stringify!($name).as_bytes()).unwrap();
+                function($($argument),*)
             };
             $body
         }
@@ -46,11 +53,14 @@ macro_rules! create {
 
 macro_rules! enqueue {
     ($($name:ident($($argument:ident: $type:ty),*);)*) => {$(
-        export!($name(queue: P, $($argument: $type,)* count: u32, waits: P, event: *mut P) -> i32, |fault, real| {
-            let code = fault.unwrap_or_else(real);
-            note_event(event, code == 0);
-            code
-        });
+        export!(
+            $name(queue: P, $($argument: $type,)* count: u32, waits: P, event: *mut P) -> i32,
+            |fault, real| {
+                let code = fault.unwrap_or_else(real);
+                note_event(event, code == 0);
+                code
+            }
+        );
     )*};
 }
 
@@ -86,7 +96,10 @@ fn note_event(event: *mut P, enqueued: bool) {
 }
 
 export!(
-    clEnqueueMapBuffer(q: P, a: P, b: u32, c: u64, d: P, e: P, n: u32, waits: P, event: *mut P, status: *mut i32) -> P,
+    clEnqueueMapBuffer(
+        queue: P, a: P, b: u32, c: u64, d: P, e: P,
+        count: u32, waits: P, event: *mut P, status: *mut i32
+    ) -> P,
     |fault, real| {
         let start = fault.map_or_else(real, |code| fail(status, code));
         note_event(event, start != 0);

@@ -1,4 +1,5 @@
-//! An OpenCL library for tests. It forwards to the real one, counts handles, and fails a call on request.
+//! An OpenCL library for tests. It forwards to the real one, counts handles, and fails a call on
+//! request.
 #![allow(unsafe_code, reason = "it stands in for the driver")]
 
 use std::collections::BTreeMap;
