@@ -59,7 +59,7 @@ fn generate(attribute: TokenStream, items: &[Item], root: &Path) -> Result<Token
         generics: &generics,
         root,
     };
-    Ok(expand::module(&input, &files, &declared, names))
+    Ok(expand::module(&input, files, &declared, names))
 }
 
 /// Finds, reads and validates the files. An error is shown at the pattern that matched its file.

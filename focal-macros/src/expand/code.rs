@@ -19,6 +19,13 @@ pub(super) const ALLOW: &str = "#[allow(
     clippy::all, clippy::pedantic, clippy::nursery
 )]";
 
-/// How a generated module at any depth reaches the runtime, `__rt`, and the module `__focal`, which
-/// holds what the files share.
-pub(super) const IMPORTS: &str = "use super::{__focal, __rt};";
+/// The module `__focal::prelude`. It has the runtime, `__rt`, and the module `__focal`, which holds
+/// what the files share. No type parameter can have one of these names.
+pub(super) const PRELUDE: &str = "pub mod prelude {
+    pub(in super::super) use super::super::{__focal, __rt};
+    pub(in super::super) use __rt::__private::Arg as __Arg;
+}";
+
+/// How a generated module at any depth imports the prelude. One glob costs rustc less than an
+/// import of each name.
+pub(super) const IMPORTS: &str = "use super::__focal::prelude::*;";

@@ -8,49 +8,43 @@ use super::input::Input;
 use super::source_text::SourceText;
 use crate::read::{File, Instances};
 
-/// The module `__focal::programs`, which describes every file's programs.
+/// The module `__focal::programs`, which describes every file's programs. It also gets the statics
+/// `kernels`.
 ///
 /// They are all in one module because rustc may copy a constant's text into each module that uses
 /// it.
-pub(super) fn programs_module(input: &Input, files: &[File]) -> String {
+pub(super) fn programs_module(input: &Input, files: &[File], kernels: &str) -> String {
     let mut statics = String::new();
     for combination in 0..input.generics.combinations {
         write_options(&mut statics, input, combination);
     }
     let mut text = SourceText::default();
     for (index, file) in files.iter().enumerate() {
-        let count = file.programs.len();
-        emit!(
-            statics,
-            "pub static FILE_{index}: [StaticProgram; {count}] = ["
-        );
         for (combination, program) in file.programs.iter().enumerate() {
             emit!(
                 statics,
-                "StaticProgram {{
-                    file: {file:?}, source: {source}, lines: {lines},
-                    reading: StaticReading {{ path: {path:?}, ..OPTIONS_{combination}.reading }},
-                    ..OPTIONS_{combination}
-                }},",
+                "static PROGRAM_{index}_{combination}: StaticProgram = StaticProgram {{
+                    file: {file:?}, path: {path:?}, source: {source}, lines: {lines},
+                    options: &OPTIONS_{combination},
+                }};",
                 file = program.file(),
+                path = file.path.to_string_lossy(),
                 source = text.pieces(program),
                 lines = line_spans(program),
-                path = file.path.to_string_lossy(),
             );
         }
-        statics += "];";
     }
     format!(
         "pub mod programs {{
             use super::super::{{__focal, __rt}};
             use __rt::__private::*;
-            {} {statics}
+            {} {statics} {kernels}
         }}",
         text.constants
     )
 }
 
-/// Writes a constant with all that the programs of one combination have in common.
+/// Writes a static with all that the programs of one combination have in common.
 fn write_options(out: &mut String, input: &Input, combination: usize) {
     let Input {
         arguments,
@@ -89,14 +83,10 @@ fn write_options(out: &mut String, input: &Input, combination: usize) {
     }
     emit!(
         out,
-        r#"const OPTIONS_{combination}: StaticProgram = StaticProgram {{
-            file: "", source: &[], lines: &[],
-            defines: &{defines:?}, std: "{std}", options: {options:?},
-            host_types: || declare_types(&[{host_types}]),
-            reading: StaticReading {{
-                path: "", include: &{include:?}, prelude: &{prelude:?},
-                generics: &{choices:?}, host_types: &{host_names:?},
-            }},
+        r#"static OPTIONS_{combination}: StaticOptions = StaticOptions {{
+            defines: &{defines:?}, std: "{std}", compiler_options: {options:?},
+            include: &{include:?}, prelude: &{prelude:?}, generics: &{choices:?},
+            host_types: &{host_names:?}, host_declarations: || declare_types(&[{host_types}]),
         }};"#,
         defines = arguments.defines,
         std = arguments.std.unwrap_or_default(),
@@ -109,7 +99,7 @@ fn line_spans(program: &Program) -> String {
     for span in program.lines() {
         emit!(
             spans,
-            "StaticStretch {{ start: {}, file: {:?}, line: {} }},",
+            "({}, {:?}, {}),",
             span.start(),
             span.file(),
             span.line()
@@ -118,62 +108,54 @@ fn line_spans(program: &Program) -> String {
     format!("&[{spans}]")
 }
 
-/// The statics of one file's kernels, which go into its module `__spec`.
-pub(super) struct KernelDescriptors<'a> {
-    input: &'a Input<'a>,
-    file: &'a File,
-    file_index: usize,
-    statics: String,
+/// The statics that describe one kernel: one for each of its instances.
+pub(super) struct KernelStatics<'a> {
+    pub(super) input: &'a Input<'a>,
+    pub(super) file: &'a File,
+    pub(super) file_index: usize,
+    /// The kernel's index in its file.
+    pub(super) index: usize,
+    pub(super) instances: &'a Instances<'a>,
 }
 
-impl<'a> KernelDescriptors<'a> {
-    pub(super) fn new(input: &'a Input, file: &'a File, file_index: usize) -> Self {
-        Self {
-            input,
-            file,
-            file_index,
-            statics: String::new(),
-        }
+impl KernelStatics<'_> {
+    fn name(&self, instance: usize) -> String {
+        format!("KERNEL_{}_{}_{instance}", self.file_index, self.index)
     }
 
-    /// Adds the static `name`, with an entry for each instance of a kernel.
-    pub(super) fn add(&mut self, name: &str, instances: &Instances, relies_on_bounds: bool) {
+    /// The path of each static.
+    pub(super) fn paths(&self) -> Vec<String> {
+        (0..self.instances.kernels.len())
+            .map(|instance| format!("__focal::programs::{}", self.name(instance)))
+            .collect()
+    }
+
+    pub(super) fn write(&self, out: &mut String, relies_on_bounds: bool) {
         let file_index = self.file_index;
-        let count = instances.kernels.len();
-        emit!(
-            self.statics,
-            "pub static {name}: [StaticKernel; {count}] = ["
-        );
-        for (combination, kernel) in (instances.first_combination..).zip(&instances.kernels) {
+        for (instance, kernel) in self.instances.kernels.iter().enumerate() {
+            let combination = self.instances.first_combination + instance;
+            let params: String = kernel
+                .params()
+                .iter()
+                .map(|param| param_descriptor(self.input, combination, param))
+                .collect();
             emit!(
-                self.statics,
-                "StaticKernel {{
-                    program: &super::__focal::programs::FILE_{file_index}[{combination}],
+                out,
+                "pub static {static_name}: StaticKernel = StaticKernel {{
+                    program: &PROGRAM_{file_index}_{combination},
                     signature: signature({name:?}, {file:?}, {written:?}, {resolved:?}),
                     layout: {layout:?}, bounds: {bounds:?}, strict: {relies_on_bounds},
                     params: &[{params}]
-                }},",
+                }};",
+                static_name = self.name(instance),
                 name = kernel.name(),
                 file = self.file.programs[combination].file(),
                 written = kernel.written(),
                 resolved = kernel.resolved(),
                 layout = kernel.layout(),
                 bounds = kernel.facts(),
-                params = kernel
-                    .params()
-                    .iter()
-                    .map(|param| param_descriptor(self.input, combination, param))
-                    .collect::<String>(),
             );
         }
-        self.statics += "];";
-    }
-
-    pub(super) fn module(&self) -> String {
-        format!(
-            "pub(super) mod __spec {{ use super::__rt; use __rt::__private::*; {} }}",
-            self.statics
-        )
     }
 }
 
@@ -203,12 +185,7 @@ fn param_descriptor(input: &Input, combination: usize, param: &Param) -> String 
         _ => "Sampler",
     };
     let name = param.name();
-    format!(
-        "StaticParam {{
-            name: {name:?}, kind: ParamKind::{kind}, size: {size},
-            written: {written}, restrict: {restrict}
-        }},"
-    )
+    format!("({name:?}, ParamKind::{kind}, {size}, {written}, {restrict}),")
 }
 
 /// An expression for a type's size. Only rustc knows that of a type which the host supplies.
@@ -220,7 +197,7 @@ fn size_of(input: &Input, combination: usize, ty: &Type) -> String {
     match host_types.position(|host_type| host_type.c_name == *name) {
         Some(index) => {
             let alias = host_alias(input, combination, index);
-            format!("::core::mem::size_of::<super::{alias}>()")
+            format!("::core::mem::size_of::<{alias}>()")
         }
         None => ty.size().to_string(),
     }

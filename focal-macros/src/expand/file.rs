@@ -1,9 +1,9 @@
 //! Writes the module of one `.cl` file.
 
 use super::code::{ALLOW, IMPORTS, emit};
-use super::descriptor::KernelDescriptors;
+use super::descriptor::KernelStatics;
 use super::input::Input;
-use super::kernel::{self, Kernel, KernelNames, Strictness};
+use super::kernel::{Kernel, KernelNames, Strictness};
 use super::types::Types;
 use super::{docs, kernel_type, launch_type};
 use crate::names::upper_camel;
@@ -15,7 +15,9 @@ pub(super) struct FileModule<'a> {
     pub(super) kernels: Vec<KernelNames>,
     /// Expressions for the kernels' signatures, each followed by a comma.
     pub(super) signatures: String,
-    /// The kernels' types, descriptors and methods.
+    /// The statics that describe the kernels, which go into `__focal::programs`.
+    pub(super) descriptors: String,
+    /// The kernels' types and methods.
     kernel_code: String,
 }
 
@@ -38,36 +40,35 @@ impl<'a> FileModule<'a> {
         let mut structs = String::new();
         let mut methods = String::new();
         let mut signatures = String::new();
-        let mut descriptors = KernelDescriptors::new(input, file, file_index);
+        let mut descriptors = String::new();
         for (index, (instances, names)) in all_instances.iter().zip(&kernels).enumerate() {
-            let static_name = format!("KERNEL_{index}");
-            let kernel = Kernel::new(input, types, instances, names, &static_name);
+            let statics = KernelStatics {
+                input,
+                file,
+                file_index,
+                index,
+                instances,
+            };
+            let paths = statics.paths();
+            let kernel = Kernel::new(input, types, instances, names, &paths);
             kernel_type::write_struct(&mut structs, &kernel);
             launch_type::write_struct(&mut structs, &kernel);
             kernel_type::write_impls(&mut methods, &kernel);
             launch_type::write_impls(&mut methods, &kernel);
-            descriptors.add(
-                &static_name,
-                instances,
-                kernel.strictness == Strictness::ReliesOnBounds,
-            );
-            for instance in 0..instances.kernels.len() {
-                emit!(
-                    signatures,
-                    "self::{name}::__spec::{static_name}[{instance}].signature,"
-                );
+            let relies_on_bounds = kernel.strictness == Strictness::ReliesOnBounds;
+            statics.write(&mut descriptors, relies_on_bounds);
+            for path in paths {
+                emit!(signatures, "{path}.signature,");
             }
         }
 
         let mut kernel_code = structs;
         if !kernels.is_empty() {
-            kernel_code += &descriptors.module();
             // A parameter can't have the name of a constant, a static or a variant that is in
             // scope. The methods' module has none of those, so every C name works.
             emit!(
                 kernel_code,
-                "#[no_implicit_prelude] mod __methods {{ {IMPORTS} {} {methods} }}",
-                kernel::IMPORTS
+                "#[no_implicit_prelude] mod __methods {{ {IMPORTS} {methods} }}"
             );
         }
         Self {
@@ -75,6 +76,7 @@ impl<'a> FileModule<'a> {
             name,
             kernels,
             signatures,
+            descriptors,
             kernel_code,
         }
     }

@@ -8,12 +8,8 @@
 use super::input::Input;
 use super::parameter::{Parameter, parameters};
 use super::types::Types;
-use crate::generics::GenericSet;
 use crate::names::Namespace;
 use crate::read::Instances;
-
-/// What the module of the methods imports. No type parameter can have this name.
-pub(super) const IMPORTS: &str = "use __rt::__private::Arg as __Arg;";
 
 /// The names of a kernel's two types.
 pub(super) struct KernelNames {
@@ -91,13 +87,13 @@ pub(super) struct Kernel<'a> {
 }
 
 impl<'a> Kernel<'a> {
-    /// `descriptors` is the name of the static that describes each of `instances`.
+    /// `descriptors` has the path of the static that describes each of `instances`.
     pub(super) fn new<'model: 'a>(
         input: &Input,
         types: &mut Types<'model>,
         instances: &Instances<'model>,
         names: &'a KernelNames,
-        descriptors: &str,
+        descriptors: &[String],
     ) -> Self {
         let mut parameter_names = Namespace::default();
         let parameters = parameters(types, instances, &names.kernel, &mut parameter_names);
@@ -105,10 +101,12 @@ impl<'a> Kernel<'a> {
         let generics = input.generics;
         let is_generic =
             !generics.all.is_empty() && instances.kernels.len() == generics.combinations;
-        let mut used_generics = GenericSet::new();
+        let mut descriptor = format!("&{}", descriptors[0]);
         let mut type_parameters = TypeParameters::default();
         if is_generic {
-            used_generics = generics.every();
+            let used_generics = generics.every();
+            let combination = generics.combination_index(&used_generics);
+            descriptor = format!("[&{}][{combination}]", descriptors.join(", &"));
             type_parameters = TypeParameters {
                 declared: generics.parameters(&used_generics),
                 passed: generics.arguments(&used_generics),
@@ -116,7 +114,6 @@ impl<'a> Kernel<'a> {
                 field_value: "types: ::core::marker::PhantomData",
             };
         }
-        let combination = generics.combination_index(&used_generics);
 
         let bounds = || {
             parameters
@@ -133,7 +130,7 @@ impl<'a> Kernel<'a> {
         Self {
             source: instances.first(),
             names,
-            descriptor: format!("&super::__spec::{descriptors}[{combination}]"),
+            descriptor,
             parameters,
             queue: parameter_names.claim("queue"),
             after: parameter_names.claim("after"),

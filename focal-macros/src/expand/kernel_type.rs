@@ -27,9 +27,10 @@ pub(super) fn write_struct(out: &mut String, kernel: &Kernel) {
     let TypeParameters {
         declared, field, ..
     } = &kernel.type_parameters;
+    // The runtime's `load` relies on the `repr`.
     emit!(
         out,
-        "{doc} #[derive(Clone, Debug)]
+        "{doc} #[derive(Clone, Debug)] #[repr(transparent)]
         pub struct {name}{declared} {{ kernel: __rt::Kernel, {field} }}"
     );
 }
@@ -77,8 +78,6 @@ fn write_constructors(out: &mut String, kernel: &Kernel) {
     let heading = safety.heading();
     let with_defaults = safety.call("Self::with_options(context, &__rt::BuildOptions::new())");
     let descriptor = &kernel.descriptor;
-    let field_value = kernel.type_parameters.field_value;
-    // A `match` costs rustc less than `map` with a closure, and a crate may have many kernels.
     emit!(
         out,
         "///Loads the kernel. Its file is built once for each context.
@@ -88,12 +87,7 @@ fn write_constructors(out: &mut String, kernel: &Kernel) {
         {heading} with_options(
             context: &__rt::Context, options: &__rt::BuildOptions
         ) -> __rt::Result<Self> {{
-            match unsafe {{ __rt::__private::load(context, {descriptor}, options) }} {{
-                ::core::result::Result::Ok(kernel) => {{
-                    ::core::result::Result::Ok(Self {{ kernel, {field_value} }})
-                }}
-                ::core::result::Result::Err(error) => ::core::result::Result::Err(error),
-            }}
+            unsafe {{ __rt::__private::load(context, {descriptor}, options) }}
         }}"
     );
 }
@@ -117,7 +111,7 @@ fn write_launches(out: &mut String, kernel: &Kernel) {
     let safety = kernel.launch_safety();
     let heading = safety.heading();
     let forward = safety.call(&format!(
-        "self.launch_after({queue}, &[], {range}, {names})"
+        "self.launch_after({queue}, __rt::__private::NO_EVENTS, {range}, {names})"
     ));
     let stored = &kernel.names.launch;
     let TypeParameters {

@@ -25,7 +25,7 @@ pub(super) fn write_impls(out: &mut String, kernel: &Kernel) {
     let impl_heading = kernel.impl_heading(&kernel.names.launch);
     let safety = kernel.launch_safety();
     let heading = safety.heading();
-    let forward = safety.call("self.launch_after(queue, &[])");
+    let forward = safety.call("self.launch_after(queue, __rt::__private::NO_EVENTS)");
     emit!(
         out,
         "{impl_heading} {{
@@ -37,7 +37,7 @@ pub(super) fn write_impls(out: &mut String, kernel: &Kernel) {
             {heading} launch_after(
                 &self, queue: &__rt::Queue, after: &[&__rt::Event]
             ) -> __rt::Result<__rt::Event> {{
-                unsafe {{ self.launch.launch(queue, after, ::core::option::Option::None, &[]) }}
+                unsafe {{ self.launch.launch_stored(queue, after) }}
             }}
             ///Replaces the work size.
             #[inline] pub fn resize(&mut self, range: impl __rt::WorkSize) -> &mut Self {{
@@ -47,7 +47,7 @@ pub(super) fn write_impls(out: &mut String, kernel: &Kernel) {
             ///The stored work size.
             #[inline] pub fn range(&self) -> __rt::Range {{ self.launch.range() }}
             ///The kernel's name in OpenCL C.
-            #[inline] pub fn name(&self) -> &'static str {{ self.launch.kernel().name() }}
+            #[inline] pub fn name(&self) -> &'static str {{ self.launch.name() }}
             ///The kernel that it launches.
             #[inline] pub fn kernel(&self) -> &__rt::Kernel {{ self.launch.kernel() }}"
     );

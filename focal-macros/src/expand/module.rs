@@ -7,7 +7,7 @@ use focal_syntax::Program;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::code::{ALLOW, IMPORTS, emit};
+use super::code::{ALLOW, IMPORTS, PRELUDE, emit};
 use super::constants::Constants;
 use super::file::FileModule;
 use super::input::Input;
@@ -21,10 +21,20 @@ use crate::read::File;
 /// `names` has all the names that are taken so far.
 pub(crate) fn module(
     input: &Input,
-    files: &[File],
+    files: Vec<File>,
     declared: &[String],
-    mut names: Namespace,
+    names: Namespace,
 ) -> TokenStream {
+    let code = items(input, &files, names);
+    // The tokens can then reuse the files' memory.
+    drop(files);
+    let host = host::scope(input, declared);
+    let generated = lex(&code);
+    quote!(#host #generated)
+}
+
+/// The code of all the items that hold none of the user's tokens.
+fn items(input: &Input, files: &[File], mut names: Namespace) -> String {
     let types_module = names.claim("types");
     let mut types = Types::new(input);
     let mut type_names = TypeNames::new(&types_module);
@@ -49,7 +59,11 @@ pub(crate) fn module(
     emit!(out, "{ALLOW} mod __focal {{");
     write_shared_names(&mut out, input, &types_module);
     write_watched_files(&mut out, files);
-    out += &descriptor::programs_module(input, files);
+    let descriptors: String = modules
+        .iter()
+        .map(|module| module.descriptors.as_str())
+        .collect();
+    out += &descriptor::programs_module(input, files, &descriptors);
     out += &constants.shared;
     out += &type_names.shared;
     out.push('}');
@@ -79,10 +93,7 @@ pub(crate) fn module(
     for generic in &input.generics.all {
         generic_trait::write(&mut out, generic);
     }
-
-    let host = host::scope(input, declared);
-    let generated = lex(&out);
-    quote!(#host #generated)
+    out
 }
 
 fn claim_module_names(files: &[File], names: &mut Namespace) -> Vec<String> {
@@ -98,6 +109,7 @@ fn claim_module_names(files: &[File], names: &mut Namespace) -> Vec<String> {
 
 /// Writes the names by which code at any depth reaches the types and the generic types' traits.
 fn write_shared_names(out: &mut String, input: &Input, types_module: &str) {
+    out.push_str(PRELUDE);
     emit!(out, "pub(super) use super::{types_module} as types;");
     if !input.arguments.host_types.is_empty() {
         emit!(out, "pub(super) use super::__host as host;");

@@ -2,6 +2,8 @@
 //!
 //! These functions are `unsafe` because the driver believes what it is told of a kernel.
 
+use std::mem::{ManuallyDrop, transmute_copy};
+
 use super::statics::StaticKernel;
 use crate::api::{Context, Event, Kernel, Queue};
 use crate::base::error::Result;
@@ -9,11 +11,28 @@ use crate::base::range::{Range, WorkSize};
 use crate::command::{Arg, Args, Stored};
 use crate::program::BuildOptions;
 
-/// Builds a kernel's program, unless the context has it, and creates the kernel.
+/// The events that a plain `launch` waits for. A name costs rustc less than `&[]` in each kernel.
+pub const NO_EVENTS: &[&Event] = &[];
+
+/// Builds a kernel's program, unless the context has it, and creates the kernel as a `K`.
+///
+/// The kernel is wrapped here so that rustc needn't check a `match` for each kernel of a crate.
 ///
 /// # Safety
-/// `kernel` truly describes a kernel of its program.
-pub unsafe fn load(
+/// `kernel` truly describes a kernel of its program. `K` is the type of that kernel, and is a
+/// `#[repr(transparent)]` wrapper of [`Kernel`].
+pub unsafe fn load<K>(
+    ctx: &Context,
+    kernel: &'static StaticKernel,
+    options: &BuildOptions,
+) -> Result<K> {
+    const { assert!(size_of::<K>() == size_of::<Kernel>()) };
+    let loaded = ManuallyDrop::new(load_untyped(ctx, kernel, options)?);
+    // SAFETY: `K` has the layout of `Kernel`, and `loaded` is never dropped or used again.
+    Ok(unsafe { transmute_copy::<Kernel, K>(&loaded) })
+}
+
+fn load_untyped(
     ctx: &Context,
     kernel: &'static StaticKernel,
     options: &BuildOptions,
@@ -91,6 +110,21 @@ impl Launch {
     /// The kernel.
     pub fn kernel(&self) -> &Kernel {
         &self.kernel
+    }
+
+    /// The kernel's name in OpenCL C.
+    pub fn name(&self) -> &'static str {
+        self.kernel.name()
+    }
+
+    /// Launches with what is stored.
+    ///
+    /// # Safety
+    /// Every argument is stored.
+    #[inline]
+    pub unsafe fn launch_stored(&self, queue: &Queue, after: &[&Event]) -> Result<Event> {
+        // SAFETY: no parameter lacks a stored argument.
+        unsafe { self.launch(queue, after, None, &[]) }
     }
 
     /// Launches over `range`, or else the stored work size.

@@ -1,6 +1,7 @@
 //! The statics that generated code describes its programs and kernels with.
 //!
-//! They hold only references, so that rustc checks them quickly. Loading a kernel turns them into
+//! A crate may have hundreds of them, and rustc checks each expression in each one. So they hold
+//! only references, and the entries of their lists are tuples. Loading a kernel turns them into
 //! the descriptors of `base::descriptor`, where each field is explained.
 
 use crate::base::descriptor::{
@@ -13,27 +14,25 @@ use crate::base::signature::Signature;
 pub struct StaticProgram {
     /// The file's path as messages show it.
     pub file: &'static str,
+    /// The file's absolute path at build time.
+    pub path: &'static str,
     /// The text for the device. It comes in pieces, so that programs can share a header's text.
     pub source: &'static [&'static str],
     /// Where each stretch of `source` came from.
     pub lines: &'static [StaticStretch],
+    /// What it was read with.
+    pub options: &'static StaticOptions,
+}
+
+/// The options of an attribute, with one choice of its generic types.
+#[derive(Debug)]
+pub struct StaticOptions {
     /// The `define` option.
     pub defines: &'static [(&'static str, &'static str)],
     /// The `std` option.
     pub std: &'static str,
     /// The `options` option.
-    pub options: &'static str,
-    /// Writes the C declarations of the `types` option.
-    pub host_types: fn() -> String,
-    /// What it takes to read the file again.
-    pub reading: StaticReading,
-}
-
-/// The options that the macro read a file with, beyond those that the device needs.
-#[derive(Debug)]
-pub struct StaticReading {
-    /// The file's absolute path at build time.
-    pub path: &'static str,
+    pub compiler_options: &'static str,
     /// The absolute paths of the `include` option.
     pub include: &'static [&'static str],
     /// The absolute paths of the `prelude` option.
@@ -42,18 +41,13 @@ pub struct StaticReading {
     pub generics: &'static [(&'static str, &'static str)],
     /// The names of the `types` option.
     pub host_types: &'static [&'static str],
+    /// Writes the C declarations of the `types` option.
+    pub host_declarations: fn() -> String,
 }
 
-/// A run of lines that came from one file.
-#[derive(Debug)]
-pub struct StaticStretch {
-    /// Its first line in the program's source.
-    pub start: usize,
-    /// The file.
-    pub file: &'static str,
-    /// Its first line in that file.
-    pub line: usize,
-}
+/// A run of lines that came from one file: its first line in the program's source, the file, and
+/// its first line in that file.
+type StaticStretch = (usize, &'static str, usize);
 
 /// One kernel of a program.
 #[derive(Debug)]
@@ -72,20 +66,9 @@ pub struct StaticKernel {
     pub strict: bool,
 }
 
-/// One parameter of a kernel.
-#[derive(Debug)]
-pub struct StaticParam {
-    /// Its name in OpenCL C.
-    pub name: &'static str,
-    /// What it takes.
-    pub kind: ParamKind,
-    /// The size of its value or element.
-    pub size: usize,
-    /// Whether the kernel may write through it.
-    pub written: bool,
-    /// Whether it is a `restrict` pointer.
-    pub restrict: bool,
-}
+/// A kernel's parameter: its name, what it takes, the size of its value or element, whether the
+/// kernel may write through it, and whether it is `restrict`.
+type StaticParam = (&'static str, ParamKind, usize, bool, bool);
 
 fn texts(list: &[&'static str]) -> Vec<Text> {
     list.iter().map(|&text| text.into()).collect()
@@ -97,28 +80,42 @@ fn text_pairs(list: &[(&'static str, &'static str)]) -> Vec<(Text, Text)> {
         .collect()
 }
 
+fn stretch(&(start, file, line): &StaticStretch) -> Stretch {
+    Stretch {
+        start,
+        file: file.into(),
+        line,
+    }
+}
+
+fn param(&(name, kind, size, written, restrict): &StaticParam) -> ParamDescriptor {
+    ParamDescriptor {
+        name: name.into(),
+        kind,
+        size,
+        written,
+        restrict,
+    }
+}
+
 impl StaticProgram {
     pub(super) fn descriptor(&'static self) -> ProgramDescriptor {
-        let stretches = self.lines.iter().map(|stretch| Stretch {
-            start: stretch.start,
-            file: stretch.file.into(),
-            line: stretch.line,
-        });
+        let options = self.options;
         ProgramDescriptor {
             identity: Some(std::ptr::from_ref(self).addr()),
             file: self.file.into(),
             source: texts(self.source),
-            stretches: stretches.collect(),
-            host_declarations: (self.host_types)(),
+            stretches: self.lines.iter().map(stretch).collect(),
+            host_declarations: (options.host_declarations)(),
             reading: Reading {
-                path: self.reading.path.into(),
-                defines: text_pairs(self.defines),
-                std: self.std.into(),
-                options: self.options.into(),
-                include: texts(self.reading.include),
-                prelude: texts(self.reading.prelude),
-                generics: text_pairs(self.reading.generics),
-                host_types: texts(self.reading.host_types),
+                path: self.path.into(),
+                defines: text_pairs(options.defines),
+                std: options.std.into(),
+                options: options.compiler_options.into(),
+                include: texts(options.include),
+                prelude: texts(options.prelude),
+                generics: text_pairs(options.generics),
+                host_types: texts(options.host_types),
             },
         }
     }
@@ -126,20 +123,13 @@ impl StaticProgram {
 
 impl StaticKernel {
     pub(super) fn descriptor(&self) -> KernelDescriptor {
-        let params = self.params.iter().map(|param| ParamDescriptor {
-            name: param.name.into(),
-            kind: param.kind,
-            size: param.size,
-            written: param.written,
-            restrict: param.restrict,
-        });
         KernelDescriptor {
             name: self.signature.name().into(),
             file: self.signature.file().into(),
             written: self.signature.written.into(),
             resolved: self.signature.resolved.into(),
             layout: self.layout.into(),
-            params: params.collect(),
+            params: self.params.iter().map(param).collect(),
             bounds: self.bounds.into(),
             strict: self.strict,
         }
