@@ -63,7 +63,7 @@ pub(crate) fn above(sources: &Sources, pos: Pos) -> String {
         return String::new();
     }
     let end = file.lexed.comments[count - 1].end;
-    let is_adjacent = file.line(pos) <= file.line(end) + 1;
+    let is_adjacent = file.is_within_lines(1, end, pos);
     if is_adjacent && file.slice(end, pos).trim_start().is_empty() {
         text(file, block_before(file, pos))
     } else {
@@ -84,20 +84,33 @@ pub(crate) fn above_or_beside(sources: &Sources, start: Pos, end: Pos) -> String
 fn beside(sources: &Sources, end: Pos) -> Option<String> {
     let file = sources.file_at(end)?;
     let comment = file.lexed.comments.get(file.comments_before(end))?;
-    let is_near = (end..end + MOST_BYTES_BESIDE).contains(&comment.start);
-    if !is_near || file.line(comment.start) != file.line(end) {
+    let is_near = comment.start >= end && comment.start - end < MOST_BYTES_BESIDE;
+    if !is_near || !file.is_within_lines(0, end, comment.start) {
         return None;
     }
     // If another declaration comes before the comment, the comment belongs to that one.
-    let between = file.slice(end, comment.start).trim_end();
-    if between.trim_end_matches([';', ',']).contains([';', '}']) {
+    if ends_a_declaration(file.slice(end, comment.start)) {
         return None;
     }
     Some(text(file, std::slice::from_ref(comment)))
 }
 
+/// Whether `code` has a `;` or a `}`, apart from the separators at its end.
+fn ends_a_declaration(code: &str) -> bool {
+    let mut bytes = code.trim_end().as_bytes();
+    while let [rest @ .., b';' | b','] = bytes {
+        bytes = rest;
+    }
+    bytes.contains(&b';') || bytes.contains(&b'}')
+}
+
 /// The lines of `comments`, without comment marks and without the indentation that all share.
 fn text(file: &File, comments: &[Range<Pos>]) -> String {
+    if let [only] = comments
+        && let Some(line) = plain_line(file.slice(only.start, only.end))
+    {
+        return line.to_owned();
+    }
     let mut lines = vec![];
     for comment in comments {
         add_lines(file.slice(comment.start, comment.end), &mut lines);
@@ -112,6 +125,34 @@ fn text(file: &File, comments: &[Range<Pos>]) -> String {
         *line = line.get(shared_indent..).unwrap_or_default();
     }
     lines.join("\n").trim().to_owned()
+}
+
+/// The text of a comment that is one line and begins with a letter or a digit.
+///
+/// Most comments are like that. In an unoptimised build, the general way is ten times slower.
+fn plain_line(comment: &str) -> Option<&str> {
+    let bytes = comment.as_bytes();
+    let (mark, mut end) = match bytes {
+        [b'/', b'/', ..] => (b'/', bytes.len()),
+        [b'/', b'*', .., b'*', b'/'] => (b'*', bytes.len() - 2),
+        _ => return None,
+    };
+    let mut start = 2;
+    while start < end && bytes[start] == mark {
+        start += 1;
+    }
+    while start < end && bytes[start] == b' ' {
+        start += 1;
+    }
+    while start < end && bytes[end - 1] == b' ' {
+        end -= 1;
+    }
+    let is_plain = start < end
+        && bytes[start].is_ascii_alphanumeric()
+        && bytes[end - 1].is_ascii_graphic()
+        && bytes[end - 1] != b'*'
+        && !bytes.contains(&b'\n');
+    is_plain.then(|| &comment[start..end])
 }
 
 /// Adds the lines of one comment, without its marks. A line such as `-----` becomes empty.

@@ -51,6 +51,12 @@ impl File {
         count_up_to(&self.line_starts, pos) as u32
     }
 
+    /// Whether `later` is at most `count` lines below `pos`.
+    pub(crate) fn is_within_lines(&self, count: usize, pos: Pos, later: Pos) -> bool {
+        let first_beyond = self.line(pos) as usize + count;
+        first_beyond >= self.line_starts.len() || later < self.line_starts[first_beyond]
+    }
+
     /// The number of comments that end at or before `pos`.
     pub(crate) fn comments_before(&self, pos: Pos) -> usize {
         count_up_to(&self.comment_ends, pos)
@@ -177,15 +183,16 @@ impl Sources {
         let lexed = lex(&text, base, &mut self.symbols);
         let mut line_starts = vec![base];
         let mut continuations = vec![];
-        let bytes = text.as_bytes();
-        let mut at = 0;
-        while at < bytes.len() {
-            match bytes[at] {
-                b'\n' => line_starts.push(base + at as Pos + 1),
-                0x80..0xc0 => continuations.push(base + at as Pos),
+        // A slice pattern, because an iterator is slow in a proc macro's unoptimised build.
+        let mut bytes = text.as_bytes();
+        let end = base + bytes.len() as Pos;
+        while let [byte, rest @ ..] = bytes {
+            match *byte {
+                b'\n' => line_starts.push(end - rest.len() as Pos),
+                0x80..0xc0 => continuations.push(end - bytes.len() as Pos),
                 _ => {}
             }
-            at += 1;
+            bytes = rest;
         }
         let file = Rc::new(File {
             id: self.files.len(),

@@ -3,9 +3,8 @@
 use crate::model::Scalar;
 
 pub(crate) fn integer_literal(text: &str) -> Option<(i128, Scalar)> {
-    // Most literals are one digit, so that case is made fast.
-    if let [digit @ b'0'..=b'9'] = *text.as_bytes() {
-        return Some(((digit - b'0').into(), Scalar::Int));
+    if let Some(value) = short_decimal(text) {
+        return Some((value.into(), Scalar::Int));
     }
     let number = text.trim_end_matches(['u', 'U', 'l', 'L']);
     let (radix, digits) = match number.as_bytes() {
@@ -28,6 +27,22 @@ pub(crate) fn integer_literal(text: &str) -> Option<(i128, Scalar)> {
         Scalar::ULong
     };
     Some((value, scalar))
+}
+
+/// The value of up to nine decimal digits, which always fit in an `int`. Most literals are like
+/// that, and the general way is slow in an unoptimised build.
+fn short_decimal(text: &str) -> Option<i32> {
+    let mut digits = text.as_bytes();
+    let is_octal_or_prefixed = matches!(digits, [b'0', _, ..]);
+    if is_octal_or_prefixed || !matches!(digits.len(), 1..=9) {
+        return None;
+    }
+    let mut value = 0;
+    while let [digit @ b'0'..=b'9', rest @ ..] = digits {
+        value = value * 10 + (*digit - b'0') as i32;
+        digits = rest;
+    }
+    digits.is_empty().then_some(value)
 }
 
 pub(super) fn float_literal(text: &str) -> Option<(f64, Scalar)> {
