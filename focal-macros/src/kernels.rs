@@ -11,7 +11,7 @@ use crate::generics::Generics;
 use crate::names::Namespace;
 use crate::problems::Problems;
 use crate::read::{File, FileReader};
-use crate::{declared, expand, files, validate};
+use crate::{declared, expand, files, read, validate};
 
 /// Expands the attribute. Relative paths start at `root`.
 pub(crate) fn cl_kernels(attribute: TokenStream, item: TokenStream, root: &Path) -> TokenStream {
@@ -73,7 +73,8 @@ fn read_files(
     if !files::preludes_exist(arguments, root, problems) {
         return Vec::new();
     }
-    let reader = FileReader::new(arguments, generics, root);
+    let options = read::options(arguments, generics, root);
+    let mut reader = FileReader::new(&options);
     let mut files = Vec::new();
     for files::Found { path, pattern } in found {
         match reader.read(path) {

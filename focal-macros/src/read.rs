@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use focal_syntax::{Errors, Kernel, Options, Program};
+use focal_syntax::{Errors, Kernel, Options, Program, Reader};
 
 use crate::arguments::Arguments;
 use crate::generics::Generics;
@@ -50,33 +50,39 @@ impl File {
 }
 
 /// Reads files with the attribute's options.
-pub(crate) struct FileReader {
-    /// The options for each combination.
-    options: Vec<Options>,
+pub(crate) struct FileReader<'a> {
+    /// The reader for each combination.
+    readers: Vec<Reader<'a>>,
 }
 
-impl FileReader {
-    pub(crate) fn new(arguments: &Arguments, generics: &Generics, root: &Path) -> Self {
-        let common = common_options(arguments, root);
-        let with_choices = |combination| {
-            let mut options = common.clone();
-            for generic in &generics.all {
-                options = options.generic(&generic.c_name, generic.choice(combination).c_name());
-            }
-            options
-        };
+impl<'a> FileReader<'a> {
+    /// `options` has the options of each combination.
+    pub(crate) fn new(options: &'a [Options]) -> Self {
         Self {
-            options: (0..generics.combinations).map(with_choices).collect(),
+            readers: options.iter().map(Reader::new).collect(),
         }
     }
 
-    pub(crate) fn read(&self, path: PathBuf) -> Result<File, Errors> {
+    pub(crate) fn read(&mut self, path: PathBuf) -> Result<File, Errors> {
         let mut programs = Vec::new();
-        for options in &self.options {
-            programs.push(focal_syntax::read_file(&path, options)?);
+        for reader in &mut self.readers {
+            programs.push(reader.read_file(&path)?);
         }
         Ok(File { path, programs })
     }
+}
+
+/// The options for each combination.
+pub(crate) fn options(arguments: &Arguments, generics: &Generics, root: &Path) -> Vec<Options> {
+    let common = common_options(arguments, root);
+    let with_choices = |combination| {
+        let mut options = common.clone();
+        for generic in &generics.all {
+            options = options.generic(&generic.c_name, generic.choice(combination).c_name());
+        }
+        options
+    };
+    (0..generics.combinations).map(with_choices).collect()
 }
 
 fn common_options(arguments: &Arguments, root: &Path) -> Options {

@@ -129,7 +129,7 @@ fn text(file: &File, comments: &[Range<Pos>]) -> String {
 
 /// The text of a comment that is one line and begins with a letter or a digit.
 ///
-/// Most comments are like that. In an unoptimised build, the general way is ten times slower.
+/// Most comments are like that. In an unoptimised build, the general way is much slower.
 fn plain_line(comment: &str) -> Option<&str> {
     let bytes = comment.as_bytes();
     let (mark, mut end) = match bytes {

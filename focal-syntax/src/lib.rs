@@ -32,14 +32,15 @@ use std::path::Path;
 pub use diagnostic::{Diagnostic, Errors};
 pub use model::*;
 pub use options::{Options, Std, split_define};
+pub use read::Reader;
 
 /// Reads the file at `path`, and all that it includes.
 pub fn read_file(path: &Path, options: &Options) -> Result<Program, Errors> {
-    read::read(path, None, options)
+    Reader::new(options).read_file(path)
 }
 
 /// Reads `text` as if it were the file at `path`, which need not exist. The path gives the name
 /// that messages show, and the folder where quoted includes are looked for first.
 pub fn read_text(path: &Path, text: &str, options: &Options) -> Result<Program, Errors> {
-    read::read(path, Some(text), options)
+    Reader::new(options).read(path, Some(text))
 }

@@ -13,19 +13,68 @@ use crate::model::Program;
 use crate::options::Options;
 use crate::parse::{Scope, read_unit};
 use crate::preprocess::Preprocessor;
-use crate::source::{Fault, Sources};
+use crate::source::{Fault, Leftovers, Sources};
 
-/// Reads the file at `path`, or `text` in its place.
-pub(crate) fn read(path: &Path, text: Option<&str>, options: &Options) -> Result<Program, Errors> {
+/// Reads any number of files with the same options.
+///
+/// The results are those of [`read_file`](crate::read_file). They come faster if consecutive files
+/// begin by including the same headers, because a header whose text is unchanged is lexed once.
+pub struct Reader<'a> {
+    options: &'a Options,
+    leftovers: Option<Leftovers>,
+    /// The leftovers are dropped when they have more symbols than this, since each symbol slows
+    /// down every later reading.
+    most_symbols: usize,
+}
+
+impl<'a> Reader<'a> {
+    /// A reader that has read nothing yet.
+    pub fn new(options: &'a Options) -> Self {
+        Self {
+            options,
+            leftovers: None,
+            most_symbols: 0,
+        }
+    }
+
+    /// Reads the file at `path`, and all that it includes.
+    pub fn read_file(&mut self, path: &Path) -> Result<Program, Errors> {
+        self.read(path, None)
+    }
+
+    /// Reads the file at `path`, or `text` in its place.
+    pub(crate) fn read(&mut self, path: &Path, text: Option<&str>) -> Result<Program, Errors> {
+        let is_first = self.leftovers.is_none();
+        let leftovers = self.leftovers.take().unwrap_or_else(Leftovers::none);
+        let (outcome, leftovers) = read(path, text, self.options, leftovers);
+        let symbol_count = leftovers.symbols.len();
+        if is_first {
+            self.most_symbols = 2 * symbol_count;
+        }
+        if symbol_count <= self.most_symbols {
+            self.leftovers = Some(leftovers);
+        }
+        outcome
+    }
+}
+
+fn read(
+    path: &Path,
+    text: Option<&str>,
+    options: &Options,
+    mut leftovers: Leftovers,
+) -> (Result<Program, Errors>, Leftovers) {
     // A generic type is normally a typedef. If the file turns out to paste its name with `##`, the
     // file is read again with a macro in its place, like the one that `-Dreal=float` defines.
     let mut substituted = vec![];
     loop {
-        let mut preprocessor = Preprocessor::new(options, &substituted);
+        let mut preprocessor = Preprocessor::new(options, &substituted, leftovers);
         let outcome = read_once(&mut preprocessor, path, text, options);
         if preprocessor.pasted.is_empty() {
-            return outcome.map_err(|faults| errors(faults, &preprocessor.sources));
+            let outcome = outcome.map_err(|faults| errors(faults, &preprocessor.sources));
+            return (outcome, preprocessor.sources.into_leftovers());
         }
+        leftovers = preprocessor.sources.into_leftovers();
         substituted.extend(preprocessor.pasted);
     }
 }

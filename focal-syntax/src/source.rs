@@ -12,6 +12,10 @@ use crate::model::Place;
 use crate::symbols::Symbols;
 use crate::token::Pos;
 
+/// The files after the first begin at a multiple of this. So the places in a header rarely depend
+/// on the length of the file that includes it, and its tokens can be used again.
+const FIRST_FILE_SPACE: Pos = 1 << 20;
+
 /// A fault, before its place is worked out.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Fault {
@@ -86,6 +90,23 @@ impl File {
     }
 }
 
+/// What one reading passes on to the next, so that a header is not lexed again.
+pub(crate) struct Leftovers {
+    /// The files' tokens have these symbols.
+    pub(crate) symbols: Symbols,
+    /// The files by their ids, except for the first.
+    files: HashMap<usize, Rc<File>>,
+}
+
+impl Leftovers {
+    pub(crate) fn none() -> Self {
+        Self {
+            symbols: Symbols::new(),
+            files: HashMap::new(),
+        }
+    }
+}
+
 pub(crate) struct Sources {
     pub(crate) symbols: Symbols,
     pub(crate) files: Vec<Rc<File>>,
@@ -95,18 +116,29 @@ pub(crate) struct Sources {
     bases: Vec<Pos>,
     by_path: HashMap<PathBuf, usize>,
     base_dir: Option<PathBuf>,
+    /// The files of the reading before this one, by their ids.
+    earlier: HashMap<usize, Rc<File>>,
 }
 
 impl Sources {
-    pub(crate) fn new(base_dir: Option<&Path>) -> Self {
+    pub(crate) fn new(base_dir: Option<&Path>, leftovers: Leftovers) -> Self {
         let base_dir = base_dir.map(tidy);
         Self {
-            symbols: Symbols::new(),
+            symbols: leftovers.symbols,
             files: vec![],
             opened: vec![],
             bases: vec![],
             by_path: HashMap::new(),
             base_dir,
+            earlier: leftovers.files,
+        }
+    }
+
+    pub(crate) fn into_leftovers(self) -> Leftovers {
+        let shareable = self.files.into_iter().skip(1);
+        Leftovers {
+            symbols: self.symbols,
+            files: shareable.map(|file| (file.id, file)).collect(),
         }
     }
 
@@ -143,7 +175,11 @@ impl Sources {
         if !self.opened.contains(&real) {
             self.opened.push(real);
         }
-        self.add_file(path, &String::from_utf8_lossy(&bytes))
+        // Checking the text is much faster than repairing it.
+        match str::from_utf8(&bytes) {
+            Ok(text) => self.add_file(path, text),
+            Err(_) => self.add_file(path, &String::from_utf8_lossy(&bytes)),
+        }
     }
 
     /// Takes `text` as the contents of the file at `path`.
@@ -179,7 +215,24 @@ impl Sources {
 
     fn add(&mut self, name: String, path: PathBuf, text: &str) -> Rc<File> {
         let text = normalize(text);
-        let base = self.files.last().map_or(1, |last| last.end() + 1);
+        let base = match &self.files[..] {
+            [] => 1,
+            [first] => (first.end() + 1).next_multiple_of(FIRST_FILE_SPACE),
+            [.., last] => last.end() + 1,
+        };
+        let is_same = |file: &Rc<File>| {
+            file.base == base && file.name == name && file.path == path && file.text == text
+        };
+        let file = match self.earlier.remove(&self.files.len()).filter(is_same) {
+            Some(file) => file,
+            None => Rc::new(self.lex_file(name, path, text, base)),
+        };
+        self.bases.push(base);
+        self.files.push(file.clone());
+        file
+    }
+
+    fn lex_file(&mut self, name: String, path: PathBuf, text: String, base: Pos) -> File {
         let lexed = lex(&text, base, &mut self.symbols);
         let mut line_starts = vec![base];
         let mut continuations = vec![];
@@ -194,7 +247,7 @@ impl Sources {
             }
             bytes = rest;
         }
-        let file = Rc::new(File {
+        File {
             id: self.files.len(),
             name,
             path,
@@ -204,10 +257,7 @@ impl Sources {
             lexed,
             line_starts,
             continuations,
-        });
-        self.bases.push(base);
-        self.files.push(file.clone());
-        file
+        }
     }
 
     pub(crate) fn file_at(&self, pos: Pos) -> Option<&File> {

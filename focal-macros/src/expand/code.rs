@@ -10,7 +10,8 @@ macro_rules! emit {
 }
 pub(super) use emit;
 
-/// The names that generated modules use for themselves.
+/// The names that generated modules keep for themselves. Dropping one would rename a C type that
+/// has it.
 pub(crate) const RESERVED: [&str; 5] = ["__focal", "__host", "__rt", "__spec", "__methods"];
 
 /// C names break Rust's conventions, and a program need not use every kernel.

@@ -9,7 +9,7 @@ use super::stacks::{Conditional, Context, Frame};
 use crate::embed::{Branch, Piece};
 use crate::limits;
 use crate::options::Options;
-use crate::source::{Fault, Sources};
+use crate::source::{Fault, Leftovers, Sources};
 use crate::symbols::Sym;
 use crate::token::{Pos, Token};
 
@@ -52,9 +52,13 @@ pub(crate) struct Preprocessor<'a> {
 }
 
 impl<'a> Preprocessor<'a> {
-    pub(crate) fn new(options: &'a Options, substituted: &'a [String]) -> Self {
+    pub(crate) fn new(
+        options: &'a Options,
+        substituted: &'a [String],
+        leftovers: Leftovers,
+    ) -> Self {
         Self {
-            sources: Sources::new(options.base_dir.as_deref()),
+            sources: Sources::new(options.base_dir.as_deref(), leftovers),
             faults: vec![],
             stopped: false,
             substituted,

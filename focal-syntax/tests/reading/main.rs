@@ -10,5 +10,6 @@ mod layout;
 mod limits;
 mod mutation;
 mod preprocessor;
+mod reader;
 mod split;
 mod support;
