@@ -55,9 +55,14 @@ fn last_code_before(file: &File, pos: Pos, comment_start: Pos) -> Option<Token> 
 
 /// The text of the comments directly above `pos`.
 pub(crate) fn above(sources: &Sources, pos: Pos) -> String {
-    let Some(file) = sources.file_at(pos) else {
-        return String::new();
-    };
+    match sources.file_at(pos) {
+        // No declaration ends at 0, so this differs from every question of `above_or_beside`.
+        Some(file) => file.docs.get(pos, 0, || above_in(file, pos)),
+        None => String::new(),
+    }
+}
+
+fn above_in(file: &File, pos: Pos) -> String {
     let count = file.comments_before(pos);
     if count == 0 {
         return String::new();
@@ -74,11 +79,22 @@ pub(crate) fn above(sources: &Sources, pos: Pos) -> String {
 /// The text of the comments directly above `start`. If there is none, that of the comment that
 /// follows `end` on its line.
 pub(crate) fn above_or_beside(sources: &Sources, start: Pos, end: Pos) -> String {
-    let doc = above(sources, start);
-    if !doc.is_empty() {
-        return doc;
+    let Some(file) = sources.file_at(start) else {
+        return beside(sources, end).unwrap_or_default();
+    };
+    let work_out = || {
+        let doc = above_in(file, start);
+        if !doc.is_empty() {
+            return doc;
+        }
+        beside(sources, end).unwrap_or_default()
+    };
+    let ends_in_same_file = file.base <= end && end < file.end();
+    if ends_in_same_file {
+        file.docs.get(start, end, work_out)
+    } else {
+        work_out()
     }
-    beside(sources, end).unwrap_or_default()
 }
 
 fn beside(sources: &Sources, end: Pos) -> Option<String> {

@@ -18,6 +18,7 @@ mod integer;
 mod lex;
 mod limits;
 mod macro_values;
+mod memo;
 mod model;
 mod options;
 mod parse;

@@ -46,29 +46,53 @@ pub(crate) fn evaluate(
             continue;
         }
         let may_be_redefined = name.doubt & DEVICE != 0 && name.writes > 1;
-        let Some((tokens, doubt)) = expand(preprocessor, definition, spare_tokens) else {
-            spare_tokens = spare_tokens.saturating_sub(MOST_TOKENS);
-            continue;
+        let (value, is_unsure) = if definition.body.iter().any(|token| token.is_name()) {
+            let Some((tokens, doubt)) = expand(preprocessor, definition, spare_tokens) else {
+                spare_tokens = spare_tokens.saturating_sub(MOST_TOKENS);
+                continue;
+            };
+            let value = value_of(&tokens, &preprocessor.sources, scope);
+            (value, doubt & DEVICE != 0 || may_change_type(&tokens))
+        } else {
+            let value = literal_value(definition, &preprocessor.sources, scope);
+            (value, false)
         };
-        let symbols = &preprocessor.sources.symbols;
-        let mut parser = Parser::new(&tokens, symbols, scope, Dialect::Constant);
-        let Ok(mut value) = parser.whole_constant() else {
-            continue;
-        };
-        if value.scalar == Scalar::Bool {
-            value.scalar = Scalar::Int;
+        if let Some(value) = value {
+            values.push(MacroValue {
+                definition: definition.clone(),
+                value,
+                is_unsure: is_unsure || may_be_redefined,
+            });
         }
-        let may_change_type =
-            |token: &Token| token.flags & PRECISION != 0 && token.kind == Kind::Number;
-        values.push(MacroValue {
-            definition: definition.clone(),
-            value,
-            is_unsure: may_be_redefined
-                || doubt & DEVICE != 0
-                || tokens.iter().any(may_change_type),
-        });
     }
     values
+}
+
+fn value_of(tokens: &[Token], sources: &Sources, scope: &mut Scope) -> Option<Value> {
+    let mut parser = Parser::new(tokens, &sources.symbols, scope, Dialect::Constant);
+    let mut value = parser.whole_constant().ok()?;
+    if value.scalar == Scalar::Bool {
+        value.scalar = Scalar::Int;
+    }
+    Some(value)
+}
+
+/// The value of a macro whose body has no names. Nothing outside its own line can change that.
+fn literal_value(definition: &Macro, sources: &Sources, scope: &mut Scope) -> Option<Value> {
+    let file = sources.file_at(definition.start)?;
+    let end = definition.body.last()?.pos;
+    let (number, scalar) = file.literal_values.get(definition.start, end, || {
+        let value = value_of(&definition.body, sources, scope)?;
+        Some((value.number, value.scalar))
+    })?;
+    Some(Value { number, scalar })
+}
+
+/// Whether a device could have a floating literal of another type among `tokens`.
+fn may_change_type(tokens: &[Token]) -> bool {
+    tokens
+        .iter()
+        .any(|token| token.flags & PRECISION != 0 && token.kind == Kind::Number)
 }
 
 /// The expanded body of `definition` and its doubt, unless expanding fails or takes too long.
@@ -80,9 +104,6 @@ fn expand(
     spare_tokens: usize,
 ) -> Option<(Vec<Token>, u8)> {
     let body = definition.body.clone();
-    if !body.iter().any(|token| token.is_name()) {
-        return Some((body, 0));
-    }
     let limit = MOST_TOKENS.min(spare_tokens);
     preprocessor.tentatively(limit, |preprocessor| preprocessor.expand_apart(body))
 }

@@ -18,7 +18,7 @@ use crate::source::{Fault, Leftovers, Sources};
 /// Reads any number of files with the same options.
 ///
 /// The results are those of [`read_file`](crate::read_file). They come faster if consecutive files
-/// begin by including the same headers, because a header whose text is unchanged is lexed once.
+/// begin by including the same headers, because some of the work on a header is done once.
 pub struct Reader<'a> {
     options: &'a Options,
     leftovers: Option<Leftovers>,

@@ -8,7 +8,8 @@ use std::rc::Rc;
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::lex::{Lexed, lex};
 use crate::limits;
-use crate::model::Place;
+use crate::memo::Memo;
+use crate::model::{Number, Place, Scalar};
 use crate::symbols::Symbols;
 use crate::token::Pos;
 
@@ -43,6 +44,10 @@ pub(crate) struct File {
     /// The place of its first byte.
     pub(crate) base: Pos,
     pub(crate) lexed: Lexed,
+    /// The comments of its declarations.
+    pub(crate) docs: Memo<String>,
+    /// The values of its macros whose bodies have no names.
+    pub(crate) literal_values: Memo<Option<(Number, Scalar)>>,
     line_starts: Vec<Pos>,
     comment_ends: Vec<Pos>,
     /// The bytes that are not the first of their character.
@@ -227,6 +232,8 @@ impl Sources {
             Some(file) => file,
             None => Rc::new(self.lex_file(name, path, text, base)),
         };
+        file.docs.rewind();
+        file.literal_values.rewind();
         self.bases.push(base);
         self.files.push(file.clone());
         file
@@ -255,6 +262,8 @@ impl Sources {
             base,
             comment_ends: lexed.comments.iter().map(|comment| comment.end).collect(),
             lexed,
+            docs: Memo::new(),
+            literal_values: Memo::new(),
             line_starts,
             continuations,
         }

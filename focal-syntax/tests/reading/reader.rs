@@ -8,6 +8,8 @@ use crate::support::Folder;
 
 const HEADER: &str = "#pragma once
     #define TILE 16 // The side of a tile.
+    #define HALF 0.5f // A half.
+    #define AREA (TILE * TILE)
     /// One cell.
     typedef struct { float heat; } Cell;";
 
@@ -27,6 +29,8 @@ fn earlier_files_leave_no_trace() {
     let files = [
         ("plain.cl", format!("{include}{kernel}")),
         ("double.cl", format!("#define float double\n{include}")),
+        ("undefined.cl", format!("{include}#undef TILE\n")),
+        ("redefined.cl", format!("{include}#define TILE 4\n")),
         ("without.cl", kernel.to_owned()),
         ("copy.cl", format!("#include \"copy.h\"\n{kernel}")),
         ("names.cl", format!("{many_names}{include}{kernel}")),
