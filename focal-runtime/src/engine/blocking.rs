@@ -96,9 +96,9 @@ impl Engine {
         let lane = route.queue.lane;
         let mut turn = Turn::new(self);
         let mut state = self.state();
-        state
-            .reusable_ticket(route.queue)
-            .filter(|_| self.is_plain(route))?;
+        if !self.is_plain(route) || !state.is_quiet_for_blocking(route.queue) {
+            return None;
+        }
         turn.start(&mut state, lane, iter::once(used.clone()));
         let claimed = Claimed {
             waits: Vec::new(),

@@ -75,6 +75,20 @@ impl State {
         (is_blank && is_free && is_on_queue && is_quiet).then_some(latest)
     }
 
+    /// Whether a blocking command on `queue` needs nothing but its claim.
+    #[inline]
+    pub(super) fn is_quiet_for_blocking(&self, queue: &QueueCore) -> bool {
+        let needs_event = self.is_exposed || queue.profiling;
+        !needs_event && self.schedule.is_quiet(queue.lane) && self.unsealed().is_none()
+    }
+
+    /// The latest ticket, if the user holds it and it has no event.
+    #[inline]
+    fn unsealed(&self) -> Option<&Arc<Ticket>> {
+        let latest = self.tickets.latest()?;
+        (latest.event.get().is_none() && Arc::strong_count(latest) > 1).then_some(latest)
+    }
+
     /// Whether the next command on `queue` needs an event for any reason but its own wait list.
     pub(super) fn wants_event(&self, queue: &QueueCore) -> bool {
         self.schedule.is_tracking() || self.eager_events > 0 || self.is_exposed || queue.profiling
@@ -83,11 +97,7 @@ impl State {
     /// Gives the latest command a marker as its event, if it has none and the user holds its
     /// ticket.
     pub(super) fn seal(&mut self) -> Result<()> {
-        let Some(latest) = self.tickets.latest() else {
-            return Ok(());
-        };
-        let needs_event = latest.event.get().is_none() && Arc::strong_count(latest) > 1;
-        if needs_event
+        if let Some(latest) = self.unsealed()
             && let Some(queue) = latest.queue()
             && let Some(marker) = enqueue_marker(queue)?
         {
