@@ -33,6 +33,7 @@ use std::path::Path;
 pub use diagnostic::{Diagnostic, Errors};
 pub use model::*;
 pub use options::{Options, Std, split_define};
+#[doc(hidden)]
 pub use read::Reader;
 
 /// Reads the file at `path`, and all that it includes.

@@ -1,26 +1,31 @@
-//! Collecting the messages that the runtime sends to `tracing`.
+//! Hearing what the runtime tells `tracing`.
+#![allow(dead_code, reason = "each test program uses a part")]
 
 use std::sync::{Arc, Mutex};
 
 /// The messages of the events that `action` causes on this thread.
 pub fn during(action: impl FnOnce()) -> Vec<String> {
-    let messages = Messages::default();
-    tracing::subscriber::with_default(messages.clone(), action);
-    std::mem::take(&mut messages.0.lock().unwrap())
+    let messages: Arc<Mutex<Vec<String>>> = Arc::default();
+    let heard = messages.clone();
+    listen(move |message| heard.lock().unwrap().push(message), action);
+    std::mem::take(&mut messages.lock().unwrap())
 }
 
-#[derive(Clone, Default)]
-struct Messages(Arc<Mutex<Vec<String>>>);
+/// Runs `action` with a subscriber on this thread, which gives each message to `hear`.
+pub fn listen<T>(hear: impl Fn(String) + Send + Sync + 'static, action: impl FnOnce() -> T) -> T {
+    tracing::subscriber::with_default(Listener(hear), action)
+}
 
-impl tracing::Subscriber for Messages {
+struct Listener<F>(F);
+
+impl<F: Fn(String) + 'static> tracing::Subscriber for Listener<F> {
     fn event(&self, event: &tracing::Event<'_>) {
-        event.record(
-            &mut |field: &tracing::field::Field, value: &dyn std::fmt::Debug| {
-                if field.name() == "message" {
-                    self.0.lock().unwrap().push(format!("{value:?}"));
-                }
-            },
-        );
+        let mut visit = |field: &tracing::field::Field, value: &dyn std::fmt::Debug| {
+            if field.name() == "message" {
+                (self.0)(format!("{value:?}"));
+            }
+        };
+        event.record(&mut visit);
     }
 
     fn enabled(&self, _: &tracing::Metadata<'_>) -> bool {

@@ -15,6 +15,8 @@ mod control;
 mod exports;
 mod leaving;
 mod maps;
+#[path = "../process/messages.rs"]
+mod messages;
 mod process;
 mod slices;
 #[path = "../runtime/support.rs"]

@@ -9,6 +9,7 @@ use opencl3::event::{create_user_event, set_user_event_status};
 
 use crate::control::{library, pause_reads};
 use crate::kernels::Increase;
+use crate::messages::listen;
 use crate::process::{let_other_threads_block, watched};
 use crate::support::start;
 
@@ -95,36 +96,18 @@ fn a_launch_that_waits_for_a_transfer_leaves_its_kernel_free() {
     child.env("OPENCL_DYLIB_PATH", library()).run();
 }
 
-/// Uses the runtime from within each of its events, as a subscriber may.
-struct Reentrant;
-
-impl tracing::Subscriber for Reentrant {
-    fn event(&self, _: &tracing::Event<'_>) {
-        let ctx = Context::global().unwrap();
-        let q = ctx.queue();
-        let x = Buffer::zeroed(&q, 1).unwrap();
-        Increase::new(&ctx).unwrap().launch(&q, 1, &x).unwrap();
-        println!("the subscriber got {:?}", x.to_vec(&q).unwrap());
-    }
-
-    fn enabled(&self, _: &tracing::Metadata<'_>) -> bool {
-        true
-    }
-
-    fn new_span(&self, _: &tracing::span::Attributes<'_>) -> tracing::Id {
-        tracing::Id::from_u64(1)
-    }
-
-    fn record(&self, _: &tracing::Id, _: &tracing::span::Record<'_>) {}
-    fn record_follows_from(&self, _: &tracing::Id, _: &tracing::Id) {}
-    fn enter(&self, _: &tracing::Id) {}
-    fn exit(&self, _: &tracing::Id) {}
+/// What a subscriber may do with each message.
+fn use_the_runtime(_message: String) {
+    let ctx = Context::global().unwrap();
+    let q = ctx.queue();
+    let x = Buffer::zeroed(&q, 1).unwrap();
+    Increase::new(&ctx).unwrap().launch(&q, 1, &x).unwrap();
+    println!("the subscriber got {:?}", x.to_vec(&q).unwrap());
 }
 
 #[test]
 fn a_subscriber_may_use_the_context_that_is_being_chosen() {
-    let mut child =
-        watched(|| tracing::subscriber::with_default(Reentrant, || Context::global().map(drop)));
+    let mut child = watched(|| listen(use_the_runtime, || Context::global().map(drop)));
     assert!(child.run().contains("the subscriber got [1]"));
 }
 
@@ -132,7 +115,7 @@ fn a_subscriber_may_use_the_context_that_is_being_chosen() {
 fn a_subscriber_may_load_the_program_that_is_being_built() {
     let mut child = watched(|| {
         let ctx = Context::global()?;
-        tracing::subscriber::with_default(Reentrant, || Increase::new(&ctx).map(drop))
+        listen(use_the_runtime, || Increase::new(&ctx).map(drop))
     });
     assert!(child.run().contains("the subscriber got [1]"));
 }

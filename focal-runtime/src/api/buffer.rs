@@ -214,7 +214,7 @@ impl<T: ClType, A: Access> Buffer<T, A> {
     /// ordered with ours only on the same in-order queue, or through events.
     pub fn raw(&self) -> Result<*mut c_void> {
         self.view.allocation.set_reusable(false);
-        let object = self.view.lasting_object(self.ctx.core())?;
+        let object = self.view.lasting_object(self.ctx.device_context())?;
         Ok(object.map_or(std::ptr::null_mut(), Mem::raw))
     }
 

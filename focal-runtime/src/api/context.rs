@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::base::error::Result;
 use crate::base::sync::lock;
-use crate::device::{ContextCore, Device, DeviceSearch};
+use crate::device::{Device, DeviceContext, DeviceSearch};
 use crate::engine::Engine;
 use crate::profile::Profile;
 
@@ -35,11 +35,11 @@ impl Context {
 
     /// A context on several devices of one platform. The default queue is on the first.
     pub fn with_devices(devices: &[Device]) -> Result<Self> {
-        Self::start(ContextCore::create(devices)?)
+        Self::start(DeviceContext::create(devices)?)
     }
 
-    pub(super) fn start(core: ContextCore) -> Result<Self> {
-        Engine::start(core).map(Self)
+    pub(super) fn start(device_context: DeviceContext) -> Result<Self> {
+        Engine::start(device_context).map(Self)
     }
 
     /// The process's shared context. It is made as by [`Context::new`] on first use, and the
@@ -60,12 +60,12 @@ impl Context {
 
     /// The first device.
     pub fn device(&self) -> &Device {
-        self.core().first_device()
+        self.device_context().first_device()
     }
 
     /// All the devices.
     pub fn devices(&self) -> &[Device] {
-        &self.core().devices
+        &self.device_context().devices
     }
 
     /// Starts a search among this context's devices.
@@ -136,7 +136,7 @@ impl Context {
 
     /// The `cl_context`, valid while this context lives.
     pub fn raw(&self) -> *mut c_void {
-        self.core().raw.raw()
+        self.device_context().raw.raw()
     }
 
     #[inline]
@@ -144,7 +144,7 @@ impl Context {
         &self.0
     }
 
-    pub(super) fn core(&self) -> &ContextCore {
+    pub(super) fn device_context(&self) -> &DeviceContext {
         &self.0.context
     }
 }

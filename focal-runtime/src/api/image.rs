@@ -19,7 +19,7 @@ use crate::base::types::cl_type::ClType;
 use crate::base::types::name::short_name;
 use crate::command::{Action, HostBytes};
 use crate::driver::Mem;
-use crate::storage::{ImageCore, ImageKind, Region, View};
+use crate::storage::{ImageKind, Region, UntypedImage, View};
 
 /// For an `image1d_t` parameter.
 pub type Image1D<P, A = ReadWrite> = Image<shape::D1, P, A>;
@@ -53,8 +53,8 @@ pub type Image3D<P, A = ReadWrite> = Image<shape::D3, P, A>;
 /// # Ok::<(), focal_runtime::Error>(())
 /// ```
 pub struct Image<S: Shape, P, A = ReadWrite> {
-    pub(crate) core: Arc<ImageCore>,
-    /// After `core`, so that the context outlives the memory.
+    pub(crate) untyped: Arc<UntypedImage>,
+    /// After `untyped`, so that the context outlives the memory.
     ctx: Context,
     size: S::Size,
     types: PhantomData<(P, A)>,
@@ -86,11 +86,11 @@ impl<S: Shape, P: Pixel> Image<S, P> {
             pixel_name: type_name::<P>(),
         };
         let attempt = || {
-            let core = ctx
+            let untyped = ctx
                 .engine()
                 .new_image(q.route(), &kind, size.sides(), buffer)?;
             let image = Self {
-                core: Arc::new(core),
+                untyped: Arc::new(untyped),
                 ctx: ctx.clone(),
                 size,
                 types: PhantomData,
@@ -105,7 +105,7 @@ impl<S: Shape, P: Pixel> Image<S, P> {
     /// This handle, fitting only `read_only` parameters.
     pub fn into_read_only(self) -> Image<S, P, ReadOnly> {
         Image {
-            core: self.core,
+            untyped: self.untyped,
             ctx: self.ctx,
             size: self.size,
             types: PhantomData,
@@ -115,7 +115,7 @@ impl<S: Shape, P: Pixel> Image<S, P> {
     /// This handle, fitting only `write_only` parameters.
     pub fn into_write_only(self) -> Image<S, P, WriteOnly> {
         Image {
-            core: self.core,
+            untyped: self.untyped,
             ctx: self.ctx,
             size: self.size,
             types: PhantomData,
@@ -127,7 +127,7 @@ impl<P: Pixel> Image1DBuffer<P> {
     /// The bytes of `buffer` as pixels. Both see each other's changes.
     pub fn from_buffer(q: &Queue, buffer: &Buffer<impl ClType>) -> Result<Self> {
         q.context()
-            .core()
+            .device_context()
             .check_owns(buffer.view.allocation.context(), "the buffer")?;
         let bytes = buffer.view.bytes.len();
         let pixel = size_of::<P>();
@@ -155,7 +155,7 @@ impl<S: Shape, P: Pixel, A: Access> Image<S, P, A> {
     /// Gives the image a name for profiles and traces.
     #[must_use = "this returns the image"]
     pub fn named(self, name: impl Into<String>) -> Self {
-        self.core.view.allocation.set_name(name.into());
+        self.untyped.view.allocation.set_name(name.into());
         self
     }
 
@@ -259,12 +259,12 @@ impl<S: Shape, P: Pixel, A: Access> Image<S, P, A> {
 
     /// The `cl_mem`, valid while this image lives.
     pub fn raw(&self) -> *mut c_void {
-        self.core.view.allocation.set_reusable(false);
-        self.core.object().map_or(std::ptr::null_mut(), Mem::raw)
+        self.untyped.view.allocation.set_reusable(false);
+        self.untyped.object().map_or(std::ptr::null_mut(), Mem::raw)
     }
 
     fn region(&self, origin: S::Size, size: S::Size) -> Result<Region<'_>> {
-        self.core
+        self.untyped
             .region(self.size.sides(), origin.sides(), size.sides())
     }
 
@@ -281,7 +281,7 @@ impl<S: Shape, P: Pixel, A: Access> Image<S, P, A> {
 
     /// The whole image, which must have as many bytes as `buffer`.
     fn matching(&self, buffer: &View) -> Result<Region<'_>> {
-        let image_bytes = self.core.view.bytes.len();
+        let image_bytes = self.untyped.view.bytes.len();
         let buffer_bytes = buffer.bytes.len();
         if image_bytes != buffer_bytes {
             refuse!(
@@ -296,7 +296,7 @@ impl<S: Shape, P: Pixel, A: Access> Image<S, P, A> {
 impl<S: Shape, P, A> Clone for Image<S, P, A> {
     fn clone(&self) -> Self {
         Self {
-            core: self.core.clone(),
+            untyped: self.untyped.clone(),
             ctx: self.ctx.clone(),
             size: self.size,
             types: PhantomData,

@@ -11,10 +11,10 @@ use super::queue::Queue;
 use crate::base::error::{Error, Result, refuse};
 use crate::base::sizes::element_size;
 use crate::base::types::cl_type::ClType;
-use crate::device::{ContextCore, Device};
+use crate::device::{Device, DeviceContext};
 use crate::driver::adopt;
 use crate::storage::{Allocation, Block, Contents, View};
-use crate::timeline::{QueueCore, QueueKind};
+use crate::timeline::{DeviceQueue, QueueKind};
 
 fn not_null(raw: *mut c_void, what: &str) -> Result<NonNull<c_void>> {
     match NonNull::new(raw) {
@@ -43,7 +43,7 @@ impl Context {
         // SAFETY: the caller's promise.
         let (context, ids) = unsafe { adopt::context(raw) }?;
         let devices: Result<Vec<Device>> = ids.into_iter().map(Device::describe).collect();
-        Self::start(ContextCore::new(context, devices?)?)
+        Self::start(DeviceContext::new(context, devices?)?)
     }
 }
 
@@ -58,16 +58,16 @@ impl Queue {
     pub unsafe fn from_raw(ctx: &Context, raw: *mut c_void) -> Result<Self> {
         let raw = not_null(raw, "queue")?;
         // SAFETY: the caller's promise.
-        let adopted = unsafe { adopt::queue(&ctx.core().raw, raw) }?;
+        let adopted = unsafe { adopt::queue(&ctx.device_context().raw, raw) }?;
         check_owner(ctx, adopted.owner, "queue")?;
-        let Some(device_index) = ctx.core().index_of(adopted.device) else {
+        let Some(device_index) = ctx.device_context().index_of(adopted.device) else {
             return Err(Error::wrong_context("the queue's device"));
         };
         let kind = QueueKind::from_properties(adopted.properties);
         ctx.engine().expose_queues();
         Self::add(
             ctx,
-            QueueCore::new(ctx.core(), adopted.queue, device_index, kind),
+            DeviceQueue::new(ctx.device_context(), adopted.queue, device_index, kind),
         )
     }
 }
@@ -82,7 +82,7 @@ impl<T: ClType> Buffer<T> {
     pub unsafe fn from_raw(ctx: &Context, raw: *mut c_void) -> Result<Self> {
         let raw = not_null(raw, "buffer")?;
         // SAFETY: the caller's promise.
-        let adopted = unsafe { adopt::memory(&ctx.core().raw, raw) }?;
+        let adopted = unsafe { adopt::memory(&ctx.device_context().raw, raw) }?;
         check_owner(ctx, adopted.owner, "buffer")?;
         if !adopted.is_buffer {
             refuse!(InvalidInput, "the memory object to adopt is not a buffer");

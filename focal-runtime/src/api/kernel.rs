@@ -41,7 +41,7 @@ impl Kernel {
         let (raw, loaded) = ctx
             .engine()
             .programs
-            .load(ctx.core(), program, kernel, options)
+            .load(ctx.device_context(), program, kernel, options)
             .map_err(|error| error.during(format_args!("loading kernel `{}`", signature.name())))?;
         Ok(Self(Arc::new(Shared {
             untyped: UntypedKernel::new(raw, loaded),
@@ -101,7 +101,7 @@ impl Kernel {
 
     /// Its limits on one of the context's devices.
     pub fn info(&self, device: &Device) -> Result<KernelInfo> {
-        let index = self.context().core().require_device(device)?;
+        let index = self.context().device_context().require_device(device)?;
         Ok(self.loaded().infos[index])
     }
 
@@ -160,5 +160,92 @@ impl<'a> TicketsOf<'a> {
             Self::Short { tickets, len } => &tickets[..*len],
             Self::Long(tickets) => tickets,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{
+        Args, BuildOptions, Context, Kernel, KernelDescriptor, ProgramDescriptor, Range, Signature,
+    };
+    use crate::api::Buffer;
+    use crate::base::descriptor::{ParamDescriptor, ParamKind, Reading};
+    use crate::base::error::{ErrorKind, Result};
+    use crate::base::signature::signature;
+    use crate::command::Arg;
+
+    static SIGNATURE: Signature = signature("store", "made.cl", "", "");
+
+    /// Loads a kernel of which nothing is static, but its signature.
+    fn load(ctx: &Context, bounds: &str) -> Result<Kernel> {
+        let name = SIGNATURE.name().to_owned();
+        let source = format!("kernel void {name}(int value, global int* out) {{ *out = value; }}");
+        let program = ProgramDescriptor {
+            source: vec![source.into()],
+            reading: Reading {
+                std: "CL1.2".to_owned().into(),
+                ..Reading::default()
+            },
+            ..ProgramDescriptor::default()
+        };
+        let param = |name: &str, kind| ParamDescriptor {
+            name: name.to_owned().into(),
+            kind,
+            size: 4,
+            written: kind == ParamKind::Global,
+            restrict: false,
+        };
+        let kernel = KernelDescriptor {
+            name: name.into(),
+            params: vec![
+                param("value", ParamKind::Value),
+                param("out", ParamKind::Global),
+            ],
+            bounds: bounds.to_owned().into(),
+            ..KernelDescriptor::default()
+        };
+        Kernel::load(ctx, program, kernel, &SIGNATURE, &BuildOptions::new())
+    }
+
+    #[test]
+    fn an_owned_descriptor_launches_and_knows_its_parameters() -> Result<()> {
+        let ctx = Context::new()?;
+        let q = ctx.queue();
+        let kernel = load(&ctx, "")?;
+        let out = Buffer::<i32>::zeroed(&q, 1)?;
+        let launch = |leading: &[Arg<'_>]| {
+            let args = Args {
+                leading,
+                stored: &[],
+            };
+            // SAFETY: the descriptors are true. Until a launch has gone through, wrong arguments
+            // are refused before the driver sees them.
+            unsafe { kernel.launch_with(&q, &[], &Range::of(1), args) }
+        };
+
+        for (wrong, words) in [
+            (&[Arg::value(&7)][..], "2 parameters"),
+            (&[Arg::value(&7_i64), Arg::of_view(&out.view)], "`value`"),
+            (&[Arg::value(&7), Arg::value(&7_u64)], "`out`"),
+        ] {
+            let error = launch(wrong).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::SignatureMismatch);
+            assert!(error.to_string().contains(words), "{error}");
+        }
+        launch(&[Arg::value(&7), Arg::of_view(&out.view)])?;
+        assert_eq!(out.to_vec(&q)?, [7]);
+        Ok(())
+    }
+
+    #[test]
+    fn bounds_that_cannot_be_decoded_are_an_error_at_load() -> Result<()> {
+        let error = load(&Context::new()?, "memory;no such step").unwrap_err();
+        assert!(
+            error
+                .to_string()
+                .starts_with("loading kernel `store`: its bounds can't be read"),
+            "{error}"
+        );
+        Ok(())
     }
 }

@@ -11,7 +11,7 @@ use crate::command::{Action, HostBytes, Purpose};
 use crate::device::Device;
 use crate::engine::Route;
 use crate::storage::Region;
-use crate::timeline::{QueueCore, Ticket};
+use crate::timeline::{DeviceQueue, Ticket};
 
 /// Where commands go to run on one device. Clones are the same queue.
 ///
@@ -31,7 +31,7 @@ use crate::timeline::{QueueCore, Ticket};
 /// ```
 #[derive(Clone)]
 pub struct Queue {
-    core: Arc<QueueCore>,
+    device_queue: Arc<DeviceQueue>,
     /// What every command through this handle waits for.
     after: Vec<Arc<Ticket>>,
     ctx: Context,
@@ -41,7 +41,7 @@ impl Context {
     /// The default queue. It is in order, on the first device, and the same at every call.
     pub fn queue(&self) -> Queue {
         Queue {
-            core: self.engine().default_queue(),
+            device_queue: self.engine().default_queue(),
             after: Vec::new(),
             ctx: self.clone(),
         }
@@ -50,10 +50,10 @@ impl Context {
 
 impl Queue {
     /// The handle of a queue that was just made or adopted.
-    pub(super) fn add(ctx: &Context, core: Arc<QueueCore>) -> Result<Self> {
-        ctx.engine().add_queue(&core)?;
+    pub(super) fn add(ctx: &Context, device_queue: Arc<DeviceQueue>) -> Result<Self> {
+        ctx.engine().add_queue(&device_queue)?;
         Ok(Self {
-            core,
+            device_queue,
             after: Vec::new(),
             ctx: ctx.clone(),
         })
@@ -62,7 +62,7 @@ impl Queue {
     #[inline]
     pub(super) fn route(&self) -> Route<'_> {
         Route {
-            queue: &self.core,
+            queue: &self.device_queue,
             after: &self.after,
             also_after: &[],
         }
@@ -119,14 +119,14 @@ impl Queue {
 
     /// Sends the commands issued so far to the device, without waiting for them.
     pub fn flush(&self) -> Result<()> {
-        self.ctx.engine().flush(&self.core)
+        self.ctx.engine().flush(&self.device_queue)
     }
 
     /// Waits for the commands issued so far.
     pub fn finish(&self) -> Result<()> {
         self.ctx
             .engine()
-            .finish(&self.core)
+            .finish(&self.device_queue)
             .map_err(|error| error.during("finishing a queue"))
     }
 
@@ -150,29 +150,29 @@ impl Queue {
 
     /// The device.
     pub fn device(&self) -> &Device {
-        &self.core.device
+        &self.device_queue.device
     }
 
     /// Whether its commands are timed.
     pub fn is_profiling(&self) -> bool {
-        self.core.profiling
+        self.device_queue.profiling
     }
 
     /// Whether its independent commands may run in any order.
     pub fn is_out_of_order(&self) -> bool {
-        !self.core.lane.in_order
+        !self.device_queue.lane.in_order
     }
 
     /// The `cl_command_queue`, valid while this queue lives.
     pub fn raw(&self) -> *mut c_void {
         self.ctx.engine().expose_queues();
-        self.core.raw.raw()
+        self.device_queue.raw.raw()
     }
 }
 
 impl PartialEq for Queue {
     fn eq(&self, other: &Self) -> bool {
-        self.core.lane == other.core.lane
+        self.device_queue.lane == other.device_queue.lane
     }
 }
 
@@ -182,7 +182,7 @@ impl fmt::Debug for Queue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Queue")
             .field("device", self.device())
-            .field("profiling", &self.core.profiling)
+            .field("profiling", &self.device_queue.profiling)
             .field("out_of_order", &self.is_out_of_order())
             .finish()
     }

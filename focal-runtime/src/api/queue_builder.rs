@@ -4,7 +4,7 @@ use super::context::Context;
 use super::queue::Queue;
 use crate::base::error::{Result, refuse};
 use crate::device::Device;
-use crate::timeline::{QueueCore, QueueKind};
+use crate::timeline::{DeviceQueue, QueueKind};
 
 impl Queue {
     /// A new in-order queue on the context's first device.
@@ -59,7 +59,7 @@ impl QueueBuilder {
     /// Creates the queue.
     pub fn build(&self) -> Result<Queue> {
         let Self { ctx, device, .. } = self;
-        let index = ctx.core().require_device(device)?;
+        let index = ctx.device_context().require_device(device)?;
         if self.out_of_order && !device.supports_out_of_order() {
             refuse!(
                 Unsupported,
@@ -70,6 +70,6 @@ impl QueueBuilder {
             profiling: self.profiling,
             out_of_order: self.out_of_order,
         };
-        Queue::add(ctx, QueueCore::create(ctx.core(), index, kind)?)
+        Queue::add(ctx, DeviceQueue::create(ctx.device_context(), index, kind)?)
     }
 }

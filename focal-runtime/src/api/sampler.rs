@@ -9,13 +9,13 @@ use super::context::Context;
 use crate::base::error::{Error, Result, refuse};
 use crate::base::sync::unique_id;
 use crate::device::Device;
-use crate::storage::SamplerCore;
+use crate::storage::DeviceSampler;
 
 /// The argument for a `sampler_t` parameter: how a kernel reads between and beyond an image's
 /// pixels.
 #[derive(Clone, Debug)]
 pub struct Sampler {
-    pub(crate) core: Arc<SamplerCore>,
+    pub(crate) device_sampler: Arc<DeviceSampler>,
     /// Only kept alive.
     _ctx: Context,
 }
@@ -86,23 +86,23 @@ impl Sampler {
             CL_FILTER_NEAREST
         };
         let raw = ctx
-            .core()
+            .device_context()
             .raw
             .sampler(normalized, addressing, filter)
             .map_err(|failure| Error::from(failure).during("creating a sampler"))?;
-        let core = SamplerCore {
+        let device_sampler = DeviceSampler {
             raw,
             key: unique_id(),
-            context: ctx.core().id,
+            context: ctx.device_context().id,
         };
         Ok(Self {
-            core: Arc::new(core),
+            device_sampler: Arc::new(device_sampler),
             _ctx: ctx.clone(),
         })
     }
 
     /// The `cl_sampler`, valid while this sampler lives.
     pub fn raw(&self) -> *mut c_void {
-        self.core.raw.raw()
+        self.device_sampler.raw.raw()
     }
 }

@@ -4,7 +4,7 @@ use super::label::{Label, Operation};
 use super::launch::Launch;
 use super::uses::Uses;
 use crate::base::error::Result;
-use crate::device::ContextCore;
+use crate::device::DeviceContext;
 use crate::driver::{Direction, Lent, Mapping};
 use crate::order::Fence;
 use crate::storage::Region;
@@ -166,7 +166,7 @@ impl<'a> Action<'a> {
 
 impl<'a> Command<'a> {
     /// Refuses memory that is not of `context`, which is the queue's.
-    pub(crate) fn check_context(&self, context: &ContextCore) -> Result<()> {
+    pub(crate) fn check_context(&self, context: &DeviceContext) -> Result<()> {
         if let Some((region, _)) = self.action.subject() {
             context.check_owns(region.view.allocation.context(), "the queue")?;
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::local::Local;
 use crate::base::types::cl_type::ClType;
-use crate::storage::{ImageCore, SamplerCore, View};
+use crate::storage::{DeviceSampler, UntypedImage, View};
 
 /// One argument of a launch.
 #[derive(Clone, Copy, Debug)]
@@ -27,8 +27,8 @@ pub(super) enum Given<'a> {
     Long(&'a [u8]),
     Buffer(&'a Arc<View>),
     Local(LocalSize),
-    Image(&'a Arc<ImageCore>),
-    Sampler(&'a Arc<SamplerCore>),
+    Image(&'a Arc<UntypedImage>),
+    Sampler(&'a Arc<DeviceSampler>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -94,7 +94,7 @@ impl<'a> Arg<'a> {
     }
 
     #[inline]
-    pub(crate) fn of_image(image: &'a Arc<ImageCore>) -> Self {
+    pub(crate) fn of_image(image: &'a Arc<UntypedImage>) -> Self {
         Self {
             key: image.key,
             given: Given::Image(image),
@@ -102,7 +102,7 @@ impl<'a> Arg<'a> {
     }
 
     #[inline]
-    pub(crate) fn of_sampler(sampler: &'a Arc<SamplerCore>) -> Self {
+    pub(crate) fn of_sampler(sampler: &'a Arc<DeviceSampler>) -> Self {
         Self {
             key: sampler.key,
             given: Given::Sampler(sampler),
@@ -141,8 +141,8 @@ enum Owned {
     Long(Vec<u8>),
     Buffer(Arc<View>),
     Local(LocalSize),
-    Image(Arc<ImageCore>),
-    Sampler(Arc<SamplerCore>),
+    Image(Arc<UntypedImage>),
+    Sampler(Arc<DeviceSampler>),
 }
 
 impl Stored {

@@ -15,10 +15,10 @@ use super::{shape, validate};
 use crate::base::error::Result;
 use crate::base::range::Range;
 use crate::base::sync::lock;
-use crate::device::ContextCore;
+use crate::device::DeviceContext;
 use crate::driver;
 use crate::program::Loaded;
-use crate::timeline::QueueCore;
+use crate::timeline::DeviceQueue;
 
 pub(crate) struct UntypedKernel {
     state: Mutex<State>,
@@ -96,8 +96,8 @@ impl UntypedKernel {
     #[inline]
     pub(crate) unsafe fn prepare<'a>(
         &'a self,
-        context: &ContextCore,
-        queue: &QueueCore,
+        context: &DeviceContext,
+        queue: &DeviceQueue,
         range: &Range,
         args: Args<'a>,
     ) -> Result<Prepared<'a>> {
@@ -127,7 +127,7 @@ impl UntypedKernel {
     }
 
     #[inline(never)]
-    fn plan(&self, state: &mut State, queue: &QueueCore, range: &Range) -> Result<()> {
+    fn plan(&self, state: &mut State, queue: &DeviceQueue, range: &Range) -> Result<()> {
         if state.planned.is_none() {
             // PoCL's compiler runs again at a kernel's first launch.
             driver::exit::renew_hook();
@@ -152,7 +152,7 @@ impl UntypedKernel {
     fn check(
         &self,
         state: &mut State,
-        queue: &QueueCore,
+        queue: &DeviceQueue,
         range: &Range,
         args: Args<'_>,
         updated: Result<()>,

@@ -12,8 +12,8 @@ use crate::base::descriptor::{ParamKind, Text};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::driver::{self, Enqueue, KeptKernel, Mem};
 use crate::program::Loaded;
-use crate::storage::{SamplerCore, SubBuffers};
-use crate::timeline::{QueueCore, Use};
+use crate::storage::{DeviceSampler, SubBuffers};
+use crate::timeline::{DeviceQueue, Use};
 
 /// The part of a kernel that never changes.
 pub(crate) struct Described {
@@ -98,7 +98,7 @@ pub(crate) struct Launch<'a> {
 #[derive(Debug)]
 pub(crate) struct KeptArguments {
     _kernel: KeptKernel,
-    samplers: Vec<Arc<SamplerCore>>,
+    samplers: Vec<Arc<DeviceSampler>>,
     sub_buffers: Vec<Arc<Mem>>,
     /// The owners of the sub-buffers, which release them in the right order.
     owners: Vec<Arc<SubBuffers>>,
@@ -147,7 +147,7 @@ impl<'a> Launch<'a> {
 
     /// Adds what may lie behind the driver's refusal of this launch.
     #[cold]
-    pub(crate) fn explain(&self, mut error: Error, queue: &QueueCore) -> Error {
+    pub(crate) fn explain(&self, mut error: Error, queue: &DeviceQueue) -> Error {
         let device = &queue.device;
         let loaded = &self.kernel.loaded;
         let grid = self.plan.whole();

@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 use super::arg::{Arg, Args, Given};
 use crate::base::descriptor::{ParamDescriptor, ParamKind};
 use crate::base::error::{Error, Result, refuse};
-use crate::device::ContextCore;
+use crate::device::DeviceContext;
 use crate::driver::{self, Mem};
 
 pub(super) struct Slots {
@@ -41,7 +41,7 @@ struct Details {
 /// What setting an argument needs to know of its kernel.
 #[derive(Clone, Copy)]
 pub(super) struct Parameters<'a> {
-    pub(super) context: &'a ContextCore,
+    pub(super) context: &'a DeviceContext,
     pub(super) params: &'a [ParamDescriptor],
 }
 
@@ -164,7 +164,7 @@ impl Slots {
     #[inline(never)]
     unsafe fn set_other(
         &mut self,
-        context: &ContextCore,
+        context: &DeviceContext,
         index: usize,
         arg: &Arg<'_>,
     ) -> Result<()> {

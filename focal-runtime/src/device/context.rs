@@ -8,7 +8,7 @@ use crate::driver::{self, DeviceId};
 
 /// The driver's context, with its devices and the settings that it was made under.
 #[derive(Debug)]
-pub(crate) struct ContextCore {
+pub(crate) struct DeviceContext {
     /// Objects carry this, so that those of another context can be refused.
     pub(crate) id: u64,
     /// At least one, and all of one platform.
@@ -17,7 +17,7 @@ pub(crate) struct ContextCore {
     pub(crate) raw: driver::Context,
 }
 
-impl ContextCore {
+impl DeviceContext {
     pub(crate) fn create(devices: &[Device]) -> Result<Self> {
         let Some(first) = devices.first() else {
             refuse!(InvalidInput, "a context needs at least one device")

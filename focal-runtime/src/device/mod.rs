@@ -7,7 +7,7 @@ mod platform;
 mod quirks;
 mod search;
 
-pub(crate) use context::ContextCore;
+pub(crate) use context::DeviceContext;
 pub use description::{Device, DeviceKind};
 pub use platform::Platform;
 pub use search::{DeviceSearch, SortBy};

@@ -8,7 +8,7 @@ use super::state::State;
 use super::turn::{Obstacle, Turn};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::order::{Holds, Issued, LeaseConflict, Span};
-use crate::timeline::{QueueCore, Ticket, Use, check_user_events};
+use crate::timeline::{DeviceQueue, Ticket, Use, check_user_events};
 
 pub(super) enum Admission {
     /// The command may go. Its wait list is in `State::waits`, and these gates may hold it.
@@ -84,7 +84,7 @@ impl Engine {
 
 /// Removes repeats from a wait list, and flushes the queues in it. A command may wait for one of
 /// another queue only once that queue is flushed.
-fn flush_other_queues(waits: &mut Vec<Arc<Ticket>>, own: &QueueCore) -> Result<()> {
+fn flush_other_queues(waits: &mut Vec<Arc<Ticket>>, own: &DeviceQueue) -> Result<()> {
     let queue_of = |ticket: &Arc<Ticket>| ticket.lane().map(|lane| lane.id);
     waits.sort_unstable_by_key(|ticket| (queue_of(ticket), Arc::as_ptr(ticket)));
     waits.dedup_by_key(|ticket| Arc::as_ptr(ticket));

@@ -10,9 +10,9 @@ use super::shared::Engine;
 use crate::base::error::{Error, Result, refuse};
 use crate::command::{Action, HostBytes, Purpose};
 use crate::storage::{
-    Allocation, Block, Contents, ImageCore, ImageKind, PinnedArray, Region, View,
+    Allocation, Block, Contents, ImageKind, PinnedArray, Region, UntypedImage, View,
 };
-use crate::timeline::QueueCore;
+use crate::timeline::DeviceQueue;
 
 /// Neither 0 nor a likely result, as an integer or as a float.
 const GUARD_PATTERN: u8 = 0xA5;
@@ -102,7 +102,7 @@ impl Engine {
     }
 
     /// A block from the pool whose old users are no obstacle on `queue`, or else a new one.
-    fn block(&self, queue: &QueueCore, size: usize) -> Result<Block> {
+    fn block(&self, queue: &DeviceQueue, size: usize) -> Result<Block> {
         self.check_usable()?;
         let is_free = |block: &Block| {
             self.state()
@@ -140,7 +140,7 @@ impl Engine {
         kind: &ImageKind,
         sides: &[usize],
         buffer: Option<&Arc<View>>,
-    ) -> Result<ImageCore> {
+    ) -> Result<UntypedImage> {
         let contents = kind.check(&self.context, &route.queue.device, sides)?;
         let buffer = match buffer {
             Some(buffer) => buffer.clone(),
@@ -152,9 +152,9 @@ impl Engine {
                 };
                 self.new_buffer_with_bands(route, contents, Initial::Repeated(&[0]), 0)?
             }
-            None => return ImageCore::new(&self.context, &self.pool, kind, sides, contents),
+            None => return UntypedImage::new(&self.context, &self.pool, kind, sides, contents),
         };
-        ImageCore::over(&self.context, kind, sides, buffer)
+        UntypedImage::over(&self.context, kind, sides, buffer)
     }
 
     pub(crate) fn new_pinned(&self, size: usize) -> Result<PinnedArray> {

@@ -17,7 +17,7 @@ use crate::command::{Action, Args, Label, UntypedKernel, Uses};
 use crate::driver::{Enqueue, Place};
 use crate::order::Fence;
 use crate::storage::{Block, View};
-use crate::timeline::{QueueCore, Ticket, Use};
+use crate::timeline::{DeviceQueue, Ticket, Use};
 
 /// How far before and after a buffer a stray write is found.
 pub(super) const GUARD_BYTES: usize = 4096;
@@ -96,7 +96,7 @@ impl Band<'_> {
         }
     }
 
-    fn read(&self, queue: &QueueCore) -> Result<Vec<u8>> {
+    fn read(&self, queue: &DeviceQueue) -> Result<Vec<u8>> {
         let mut contents = vec![0; self.bytes.len()];
         Enqueue::plain(&queue.raw).read(self.place(), &mut contents)?;
         Ok(contents)
@@ -119,7 +119,7 @@ impl Damage<'_> {
 }
 
 fn read_bands<'a>(
-    queue: &QueueCore,
+    queue: &DeviceQueue,
     params: &'a [ParamDescriptor],
     args: Args<'a>,
 ) -> Result<Vec<Band<'a>>> {
@@ -148,7 +148,7 @@ fn read_bands<'a>(
 }
 
 /// Puts back each byte that the launch changed outside what it may have `written`, and reports one.
-fn examine(queue: &QueueCore, bands: &[Band<'_>], written: &[Use<'_>]) -> Result<()> {
+fn examine(queue: &DeviceQueue, bands: &[Band<'_>], written: &[Use<'_>]) -> Result<()> {
     // Bands may overlap, so all are read before any is repaired.
     let mut contents: Vec<Vec<u8>> = Vec::new();
     for band in bands {

@@ -13,7 +13,7 @@ use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::command::{Action, Command, KeptArguments, Label};
 use crate::order::Holds;
-use crate::timeline::{QueueCore, Ticket};
+use crate::timeline::{DeviceQueue, Ticket};
 
 /// Memory that the driver keeps until a command has run weighs as much as one command for each
 /// so many bytes.
@@ -157,7 +157,7 @@ impl Engine {
     pub(super) fn add_to_profile(
         &self,
         label: Option<Label<'_>>,
-        queue: &QueueCore,
+        queue: &DeviceQueue,
         ticket: &Arc<Ticket>,
     ) {
         if let Some(label) = label.filter(|_| queue.profiling) {

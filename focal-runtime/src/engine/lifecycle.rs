@@ -10,24 +10,24 @@ use super::staging::Staging;
 use super::state::State;
 use crate::base::error::Result;
 use crate::base::sync::lock;
-use crate::device::ContextCore;
+use crate::device::DeviceContext;
 use crate::driver::{self, exit::Moment};
 use crate::order::Holds;
 use crate::profile;
 use crate::program::Programs;
 use crate::storage::Pool;
-use crate::timeline::{Origin, QueueCore, QueueKind, Ticket};
+use crate::timeline::{DeviceQueue, Origin, QueueKind, Ticket};
 
 /// The contexts to end at exit.
 static ENGINES: Mutex<Vec<Weak<Engine>>> = Mutex::new(Vec::new());
 
 impl Engine {
-    pub(crate) fn start(context: ContextCore) -> Result<Arc<Self>> {
+    pub(crate) fn start(context: DeviceContext) -> Result<Arc<Self>> {
         if let Some(path) = &context.settings.trace {
             profile::check_trace_path(path)?;
         }
         let engine = Arc::new(Self {
-            default_queue: QueueCore::create(&context, 0, QueueKind::default())?,
+            default_queue: DeviceQueue::create(&context, 0, QueueKind::default())?,
             is_abandoned: AtomicBool::new(false),
             state: Mutex::new(State::new(context.devices.len() > 1)),
             claims_changed: Condvar::new(),
@@ -72,7 +72,7 @@ impl Engine {
     fn drain(&self, may_wait: impl Fn(Holds) -> bool) {
         let mut state = self.state();
         let active = state.schedule.active().iter();
-        let mut queues: Vec<Arc<QueueCore>> = active.map(|active| active.queue.clone()).collect();
+        let mut queues: Vec<Arc<DeviceQueue>> = active.map(|active| active.queue.clone()).collect();
         queues.retain(|queue| may_wait(state.schedule.holds_of_lane(queue.lane)));
         drop(state);
         for queue in queues {

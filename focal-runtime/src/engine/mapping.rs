@@ -17,7 +17,7 @@ use crate::command::{Action, HostBytes, Purpose};
 use crate::driver::{self, Direction, Loan, Mapping};
 use crate::order::Lease;
 use crate::storage::{Region, View};
-use crate::timeline::QueueCore;
+use crate::timeline::DeviceQueue;
 
 /// The bytes of a view, on the host.
 pub(crate) struct HostMapping {
@@ -26,7 +26,7 @@ pub(crate) struct HostMapping {
     lease: Option<Lease>,
     pub(crate) write: bool,
     view: Arc<View>,
-    queue: Arc<QueueCore>,
+    queue: Arc<DeviceQueue>,
     engine: Arc<Engine>,
 }
 

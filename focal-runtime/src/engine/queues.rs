@@ -7,7 +7,7 @@ use super::state::State;
 use crate::base::error::{Result, refuse};
 use crate::base::sync::lock;
 use crate::profile::{HOW_TO_PROFILE, Profile};
-use crate::timeline::{Origin, QueueCore};
+use crate::timeline::{DeviceQueue, Origin};
 
 impl State {
     /// A second queue starts tracking at once. If that waited for the queue's first command, the
@@ -23,13 +23,13 @@ impl State {
 
 impl Engine {
     /// Tells of a queue that the user has just got.
-    pub(crate) fn add_queue(&self, queue: &QueueCore) -> Result<()> {
+    pub(crate) fn add_queue(&self, queue: &DeviceQueue) -> Result<()> {
         self.state().add_queue()?;
         lock(&self.recorder).is_enabled |= queue.profiling;
         Ok(())
     }
 
-    pub(crate) fn default_queue(&self) -> Arc<QueueCore> {
+    pub(crate) fn default_queue(&self) -> Arc<DeviceQueue> {
         let mut state = self.state();
         if !state.has_default_queue {
             state.has_default_queue = true;
@@ -47,14 +47,14 @@ impl Engine {
         let _ = state.seal();
     }
 
-    pub(crate) fn flush(&self, queue: &QueueCore) -> Result<()> {
+    pub(crate) fn flush(&self, queue: &DeviceQueue) -> Result<()> {
         queue
             .raw
             .flush()
             .map_err(|failure| self.explain(failure.into()).during("flushing a queue"))
     }
 
-    pub(crate) fn finish(&self, queue: &QueueCore) -> Result<()> {
+    pub(crate) fn finish(&self, queue: &DeviceQueue) -> Result<()> {
         self.check_usable()?;
         let last_untracked = self.state().schedule.last_untracked_on(queue.lane);
         let finished = queue.raw.finish();

@@ -5,12 +5,12 @@ use std::sync::atomic::Ordering::Acquire;
 
 use crate::command::{Command, Uses};
 use crate::order::{Fence, WHOLE};
-use crate::timeline::{Outcome, QueueCore, Ticket, Use};
+use crate::timeline::{DeviceQueue, Outcome, Ticket, Use};
 
 /// Where a command goes: to a queue, behind the events that the user named.
 #[derive(Clone, Copy)]
 pub(crate) struct Route<'a> {
-    pub(crate) queue: &'a Arc<QueueCore>,
+    pub(crate) queue: &'a Arc<DeviceQueue>,
     /// The wait list of the queue's handle.
     pub(crate) after: &'a [Arc<Ticket>],
     /// The wait list of this one call.
@@ -18,7 +18,7 @@ pub(crate) struct Route<'a> {
 }
 
 impl<'a> Route<'a> {
-    pub(crate) fn to(queue: &'a Arc<QueueCore>) -> Self {
+    pub(crate) fn to(queue: &'a Arc<DeviceQueue>) -> Self {
         Self {
             queue,
             after: &[],

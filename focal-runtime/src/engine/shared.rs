@@ -8,12 +8,12 @@ use super::staging::Staging;
 use super::state::State;
 use crate::base::error::{Error, Result, refuse};
 use crate::base::sync::lock;
-use crate::device::ContextCore;
+use crate::device::DeviceContext;
 use crate::driver;
 use crate::profile::Recorder;
 use crate::program::Programs;
 use crate::storage::Pool;
-use crate::timeline::QueueCore;
+use crate::timeline::DeviceQueue;
 
 /// The fields are dropped in this order, so the driver's context goes last.
 pub(crate) struct Engine {
@@ -27,8 +27,8 @@ pub(crate) struct Engine {
     pub(crate) pool: Arc<Pool>,
     pub(super) orphans: Mutex<Orphans>,
     pub(super) staging: Staging,
-    pub(super) default_queue: Arc<QueueCore>,
-    pub(crate) context: ContextCore,
+    pub(super) default_queue: Arc<DeviceQueue>,
+    pub(crate) context: DeviceContext,
 }
 
 impl Engine {

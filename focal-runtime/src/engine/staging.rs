@@ -11,7 +11,7 @@ use super::steps::Steps;
 use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::command::HostBytes;
-use crate::device::ContextCore;
+use crate::device::DeviceContext;
 use crate::driver::{self, Enqueue, Mem, PinnedBytes, Place};
 use crate::storage::{Pinner, is_pinned};
 
@@ -79,7 +79,7 @@ impl Staging {
     /// The result has fewer threads if the driver has no more pinned memory to give.
     fn with_threads<'a>(
         &'a self,
-        context: &ContextCore,
+        context: &DeviceContext,
         mem: &'a Mem,
         start: usize,
         threads: usize,
@@ -186,15 +186,15 @@ impl Drop for Staged<'_> {
 #[cfg(test)]
 mod tests {
     use super::{CHUNK, HostBytes, Staging, Steps};
-    use crate::device::{ContextCore, Device};
+    use crate::device::{Device, DeviceContext};
     use crate::driver::{Enqueue, Place};
-    use crate::timeline::{QueueCore, QueueKind};
+    use crate::timeline::{DeviceQueue, QueueKind};
 
     /// `plan` never stages on a CPU, so this starts the threads directly.
     #[test]
     fn threads_move_every_byte_of_an_uneven_slice() {
-        let context = ContextCore::create(&[Device::preferred().unwrap()]).unwrap();
-        let queue = QueueCore::create(&context, 0, QueueKind::default()).unwrap();
+        let context = DeviceContext::create(&[Device::preferred().unwrap()]).unwrap();
+        let queue = DeviceQueue::create(&context, 0, QueueKind::default()).unwrap();
         let data: Vec<u8> = (0..3 * CHUNK + 5)
             .map(|index| (index % 251) as u8)
             .collect();

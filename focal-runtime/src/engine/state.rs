@@ -8,14 +8,14 @@ use super::recent::Recent;
 use crate::base::error::Result;
 use crate::driver::{self, Enqueue};
 use crate::order::{Gates, Holds, Schedule};
-use crate::timeline::{Events, QueueCore, Ticket, Tickets};
+use crate::timeline::{DeviceQueue, Events, Ticket, Tickets};
 
 /// A marker costs more than an event. So once the user keeps an event, this many commands get one.
 const EAGER_EVENTS: u8 = 8;
 
 #[derive(Debug)]
 pub(super) struct State {
-    pub(super) schedule: Schedule<Arc<QueueCore>, Arc<Ticket>>,
+    pub(super) schedule: Schedule<Arc<DeviceQueue>, Arc<Ticket>>,
     pub(super) tickets: Tickets,
     /// Whether other code has one of the queues. It may then enqueue commands between ours, and may
     /// hold ours back without our knowledge.
@@ -38,7 +38,7 @@ pub(super) fn is_behind_user_event(gates: &mut Gates<Arc<Ticket>>, ticket: &Arc<
     gates.may_hold(ticket, |gate| gate.origin.is_user_event())
 }
 
-fn enqueue_marker(queue: &QueueCore) -> driver::Result<Option<driver::Event>> {
+fn enqueue_marker(queue: &DeviceQueue) -> driver::Result<Option<driver::Event>> {
     Enqueue {
         want_event: true,
         ..Enqueue::plain(&queue.raw)
@@ -66,7 +66,7 @@ impl State {
     ///
     /// If the queue profiles, or the user keeps events, the latest command has an event.
     #[inline]
-    pub(super) fn reusable_ticket(&self, queue: &Arc<QueueCore>) -> Option<&Arc<Ticket>> {
+    pub(super) fn reusable_ticket(&self, queue: &Arc<DeviceQueue>) -> Option<&Arc<Ticket>> {
         let latest = self.tickets.latest()?;
         let is_blank = latest.event.get().is_none() && latest.user_events.is_empty();
         let is_free = Arc::strong_count(latest) == 1;
@@ -77,7 +77,7 @@ impl State {
 
     /// Whether a blocking command on `queue` needs nothing but its claim.
     #[inline]
-    pub(super) fn is_quiet_for_blocking(&self, queue: &QueueCore) -> bool {
+    pub(super) fn is_quiet_for_blocking(&self, queue: &DeviceQueue) -> bool {
         let needs_event = self.is_exposed || queue.profiling;
         !needs_event && self.schedule.is_quiet(queue.lane) && self.unsealed().is_none()
     }
@@ -90,7 +90,7 @@ impl State {
     }
 
     /// Whether the next command on `queue` needs an event for any reason but its own wait list.
-    pub(super) fn wants_event(&self, queue: &QueueCore) -> bool {
+    pub(super) fn wants_event(&self, queue: &DeviceQueue) -> bool {
         self.schedule.is_tracking() || self.eager_events > 0 || self.is_exposed || queue.profiling
     }
 
@@ -121,7 +121,7 @@ impl State {
 
     /// Readies the schedule for a command on `queue`. If too much is in flight, this returns an
     /// earlier command to wait for first.
-    pub(super) fn enter(&mut self, queue: &Arc<QueueCore>) -> Result<Option<Arc<Ticket>>> {
+    pub(super) fn enter(&mut self, queue: &Arc<DeviceQueue>) -> Result<Option<Arc<Ticket>>> {
         self.deferred.sweep();
         self.follow_use_of_events()?;
         if self.schedule.must_track(queue.lane) {
@@ -142,7 +142,7 @@ impl State {
     ///
     /// On an out-of-order queue, a marker costs PoCL quadratic time. And where other code may hold
     /// a command back, only the progress from one to the next tells that from a slow device.
-    pub(super) fn keeps_every_milestone(&self, queue: &QueueCore) -> bool {
+    pub(super) fn keeps_every_milestone(&self, queue: &DeviceQueue) -> bool {
         !queue.lane.in_order || self.is_exposed
     }
 
@@ -157,7 +157,7 @@ impl State {
         Ok(())
     }
 
-    fn retire_idle(&mut self, current: &QueueCore) -> Result<Option<Arc<Ticket>>> {
+    fn retire_idle(&mut self, current: &DeviceQueue) -> Result<Option<Arc<Ticket>>> {
         for other in self.schedule.others(current.lane) {
             if other.tail.is_none() {
                 other.tail = Some(marker(&mut self.tickets, &other.queue, other.holds())?);
@@ -169,7 +169,7 @@ impl State {
         Ok(crowded_by.filter(|ticket| !is_behind_user_event(&mut self.schedule.gates, ticket)))
     }
 
-    fn close_full_stretch(&mut self, queue: &QueueCore) -> Result<()> {
+    fn close_full_stretch(&mut self, queue: &DeviceQueue) -> Result<()> {
         let needs_marker = !self.keeps_every_milestone(queue);
         let active = self.schedule.find(queue.lane);
         let Some(active) = active.filter(|active| active.backlog.is_full()) else {
@@ -185,7 +185,7 @@ impl State {
 }
 
 /// A new marker on `queue`. It becomes the latest ticket, so the previous one must be sealed.
-fn marker(tickets: &mut Tickets, queue: &Arc<QueueCore>, holds: Holds) -> Result<Arc<Ticket>> {
+fn marker(tickets: &mut Tickets, queue: &Arc<DeviceQueue>, holds: Holds) -> Result<Arc<Ticket>> {
     let events = Events {
         first: None,
         last: enqueue_marker(queue)?,

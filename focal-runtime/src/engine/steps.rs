@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use crate::base::error::Result;
-use crate::device::ContextCore;
+use crate::device::DeviceContext;
 use crate::driver::{self, Enqueue, Mem, WaitList};
-use crate::timeline::{Events, QueueCore, Ticket};
+use crate::timeline::{DeviceQueue, Events, Ticket};
 
 pub(super) struct Steps<'a> {
-    pub(super) context: &'a ContextCore,
-    pub(super) queue: &'a QueueCore,
+    pub(super) context: &'a DeviceContext,
+    pub(super) queue: &'a DeviceQueue,
     /// What the next step waits for. Only the first has anything here.
     waits: &'a [Arc<Ticket>],
     want_events: bool,
@@ -28,8 +28,8 @@ pub(super) struct Enqueued {
 impl<'a> Steps<'a> {
     #[inline]
     pub(super) fn new(
-        context: &'a ContextCore,
-        queue: &'a QueueCore,
+        context: &'a DeviceContext,
+        queue: &'a DeviceQueue,
         waits: &'a [Arc<Ticket>],
         want_events: bool,
     ) -> Self {

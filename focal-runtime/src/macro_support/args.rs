@@ -17,12 +17,12 @@ impl<'a> Arg<'a> {
     /// For an image.
     #[inline]
     pub fn image<S: Shape, P: Pixel, A: Access>(image: &'a Image<S, P, A>) -> Self {
-        Self::of_image(&image.core)
+        Self::of_image(&image.untyped)
     }
 
     /// For a sampler.
     #[inline]
     pub fn sampler(sampler: &'a Sampler) -> Self {
-        Self::of_sampler(&sampler.core)
+        Self::of_sampler(&sampler.device_sampler)
     }
 }

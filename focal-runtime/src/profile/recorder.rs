@@ -13,7 +13,7 @@ use crate::command::{Label, Operation};
 use crate::device::Device;
 use crate::order::Issued;
 use crate::storage::GivenName;
-use crate::timeline::{QueueCore, Ticket};
+use crate::timeline::{DeviceQueue, Ticket};
 
 /// Once there are this many rows, further memory shares one row for each operation.
 const MAX_ROWS: usize = 1000;
@@ -93,7 +93,7 @@ impl Recorder {
             .collect()
     }
 
-    pub(crate) fn add(&mut self, label: Label<'_>, queue: &QueueCore, ticket: Arc<Ticket>) {
+    pub(crate) fn add(&mut self, label: Label<'_>, queue: &DeviceQueue, ticket: Arc<Ticket>) {
         let entry = Entry {
             tally: self.tally_for(label, queue),
             queue: queue.lane.id,
@@ -133,7 +133,7 @@ impl Recorder {
         }
     }
 
-    fn tally_for(&mut self, label: Label<'_>, queue: &QueueCore) -> usize {
+    fn tally_for(&mut self, label: Label<'_>, queue: &DeviceQueue) -> usize {
         let subject = self.subject_of(label);
         *self.index.entry(subject).or_insert_with(|| {
             self.tallies.push(Tally::new(subject, label, queue));
@@ -228,7 +228,7 @@ impl Recorder {
 }
 
 impl Tally {
-    fn new(subject: Subject, label: Label<'_>, queue: &QueueCore) -> Self {
+    fn new(subject: Subject, label: Label<'_>, queue: &DeviceQueue) -> Self {
         match label {
             Label::Kernel(kernel) => {
                 let descriptor = &kernel.loaded.descriptor;

@@ -15,7 +15,7 @@ use super::options::BuildOptions;
 use super::text::DeviceText;
 use crate::base::error::{Error, Result, refuse};
 use crate::base::sync::lock;
-use crate::device::{ContextCore, Device};
+use crate::device::{Device, DeviceContext};
 use crate::driver;
 
 #[derive(Debug)]
@@ -40,7 +40,7 @@ impl Program {
     }
 
     pub(super) fn compile(
-        context: &ContextCore,
+        context: &DeviceContext,
         text: &DeviceText,
         options: &BuildOptions,
         flags: &CStr,

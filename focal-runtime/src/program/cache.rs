@@ -15,7 +15,7 @@ use std::time::SystemTime;
 use super::build::Program;
 use super::text::DeviceText;
 use crate::base::sync::unique_id;
-use crate::device::{ContextCore, Device};
+use crate::device::{Device, DeviceContext};
 use crate::driver::{self, DeviceId};
 
 const VERSION: &[u8] = b"focal program 1\n";
@@ -89,7 +89,7 @@ impl Entry {
     }
 
     /// The program, if the entry is there and whole, and the driver takes it.
-    pub(super) fn load(&self, context: &ContextCore, flags: &CStr) -> Option<Program> {
+    pub(super) fn load(&self, context: &DeviceContext, flags: &CStr) -> Option<Program> {
         let contents = fs::read(&self.path).ok()?;
         let parts = decode(&contents)?;
         let [key, log, binaries @ ..] = parts.as_slice() else {

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex};
 use super::build::Program;
 use super::cache::Entry;
 use crate::base::sync::lock;
-use crate::device::ContextCore;
+use crate::device::DeviceContext;
 use crate::driver;
 
 /// What a context may have compiled again at its end. Later runs export what didn't fit.
@@ -58,7 +58,7 @@ impl Exports {
     /// Exports a program that was just compiled: now, later or never.
     pub(super) fn add(
         &self,
-        context: &ContextCore,
+        context: &DeviceContext,
         program: &Arc<Program>,
         entry: Entry,
     ) -> io::Result<()> {

@@ -17,7 +17,7 @@ use super::table::{Stay, Table};
 use super::text::DeviceText;
 use crate::base::descriptor::{KernelDescriptor, ProgramDescriptor};
 use crate::base::error::{Result, refuse};
-use crate::device::ContextCore;
+use crate::device::DeviceContext;
 use crate::driver;
 
 /// A kernel of a built program, and all that is known of it.
@@ -58,7 +58,7 @@ impl Programs {
     /// Creates a kernel, and builds its program unless the context has it.
     pub(crate) fn load(
         &self,
-        context: &ContextCore,
+        context: &DeviceContext,
         mut program: ProgramDescriptor,
         mut kernel: KernelDescriptor,
         options: &BuildOptions,
@@ -109,7 +109,7 @@ impl Programs {
 
     fn get(
         &self,
-        context: &ContextCore,
+        context: &DeviceContext,
         program: &ProgramDescriptor,
         options: &BuildOptions,
     ) -> Result<Arc<Program>> {
@@ -152,7 +152,7 @@ impl Programs {
 
     fn make(
         &self,
-        context: &ContextCore,
+        context: &DeviceContext,
         program: &ProgramDescriptor,
         options: &BuildOptions,
     ) -> Result<(Arc<Program>, Made)> {

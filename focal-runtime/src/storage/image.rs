@@ -16,7 +16,7 @@ use crate::base::shape::Layout;
 use crate::base::sizes::{check_box, pad, volume};
 use crate::base::sync::unique_id;
 use crate::base::types::name::short_name;
-use crate::device::{ContextCore, Device};
+use crate::device::{Device, DeviceContext};
 use crate::driver::{ImageFormat, ImageSize, Mem, Place};
 
 /// What an image's types say of it.
@@ -36,7 +36,7 @@ impl ImageKind {
     /// Refuses an image that `device` can't hold, and describes its contents.
     pub(crate) fn check(
         &self,
-        context: &ContextCore,
+        context: &DeviceContext,
         device: &Device,
         sides: &[usize],
     ) -> Result<Contents> {
@@ -76,7 +76,7 @@ impl ImageKind {
         })
     }
 
-    fn check_format(&self, context: &ContextCore, device: &Device) -> Result<()> {
+    fn check_format(&self, context: &DeviceContext, device: &Device) -> Result<()> {
         let formats = context.raw.image_formats(self.layout.object)?;
         let name = |format: ImageFormat| pixel::name(format, self.layout.depth);
         if formats.contains(&self.format) && name(self.format).is_some() {
@@ -110,7 +110,7 @@ impl ImageKind {
 }
 
 #[derive(Debug)]
-pub(crate) struct ImageCore {
+pub(crate) struct UntypedImage {
     /// The image object, if it is the image of a buffer. Any other image is its view's block.
     over_buffer: Option<Mem>,
     /// Tells it from every other argument to a kernel.
@@ -123,10 +123,10 @@ pub(crate) struct ImageCore {
     pub(crate) view: Arc<View>,
 }
 
-impl ImageCore {
+impl UntypedImage {
     /// An image with memory of its own, and no contents yet.
     pub(crate) fn new(
-        context: &ContextCore,
+        context: &DeviceContext,
         pool: &Arc<Pool>,
         kind: &ImageKind,
         sides: &[usize],
@@ -147,7 +147,7 @@ impl ImageCore {
 
     /// An image whose pixels are the bytes of `buffer`.
     pub(crate) fn over(
-        context: &ContextCore,
+        context: &DeviceContext,
         kind: &ImageKind,
         sides: &[usize],
         buffer: Arc<View>,

@@ -12,10 +12,10 @@ mod view;
 
 pub(crate) use allocation::{Allocation, Contents, GivenName};
 pub(crate) use block::Block;
-pub(crate) use image::{ImageCore, ImageKind};
+pub(crate) use image::{ImageKind, UntypedImage};
 pub(crate) use pinned::{PinnedArray, Pinner, is_pinned};
 pub(crate) use pool::Pool;
 pub(crate) use region::Region;
-pub(crate) use sampler::SamplerCore;
+pub(crate) use sampler::DeviceSampler;
 pub(crate) use sub_buffers::SubBuffers;
 pub(crate) use view::View;

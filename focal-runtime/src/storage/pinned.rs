@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::base::error::Result;
 use crate::base::sync::lock;
-use crate::device::ContextCore;
+use crate::device::DeviceContext;
 use crate::driver::{self, PinnedBytes};
 
 /// Makes a context's pinned memory.
@@ -16,11 +16,11 @@ pub(crate) struct Pinner {
 }
 
 impl Pinner {
-    pub(crate) fn pin(&self, context: &ContextCore, size: usize) -> Result<PinnedBytes> {
+    pub(crate) fn pin(&self, context: &DeviceContext, size: usize) -> Result<PinnedBytes> {
         Ok(PinnedBytes::new(&context.raw, self.queue(context)?, size)?)
     }
 
-    fn queue(&self, context: &ContextCore) -> Result<Arc<driver::Queue>> {
+    fn queue(&self, context: &DeviceContext) -> Result<Arc<driver::Queue>> {
         let mut slot = lock(&self.queue);
         if let Some(queue) = &*slot {
             return Ok(queue.clone());

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::block::Block;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::sync::lock;
-use crate::device::ContextCore;
+use crate::device::DeviceContext;
 
 /// Keeps the search for a size short.
 const MAX_BLOCKS: usize = 128;
@@ -30,7 +30,7 @@ struct Shelf {
 }
 
 impl Pool {
-    pub(crate) fn new(context: &ContextCore) -> Self {
+    pub(crate) fn new(context: &DeviceContext) -> Self {
         let shares = context.devices.iter().map(|device| device.memory() / 16);
         let limit = if context.settings.check {
             0

@@ -3,7 +3,7 @@
 use crate::driver;
 
 #[derive(Debug)]
-pub(crate) struct SamplerCore {
+pub(crate) struct DeviceSampler {
     pub(crate) raw: driver::Sampler,
     /// Tells it from every other argument to a kernel.
     pub(crate) key: u64,

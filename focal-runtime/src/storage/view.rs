@@ -7,7 +7,7 @@ use super::allocation::Allocation;
 use super::block::Block;
 use crate::base::error::{Result, refuse};
 use crate::base::sync::unique_id;
-use crate::device::ContextCore;
+use crate::device::DeviceContext;
 use crate::driver::Mem;
 use crate::timeline::Use;
 
@@ -88,7 +88,7 @@ impl View {
     }
 
     /// Lets the block release idle sub-buffers. Call it before taking any for a launch.
-    pub(crate) fn make_room_for_sub_buffer(&self, context: &ContextCore) {
+    pub(crate) fn make_room_for_sub_buffer(&self, context: &DeviceContext) {
         if let Some(block) = self.block() {
             let slices = Arc::strong_count(&self.allocation);
             let in_order = context
@@ -100,7 +100,7 @@ impl View {
     }
 
     /// The sub-buffer of exactly this view, if it is [part](Self::is_part) of its block.
-    pub(crate) fn sub_buffer(&self, context: &ContextCore) -> Result<Option<Arc<Mem>>> {
+    pub(crate) fn sub_buffer(&self, context: &DeviceContext) -> Result<Option<Arc<Mem>>> {
         let Some(block) = self.block().filter(|_| self.is_part()) else {
             return Ok(None);
         };
@@ -119,7 +119,7 @@ impl View {
     }
 
     /// A memory object of exactly this view that lasts as long as the view. None if it is empty.
-    pub(crate) fn lasting_object(&self, context: &ContextCore) -> Result<Option<&Mem>> {
+    pub(crate) fn lasting_object(&self, context: &DeviceContext) -> Result<Option<&Mem>> {
         self.make_room_for_sub_buffer(context);
         Ok(match self.sub_buffer(context)? {
             Some(sub_buffer) => Some(self.keep_sub_buffer(sub_buffer)),

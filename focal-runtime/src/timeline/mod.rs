@@ -3,7 +3,7 @@
 mod queue;
 mod ticket;
 
-pub(crate) use queue::{QueueCore, QueueKind};
+pub(crate) use queue::{DeviceQueue, QueueKind};
 pub(crate) use ticket::{Events, Origin, Outcome, Ticket, Tickets, check_user_events};
 
 /// Bytes of a block that a command reads, or may write.

@@ -6,7 +6,7 @@ use opencl3::command_queue::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PR
 
 use crate::base::error::{Error, Result};
 use crate::base::sync::unique_id;
-use crate::device::{ContextCore, Device};
+use crate::device::{Device, DeviceContext};
 use crate::driver;
 use crate::order::Lane;
 
@@ -37,7 +37,7 @@ impl QueueKind {
 }
 
 #[derive(Debug)]
-pub(crate) struct QueueCore {
+pub(crate) struct DeviceQueue {
     pub(crate) raw: driver::Queue,
     pub(crate) lane: Lane,
     /// The id of its context.
@@ -48,10 +48,10 @@ pub(crate) struct QueueCore {
     pub(crate) profiling: bool,
 }
 
-impl QueueCore {
+impl DeviceQueue {
     /// A new queue. Under `FOCAL_TRACE` it profiles, whatever `kind` says.
     pub(crate) fn create(
-        context: &ContextCore,
+        context: &DeviceContext,
         device_index: usize,
         mut kind: QueueKind,
     ) -> Result<Arc<Self>> {
@@ -67,7 +67,7 @@ impl QueueCore {
     }
 
     pub(crate) fn new(
-        context: &ContextCore,
+        context: &DeviceContext,
         raw: driver::Queue,
         device_index: usize,
         kind: QueueKind,

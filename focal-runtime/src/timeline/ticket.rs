@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::queue::QueueCore;
+use super::queue::DeviceQueue;
 use crate::base::error::{Result, refuse};
 use crate::base::sync::unique_id;
 use crate::driver;
@@ -36,7 +36,7 @@ pub(crate) fn check_user_events(outcomes: &[Arc<Outcome>]) -> Result<()> {
 #[derive(Debug)]
 pub(crate) enum Origin {
     /// One of our commands.
-    Queue(Arc<QueueCore>),
+    Queue(Arc<DeviceQueue>),
     /// One of our user events.
     User,
     /// A command that other code enqueued.
@@ -79,7 +79,7 @@ pub(crate) struct Ticket {
 
 impl Ticket {
     pub(crate) fn command(
-        queue: Arc<QueueCore>,
+        queue: Arc<DeviceQueue>,
         events: Events,
         holds: Holds,
         user_events: Vec<Arc<Outcome>>,
@@ -113,7 +113,7 @@ impl Ticket {
     }
 
     #[inline]
-    pub(crate) fn queue(&self) -> Option<&Arc<QueueCore>> {
+    pub(crate) fn queue(&self) -> Option<&Arc<DeviceQueue>> {
         match &self.origin {
             Origin::Queue(queue) => Some(queue),
             _ => None,
