@@ -61,6 +61,7 @@ fn temporaries_made_on_one_queue_and_used_on_another() {
         user.finish()?;
         assert_bounded(500, |_| {
             let temporary = Buffer::filled(&maker, 1 << 18, 3)?;
+            maker.finish()?;
             large.fill(&user, 2)?;
             large
                 .slice(..1 << 18)?
@@ -103,7 +104,7 @@ fn dropped_uploads_on_an_out_of_order_queue_with_a_held_command() {
 #[test]
 fn launches_on_one_queue() {
     let mut child = watched(|| {
-        const LAUNCHES: usize = 200_000;
+        const LAUNCHES: usize = 400_000;
         let (ctx, q) = start();
         let increase = Increase::new(&ctx)?;
         let x = Buffer::zeroed(&q, SLOW_FILL)?;
