@@ -7,7 +7,6 @@ use super::admit::Admission;
 use super::execute::blocking_transfer;
 use super::request::{Manner, Request, Route};
 use super::shared::Engine;
-
 use super::steps::Steps;
 use super::turn::Turn;
 use crate::base::error::Result;
