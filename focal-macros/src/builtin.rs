@@ -6,21 +6,6 @@ use heck::ToUpperCamelCase;
 /// The lengths that vectors have.
 pub(crate) const LANES: [u8; 5] = [2, 3, 4, 8, 16];
 
-/// The scalars that have vectors: all but `bool`.
-const NUMBERS: [Scalar; 11] = [
-    Scalar::Char,
-    Scalar::UChar,
-    Scalar::Short,
-    Scalar::UShort,
-    Scalar::Int,
-    Scalar::UInt,
-    Scalar::Long,
-    Scalar::ULong,
-    Scalar::Half,
-    Scalar::Float,
-    Scalar::Double,
-];
-
 /// A vector, or a scalar if it has one lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Builtin {
@@ -54,7 +39,7 @@ impl Builtin {
             let vectors = LANES.map(|lanes| Self { scalar, lanes });
             std::iter::once(Self::scalar(scalar)).chain(vectors)
         };
-        NUMBERS
+        Scalar::NUMBERS
             .into_iter()
             .flat_map(with_vectors)
             .find(|builtin| *name == builtin.name())

@@ -76,6 +76,22 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    /// The scalars that vectors are made of: all but `bool`.
+    #[doc(hidden)]
+    pub const NUMBERS: [Self; 11] = [
+        Self::Char,
+        Self::UChar,
+        Self::Short,
+        Self::UShort,
+        Self::Int,
+        Self::UInt,
+        Self::Long,
+        Self::ULong,
+        Self::Half,
+        Self::Float,
+        Self::Double,
+    ];
+
     /// Its name in OpenCL C.
     pub fn name(self) -> &'static str {
         match self {

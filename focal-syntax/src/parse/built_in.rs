@@ -6,21 +6,6 @@ use crate::model::{ImageShape, Scalar};
 use crate::options::{Options, Std};
 use crate::symbols::Symbols;
 
-/// The scalars that vectors are made of.
-const NUMBERS: [Scalar; 11] = [
-    Scalar::Char,
-    Scalar::UChar,
-    Scalar::Short,
-    Scalar::UShort,
-    Scalar::Int,
-    Scalar::UInt,
-    Scalar::Long,
-    Scalar::ULong,
-    Scalar::Half,
-    Scalar::Float,
-    Scalar::Double,
-];
-
 const IMAGES: [ImageShape; 8] = [
     ImageShape::Image1D,
     ImageShape::Image1DArray,
@@ -71,7 +56,9 @@ pub(crate) fn arithmetic_type(name: &str) -> Option<(Scalar, u8)> {
         lanes @ ("2" | "3" | "4" | "8" | "16") => lanes.parse().ok()?,
         _ => return None,
     };
-    let scalar = NUMBERS.into_iter().find(|scalar| scalar.name() == base)?;
+    let scalar = Scalar::NUMBERS
+        .into_iter()
+        .find(|scalar| scalar.name() == base)?;
     Some((scalar, lanes))
 }
 
@@ -98,7 +85,7 @@ impl Scope {
 }
 
 fn declare_common_types(declare: &mut impl FnMut(&str, Ty)) {
-    for scalar in NUMBERS {
+    for scalar in Scalar::NUMBERS {
         declare(scalar.name(), Ty::scalar(scalar));
         for lanes in [2, 3, 4, 8, 16] {
             let name = format!("{}{lanes}", scalar.name());
@@ -119,7 +106,7 @@ fn declare_common_types(declare: &mut impl FnMut(&str, Ty)) {
 }
 
 fn declare_types_since_2_0(declare: &mut impl FnMut(&str, Ty)) {
-    for scalar in NUMBERS {
+    for scalar in Scalar::NUMBERS {
         if scalar >= Scalar::Int {
             let name = format!("atomic_{}", scalar.name());
             declare(&name, Ty::new(Shape::Atomic(scalar)));
