@@ -19,8 +19,12 @@ const LOOK_EVERY: Duration = Duration::from_millis(50);
 
 impl Engine {
     /// Waits for a command that no user event is known to hold. If this gives up, it marks the
-    /// command as stalled. A failure is left for a later call to report.
+    /// command as stalled, and never waits for it again. A failure is left for a later call to
+    /// report.
     pub(super) fn wait_for_backlog(&self, ticket: &Arc<Ticket>) {
+        if ticket.is_stalled.load(Relaxed) {
+            return;
+        }
         let may_be_held = self.may_be_held(ticket);
 
         let start = Instant::now();

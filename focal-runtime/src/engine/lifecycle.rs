@@ -21,6 +21,9 @@ use crate::timeline::{DeviceQueue, Origin, QueueKind, Ticket};
 /// The contexts to end at exit.
 static ENGINES: Mutex<Vec<Weak<Engine>>> = Mutex::new(Vec::new());
 
+/// Once this is set, parts of the driver's compiler may be gone, so nothing is exported.
+static IS_AMONG_EXIT_HOOKS: AtomicBool = AtomicBool::new(false);
+
 impl Engine {
     pub(crate) fn start(context: DeviceContext) -> Result<Arc<Self>> {
         if let Some(path) = &context.settings.trace {
@@ -96,6 +99,12 @@ impl Engine {
         Some(state)
     }
 
+    fn finish_exports(&self) {
+        if !IS_AMONG_EXIT_HOOKS.load(Ordering::Relaxed) {
+            self.programs.finish_exports(|| self.keep_idle());
+        }
+    }
+
     fn write_trace(&self) {
         if let Some(path) = &self.context.settings.trace {
             // The recorder is emptied, because a context that ended at exit may still be dropped.
@@ -104,15 +113,13 @@ impl Engine {
         }
     }
 
-    fn end_at_exit(&self, moment: Moment) {
+    fn end_at_exit(&self) {
         if !self.is_abandoned() {
             self.abandon_user_events();
             // Other code will hardly complete a user event of its own now.
             let may_hang = self.has_open_gate(|origin| matches!(origin, Origin::ForeignUser));
             self.drain(|holds| !(may_hang && holds.any()));
-            if moment == Moment::BeforeHooks {
-                self.programs.finish_exports(|| self.keep_idle());
-            }
+            self.finish_exports();
         }
         self.write_trace();
     }
@@ -131,16 +138,11 @@ impl Drop for Engine {
         } else {
             self.abandon_user_events();
             self.drain(|_| true);
-            if !IS_AMONG_EXIT_HOOKS.load(Ordering::Relaxed) {
-                self.programs.finish_exports(|| self.keep_idle());
-            }
+            self.finish_exports();
         }
         self.write_trace();
     }
 }
-
-/// Once this is set, parts of the driver's compiler may be gone, so nothing is exported.
-static IS_AMONG_EXIT_HOOKS: AtomicBool = AtomicBool::new(false);
 
 fn end_all(moment: Moment) {
     if moment == Moment::AmongHooks {
@@ -148,6 +150,6 @@ fn end_all(moment: Moment) {
     }
     let engines = std::mem::take(&mut *lock(&ENGINES));
     for engine in engines.iter().filter_map(Weak::upgrade) {
-        engine.end_at_exit(moment);
+        engine.end_at_exit();
     }
 }

@@ -1,7 +1,6 @@
 //! Transfers between the host and a device.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::blocking::Blocked;
 use super::execute::execute;
@@ -123,9 +122,7 @@ impl Engine {
         tickets.retain(|ticket| !is_behind_user_event(&mut state.schedule.gates, ticket));
         drop(state);
         for ticket in tickets {
-            if !ticket.is_stalled.load(Relaxed) {
-                self.wait_for_backlog(&ticket);
-            }
+            self.wait_for_backlog(&ticket);
             // The later ones are likely to be behind a stalled one.
             if !ticket.has_ended() {
                 break;

@@ -30,6 +30,11 @@ impl<Q, T: Issued> Active<Q, T> {
         }
     }
 
+    /// The entry for `lane`. This borrows only the list, so the schedule's gates stay within reach.
+    pub(super) fn find(all: &mut [Self], lane: Lane) -> Option<&mut Self> {
+        all.iter_mut().rfind(|active| active.lane == lane)
+    }
+
     /// The gates that a marker on this queue may wait for.
     pub(crate) fn holds(&self) -> Holds {
         self.holds

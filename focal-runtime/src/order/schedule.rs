@@ -96,7 +96,7 @@ impl<Q, T: Issued> Schedule<Q, T> {
     }
 
     pub(crate) fn find(&mut self, lane: Lane) -> Option<&mut Active<Q, T>> {
-        self.active.iter_mut().rfind(|active| active.lane == lane)
+        Active::find(&mut self.active, lane)
     }
 
     /// Whether the steps for a command on `lane` come down to [`stamp`](Self::stamp).
@@ -271,7 +271,7 @@ impl<Q, T: Issued> Schedule<Q, T> {
 
     /// The open gates that may hold back any of the commands on `lane`.
     pub(crate) fn holds_of_lane(&mut self, lane: Lane) -> Holds {
-        let Some(active) = self.active.iter_mut().rfind(|active| active.lane == lane) else {
+        let Some(active) = Active::find(&mut self.active, lane) else {
             return Holds::NONE;
         };
         active.holds = self.gates.still_open(active.holds);
@@ -298,7 +298,7 @@ impl<Q, T: Issued> Schedule<Q, T> {
         for used in uses {
             self.widen(used).record(lane, self.latest, command);
         }
-        let Some(active) = self.active.iter_mut().rfind(|active| active.lane == lane) else {
+        let Some(active) = Active::find(&mut self.active, lane) else {
             return;
         };
         active.backlog.add_weight(1);
@@ -339,7 +339,7 @@ impl<Q, T: Issued> Schedule<Q, T> {
         lane: Lane,
         is_held: impl Fn(&mut Gates<T>, &T) -> bool,
     ) -> Option<T> {
-        let active = self.active.iter_mut().rfind(|active| active.lane == lane)?;
+        let active = Active::find(&mut self.active, lane)?;
         let overdue = active
             .backlog
             .next_overdue(|command| is_held(&mut self.gates, command));
