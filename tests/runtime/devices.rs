@@ -103,7 +103,8 @@ fn contexts_and_pools_of_nothing_are_refused() {
 /// This compiles only for a type that can be cloned and shared between threads.
 const fn assert_handle<T: Clone + Send + Sync + 'static>() {}
 
-const _: () = {
+#[expect(dead_code, reason = "compiling it is the test")]
+const HANDLES: () = {
     assert_handle::<Context>();
     assert_handle::<Queue>();
     assert_handle::<QueuePool>();

@@ -95,11 +95,12 @@ impl Arithmetic for Terms {
     ) -> TermId {
         let left = self.unreduced(left, scalar);
         let right = self.unreduced(right, scalar);
-        let exact = match operation {
-            Operation::Sub if let Some(remainder) = self.as_remainder(left, right, scalar) => {
-                remainder
-            }
-            _ => self.operate(operation, left, right),
+        let exact = if operation == Operation::Sub
+            && let Some(remainder) = self.as_remainder(left, right, scalar)
+        {
+            remainder
+        } else {
+            self.operate(operation, left, right)
         };
         if scalar.is_signed() {
             self.fit(exact, range(scalar))

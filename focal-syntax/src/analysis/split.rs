@@ -345,7 +345,9 @@ fn possibly_declared(alternatives: &[(usize, Token)], functions: &[Function]) ->
     };
     let mut names = vec![];
     let mut open_braces = 0_usize;
-    for &[(place, token), (next_place, next)] in alternatives.array_windows() {
+    for pair in alternatives.windows(2) {
+        let (place, token) = pair[0];
+        let (next_place, next) = pair[1];
         let begins_call = token.is_name() && next.sym == sym::LPAREN;
         if begins_call && open_braces == 0 && is_at_file_scope(place) {
             names.push(token.sym);

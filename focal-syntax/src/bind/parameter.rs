@@ -23,6 +23,11 @@ pub(super) fn kind(
 ) -> Parsed<ParamKind> {
     let Parameter { ty, pos, .. } = *parameter;
     let refuse = |reason: &str| Err(Fault::new(pos, reason));
+    if let Shape::Pointer(_) = ty.shape
+        && let Some(target) = types.scope.target(ty)
+    {
+        return pointer(ty, target, pos, types).map(ParamKind::Pointer);
+    }
     match ty.shape {
         Shape::Image(shape) => {
             let access = ty.qualifiers.access.unwrap_or(Access::ReadOnly);
@@ -32,9 +37,6 @@ pub(super) fn kind(
         Shape::DeviceOnly("pipe") => refuse("pipes are not supported"),
         Shape::DeviceOnly("queue_t") => refuse("device queues (`queue_t`) are not supported"),
         Shape::Void => refuse("a parameter can't be `void`"),
-        Shape::Pointer(_) if let Some(target) = types.scope.target(ty) => {
-            pointer(ty, target, pos, types).map(ParamKind::Pointer)
-        }
         Shape::Host(_) => types.lower(ty, pos).map(ParamKind::Value),
         _ => value(ty, pos, follows_pointer, types).map(ParamKind::Value),
     }

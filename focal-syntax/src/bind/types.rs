@@ -147,7 +147,8 @@ impl<'a> Types<'a> {
             Shape::Scalar(scalar) => TypeKind::Scalar(scalar),
             Shape::Vector(scalar, lanes) => TypeKind::Vector(scalar, lanes),
             Shape::Atomic(scalar) => TypeKind::Atomic(scalar),
-            Shape::Array(_, length) if let Some(element) = self.scope.target(ty) => {
+            Shape::Array(_, length) => {
+                let element = self.scope.target(ty).ok_or_else(undefined)?;
                 TypeKind::Array(Box::new(self.lower(element, pos)?), length.unwrap_or(0))
             }
             Shape::Record(index) => {

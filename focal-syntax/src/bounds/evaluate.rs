@@ -184,13 +184,17 @@ fn operands(operation: Operation, result: Span, left: Span, right: Span) -> (Spa
         Operation::Add => (result.sub(right), result.sub(left)),
         Operation::Sub => (result.add(right), left.sub(result)),
         Operation::Mul => (result.cofactors(right), result.cofactors(left)),
-        Operation::Div if let Some(remainders) = remainders(left, right) => {
-            (result.mul(right).add(remainders), right)
-        }
-        Operation::Rem if let Some(remainders) = remainders(left, right) => {
-            let wanted = result.intersection(remainders);
-            (left.wrapping_to(wanted, remainders), right)
-        }
+        Operation::Div => match remainders(left, right) {
+            Some(remainders) => (result.mul(right).add(remainders), right),
+            None => (left, right),
+        },
+        Operation::Rem => match remainders(left, right) {
+            Some(remainders) => {
+                let wanted = result.intersection(remainders);
+                (left.wrapping_to(wanted, remainders), right)
+            }
+            None => (left, right),
+        },
         Operation::Min | Operation::Max => {
             let not_chosen = match operation {
                 Operation::Min => Span::at_least(result.low),

@@ -81,7 +81,9 @@ impl<'a> Sections<'a> {
                 let declarator = format!("({declarator})[{length}]");
                 return self.spell_around(self.scope.target(ty)?, &declarator);
             }
-            Shape::Scalar(_) | Shape::Atomic(_) if let Some(name) = ty.distinct_name => name.into(),
+            Shape::Scalar(_) | Shape::Atomic(_) if ty.distinct_name.is_some() => {
+                ty.distinct_name?.into()
+            }
             Shape::Void => "void".into(),
             Shape::Scalar(scalar) => scalar.name().into(),
             Shape::Vector(scalar, lanes) => format!("{}{lanes}", scalar.name()),

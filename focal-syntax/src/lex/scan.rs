@@ -66,7 +66,9 @@ pub(super) fn scan(text: &str, base: Pos, symbols: &mut Symbols) -> Lexed {
                 continue;
             }
             0x80.. if text[start..].starts_with(is_blank) => {
-                at = text.ceil_char_boundary(at);
+                while !text.is_char_boundary(at) {
+                    at += 1;
+                }
                 flags = SPACE;
                 continue;
             }

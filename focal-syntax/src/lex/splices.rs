@@ -85,8 +85,8 @@ impl Joined {
 fn splice_or_trigraph(bytes: &[u8]) -> Option<(&'static str, usize)> {
     match bytes {
         [b'\\', rest @ ..] => Some(("", 1 + line_break(rest)?)),
-        [b'?', b'?', b'/', rest @ ..] if let Some(length) = line_break(rest) => {
-            Some(("", 3 + length))
+        [b'?', b'?', b'/', rest @ ..] if line_break(rest).is_some() => {
+            Some(("", 3 + line_break(rest)?))
         }
         [b'?', b'?', third, ..] => Some((trigraph(*third)?, 3)),
         _ => None,

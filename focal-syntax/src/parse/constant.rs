@@ -68,9 +68,10 @@ impl Parser<'_> {
                 Value::int(*value, self.literal_type(*scalar, start))
             }
             ExprKind::OtherLiteral => self.other_literal(start)?,
-            ExprKind::Name(name)
-                if let Meaning::Constant { value, is_unsure } = self.scope.meaning(*name) =>
-            {
+            ExprKind::Name(name) => {
+                let Meaning::Constant { value, is_unsure } = self.scope.meaning(*name) else {
+                    return Err(self.not_an_operand(start));
+                };
                 self.used_unsure_name |= is_unsure;
                 value
             }
@@ -84,7 +85,10 @@ impl Parser<'_> {
             }
             ExprKind::Chain(chain) => self.evaluate_chain(chain, is_used)?,
             ExprKind::Choice(choice) => self.evaluate_choice(choice, is_used)?,
-            ExprKind::Comma(operands) if let [others @ .., last] = &operands[..] => {
+            ExprKind::Comma(operands) => {
+                let [others @ .., last] = &operands[..] else {
+                    return Err(self.not_an_operand(start));
+                };
                 for operand in others {
                     self.evaluate(operand, is_used)?;
                 }

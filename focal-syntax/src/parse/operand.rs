@@ -197,23 +197,28 @@ impl Parser<'_> {
         let token = self.next();
         let kind = match token.kind {
             Kind::Name => self.name(token, start)?,
-            Kind::Number
-                if let Some((value, scalar)) = integer_literal(self.symbols.text(token.sym)) =>
-            {
-                ExprKind::Integer(value, scalar)
-            }
-            Kind::Number | Kind::Char | Kind::Str if self.dialect.has_other_literals() => {
-                while matches!(token.kind, Kind::Str) && matches!(self.peek().kind, Kind::Str) {
-                    self.at += 1;
-                }
-                ExprKind::OtherLiteral
-            }
+            Kind::Number => match integer_literal(self.symbols.text(token.sym)) {
+                Some((value, scalar)) => ExprKind::Integer(value, scalar),
+                None => self.skip_other_literal(token, start)?,
+            },
+            Kind::Char | Kind::Str => self.skip_other_literal(token, start)?,
             _ => return Err(self.not_an_operand(start)),
         };
         Ok(Expr {
             kind,
             tokens: start..self.at,
         })
+    }
+
+    /// Steps over the rest of a literal that is no integer. Its `first` token was just read.
+    fn skip_other_literal(&mut self, first: Token, start: usize) -> Parsed<ExprKind> {
+        if !self.dialect.has_other_literals() {
+            return Err(self.not_an_operand(start));
+        }
+        while matches!(first.kind, Kind::Str) && matches!(self.peek().kind, Kind::Str) {
+            self.at += 1;
+        }
+        Ok(ExprKind::OtherLiteral)
     }
 
     /// What the name at token `start`, which was just read, stands for.

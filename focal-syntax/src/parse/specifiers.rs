@@ -129,20 +129,22 @@ impl Parser<'_> {
             }
             _ if found.keywords.has_any || found.named.is_some() => return Ok(false),
             _ if !token.is_identifier() => return Ok(false),
-            _ if let Meaning::Typedef(mut ty) = self.scope.meaning(token.sym) => {
-                ty.written = token.sym;
-                found.named = Some(ty);
-            }
-            sym::PIPE_TYPE if self.ahead(1).is_name() => found.is_pipe = true,
-            sym::TYPEOF if self.ahead(1).sym == sym::LPAREN => {
-                found.named = Some(self.compound_type(start)?);
-                return Ok(true);
-            }
-            _ if self.is_implicit_int(self.at > start) => return Ok(false),
-            _ => {
-                let fault = self.unknown(token, Role::Type);
-                found.named = Some(self.scope.broken(fault));
-            }
+            name => match (name, self.scope.meaning(name)) {
+                (_, Meaning::Typedef(mut ty)) => {
+                    ty.written = name;
+                    found.named = Some(ty);
+                }
+                (sym::PIPE_TYPE, _) if self.ahead(1).is_name() => found.is_pipe = true,
+                (sym::TYPEOF, _) if self.ahead(1).sym == sym::LPAREN => {
+                    found.named = Some(self.compound_type(start)?);
+                    return Ok(true);
+                }
+                _ if self.is_implicit_int(self.at > start) => return Ok(false),
+                _ => {
+                    let fault = self.unknown(token, Role::Type);
+                    found.named = Some(self.scope.broken(fault));
+                }
+            },
         }
         self.at += 1;
         Ok(true)

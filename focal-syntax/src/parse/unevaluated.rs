@@ -82,7 +82,10 @@ impl Parser<'_> {
             ExprKind::Index(element) => return self.locate_element(element),
             ExprKind::Member(access) => return self.locate_member(access),
             ExprKind::Type(ty) => **ty,
-            ExprKind::Name(name) if let Meaning::Object(ty) = self.scope.meaning(*name) => ty,
+            ExprKind::Name(name) => match self.scope.meaning(*name) {
+                Meaning::Object(ty) => ty,
+                _ => Ty::scalar(self.evaluate(expression, false)?.scalar),
+            },
             ExprKind::OtherLiteral if first.kind == Kind::Str => {
                 self.string_type(expression.tokens.clone())
             }

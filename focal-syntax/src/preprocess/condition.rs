@@ -38,10 +38,8 @@ impl Preprocessor<'_> {
         let mut answer = match word.sym {
             sym::ELSE => return Answer::certain(true),
             sym::IF | sym::ELIF => self.evaluate(word, operands),
-            _ if let [name, ..] = operands
-                && name.is_name() =>
-            {
-                let mut answer = self.is_defined(name.sym);
+            _ if operands.first().is_some_and(|name| name.is_name()) => {
+                let mut answer = self.is_defined(operands[0].sym);
                 if matches!(word.sym, sym::IFNDEF | sym::ELIFNDEF) {
                     answer.holds = !answer.holds;
                 }

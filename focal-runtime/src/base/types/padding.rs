@@ -6,7 +6,7 @@ impl CRecord {
     /// Says where a struct has bytes that no field covers. Rust leaves those uninitialised.
     pub const fn padding(&self) -> Option<Message> {
         let mut message = Message {
-            bytes: [0; _],
+            bytes: [0; Message::CAPACITY],
             len: 0,
         };
         let mut index = 0;
@@ -36,11 +36,13 @@ impl CRecord {
 
 /// Text that is put together at compile time, and cut short if it is too long.
 pub struct Message {
-    bytes: [u8; 512],
+    bytes: [u8; Message::CAPACITY],
     len: usize,
 }
 
 impl Message {
+    const CAPACITY: usize = 512;
+
     /// The text.
     pub const fn as_str(&self) -> &str {
         match str::from_utf8(self.bytes.split_at(self.len).0) {

@@ -102,20 +102,21 @@ impl Walker<'_, '_> {
     /// Notes what a built-in does with its pointer, if that is known, and then takes the pointer
     /// out of `arguments`.
     fn use_pointer(&mut self, function: &str, arguments: &mut Vec<Value>) {
-        match &**arguments {
-            [.., offset, Value::Pointer(address)] if let Some(transfer) = transfer(function) => {
-                let first = self.moved(address, Operation::Add, offset.clone(), transfer.stride);
-                if let Some(first) = first {
-                    self.touch(&first, transfer.lanes);
-                }
-                arguments.pop();
+        if let [.., offset, Value::Pointer(address)] = &**arguments
+            && let Some(transfer) = transfer(function)
+        {
+            let first = self.moved(address, Operation::Add, offset.clone(), transfer.stride);
+            if let Some(first) = first {
+                self.touch(&first, transfer.lanes);
             }
-            [Value::Pointer(address), ..] if is_atomic(function) => {
-                self.touch(address, 1);
-                arguments.remove(0);
-            }
-            _ if function == "prefetch" => arguments.clear(),
-            _ => {}
+            arguments.pop();
+        } else if let [Value::Pointer(address), ..] = &**arguments
+            && is_atomic(function)
+        {
+            self.touch(address, 1);
+            arguments.remove(0);
+        } else if function == "prefetch" {
+            arguments.clear();
         }
     }
 

@@ -98,16 +98,14 @@ impl Walker<'_, '_> {
                 self.uses.lose(address.param);
                 Value::Unknown
             }
-            // An array is not read. It becomes a pointer to its first element.
-            Place::Buffer(address)
-                if let Some(target) = self.scope.array_element(address.target) =>
-            {
-                Value::pointer(Some(Address { target, ..address }))
-            }
-            Place::Buffer(address) => {
-                self.touch(&address, 1);
-                Value::Unknown
-            }
+            Place::Buffer(address) => match self.scope.array_element(address.target) {
+                // An array is not read. It becomes a pointer to its first element.
+                Some(target) => Value::pointer(Some(Address { target, ..address })),
+                None => {
+                    self.touch(&address, 1);
+                    Value::Unknown
+                }
+            },
         }
     }
 

@@ -22,11 +22,9 @@ impl Walker<'_, '_> {
     pub(super) fn parameter(&mut self, param: usize) -> Value {
         let variable = &self.frame.body.variables[param];
         let ty = variable.ty;
-        match ty.shape {
-            Shape::Image(_) => Value::Image(param),
-            Shape::Pointer(_) if let Some(target) = self.scope.target(ty) => {
-                self.buffer(param, target)
-            }
+        match (ty.shape, self.scope.target(ty)) {
+            (Shape::Image(_), _) => Value::Image(param),
+            (Shape::Pointer(_), Some(target)) => self.buffer(param, target),
             _ => self.argument(Argument {
                 param,
                 offset: 0,
@@ -78,16 +76,15 @@ impl Walker<'_, '_> {
     pub(super) fn member_of(&mut self, whole: Value, member: Sym) -> Value {
         let name = self.library.symbols.text(member);
         match whole {
-            Value::Record(whole)
-                if let Some((ty, offset)) = self.scope.member(whole.ty, member) =>
-            {
-                self.argument(Argument {
+            Value::Record(whole) => match self.scope.member(whole.ty, member) {
+                Some((ty, offset)) => self.argument(Argument {
                     param: whole.param,
                     offset: whole.offset + offset,
                     ty,
                     name: format!("{}.{name}", whole.name),
-                })
-            }
+                }),
+                None => self.lose(Value::Record(whole)),
+            },
             Value::Lanes(lanes) => {
                 let lane = match name {
                     "x" | "s0" => lanes.first(),
