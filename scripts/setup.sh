@@ -29,6 +29,27 @@ need() {
     command -v "$1" >/dev/null || install "${@:2}"
 }
 
+# need_conda PREFIX PACKAGE...
+# Makes the folder PREFIX from conda-forge, unless it already holds exactly these packages.
+# Options of `micromamba create`, such as --no-deps, may stand among them.
+need_conda() {
+    local prefix=$1
+    shift
+    [[ $prefix == /* ]] || prefix=$PWD/$prefix
+    local -r receipt=$prefix/conda-meta/focal-packages
+    [[ -f $receipt && $(<"$receipt") == "$*" ]] && return
+    command -v micromamba >/dev/null ||
+        fail "this needs micromamba on PATH, to install from conda-forge: $*"
+    echo "Installing into $prefix: $*" >&2
+    rm -rf "$prefix"
+    mkdir -p "$(dirname "$prefix")"
+    # With --quiet, micromamba would not say why it failed.
+    local log
+    log=$(micromamba create --yes --prefix "$prefix" --override-channels \
+        --channel conda-forge "$@" 2>&1) || fail "micromamba could not install $*:"$'\n'"$log"
+    echo "$*" >"$receipt"
+}
+
 need_rust() {
     command -v cargo >/dev/null || fail "this needs Rust: see https://rustup.rs"
     need cc "a linker" gcc libc6-dev
