@@ -120,10 +120,6 @@ mod movable {
 #[used]
 #[unsafe(link_section = ".init_array")]
 static WATCH_MAIN_THREAD: extern "C" fn() = {
-    unsafe extern "C" {
-        safe fn gettid() -> c_int;
-    }
-
     struct Watcher;
 
     impl Drop for Watcher {
@@ -135,8 +131,10 @@ static WATCH_MAIN_THREAD: extern "C" fn() = {
     thread_local!(static WATCHER: Watcher = const { Watcher });
 
     extern "C" fn at_start() {
+        // SAFETY: this system call has no arguments. glibc has a function for it only from 2.30.
+        let thread = unsafe { libc::syscall(libc::SYS_gettid) };
         // A shared library may be loaded by any thread.
-        let is_main_thread = u32::try_from(gettid()) == Ok(std::process::id());
+        let is_main_thread = u32::try_from(thread) == Ok(std::process::id());
         if is_main_thread {
             let _ = WATCHER.try_with(|_| ());
         }

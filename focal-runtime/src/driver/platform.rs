@@ -19,11 +19,6 @@ pub(crate) struct PlatformId(usize);
 #[repr(transparent)]
 pub(crate) struct DeviceId(pub(super) usize);
 
-/// Why the OpenCL library could not be opened, if it couldn't.
-pub(crate) fn library_error() -> Option<String> {
-    cl3::load_library().as_ref().err().map(ToString::to_string)
-}
-
 impl PlatformId {
     pub(crate) fn all() -> Result<Vec<Self>> {
         // SAFETY: `fetch_list` gives room for `n` ids.
