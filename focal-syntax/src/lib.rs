@@ -30,6 +30,8 @@ mod token;
 
 use std::path::Path;
 
+#[doc(hidden)]
+pub use device_asserts::reach::{CHECK_PREFIX, checks_of_kernel};
 pub use diagnostic::{Diagnostic, Errors};
 pub use model::*;
 pub use options::{Options, Std, split_define};

@@ -96,6 +96,7 @@ impl Event {
                 "this event has no duration, because its queue doesn't profile; {HOW_TO_PROFILE}"
             );
         }
+        queue.check_clock()?;
         self.wait()?;
         let times = self.ask("timing an event", |_| self.ticket.times())?;
         Ok(Duration::from_nanos(times.end - times.start))

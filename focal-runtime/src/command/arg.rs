@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::local::Local;
-use crate::base::types::cl_type::ClType;
+use crate::base::types::cl_type::{CType, ClType};
 use crate::storage::{DeviceSampler, UntypedImage, View};
 
 /// One argument of a launch.
@@ -23,8 +23,12 @@ pub(super) enum Given<'a> {
     /// A value of up to 8 bytes. They are the first bytes of the key.
     Short {
         size: u8,
+        ty: &'static CType,
     },
-    Long(&'a [u8]),
+    Long {
+        bytes: &'a [u8],
+        ty: &'static CType,
+    },
     Buffer(&'a Arc<View>),
     Local(LocalSize),
     Image(&'a Arc<UntypedImage>),
@@ -56,11 +60,12 @@ impl<'a> Arg<'a> {
     #[inline]
     pub fn value<T: ClType>(value: &'a T) -> Self {
         let bytes = bytemuck::bytes_of(value);
+        let ty = const { &T::C_TYPE };
         let mut word = [0_u8; 8];
         let Some(start) = word.get_mut(..bytes.len()) else {
             return Self {
                 key: LONG_VALUE,
-                given: Given::Long(bytes),
+                given: Given::Long { bytes, ty },
             };
         };
         start.copy_from_slice(bytes);
@@ -68,6 +73,7 @@ impl<'a> Arg<'a> {
             key: u64::from_ne_bytes(word),
             given: Given::Short {
                 size: bytes.len() as u8,
+                ty,
             },
         }
     }
@@ -137,8 +143,8 @@ pub(crate) struct Stored {
 
 #[derive(Clone, Debug)]
 enum Owned {
-    Short { size: u8 },
-    Long(Vec<u8>),
+    Short { size: u8, ty: &'static CType },
+    Long { bytes: Vec<u8>, ty: &'static CType },
     Buffer(Arc<View>),
     Local(LocalSize),
     Image(Arc<UntypedImage>),
@@ -148,8 +154,11 @@ enum Owned {
 impl Stored {
     pub(crate) fn new(arg: &Arg<'_>) -> Self {
         let owned = match arg.given {
-            Given::Short { size } => Owned::Short { size },
-            Given::Long(bytes) => Owned::Long(bytes.to_vec()),
+            Given::Short { size, ty } => Owned::Short { size, ty },
+            Given::Long { bytes, ty } => Owned::Long {
+                bytes: bytes.to_vec(),
+                ty,
+            },
             Given::Buffer(view) => Owned::Buffer(view.clone()),
             Given::Local(size) => Owned::Local(size),
             Given::Image(image) => Owned::Image(image.clone()),
@@ -164,7 +173,7 @@ impl Stored {
     /// Replaces the argument with another for the same parameter. This allocates nothing.
     pub(crate) fn set(&mut self, arg: &Arg<'_>) {
         match (&mut self.owned, arg.given) {
-            (Owned::Long(old), Given::Long(new)) => new.clone_into(old),
+            (Owned::Long { bytes: old, .. }, Given::Long { bytes: new, .. }) => new.clone_into(old),
             _ => *self = Self::new(arg),
         }
     }
@@ -172,8 +181,8 @@ impl Stored {
     #[inline]
     pub(super) fn arg(&self) -> Arg<'_> {
         let given = match &self.owned {
-            Owned::Short { size } => Given::Short { size: *size },
-            Owned::Long(bytes) => Given::Long(bytes),
+            Owned::Short { size, ty } => Given::Short { size: *size, ty },
+            Owned::Long { bytes, ty } => Given::Long { bytes, ty },
             Owned::Buffer(view) => Given::Buffer(view),
             Owned::Local(size) => Given::Local(*size),
             Owned::Image(image) => Given::Image(image),

@@ -70,7 +70,7 @@ impl UntypedKernel {
         let state = State {
             slots: Slots::new(raw, &loaded.descriptor.params),
             planned: None,
-            plan: Plan::default(),
+            plan: Plan::new(),
         };
         Self {
             state: Mutex::new(state),
@@ -168,6 +168,7 @@ impl UntypedKernel {
         )?;
         updated?;
         validate::aliasing(params, args)?;
+        validate::packed_values(params, args, &queue.device)?;
 
         let grid = state.plan.whole();
         if let Err(error) = validate::bounds(loaded, grid, args, &state.slots) {

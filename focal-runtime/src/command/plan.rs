@@ -6,20 +6,23 @@
 
 use focal_syntax::bounds::Grid;
 
-use crate::device::{Device, DeviceKind};
+use crate::base::sizes::volume;
+use crate::device::{Device, DeviceKind, Quirk};
 use crate::program::KernelInfo;
 
 /// Starting this many work-groups costs about as much as one more launch.
 const GROUPS_PER_LAUNCH: usize = 4096;
 
-/// Each dimension is cut in two at most once.
-const MAX_PIECES: usize = 8;
+/// For speed, each dimension is cut in two at most once.
+const USUAL_PIECES: usize = 8;
+
+/// The longest side of a piece, for a driver whose work sizes have 32 bits.
+const SHORT_SIDE: usize = 1 << 31;
 
 /// Grids that together cover each id of a launch once.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Plan {
-    count: usize,
-    pieces: [Grid; MAX_PIECES],
+    pieces: Vec<Grid>,
     whole: Grid,
 }
 
@@ -35,6 +38,8 @@ pub(super) struct Limits {
     /// A CPU driver makes a group of each row up to this long. That streams better than rows that
     /// are cut in two.
     longest_row: usize,
+    /// Whether the driver counts a launch's sizes in 32 bits.
+    sizes_have_32_bits: bool,
 }
 
 /// The group size to aim for.
@@ -59,6 +64,7 @@ impl Limits {
             } else {
                 0
             },
+            sizes_have_32_bits: device.has_quirk(Quirk::WorkSizesHave32Bits),
         }
     }
 }
@@ -68,6 +74,11 @@ fn largest_divisor(n: usize, at_most: usize) -> usize {
         .rev()
         .find(|&divisor| n.is_multiple_of(divisor))
         .unwrap_or(1)
+}
+
+/// Whether 32 bits can't count the work-items.
+pub(super) fn is_huge(global: [usize; 3]) -> bool {
+    volume(&global).is_none_or(|items| u32::try_from(items).is_err())
 }
 
 /// A large group that divides `global`.
@@ -84,9 +95,16 @@ pub(super) fn dividing_group(
 }
 
 impl Plan {
+    pub(super) fn new() -> Self {
+        Self {
+            pieces: Vec::with_capacity(USUAL_PIECES),
+            whole: Grid::default(),
+        }
+    }
+
     #[inline]
     pub(super) fn pieces(&self) -> &[Grid] {
-        &self.pieces[..self.count]
+        &self.pieces
     }
 
     /// The grid that the pieces make up.
@@ -97,19 +115,38 @@ impl Plan {
     /// Plans `grid`. It is cut into pieces only if `limits` are given for them.
     pub(super) fn remake(&mut self, grid: Grid, limits: Option<Limits>) {
         self.whole = grid;
-        self.count = 0;
+        self.pieces.clear();
         if grid.global.contains(&0) {
             return;
         }
-        match limits.filter(|&limits| is_awkward(&grid, limits)) {
-            Some(limits) => self.cut(grid, [1; 3], 0, limits.budget, limits),
-            None => self.push(grid),
+        match limits {
+            Some(limits) if is_awkward(&grid, limits) => {
+                self.cut(grid, [1; 3], 0, limits.budget, limits);
+            }
+            Some(limits) => self.push(grid, limits),
+            None => self.pieces.push(grid),
         }
     }
 
-    fn push(&mut self, grid: Grid) {
-        self.pieces[self.count] = grid;
-        self.count += 1;
+    /// Adds `grid`, in parts if its sides are too long for the driver.
+    fn push(&mut self, mut grid: Grid, limits: Limits) {
+        if !limits.sizes_have_32_bits || !is_huge(grid.global) {
+            return self.pieces.push(grid);
+        }
+        let local = *grid
+            .local
+            .get_or_insert_with(|| dividing_group(grid.global, limits.budget, limits.shape));
+        let Some(dimension) = (0..3).find(|&d| grid.global[d] > SHORT_SIDE) else {
+            return self.pieces.push(grid);
+        };
+        let size = grid.global[dimension];
+        let side = SHORT_SIDE - SHORT_SIDE % local[dimension];
+        for start in (0..size).step_by(side) {
+            let mut part = grid;
+            part.offset[dimension] += start;
+            part.global[dimension] = side.min(size - start);
+            self.push(part, limits);
+        }
     }
 
     /// Chooses the group's sides from `dimension` on. The group may still grow `budget` times.
@@ -123,16 +160,22 @@ impl Plan {
     ) {
         let items: usize = grid.global.iter().product();
         if limits.compiles_per_size && items < limits.budget {
-            return self.push(Grid {
-                local: Some([1; 3]),
-                ..grid
-            });
+            return self.push(
+                Grid {
+                    local: Some([1; 3]),
+                    ..grid
+                },
+                limits,
+            );
         }
         if dimension == grid.dimensions {
-            return self.push(Grid {
-                local: Some(local),
-                ..grid
-            });
+            return self.push(
+                Grid {
+                    local: Some(local),
+                    ..grid
+                },
+                limits,
+            );
         }
 
         let size = grid.global[dimension];
@@ -177,18 +220,20 @@ mod tests {
         shape: [1024, 1024, 64],
         compiles_per_size: false,
         longest_row: 0,
+        sizes_have_32_bits: false,
     };
     const CPU: Limits = Limits {
         budget: 1024,
         shape: [4096; 3],
         compiles_per_size: true,
         longest_row: 4096,
+        sizes_have_32_bits: false,
     };
 
     fn plan(size: &[usize], limits: Limits) -> Vec<Grid> {
         let global = pad(size, 1);
         let offset = std::array::from_fn(|d| if d < size.len() { 3 } else { 0 });
-        let mut plan = Plan::default();
+        let mut plan = Plan::new();
         plan.remake(
             Grid {
                 dimensions: size.len(),
@@ -252,6 +297,26 @@ mod tests {
             groups <= items / 32 + 4 * super::GROUPS_PER_LAUNCH,
             "{size:?}: {groups} groups"
         );
+    }
+
+    #[test]
+    fn a_driver_that_counts_in_32_bits_gets_short_sides_and_group_sizes() {
+        let limits = Limits {
+            sizes_have_32_bits: true,
+            ..GPU
+        };
+        for size in [
+            [1 << 32, 1, 1],
+            [(1 << 32) + 15, 1, 1],
+            [3, (1 << 33) + 1, 1],
+            [1 << 16, 1 << 16, 2],
+        ] {
+            assert_tiled_with_few_valid_groups(size, limits);
+            for piece in plan(&size, limits) {
+                assert!(piece.local.is_some(), "{size:?}");
+                assert!(piece.global.iter().all(|&side| side <= 1 << 31), "{size:?}");
+            }
+        }
     }
 
     #[test]

@@ -6,7 +6,7 @@ use super::plan;
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::range::Range;
 use crate::base::sizes::volume;
-use crate::device::Device;
+use crate::device::{Device, Quirk};
 use crate::program::KernelInfo;
 
 /// Applies the required group size and any rounding, and checks the result.
@@ -51,7 +51,33 @@ pub(super) fn resolve(
             u32::MAX
         );
     }
+    check_32_bit_limits(&grid, device, bounds)?;
     Ok(grid)
+}
+
+/// Refuses a grid that is too large for a device or a driver that counts in 32 bits.
+fn check_32_bit_limits(grid: &Grid, device: &Device, bounds: &Bounds) -> Result<()> {
+    let most = u32::MAX as usize;
+    for dimension in 0..grid.dimensions {
+        let size = grid.global[dimension];
+        let end = grid.offset[dimension] + size;
+        if end > most && device.has_narrow_addresses() {
+            refuse!(
+                WorkSize,
+                "the ids in dimension {dimension} go up to {end}, but {device} is a 32-bit device, \
+                 whose `size_t` ends at {most}"
+            );
+        }
+        if size > most && device.has_quirk(Quirk::WorkSizesHave32Bits) && !bounds.is_splittable() {
+            refuse!(
+                WorkSize,
+                "the global size {size} in dimension {dimension} is above the limit of {most} of \
+                 {device}, and this kernel can't be launched in pieces; use several launches, or \
+                 more dimensions"
+            );
+        }
+    }
+    Ok(())
 }
 
 /// None leaves the choice to the plan or the driver.
@@ -72,7 +98,7 @@ fn group_size(
         return Ok(Some(padding_group(range, info, device)));
     }
     // For so many items, the driver might make more groups than it can count.
-    let is_huge = volume(&range.global).is_none_or(|items| u32::try_from(items).is_err());
+    let is_huge = plan::is_huge(range.global);
     if bounds.needs_group_size() || (is_huge && !bounds.is_splittable()) {
         let budget = plan::group_budget(info, device);
         return Ok(Some(plan::dividing_group(

@@ -144,7 +144,7 @@ impl Slots {
         index: usize,
         arg: &Arg<'_>,
     ) -> Result<()> {
-        let Given::Short { size } = arg.given else {
+        let Given::Short { size, .. } = arg.given else {
             // SAFETY: the caller's promise.
             let outcome = unsafe { self.set_other(parameters.context, index, arg) };
             return outcome.map_err(|error| parameters.blame(index, error));
@@ -168,7 +168,7 @@ impl Slots {
         index: usize,
         arg: &Arg<'_>,
     ) -> Result<()> {
-        if let Given::Long(bytes) = arg.given {
+        if let Given::Long { bytes, .. } = arg.given {
             // SAFETY: the caller's promise.
             return unsafe { self.set_long_value(index, bytes) };
         }
@@ -204,7 +204,7 @@ impl Slots {
             }
             // SAFETY: the caller's promise.
             Given::Local(size) => unsafe { self.raw.set_local(index, size.bytes()) }?,
-            Given::Short { .. } | Given::Long(_) => {}
+            Given::Short { .. } | Given::Long { .. } => {}
         }
         Ok(())
     }
@@ -274,8 +274,8 @@ fn check_fit(parameters: Parameters<'_>, args: Args<'_>) -> Result<()> {
     for (param, arg) in params.iter().zip(args.iter()) {
         let is_value_of = |size: usize| param.kind == ParamKind::Value && param.size == size;
         let fits = match arg.given {
-            Given::Short { size } => is_value_of(size.into()),
-            Given::Long(bytes) => is_value_of(bytes.len()),
+            Given::Short { size, .. } => is_value_of(size.into()),
+            Given::Long { bytes, .. } => is_value_of(bytes.len()),
             Given::Buffer(_) => matches!(param.kind, ParamKind::Global | ParamKind::Constant),
             Given::Local(_) => param.kind == ParamKind::Local,
             Given::Image(_) => param.kind == ParamKind::Image,

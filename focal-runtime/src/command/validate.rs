@@ -7,7 +7,8 @@ use super::slots::Slots;
 use crate::base::descriptor::{ParamDescriptor, ParamKind};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::sizes::common;
-use crate::device::Device;
+use crate::base::types::alignment::misaligned_number;
+use crate::device::{Device, Quirk};
 use crate::program::{KernelInfo, Loaded};
 
 /// PoCL aborts the process on too much local memory.
@@ -79,6 +80,31 @@ fn shared_bytes(args: Args<'_>, one: usize, other: usize) -> Option<usize> {
     is_same_block.then(|| common(&one.bytes, &other.bytes).len())
 }
 
+/// Refuses a packed struct that the driver would misread.
+pub(super) fn packed_values(
+    params: &[ParamDescriptor],
+    args: Args<'_>,
+    device: &Device,
+) -> Result<()> {
+    if !device.has_quirk(Quirk::MisreadsPackedArguments) {
+        return Ok(());
+    }
+    for (param, arg) in params.iter().zip(args.iter()) {
+        if let Given::Short { ty, .. } | Given::Long { ty, .. } = arg.given
+            && let Some(path) = misaligned_number(ty, 0, param.size)
+        {
+            let name = &param.name;
+            refuse!(
+                Unsupported,
+                "{device} would read a wrong value for `{name}{path}`, because it misreads the \
+                 misaligned members of a packed struct that is passed by value; pass `{name}` in a \
+                 buffer, or align its members"
+            );
+        }
+    }
+    Ok(())
+}
+
 /// Checks the inferred and the declared bounds.
 pub(super) fn bounds(kernel: &Loaded, grid: &Grid, args: Args<'_>, slots: &Slots) -> Result<()> {
     if grid.global.contains(&0) {
@@ -121,8 +147,8 @@ impl LaunchView for CheckedLaunch<'_> {
     fn value(&self, index: usize) -> &[u8] {
         self.slots.watch(index);
         match self.args.get(index).given {
-            Given::Short { size } => &self.slots.key_bytes(index)[..size.into()],
-            Given::Long(bytes) => bytes,
+            Given::Short { size, .. } => &self.slots.key_bytes(index)[..size.into()],
+            Given::Long { bytes, .. } => bytes,
             _ => &[],
         }
     }

@@ -1,10 +1,11 @@
 //! The part of a context that never changes.
 
 use super::description::Device;
+use super::quirks::Quirk;
 use crate::base::error::{Error, Result, refuse};
 use crate::base::settings::Settings;
 use crate::base::sync::unique_id;
-use crate::driver::{self, DeviceId};
+use crate::driver::{self, DeviceId, Workarounds};
 
 /// The driver's context, with its devices and the settings that it was made under.
 #[derive(Debug)]
@@ -23,6 +24,7 @@ impl DeviceContext {
             refuse!(InvalidInput, "a context needs at least one device")
         };
         for (index, device) in devices.iter().enumerate() {
+            device.check_usable()?;
             if device.platform() != first.platform() {
                 refuse!(
                     InvalidInput,
@@ -41,6 +43,12 @@ impl DeviceContext {
     }
 
     pub(crate) fn new(raw: driver::Context, devices: Vec<Device>) -> Result<Self> {
+        devices.iter().try_for_each(Device::check_usable)?;
+        let any_has = |quirk: Quirk| devices.iter().any(|device| device.has_quirk(quirk));
+        raw.set_workarounds(Workarounds {
+            fill_with_event: any_has(Quirk::FillNeedsEvent),
+            block_on_event: any_has(Quirk::BlocksOnlyForUnflushed),
+        });
         Ok(Self {
             id: unique_id(),
             devices,
@@ -70,6 +78,12 @@ impl DeviceContext {
             .iter()
             .map(Device::slice_alignment)
             .fold(1, usize::max)
+    }
+
+    /// Whether commands on disjoint slices of one buffer must take turns. Between devices, drivers
+    /// move a buffer as a whole.
+    pub(crate) fn orders_whole_blocks(&self) -> bool {
+        self.devices.len() > 1 || !self.first_device().has_quirk(Quirk::SubBuffersAreRanges)
     }
 
     /// Refuses `what` unless `owner` is this context's id.

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::platform::Platform;
-use super::quirks::Quirks;
+use super::quirks::{Quirk, Quirks};
 use crate::driver::DeviceId;
 
 /// A GPU, CPU or other processor that runs kernels.
@@ -44,6 +44,10 @@ pub(super) struct Description {
     pub(super) c_version: String,
     pub(super) driver_version: String,
     pub(super) extensions: Vec<String>,
+    pub(super) uuid: Option<String>,
+    pub(super) pci_address: Option<String>,
+    pub(super) address_bits: u32,
+    pub(super) is_little_endian: bool,
     pub(super) compute_units: u32,
     pub(super) clock_mhz: u32,
     pub(super) memory: u64,
@@ -114,6 +118,18 @@ impl Device {
             .any(|extension| extension.eq_ignore_ascii_case(name.trim()))
     }
 
+    /// Its UUID, such as `1b2c3d4e-0000-1111-2222-333344445555`, if its driver gives one. It tells
+    /// identical GPUs apart, and `nvidia-smi -L` shows the same.
+    pub fn uuid(&self) -> Option<&str> {
+        self.0.uuid.as_deref()
+    }
+
+    /// Its place on the PCI bus, such as `0000:3b:00.0`, if its driver gives one. `lspci -D` shows
+    /// the same.
+    pub fn pci_address(&self) -> Option<&str> {
+        self.0.pci_address.as_deref()
+    }
+
     /// Its cores or multiprocessors.
     pub fn compute_units(&self) -> u32 {
         self.0.compute_units
@@ -174,13 +190,20 @@ impl Device {
         self.0.images
     }
 
+    /// Whether its driver measures how long commands take. If not, a queue may still ask to
+    /// profile, but durations and profiles are refused.
+    pub fn supports_profiling(&self) -> bool {
+        !self.has_quirk(Quirk::HasNoClock)
+    }
+
     /// Its `cl_device_id`.
     pub fn raw(&self) -> *mut c_void {
         self.0.id.raw()
     }
 
-    pub(crate) fn quirks(&self) -> Quirks {
-        self.0.quirks
+    #[inline]
+    pub(crate) fn has_quirk(&self, quirk: Quirk) -> bool {
+        self.0.quirks.contains(quirk)
     }
 
     pub(crate) fn id(&self) -> DeviceId {

@@ -7,6 +7,7 @@ use opencl3::command_queue::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 use opencl3::device::*;
 
 use super::description::{Description, Device, DeviceKind};
+use super::identity::{ask_pci_address, ask_uuid};
 use super::platform::Platform;
 use super::quirks::Quirks;
 use crate::base::error::{Error, Result, refuse};
@@ -81,6 +82,7 @@ pub(super) fn rank(devices: &mut [Device]) {
             DeviceKind::Other => 4,
         };
         (
+            device.fitness(),
             class,
             Reverse(u64::from(device.compute_units()) * u64::from(device.clock_mhz())),
         )
@@ -91,8 +93,9 @@ impl Device {
     /// Every device of every platform, the best first.
     ///
     /// GPUs with memory of their own come first, then other GPUs, accelerators and CPUs. Within
-    /// each of these, devices are ranked by compute units times clock rate. If there is no device,
-    /// the error says what to install.
+    /// each of these, devices are ranked by compute units times clock rate. Last of all come
+    /// 32-bit devices, and then those that a context refuses: big-endian ones, and those below
+    /// OpenCL 1.2. If there is no device, the error says what to install.
     pub fn all() -> Result<Vec<Self>> {
         let mut skipped: Vec<Error> = Vec::new();
         let devices = discover_once(&mut skipped);
@@ -107,21 +110,28 @@ impl Device {
         let platform = Platform::describe(id.platform()?)?;
         let queue_properties: u64 = id.get(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)?;
         let alignment_bits: u32 = id.get(CL_DEVICE_MEM_BASE_ADDR_ALIGN)?;
+        let vendor = id.text(CL_DEVICE_VENDOR)?;
+        let driver_version = id.text(CL_DRIVER_VERSION)?;
+        let extensions: Vec<String> = id
+            .text(CL_DEVICE_EXTENSIONS)?
+            .split_whitespace()
+            .map(String::from)
+            .collect();
         Ok(Self(Arc::new(Description {
             id,
-            quirks: Quirks::of(platform.name()),
+            quirks: Quirks::of(platform.name(), &vendor, &driver_version),
             platform,
             type_bits: id.get(CL_DEVICE_TYPE)?,
             name: id.text(CL_DEVICE_NAME)?,
-            vendor: id.text(CL_DEVICE_VENDOR)?,
+            vendor,
             version: id.text(CL_DEVICE_VERSION)?,
             c_version: id.text(CL_DEVICE_OPENCL_C_VERSION)?,
-            driver_version: id.text(CL_DRIVER_VERSION)?,
-            extensions: id
-                .text(CL_DEVICE_EXTENSIONS)?
-                .split_whitespace()
-                .map(String::from)
-                .collect(),
+            driver_version,
+            uuid: ask_uuid(id, &extensions),
+            pci_address: ask_pci_address(id, &extensions),
+            extensions,
+            address_bits: id.get(CL_DEVICE_ADDRESS_BITS)?,
+            is_little_endian: id.get::<u32>(CL_DEVICE_ENDIAN_LITTLE)? != 0,
             compute_units: id.get(CL_DEVICE_MAX_COMPUTE_UNITS)?,
             clock_mhz: id.get(CL_DEVICE_MAX_CLOCK_FREQUENCY)?,
             memory: id.get(CL_DEVICE_GLOBAL_MEM_SIZE)?,

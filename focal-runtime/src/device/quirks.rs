@@ -1,31 +1,172 @@
 //! The one table of what only some drivers need.
 
-/// How a device's driver differs from the others.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Quirks {
+use std::ops::Range;
+
+/// A way in which a driver differs from the specification, or from the other drivers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quirk {
     /// Asking for a program's binary compiles each of its kernels again. That takes a lock which
     /// launches need, and it can abort the process if one of those kernels is running.
-    pub(crate) export_compiles: bool,
+    ExportCompiles,
+    /// Before OpenCL C 3.0, the driver's headers declare no image function unless the macro
+    /// `__opencl_c_images` is defined. We define it.
+    ImagesNeedMacro,
+    /// The local memory that a kernel declares reads as 0. We take it from the source.
+    LocalMemoryReadsZero,
+    /// The preferred group multiple of a kernel from a binary reads as 0. We take the device's.
+    PreferredMultipleReadsZero,
     /// The driver crashes if a sub-buffer is released before a newer one that overlaps it.
-    pub(crate) releases_sub_buffers_in_order: bool,
+    ReleasesSubBuffersInOrder,
     /// The driver transfers ordinary host memory on one thread, far below the speed of the bus.
-    pub(crate) slow_unpinned_transfers: bool,
+    SlowUnpinnedTransfers,
+    /// A build that succeeds has no log. To read its warnings, we make a build fail.
+    LogsOnlyFailures,
+    /// A kernel reads a wrong value for a misaligned number in a struct that is passed by value.
+    /// We refuse the launch.
+    MisreadsPackedArguments,
+    /// A call that blocks waits only for commands that were not flushed yet. We wait for an event.
+    BlocksOnlyForUnflushed,
+    /// Every command's times are the same constants. We refuse to report them.
+    HasNoClock,
+    /// Times count ticks of 125/3 nanoseconds. We convert them.
+    TimesInMachTicks,
+    /// A fill that has no event corrupts the buffer. We always ask for one.
+    FillNeedsEvent,
+    /// A work size has 32 bits in each dimension. A larger one is silently cut short, or aborts the
+    /// process. We launch it in pieces, or refuse it.
+    WorkSizesHave32Bits,
+    /// A sub-buffer is a plain range of its buffer's memory, so commands may use one part through
+    /// the buffer and another through a sub-buffer at once. OpenCL leaves that undefined, so on any
+    /// other driver the slices of one buffer take turns.
+    SubBuffersAreRanges,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Driver {
+    Amd,
+    /// Apple's driver on an Intel Mac.
+    Apple,
+    AppleSilicon,
+    Intel,
+    Nvidia,
+    Oclgrind,
+    Pocl,
+    Rusticl,
+}
+
+/// The major and the minor number of a driver's version.
+type Version = (u32, u32);
+
+const NEWEST: Version = (u32::MAX, u32::MAX);
+const EVERY_VERSION: Range<Version> = (0, 0)..NEWEST;
+
+#[rustfmt::skip]
+const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
+    (Driver::Amd,          EVERY_VERSION,   Quirk::SubBuffersAreRanges),
+    (Driver::Amd,          EVERY_VERSION,   Quirk::WorkSizesHave32Bits),
+    (Driver::Apple,        EVERY_VERSION,   Quirk::FillNeedsEvent),
+    (Driver::AppleSilicon, EVERY_VERSION,   Quirk::FillNeedsEvent),
+    (Driver::AppleSilicon, EVERY_VERSION,   Quirk::TimesInMachTicks),
+    (Driver::Intel,        EVERY_VERSION,   Quirk::SubBuffersAreRanges),
+    (Driver::Nvidia,       EVERY_VERSION,   Quirk::ReleasesSubBuffersInOrder),
+    (Driver::Nvidia,       EVERY_VERSION,   Quirk::SlowUnpinnedTransfers),
+    (Driver::Nvidia,       EVERY_VERSION,   Quirk::SubBuffersAreRanges),
+    (Driver::Oclgrind,     EVERY_VERSION,   Quirk::SubBuffersAreRanges),
+    (Driver::Pocl,         EVERY_VERSION,   Quirk::ExportCompiles),
+    (Driver::Pocl,         EVERY_VERSION,   Quirk::SubBuffersAreRanges),
+    (Driver::Pocl,         (5, 0)..(7, 0),  Quirk::LocalMemoryReadsZero),
+    (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::ImagesNeedMacro),
+    (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::PreferredMultipleReadsZero),
+    (Driver::Rusticl,      EVERY_VERSION,   Quirk::LogsOnlyFailures),
+    (Driver::Rusticl,      EVERY_VERSION,   Quirk::MisreadsPackedArguments),
+    (Driver::Rusticl,      EVERY_VERSION,   Quirk::SubBuffersAreRanges),
+    (Driver::Rusticl,      (0, 0)..(25, 0), Quirk::BlocksOnlyForUnflushed),
+    (Driver::Rusticl,      (0, 0)..(25, 0), Quirk::WorkSizesHave32Bits),
+    (Driver::Rusticl,      (0, 0)..(23, 2), Quirk::HasNoClock),
+];
+
+impl Driver {
+    fn of(platform: &str, vendor: &str) -> Option<Self> {
+        Some(match platform {
+            "AMD Accelerated Parallel Processing" => Self::Amd,
+            "Apple" if vendor == "Apple" => Self::AppleSilicon,
+            "Apple" => Self::Apple,
+            "NVIDIA CUDA" => Self::Nvidia,
+            "Oclgrind" => Self::Oclgrind,
+            "Portable Computing Language" => Self::Pocl,
+            "rusticl" => Self::Rusticl,
+            _ if platform.starts_with("Intel(R) OpenCL") => Self::Intel,
+            _ => return None,
+        })
+    }
+}
+
+/// The first two numbers in `text`. Any that it lacks is 0.
+pub(super) fn version_in(text: &str) -> Version {
+    let mut numbers = text
+        .split(|c: char| !c.is_ascii_digit())
+        .filter_map(|digits| digits.parse().ok());
+    (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0))
+}
+
+/// A set of quirks, with one bit for each.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Quirks(u32);
+
 impl Quirks {
-    /// The quirks of the driver whose platform has this name.
-    pub(super) fn of(platform: &str) -> Self {
-        match platform {
-            "Portable Computing Language" => Self {
-                export_compiles: true,
-                ..Self::default()
-            },
-            "NVIDIA CUDA" => Self {
-                releases_sub_buffers_in_order: true,
-                slow_unpinned_transfers: true,
-                ..Self::default()
-            },
-            _ => Self::default(),
+    /// The quirks of a device, given its platform's name, its vendor and its driver's version.
+    pub(super) fn of(platform: &str, vendor: &str, driver_version: &str) -> Self {
+        let own_driver = Driver::of(platform, vendor);
+        let version = version_in(driver_version);
+        let mut bits: u32 = 0;
+        for (driver, versions, quirk) in TABLE {
+            if own_driver == Some(*driver) && versions.contains(&version) {
+                bits |= 1 << *quirk as u32;
+            }
+        }
+        Self(bits)
+    }
+
+    #[inline]
+    pub(super) fn contains(self, quirk: Quirk) -> bool {
+        self.0 & (1 << quirk as u32) != 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Quirk, Quirks};
+
+    #[test]
+    fn a_quirk_belongs_to_its_driver_and_versions() {
+        let pocl = "Portable Computing Language";
+        for (platform, vendor, version, quirk, expected) in [
+            (pocl, "AMD", "3.1+debian", Quirk::ImagesNeedMacro, false),
+            (pocl, "AMD", "7.1", Quirk::ImagesNeedMacro, true),
+            (pocl, "AMD", "10.0-pre", Quirk::ImagesNeedMacro, true),
+            (pocl, "AMD", "6.0", Quirk::LocalMemoryReadsZero, true),
+            (pocl, "AMD", "7.0", Quirk::LocalMemoryReadsZero, false),
+            (pocl, "Apple", "7.1", Quirk::TimesInMachTicks, false),
+            (pocl, "AMD", "", Quirk::ExportCompiles, true),
+            ("rusticl", "Mesa", "22.3.6", Quirk::HasNoClock, true),
+            ("rusticl", "Mesa", "23.2.1-1", Quirk::HasNoClock, false),
+            ("Apple", "Apple", "1.2 1.0", Quirk::TimesInMachTicks, true),
+            ("Apple", "AMD", "1.2", Quirk::TimesInMachTicks, false),
+            ("Apple", "AMD", "1.2", Quirk::FillNeedsEvent, true),
+            (
+                "ARM Platform",
+                "ARM",
+                "3.0",
+                Quirk::SubBuffersAreRanges,
+                false,
+            ),
+        ] {
+            let quirks = Quirks::of(platform, vendor, version);
+            assert_eq!(
+                quirks.contains(quirk),
+                expected,
+                "{platform} {version}: {quirk:?}"
+            );
         }
     }
 }

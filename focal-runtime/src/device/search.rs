@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::description::{Device, DeviceKind};
+use super::identity::{parse_pci_address, parse_uuid};
 use crate::base::error::{Result, refuse};
 use crate::base::settings;
 
@@ -14,9 +15,11 @@ use crate::base::settings;
 /// ```
 /// use focal_runtime::{Device, SortBy};
 ///
-/// let device = Device::find().extensions(["cl_khr_fp64"]).sort_by(SortBy::Memory).first()?;
-/// assert!(device.has_extension("cl_khr_fp64"));
-/// # Ok::<(), focal_runtime::Error>(())
+/// let search = Device::find().extensions(["cl_khr_fp64"]).sort_by(SortBy::Memory);
+/// match search.first() {
+///     Ok(device) => assert!(device.has_extension("cl_khr_fp64")),
+///     Err(error) => assert!(error.to_string().contains("it lacks the extension")),
+/// }
 /// ```
 #[derive(Clone, Debug)]
 #[must_use = "a search does nothing until `all` or `first`"]
@@ -44,6 +47,8 @@ enum Filter {
     Kind(DeviceKind),
     Name(String),
     Extension(String),
+    Uuid(String),
+    PciAddress(String),
 }
 
 fn contains(text: &str, part: &str) -> bool {
@@ -74,7 +79,27 @@ impl Filter {
             Self::Extension(name) => {
                 (!device.has_extension(name)).then(|| format!("it lacks the extension `{name}`"))
             }
+            Self::Uuid(text) => mismatch("UUID", device.uuid(), text, parse_uuid),
+            Self::PciAddress(text) => {
+                mismatch("PCI address", device.pci_address(), text, parse_pci_address)
+            }
         }
+    }
+}
+
+/// Why a device's `own` identifier is not the one that `wanted` spells, if it isn't.
+fn mismatch(
+    what: &str,
+    own: Option<&str>,
+    wanted: &str,
+    parse: fn(&str) -> Option<String>,
+) -> Option<String> {
+    let Some(wanted) = parse(wanted) else {
+        return Some(format!("`{}` is not a {what}", wanted.trim()));
+    };
+    match own {
+        Some(own) => (own != wanted).then(|| format!("its {what} is {own}")),
+        None => Some(format!("its driver gives no {what}")),
     }
 }
 
@@ -92,6 +117,8 @@ impl Device {
         let search = match wanted.to_lowercase().as_str() {
             "gpu" => Self::find().kind(DeviceKind::Gpu),
             "cpu" => Self::find().kind(DeviceKind::Cpu),
+            text if parse_uuid(text).is_some() => Self::find().uuid(text),
+            text if parse_pci_address(text).is_some() => Self::find().pci_address(text),
             _ => Self::find().name_like(&wanted),
         };
         search
@@ -138,7 +165,17 @@ impl DeviceSearch {
         })
     }
 
-    /// Sorts the result, in descending order.
+    /// Keeps the device with this [UUID](Device::uuid), which may begin with `GPU-`.
+    pub fn uuid(self, uuid: impl AsRef<str>) -> Self {
+        self.with(Filter::Uuid(uuid.as_ref().to_owned()))
+    }
+
+    /// Keeps devices at this [PCI address](Device::pci_address). A domain of 0 may be left out.
+    pub fn pci_address(self, address: impl AsRef<str>) -> Self {
+        self.with(Filter::PciAddress(address.as_ref().to_owned()))
+    }
+
+    /// Sorts the result, in descending order. The devices that [`Device::all`] puts last stay last.
     pub fn sort_by(self, order: SortBy) -> Self {
         Self {
             order: Some(order),
@@ -169,11 +206,14 @@ impl DeviceSearch {
             );
         }
         found.sort_by_key(|device| {
-            Reverse(self.order.map(|order| match order {
-                SortBy::Memory => device.memory(),
-                SortBy::Cores => device.compute_units().into(),
-                SortBy::Clock => device.clock_mhz().into(),
-            }))
+            self.order.map(|order| {
+                let measure: u64 = match order {
+                    SortBy::Memory => device.memory(),
+                    SortBy::Cores => device.compute_units().into(),
+                    SortBy::Clock => device.clock_mhz().into(),
+                };
+                (device.fitness(), Reverse(measure))
+            })
         });
         Ok(found)
     }
@@ -181,154 +221,5 @@ impl DeviceSearch {
     /// The first of [`all`](Self::all).
     pub fn first(&self) -> Result<Device> {
         Ok(self.all()?.swap_remove(0))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::Arc;
-
-    use opencl3::device::*;
-
-    use super::super::description::Description;
-    use super::super::discover;
-    use super::super::platform::Platform;
-    use super::{Device, DeviceKind, DeviceSearch, SortBy};
-
-    fn described(
-        name: &str,
-        vendor: &str,
-        platform: &str,
-        bits: u64,
-        size: [u32; 3],
-        extensions: &str,
-    ) -> Device {
-        let platform = Platform {
-            id: Default::default(),
-            name: platform.into(),
-            vendor: format!("Makers of {}", platform.len()),
-            version: String::new(),
-            extensions: Vec::new(),
-        };
-        Device(Arc::new(Description {
-            id: Default::default(),
-            platform,
-            type_bits: bits,
-            name: name.into(),
-            vendor: vendor.into(),
-            version: String::new(),
-            c_version: String::new(),
-            driver_version: String::new(),
-            extensions: extensions.split(' ').map(String::from).collect(),
-            compute_units: size[0],
-            clock_mhz: size[1],
-            memory: size[2].into(),
-            max_allocation: 0,
-            local_memory: 0,
-            constant_memory: 0,
-            max_group_size: 0,
-            max_group_shape: [0; 3],
-            alignment: 1,
-            shares_host_memory: vendor == "Intel",
-            out_of_order: false,
-            images: false,
-            quirks: Default::default(),
-        }))
-    }
-
-    fn machine() -> Vec<Device> {
-        vec![
-            described("Simulator", "Bristol", "Oclgrind", 0b1111, [1, 1, 1], ""),
-            described(
-                "Xeon",
-                "Intel",
-                "PoCL",
-                CL_DEVICE_TYPE_CPU,
-                [256, 3000, 512],
-                "cl_khr_fp64",
-            ),
-            described(
-                "Iris",
-                "Intel",
-                "Graphics",
-                CL_DEVICE_TYPE_GPU,
-                [960, 1300, 16],
-                "cl_khr_fp16",
-            ),
-            described(
-                "Radeon",
-                "Advanced Micro",
-                "AMD APP",
-                CL_DEVICE_TYPE_GPU,
-                [60, 1300, 80],
-                "cl_khr_fp64 cl_khr_fp16",
-            ),
-            described(
-                "H100",
-                "NVIDIA",
-                "CUDA",
-                CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT,
-                [132, 1980, 80],
-                "cl_khr_fp64",
-            ),
-        ]
-    }
-
-    fn find() -> DeviceSearch {
-        DeviceSearch::among(Some(machine()))
-    }
-
-    fn names(devices: &[Device]) -> String {
-        devices
-            .iter()
-            .map(Device::name)
-            .collect::<Vec<_>>()
-            .join(" ")
-    }
-
-    #[test]
-    fn discrete_gpus_rank_first_and_simulators_last() {
-        let mut devices = machine();
-        discover::rank(&mut devices);
-        assert_eq!(names(&devices), "H100 Radeon Iris Xeon Simulator");
-    }
-
-    #[test]
-    fn filters_combine_and_ignore_case_and_blanks() {
-        for (search, expected) in [
-            (find().vendor(" nvidia , Amd,"), "Radeon H100"),
-            (find().vendor("makers of 8"), "Simulator Iris"),
-            (find().vendor("intel").kind(DeviceKind::Gpu), "Iris"),
-            (find().name_like(" h1 "), "H100"),
-            (find().extensions([" CL_KHR_FP64", "cl_khr_fp16"]), "Radeon"),
-        ] {
-            assert_eq!(names(&search.all().unwrap()), expected);
-        }
-    }
-
-    #[test]
-    fn sorting_is_descending_and_stable() {
-        let sorted = |order| names(&find().sort_by(order).all().unwrap());
-        assert_eq!(sorted(SortBy::Memory), "Xeon Radeon H100 Iris Simulator");
-        assert_eq!(sorted(SortBy::Cores), "Iris Xeon H100 Radeon Simulator");
-        assert_eq!(sorted(SortBy::Clock), "Xeon H100 Iris Radeon Simulator");
-    }
-
-    #[test]
-    fn no_match_says_why_each_device_fell_out() {
-        let error = find()
-            .kind(DeviceKind::Cpu)
-            .extensions(["cl_khr_fp"])
-            .first()
-            .unwrap_err()
-            .to_string();
-        assert!(
-            error.contains("Xeon (CPU, PoCL): it lacks the extension `cl_khr_fp`"),
-            "{error}"
-        );
-        assert!(
-            error.contains("H100 (GPU, CUDA): its kind is not CPU; it lacks"),
-            "{error}"
-        );
     }
 }

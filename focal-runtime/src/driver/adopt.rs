@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};
+use std::sync::Arc;
 
 use cl3::context::CL_CONTEXT_DEVICES;
 use opencl3::command_queue::{CL_QUEUE_CONTEXT, CL_QUEUE_DEVICE, CL_QUEUE_PROPERTIES};
@@ -11,7 +12,7 @@ use opencl3::memory::{
     CL_MEM_TYPE,
 };
 
-use super::handles::{Abandoned, Context, Event, Mem, Queue};
+use super::handles::{Context, Event, Mem, Queue};
 use super::platform::DeviceId;
 use super::table::Result;
 
@@ -52,7 +53,7 @@ pub(crate) struct AdoptedEvent {
 /// `raw` is a live `cl_context`.
 pub(crate) unsafe fn context(raw: NonNull<c_void>) -> Result<(Context, Vec<DeviceId>)> {
     // SAFETY: the caller's promise.
-    let context = unsafe { Context::retain(raw, &Abandoned::default()) }?;
+    let context = unsafe { Context::retain(raw, &Arc::default()) }?;
     // SAFETY: we hold the context.
     let addresses: Vec<usize> =
         unsafe { query_all!(clGetContextInfo(context.raw(), CL_CONTEXT_DEVICES)) }?;
@@ -69,7 +70,7 @@ pub(crate) unsafe fn context(raw: NonNull<c_void>) -> Result<(Context, Vec<Devic
 pub(crate) unsafe fn queue(context: &Context, raw: NonNull<c_void>) -> Result<AdoptedQueue> {
     // SAFETY: the caller's promise.
     unsafe {
-        let queue = Queue::retain(raw, &context.abandoned)?;
+        let queue = Queue::retain(raw, &context.shared)?;
         Ok(AdoptedQueue {
             owner: query!(clGetCommandQueueInfo(queue.raw(), CL_QUEUE_CONTEXT))?,
             device: DeviceId(query!(clGetCommandQueueInfo(queue.raw(), CL_QUEUE_DEVICE))?),
@@ -84,7 +85,7 @@ pub(crate) unsafe fn queue(context: &Context, raw: NonNull<c_void>) -> Result<Ad
 pub(crate) unsafe fn memory(context: &Context, raw: NonNull<c_void>) -> Result<AdoptedMemory> {
     // SAFETY: the caller's promise.
     unsafe {
-        let mem = Mem::retain(raw, &context.abandoned)?;
+        let mem = Mem::retain(raw, &context.shared)?;
         let kind: u32 = query!(clGetMemObjectInfo(mem.raw(), CL_MEM_TYPE))?;
         Ok(AdoptedMemory {
             owner: query!(clGetMemObjectInfo(mem.raw(), CL_MEM_CONTEXT))?,
@@ -109,7 +110,7 @@ pub(crate) fn parent(buffer: &Mem) -> Result<Option<Parent>> {
     };
     // SAFETY: a sub-buffer keeps its parent alive.
     unsafe {
-        let mem = Mem::retain(raw, &buffer.abandoned)?;
+        let mem = Mem::retain(raw, &buffer.shared)?;
         Ok(Some(Parent {
             size: query!(clGetMemObjectInfo(mem.raw(), CL_MEM_SIZE))?,
             offset: query!(clGetMemObjectInfo(buffer.raw(), CL_MEM_OFFSET))?,

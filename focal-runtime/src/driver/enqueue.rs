@@ -141,6 +141,25 @@ impl<'a> Enqueue<'a> {
         Ok(NonNull::new(event).map(Event))
     }
 
+    /// Runs `command`, which must have ended when this returns.
+    #[inline]
+    pub(super) fn blocking(
+        self,
+        command: impl FnOnce(Self) -> Result<Option<Event>>,
+    ) -> Result<Option<Event>> {
+        if !self.queue.shared.workarounds().block_on_event {
+            return command(self);
+        }
+        let event = command(Self {
+            want_event: true,
+            ..self
+        })?;
+        if let Some(event) = &event {
+            event.wait()?;
+        }
+        Ok(event.filter(|_| self.want_event))
+    }
+
     /// Runs a kernel over `grid`.
     ///
     /// # Safety
@@ -190,10 +209,14 @@ impl<'a> Enqueue<'a> {
         len: usize,
         pattern: &[u8],
     ) -> Result<Option<Event>> {
+        let to = Self {
+            want_event: self.want_event || self.queue.shared.workarounds().fill_with_event,
+            ..self
+        };
         // SAFETY: the driver copies the pattern during the call, and checks the range.
-        unsafe {
+        let event = unsafe {
             enqueue!(
-                self,
+                to,
                 clEnqueueFillBuffer(
                     mem.raw(),
                     pattern.as_ptr().cast(),
@@ -202,7 +225,8 @@ impl<'a> Enqueue<'a> {
                     len
                 )
             )
-        }
+        }?;
+        Ok(event.filter(|_| self.want_event))
     }
 
     pub(crate) fn copy(self, from: Place<'_>, to: Place<'_>) -> Result<Option<Event>> {
@@ -308,13 +332,15 @@ impl<'a> Enqueue<'a> {
     /// Returns when `out` is filled.
     pub(crate) fn read(self, from: Place<'_>, out: &mut [u8]) -> Result<Option<Event>> {
         // SAFETY: the call blocks, so the borrow outlasts the transfer.
-        unsafe { self.transfer(Direction::ToHost, from, out, true) }
+        self.blocking(|this| unsafe { this.transfer(Direction::ToHost, from, out, true) })
     }
 
     /// Returns when the driver is done with `data`, which may be before the device has it.
     pub(crate) fn write(self, to: Place<'_>, data: &[u8]) -> Result<Option<Event>> {
         // SAFETY: the driver only reads `data`, and the call blocks until it has.
-        unsafe { self.transfer(Direction::ToDevice, to, from_ref(data).cast_mut(), true) }
+        self.blocking(|this| unsafe {
+            this.transfer(Direction::ToDevice, to, from_ref(data).cast_mut(), true)
+        })
     }
 
     /// Starts a transfer between `place` and `host`.

@@ -3,20 +3,16 @@
 use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::shared::{Shared, Workarounds};
 use super::table::Result;
-
-/// Shared by a context and its objects. Once it is set, none of them is released, because a release
-/// can wait for a kernel that never ends.
-pub(super) type Abandoned = Arc<AtomicBool>;
 
 macro_rules! handle {
     ($name:ident, $release:ident $(, $retain:ident)?) => {
         #[derive(Debug)]
         pub(crate) struct $name {
             pub(super) raw: NonNull<c_void>,
-            pub(super) abandoned: Abandoned,
+            pub(super) shared: Arc<Shared>,
         }
 
         // SAFETY: OpenCL's calls are thread-safe. The exception is `clSetKernelArg`, for which we
@@ -32,8 +28,8 @@ macro_rules! handle {
             }
 
             /// Takes over the reference that a `clCreate…` function returned.
-            pub(super) fn created(raw: NonNull<c_void>, abandoned: &Abandoned) -> Self {
-                Self { raw, abandoned: abandoned.clone() }
+            pub(super) fn created(raw: NonNull<c_void>, shared: &Arc<Shared>) -> Self {
+                Self { raw, shared: shared.clone() }
             }
 
             $(
@@ -43,18 +39,18 @@ macro_rules! handle {
                 /// `raw` is a live object of this type.
                 pub(super) unsafe fn retain(
                     raw: NonNull<c_void>,
-                    abandoned: &Abandoned,
+                    shared: &Arc<Shared>,
                 ) -> Result<Self> {
                     // SAFETY: the caller's promise.
                     unsafe { call!($retain(raw.as_ptr())) }?;
-                    Ok(Self::created(raw, abandoned))
+                    Ok(Self::created(raw, shared))
                 }
             )?
         }
 
         impl Drop for $name {
             fn drop(&mut self) {
-                if !self.abandoned.load(Ordering::Relaxed) {
+                if !self.shared.is_abandoned() {
                     // SAFETY: we own one reference. Nothing can be done about a failure.
                     let _ = unsafe { call!($release(self.raw())) };
                 }
@@ -73,11 +69,16 @@ handle!(Kernel, clReleaseKernel, clRetainKernel);
 impl Context {
     /// From now on, no object of this context is released.
     pub(crate) fn abandon(&self) {
-        self.abandoned.store(true, Ordering::Relaxed);
+        self.shared.abandon();
+    }
+
+    /// Call it once, before the context has any object.
+    pub(crate) fn set_workarounds(&self, workarounds: Workarounds) {
+        self.shared.set_workarounds(workarounds);
     }
 }
 
-/// Releasing an event never waits, so events need no [`Abandoned`].
+/// Releasing an event never waits, so events need no [`Shared`].
 #[derive(Debug)]
 pub(crate) struct Event(pub(super) NonNull<c_void>);
 

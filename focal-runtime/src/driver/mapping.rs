@@ -3,7 +3,6 @@
 use std::ffi::c_void;
 use std::ptr::{NonNull, null_mut};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use opencl3::memory::{CL_MAP_READ, CL_MAP_WRITE, CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_WRITE};
 
@@ -112,7 +111,7 @@ impl PinnedBytes {
         let raw = unsafe { create!(clCreateBuffer(context.raw(), flags, len, null_mut())) }?;
         let mut pinned = Self {
             mapping: None,
-            mem: Mem::created(raw, &context.abandoned),
+            mem: Mem::created(raw, &context.shared),
             queue,
         };
         Enqueue::plain(&pinned.queue).map(&pinned.mem, len, true, &mut pinned.mapping)?;
@@ -143,7 +142,7 @@ impl PinnedBytes {
 
 impl Drop for PinnedBytes {
     fn drop(&mut self) {
-        if self.mem.abandoned.load(Ordering::Relaxed) {
+        if self.mem.shared.is_abandoned() {
             return;
         }
         if let Some(mapping) = self.mapping.take() {

@@ -18,6 +18,8 @@ mod mapping;
 mod objects;
 mod platform;
 mod program;
+mod queue;
+mod shared;
 mod stream;
 
 pub(crate) use enqueue::{Area, Direction, Enqueue, Place, WaitList};
@@ -29,5 +31,6 @@ pub(crate) use mapping::{Mapping, PinnedBytes};
 pub(crate) use objects::{ImageFormat, ImageSize};
 pub(crate) use platform::{DeviceId, PlatformId};
 pub(crate) use program::KeptKernel;
+pub(crate) use shared::Workarounds;
 pub(crate) use stream::stream;
 pub(crate) use table::{FORKED_CHILD, Failure, Result, check_not_forked, is_forked_child};

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 use std::ptr::null_mut;
+use std::sync::Arc;
 
 use cl3::context::CL_CONTEXT_PLATFORM;
 use opencl3::memory::{CL_BUFFER_CREATE_TYPE_REGION, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE};
 use opencl3::types::{cl_image_desc, cl_image_format};
 
-use super::handles::{Abandoned, Context, Mem, Queue, Sampler};
+use super::handles::{Context, Mem, Queue, Sampler};
 use super::platform::{DeviceId, PlatformId};
 use super::table::{Result, fetch_list};
 
@@ -42,13 +43,13 @@ impl Context {
                 null_mut()
             ))
         }?;
-        Ok(Self::created(raw, &Abandoned::default()))
+        Ok(Self::created(raw, &Arc::default()))
     }
 
     pub(crate) fn queue(&self, device: DeviceId, properties: u64) -> Result<Queue> {
         // SAFETY: both objects are live.
         let raw = unsafe { create!(clCreateCommandQueue(self.raw(), device.raw(), properties)) }?;
-        Ok(Queue::created(raw, &self.abandoned))
+        Ok(Queue::created(raw, &self.shared))
     }
 
     pub(crate) fn buffer(&self, bytes: usize) -> Result<Mem> {
@@ -61,7 +62,7 @@ impl Context {
                 null_mut()
             ))
         }?;
-        Ok(Mem::created(raw, &self.abandoned))
+        Ok(Mem::created(raw, &self.shared))
     }
 
     pub(crate) fn buffer_holding(&self, data: &[u8]) -> Result<Mem> {
@@ -69,7 +70,7 @@ impl Context {
         let host = data.as_ptr().cast_mut().cast();
         // SAFETY: the driver only reads `data`, and only during the call.
         let raw = unsafe { create!(clCreateBuffer(self.raw(), flags, data.len(), host)) }?;
-        Ok(Mem::created(raw, &self.abandoned))
+        Ok(Mem::created(raw, &self.shared))
     }
 
     /// An image with memory of its own, or one whose pixels are the bytes of `buffer`.
@@ -106,7 +107,7 @@ impl Context {
                 null_mut()
             ))
         }?;
-        Ok(Mem::created(raw, &self.abandoned))
+        Ok(Mem::created(raw, &self.shared))
     }
 
     pub(crate) fn image_formats(&self, shape: u32) -> Result<Vec<ImageFormat>> {
@@ -139,19 +140,7 @@ impl Context {
                 filter
             ))
         }?;
-        Ok(Sampler::created(raw, &self.abandoned))
-    }
-}
-
-impl Queue {
-    pub(crate) fn flush(&self) -> Result<()> {
-        // SAFETY: the queue is live.
-        unsafe { call!(clFlush(self.raw())) }
-    }
-
-    pub(crate) fn finish(&self) -> Result<()> {
-        // SAFETY: the queue is live.
-        unsafe { call!(clFinish(self.raw())) }
+        Ok(Sampler::created(raw, &self.shared))
     }
 }
 
@@ -167,6 +156,6 @@ impl Mem {
                 region.as_ptr().cast()
             ))
         }?;
-        Ok(Mem::created(raw, &self.abandoned))
+        Ok(Mem::created(raw, &self.shared))
     }
 }

@@ -27,7 +27,7 @@ impl Program {
                 &raw const length
             ))
         }?;
-        Ok(Self::created(raw, &context.abandoned))
+        Ok(Self::created(raw, &context.shared))
     }
 
     /// A program from one binary for each device.
@@ -54,7 +54,7 @@ impl Program {
                 null_mut()
             ))
         }?;
-        Ok(Self::created(raw, &context.abandoned))
+        Ok(Self::created(raw, &context.shared))
     }
 
     /// Builds for all the devices of the context.
@@ -114,7 +114,7 @@ impl Program {
     pub(crate) fn kernel(&self, name: &CStr) -> Result<Kernel> {
         // SAFETY: the program is live, and the name is terminated.
         let raw = unsafe { create!(clCreateKernel(self.raw(), name.as_ptr())) }?;
-        Ok(Kernel::created(raw, &self.abandoned))
+        Ok(Kernel::created(raw, &self.shared))
     }
 }
 
@@ -127,7 +127,7 @@ pub(crate) struct KeptKernel {
 impl Kernel {
     pub(crate) fn keep(&self) -> Result<KeptKernel> {
         // SAFETY: we hold the kernel.
-        let kernel = unsafe { Self::retain(self.raw, &self.abandoned) }?;
+        let kernel = unsafe { Self::retain(self.raw, &self.shared) }?;
         Ok(KeptKernel { _kernel: kernel })
     }
 

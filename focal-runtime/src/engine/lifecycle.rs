@@ -32,7 +32,7 @@ impl Engine {
         let engine = Arc::new(Self {
             default_queue: DeviceQueue::create(&context, 0, QueueKind::default())?,
             is_abandoned: AtomicBool::new(false),
-            state: Mutex::new(State::new(context.devices.len() > 1)),
+            state: Mutex::new(State::new(context.orders_whole_blocks())),
             claims_changed: Condvar::new(),
             recorder: Mutex::default(),
             programs: Programs::new(),

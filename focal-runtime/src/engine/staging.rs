@@ -11,7 +11,7 @@ use super::steps::Steps;
 use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::command::HostBytes;
-use crate::device::DeviceContext;
+use crate::device::{DeviceContext, Quirk};
 use crate::driver::{self, Enqueue, Mem, PinnedBytes, Place};
 use crate::storage::{Pinner, is_pinned};
 
@@ -63,7 +63,8 @@ impl Staging {
         host: &[u8],
     ) -> Option<Staged<'a>> {
         let device = &steps.queue.device;
-        let is_slow = device.quirks().slow_unpinned_transfers && !device.shares_host_memory();
+        let is_slow =
+            device.has_quirk(Quirk::SlowUnpinnedTransfers) && !device.shares_host_memory();
         if !is_slow || is_pinned(host) {
             return None;
         }

@@ -47,9 +47,9 @@ fn enqueue_marker(queue: &DeviceQueue) -> driver::Result<Option<driver::Event>> 
 }
 
 impl State {
-    pub(super) fn new(several_devices: bool) -> Self {
+    pub(super) fn new(whole_blocks: bool) -> Self {
         Self {
-            schedule: Schedule::new(several_devices),
+            schedule: Schedule::new(whole_blocks),
             tickets: Tickets::default(),
             is_exposed: false,
             recent: Recent::default(),

@@ -58,6 +58,8 @@ pub(crate) struct Recorder {
     trace_limit: usize,
     /// The first failure to get a command's times, until a snapshot reports it.
     failure: Option<Error>,
+    /// Why no profile can be given, once a command has run on a device that has no timer.
+    refusal: Option<Error>,
 }
 
 impl Default for Recorder {
@@ -71,6 +73,7 @@ impl Default for Recorder {
             traced: Vec::new(),
             trace_limit: 100_000,
             failure: None,
+            refusal: None,
         }
     }
 }
@@ -94,6 +97,12 @@ impl Recorder {
     }
 
     pub(crate) fn add(&mut self, label: Label<'_>, queue: &DeviceQueue, ticket: Arc<Ticket>) {
+        if self.refusal.is_none() {
+            self.refusal = queue.check_clock().err();
+        }
+        if self.refusal.is_some() {
+            return;
+        }
         let entry = Entry {
             tally: self.tally_for(label, queue),
             queue: queue.lane.id,
@@ -167,6 +176,9 @@ impl Recorder {
 
     /// The profile of the commands that have ended.
     pub(crate) fn snapshot(&mut self) -> Result<Profile> {
+        if let Some(refusal) = &self.refusal {
+            return Err(refusal.clone());
+        }
         self.collect();
         if let Some(error) = self.failure.take() {
             return Err(error.during("timing a command"));

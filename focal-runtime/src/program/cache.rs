@@ -1,8 +1,8 @@
 //! Built programs on disk.
 //!
 //! An entry is `VERSION`, a checksum of the rest, and then parts that each begin with their length:
-//! the whole key, the build log, and one binary for each device. Anything else counts as a miss,
-//! because drivers crash on a damaged binary.
+//! the whole key, the build log, and for each device its failed checks and its binary. Anything else
+//! counts as a miss, because drivers crash on a damaged binary.
 
 use std::ffi::CStr;
 use std::fs::{self, File};
@@ -13,12 +13,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use super::build::Program;
+use super::checks::FailedChecks;
 use super::text::DeviceText;
 use crate::base::sync::unique_id;
 use crate::device::{Device, DeviceContext};
 use crate::driver::{self, DeviceId};
 
-const VERSION: &[u8] = b"focal program 1\n";
+const VERSION: &[u8] = b"focal program 2\n";
 const EXTENSION: &str = "focal-program";
 /// Once the folder holds more than this, the entries that were used longest ago are deleted.
 const MAX_BYTES: u64 = 256 << 20;
@@ -92,21 +93,25 @@ impl Entry {
     pub(super) fn load(&self, context: &DeviceContext, flags: &CStr) -> Option<Program> {
         let contents = fs::read(&self.path).ok()?;
         let parts = decode(&contents)?;
-        let [key, log, binaries @ ..] = parts.as_slice() else {
+        let [key, log, of_devices @ ..] = parts.as_slice() else {
             return None;
         };
         if *key != self.key.as_bytes() {
             return None;
         }
         let log = str::from_utf8(log).ok()?;
-        let ids = context.devices.iter().map(Device::id);
-        let paired: Vec<(DeviceId, &[u8])> = ids.zip(binaries.iter().copied()).collect();
+        let mut logs: Vec<String> = Vec::new();
+        let mut paired: Vec<(DeviceId, &[u8])> = Vec::new();
+        for (device, [failed, binary]) in context.devices.iter().zip(of_devices.as_chunks().0) {
+            logs.push(str::from_utf8(failed).ok()?.to_owned());
+            paired.push((device.id(), binary));
+        }
         // SAFETY: the checksum holds, and the key names these devices and their driver.
         #[allow(unsafe_code)]
         let mut raw = unsafe { driver::Program::from_binaries(&context.raw, &paired) }.ok()?;
         raw.build(flags).ok()?;
         self.mark_as_used();
-        Some(Program::new(raw, log.to_owned()))
+        Some(Program::new(raw, log.to_owned(), FailedChecks { logs }))
     }
 
     fn mark_as_used(&self) {
@@ -116,9 +121,11 @@ impl Entry {
     }
 
     /// Writes the entry under another name and renames it, so that no process sees half of it.
-    pub(super) fn store(&self, log: &str, binaries: &[Vec<u8>]) -> io::Result<()> {
-        let mut parts: Vec<&[u8]> = vec![self.key.as_bytes(), log.as_bytes()];
-        parts.extend(binaries.iter().map(Vec::as_slice));
+    pub(super) fn store(&self, program: &Program, binaries: &[Vec<u8>]) -> io::Result<()> {
+        let mut parts: Vec<&[u8]> = vec![self.key.as_bytes(), program.log.as_bytes()];
+        for (failed, binary) in program.failed_checks.logs.iter().zip(binaries) {
+            parts.extend([failed.as_bytes(), binary]);
+        }
         let contents = encode(&parts);
 
         let partial = self.path.with_extension(format!(

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex};
 use super::build::Program;
 use super::cache::Entry;
 use crate::base::sync::lock;
-use crate::device::DeviceContext;
+use crate::device::{DeviceContext, Quirk};
 use crate::driver;
 
 /// What a context may have compiled again at its end. Later runs export what didn't fit.
@@ -62,7 +62,7 @@ impl Exports {
         program: &Arc<Program>,
         entry: Entry,
     ) -> io::Result<()> {
-        if !context.first_device().quirks().export_compiles {
+        if !context.first_device().has_quirk(Quirk::ExportCompiles) {
             return export(program, &entry);
         }
         let Ok(kernels) = program.raw.kernel_count() else {
@@ -129,7 +129,7 @@ fn export(program: &Program, entry: &Entry) -> io::Result<()> {
     // First, because a binary that can't be stored is not worth making.
     std::fs::create_dir_all(entry.folder())?;
     match program.raw.binaries() {
-        Ok(binaries) if !binaries.iter().any(Vec::is_empty) => entry.store(&program.log, &binaries),
+        Ok(binaries) if !binaries.iter().any(Vec::is_empty) => entry.store(program, &binaries),
         _ => Err(io::Error::other("the driver gives no binary")),
     }
 }

@@ -1,8 +1,10 @@
 //! What the driver says of a built kernel.
 
+use focal_syntax::bounds::Bounds;
+use opencl3::device::CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
 use opencl3::kernel::*;
 
-use crate::device::Device;
+use crate::device::{Device, Quirk};
 use crate::driver;
 
 /// What a kernel needs and allows on one device, from [`Kernel::info`](crate::Kernel::info).
@@ -16,15 +18,26 @@ pub struct KernelInfo {
 }
 
 impl KernelInfo {
-    pub(super) fn ask(kernel: &driver::Kernel, device: &Device) -> driver::Result<Self> {
+    pub(super) fn ask(
+        kernel: &driver::Kernel,
+        device: &Device,
+        bounds: &Bounds,
+    ) -> driver::Result<Self> {
         let id = device.id();
         let required: [usize; 3] = kernel.get(id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
+        let mut preferred_multiple: usize =
+            kernel.get(id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)?;
+        if preferred_multiple == 0 && device.has_quirk(Quirk::PreferredMultipleReadsZero) {
+            preferred_multiple = id.get(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)?;
+        }
+        let mut local_memory: u64 = kernel.get(id, CL_KERNEL_LOCAL_MEM_SIZE)?;
+        if local_memory == 0 && device.has_quirk(Quirk::LocalMemoryReadsZero) {
+            local_memory = bounds.local_memory();
+        }
         Ok(Self {
             max_group_size: kernel.get::<usize>(id, CL_KERNEL_WORK_GROUP_SIZE)?.max(1),
-            preferred_multiple: kernel
-                .get::<usize>(id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)?
-                .max(1),
-            local_memory: kernel.get(id, CL_KERNEL_LOCAL_MEM_SIZE)?,
+            preferred_multiple: preferred_multiple.max(1),
+            local_memory,
             private_memory: kernel.get(id, CL_KERNEL_PRIVATE_MEM_SIZE)?,
             required_group: Some(required).filter(|size| !size.contains(&0)),
         })

@@ -82,7 +82,24 @@ impl Programs {
             bounds = bounds.with_run_time_defines(&options.defines);
         }
 
+        let narrow = context
+            .devices
+            .iter()
+            .find(|device| device.has_narrow_addresses());
+        if let Some(device) = narrow.filter(|_| kernel.strict) {
+            refuse!(
+                Unsupported,
+                "`strict` proves bounds for a `size_t` of 64 bits, but {device} is a 32-bit device"
+            );
+        }
+
         let built = self.get(context, &program, options)?;
+        if !built.failed_checks.is_empty() {
+            let text = DeviceText::new(&program, options, &context.devices);
+            built
+                .failed_checks
+                .admit(&kernel.name, &text, &context.devices)?;
+        }
         let Some(raw) = built.kernel(&kernel.name)? else {
             refuse!(
                 SignatureMismatch,
@@ -94,7 +111,7 @@ impl Programs {
         };
         let mut infos: Vec<KernelInfo> = Vec::new();
         for device in &context.devices {
-            infos.push(KernelInfo::ask(&raw, device)?);
+            infos.push(KernelInfo::ask(&raw, device, &bounds)?);
         }
         Ok((
             raw,
@@ -156,7 +173,7 @@ impl Programs {
         program: &ProgramDescriptor,
         options: &BuildOptions,
     ) -> Result<(Arc<Program>, Made)> {
-        let text = DeviceText::new(program, options);
+        let text = DeviceText::new(program, options, &context.devices);
         let Ok(flags) = CString::new(text.options.as_str()) else {
             refuse!(InvalidInput, "the compiler options hold a NUL")
         };

@@ -5,8 +5,6 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::text::DeviceText;
-use crate::base::error::{Error, ErrorKind};
-use crate::device::Device;
 
 /// `file:line:column: severity: …` as clang prints it, or `severity: file:line:column…` as PoCL
 /// does.
@@ -17,17 +15,31 @@ static PLACE: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(&format!("(?-u)^{severity}{place}{macro_origin}(:.*)$")).ok()
 });
 
-/// NVIDIA says this of every kernel.
-const NOISE: &str = "overriding noinline attribute";
+/// Lines that drivers print for any program. Those after the first are Intel's.
+static NOISE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let lines = [
+        // NVIDIA says this of every kernel.
+        r"overriding noinline attribute",
+        r"^(Compilation|Linking|Device build) (started|done)$",
+        r"^Options used by backend compiler:",
+        r"^remark: ",
+        r"^Kernel .* was (successfully|not) vectorized",
+        r"^Done\.$",
+    ];
+    Regex::new(&format!("(?-u){}", lines.join("|"))).ok()
+});
 
-/// How the files of our appended assertions are named, up to their subject.
-const ASSERTION: &str = "<check of ";
+/// The names that clang gives to text that is in no file.
+const COMPILERS_OWN: [&str; 3] = ["<built-in>", "<command line>", "<scratch space>"];
 
 /// The log, with each place mapped back to the user's file. NVIDIA and Oclgrind ignore `#line`.
 pub(super) fn translate(log: &str, text: &DeviceText) -> String {
     let mut lines: Vec<String> = Vec::new();
     for line in log.lines() {
-        if !line.trim().is_empty() && !line.contains(NOISE) {
+        let is_noise = NOISE
+            .as_ref()
+            .is_some_and(|noise| noise.is_match(line.as_bytes()));
+        if !line.trim().is_empty() && !is_noise {
             lines.push(translate_line(line, text).unwrap_or_else(|| line.to_owned()));
         }
     }
@@ -49,7 +61,7 @@ fn translate_line(line: &str, text: &DeviceText) -> Option<String> {
     let column = part(4);
     let message = part(5);
 
-    let is_the_drivers = name.ends_with(".h") || name == "<built-in>" || name == "<command line>";
+    let is_the_drivers = name.ends_with(".h") || COMPILERS_OWN.contains(&name);
     let (file, number) = if text.has_file(name) {
         (name, number)
     } else if is_the_drivers {
@@ -71,32 +83,35 @@ fn translate_line(line: &str, text: &DeviceText) -> Option<String> {
     Some(translated)
 }
 
-/// Explains a failed build, given its translated log.
-pub(super) fn explain(error: Error, log: &str, text: &DeviceText, device: &Device) -> Error {
-    let file = &text.file;
-    let Some(subjects) = failed_assertions(log) else {
-        let options = text.options.trim();
-        let reason = format!("{file} does not build on {device} with the options `{options}`");
-        return error.with_kind(ErrorKind::Build).during(reason).note(log);
-    };
-    let message = format!(
-        "{device} reads {subjects} of {file} differently from how it was bound at compile time, so \
-         the Rust types would not fit. A run-time define, or an `#if` on one of the device's own \
-         macros, changes it. Give the same define in `#[cl_kernels(define = […])]`, or keep it out \
-         of signatures and structs.\n{log}"
-    );
-    Error::new(ErrorKind::SignatureMismatch, message)
+/// An error in a translated log.
+pub(super) struct CompilerError<'a> {
+    /// None if the error has no place, as when the compiler gives up.
+    pub(super) file: Option<&'a str>,
+    pub(super) message: &'a str,
+    /// Its own line, and then its excerpts and notes.
+    pub(super) lines: Vec<&'a str>,
 }
 
-/// The kernels and structs whose assertions failed, if those are the log's only errors.
-fn failed_assertions(log: &str) -> Option<String> {
-    let mut subjects: Vec<&str> = Vec::new();
-    for line in log.lines().filter(|line| line.contains("error:")) {
-        let (subject, _) = line.strip_prefix(ASSERTION)?.split_once(">:")?;
-        subjects.push(subject);
+/// The errors in a translated log.
+pub(super) fn errors(log: &str) -> Vec<CompilerError<'_>> {
+    let mut errors: Vec<CompilerError<'_>> = Vec::new();
+    let mut is_in_error = false;
+    for line in log.lines() {
+        if let Some((place, message)) = line.split_once("error: ") {
+            errors.push(CompilerError {
+                file: place.rsplitn(4, ':').nth(3),
+                message,
+                lines: Vec::new(),
+            });
+            is_in_error = true;
+        } else if line.contains("warning: ") {
+            is_in_error = false;
+        }
+        if is_in_error && let Some(error) = errors.last_mut() {
+            error.lines.push(line);
+        }
     }
-    subjects.dedup();
-    (!subjects.is_empty()).then(|| subjects.join(" and "))
+    errors
 }
 
 #[cfg(test)]
@@ -124,7 +139,7 @@ mod tests {
             ],
             ..ProgramDescriptor::default()
         };
-        let text = DeviceText::new(&program, &BuildOptions::new().define("A", 1));
+        let text = DeviceText::new(&program, &BuildOptions::new().define("A", 1), &[]);
         for (log, expected) in [
             ("<kernel>:4:9: error: no y", "k/é.h:1:9: error: no y"),
             ("input.cl:6:1: warning: odd", "k/a b.cl:2:1: warning: odd"),
@@ -139,6 +154,16 @@ mod tests {
             (
                 "cl_kernel.h:4:2: note: candidate",
                 "cl_kernel.h:4:2: note: candidate",
+            ),
+            (
+                "<scratch space>:4:1: note: expanded from here",
+                "<scratch space>:4:1: note: expanded from here",
+            ),
+            (
+                "Compilation started\ninput.cl:6:1: warning: odd\nCompilation done\n\
+                 remark: <unknown>:0:0: Kernel was 16-way vectorized\n\
+                 Kernel \"f\" was not vectorized\nDone.",
+                "k/a b.cl:2:1: warning: odd",
             ),
             (
                 "(): Warning: Function f is a kernel, so overriding noinline attribute.\n\n",

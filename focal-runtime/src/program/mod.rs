@@ -2,6 +2,8 @@
 
 mod build;
 mod cache;
+mod capability;
+mod checks;
 mod export;
 mod info;
 mod load;

@@ -1,7 +1,12 @@
 //! The text and options that a device compiles.
 
+use std::collections::HashSet;
+
+use focal_syntax::CHECK_PREFIX;
+
 use super::options::{BuildOptions, macro_name};
 use crate::base::descriptor::{ProgramDescriptor, Reading, Stretch};
+use crate::device::{Device, Quirk};
 
 pub(super) struct DeviceText {
     pub(super) file: String,
@@ -44,9 +49,23 @@ fn compiler_options(reading: &Reading, options: &BuildOptions) -> String {
     with_warnings.join(" ")
 }
 
+/// The options that make up for the quirks of `devices`.
+fn driver_options(devices: &[Device]) -> &'static str {
+    let needs_macro = |device: &Device| device.has_quirk(Quirk::ImagesNeedMacro);
+    if devices.iter().any(needs_macro) && devices.iter().all(Device::supports_images) {
+        " -D__opencl_c_images=1"
+    } else {
+        ""
+    }
+}
+
 impl DeviceText {
     /// Puts the defines and the host's types in front of the program's source.
-    pub(super) fn new(program: &ProgramDescriptor, options: &BuildOptions) -> Self {
+    pub(super) fn new(
+        program: &ProgramDescriptor,
+        options: &BuildOptions,
+        devices: &[Device],
+    ) -> Self {
         let mut front = String::new();
         for (name, body) in defines(&program.reading, options) {
             front += &format!("#define {name} {body}\n");
@@ -69,7 +88,7 @@ impl DeviceText {
         Self {
             file: program.file.to_string(),
             source: front + &program.source.concat(),
-            options: compiler_options(&program.reading, options),
+            options: compiler_options(&program.reading, options) + driver_options(devices),
             stretches,
         }
     }
@@ -96,6 +115,42 @@ impl DeviceText {
             end = stretch.start;
         }
         None
+    }
+
+    /// Each line of `source`, with the name of the check that it belongs to, if any.
+    fn lines_with_checks(&self) -> impl Iterator<Item = (Option<&str>, &str)> {
+        let mut later = self.stretches.iter().peekable();
+        let mut file: &str = "";
+        self.source.split('\n').zip(1..).map(move |(line, number)| {
+            while let Some(stretch) = later.next_if(|stretch| stretch.start <= number) {
+                file = &stretch.file;
+            }
+            // The line before a stretch is the `#line` that names it.
+            let is_in_check = file.starts_with(CHECK_PREFIX) && !line.starts_with("#line ");
+            (is_in_check.then_some(file), line)
+        })
+    }
+
+    /// The source with empty lines in place of the checks that have these names.
+    pub(super) fn without_checks(&self, names: &HashSet<String>) -> String {
+        if names.is_empty() {
+            return self.source.clone();
+        }
+        let mut lines: Vec<&str> = Vec::new();
+        for (check, line) in self.lines_with_checks() {
+            let is_dropped = check.is_some_and(|name| names.contains(name));
+            lines.push(if is_dropped { "" } else { line });
+        }
+        lines.join("\n")
+    }
+
+    /// The names of the checks that `kernel` depends on.
+    pub(super) fn checks_of_kernel(&self, kernel: &str) -> HashSet<String> {
+        let lines: Vec<(&str, &str)> = self
+            .lines_with_checks()
+            .filter_map(|(check, line)| Some((check?, line)))
+            .collect();
+        focal_syntax::checks_of_kernel(kernel, &lines)
     }
 
     /// Whether `name` may stand in a `#define` other than the one in front.

@@ -7,7 +7,7 @@ use super::allocation::Allocation;
 use super::block::Block;
 use crate::base::error::{Result, refuse};
 use crate::base::sync::unique_id;
-use crate::device::DeviceContext;
+use crate::device::{DeviceContext, Quirk};
 use crate::driver::Mem;
 use crate::timeline::Use;
 
@@ -93,8 +93,7 @@ impl View {
             let slices = Arc::strong_count(&self.allocation);
             let in_order = context
                 .first_device()
-                .quirks()
-                .releases_sub_buffers_in_order;
+                .has_quirk(Quirk::ReleasesSubBuffersInOrder);
             block.sub_buffers.make_room(slices, in_order);
         }
     }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use opencl3::command_queue::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, refuse};
 use crate::base::sync::unique_id;
-use crate::device::{Device, DeviceContext};
+use crate::device::{Device, DeviceContext, Quirk};
 use crate::driver;
 use crate::order::Lane;
 
@@ -83,5 +83,28 @@ impl DeviceQueue {
             device_index,
             profiling: kind.profiling,
         })
+    }
+
+    /// Refuses a device whose commands' times mean nothing.
+    pub(crate) fn check_clock(&self) -> Result<()> {
+        let device = &self.device;
+        if !device.supports_profiling() {
+            refuse!(
+                Unsupported,
+                "this device has no timer: driver {} of {device} gives every command the same \
+                 times. Measure on the host, around `finish`, or use a newer driver",
+                device.driver_version()
+            );
+        }
+        Ok(())
+    }
+
+    /// A time that the driver gave for one of this queue's commands, in nanoseconds.
+    pub(super) fn nanoseconds(&self, time: u64) -> u64 {
+        if self.device.has_quirk(Quirk::TimesInMachTicks) {
+            u64::try_from(u128::from(time) * 125 / 3).unwrap_or(u64::MAX)
+        } else {
+            time
+        }
     }
 }

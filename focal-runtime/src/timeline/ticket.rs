@@ -159,12 +159,12 @@ impl Ticket {
 
     /// When the command ran, in nanoseconds on its device's clock.
     pub(crate) fn times(&self) -> driver::Result<Range<u64>> {
-        let Some(last_step) = self.event.get() else {
+        let Some((last_step, queue)) = self.event.get().zip(self.queue()) else {
             return Ok(0..0);
         };
         let start = self.first_step.as_ref().unwrap_or(last_step).started()?;
         let end = last_step.ended()?;
-        Ok(start..end.max(start))
+        Ok(queue.nanoseconds(start)..queue.nanoseconds(end.max(start)))
     }
 }
 

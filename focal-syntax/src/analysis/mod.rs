@@ -8,6 +8,7 @@
 mod arithmetic;
 mod contract;
 mod describe;
+mod local_memory;
 mod lower;
 mod split;
 mod term;
@@ -21,7 +22,7 @@ use term::Terms;
 use uses::Use;
 use walk::Library;
 
-use crate::bounds::encode::SPLIT;
+use crate::bounds::encode::{LOCAL_MEMORY, SPLIT};
 use crate::macro_values::MacroValue;
 use crate::model::{Bound, Kernel, ParamKind};
 use crate::parse::{Function, Scope};
@@ -71,6 +72,10 @@ impl<'a> Analysis<'a> {
             }
         }
         self.infer(index, kernel, scope);
+        let local_bytes = local_memory::declared_bytes(&self.library.body(index, scope), scope);
+        if local_bytes > 0 {
+            kernel.facts += &format!("{LOCAL_MEMORY}{local_bytes}\n");
+        }
         faults
     }
 

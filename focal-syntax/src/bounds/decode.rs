@@ -6,7 +6,7 @@ use std::fmt;
 use std::ops::RangeBounds;
 use std::str::FromStr;
 
-use super::encode::{operation_word, origin_word};
+use super::encode::{LOCAL_MEMORY, operation_word, origin_word};
 use super::formula::{
     Claim, DIMENSIONS, Formula, MOST_COUNTERS, MOST_STEPS, MemoryUse, Origin, Step, StepIndex,
 };
@@ -31,6 +31,11 @@ impl std::error::Error for DecodeError {}
 
 /// A value, or the reason why it can't be read.
 type Decoded<T> = Result<T, String>;
+
+/// The number of bytes, if `line` is the one about local memory.
+pub(super) fn local_memory(line: &str) -> Option<u64> {
+    line.strip_prefix(LOCAL_MEMORY)?.parse().ok()
+}
 
 /// Reads `text`, which is line number `line`, for a kernel with `parameter_count` parameters.
 pub(super) fn formula(

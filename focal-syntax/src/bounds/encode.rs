@@ -1,8 +1,8 @@
 //! Writes formulas as text.
 //!
-//! Each line is either [`SPLIT`] or one formula. A formula is its origin, then items that each
-//! begin with `;`. An item is a word and its operands, and is a step or a claim. Steps are numbered
-//! from 0, and an item refers to an earlier step by its number:
+//! Each line is [`SPLIT`], [`LOCAL_MEMORY`] with a number, or one formula. A formula is its origin,
+//! then items that each begin with `;`. An item is a word and its operands, and is a step or a
+//! claim. Steps are numbered from 0, and an item refers to an earlier step by its number:
 //!
 //! ```text
 //! uses;id 0;argument 1 0 4 0;less 0 1;assume 2;memory 0 0 4 4 4
@@ -17,6 +17,9 @@ use crate::integer::operation::Operation;
 
 /// The line which says that a launch may be split.
 pub(crate) const SPLIT: &str = "split";
+
+/// The start of the line that gives the bytes of local memory which the kernel declares.
+pub(crate) const LOCAL_MEMORY: &str = "declares ";
 
 /// Writes the line of one formula, item by item.
 pub(crate) struct Encoder {

@@ -25,6 +25,7 @@ use search::Budget;
 #[derive(Debug, Default)]
 pub struct Bounds {
     is_splittable: bool,
+    local_memory: u64,
     /// Contracts come first, so that a refusal uses the author's own words where it can.
     formulas: Vec<Formula>,
 }
@@ -37,6 +38,8 @@ impl Bounds {
         for (index, line) in text.lines().enumerate() {
             if line == encode::SPLIT {
                 bounds.is_splittable = true;
+            } else if let Some(bytes) = decode::local_memory(line) {
+                bounds.local_memory = bytes;
             } else {
                 let formula = decode::formula(line, index + 1, parameter_count)?;
                 bounds.formulas.push(formula);
@@ -56,6 +59,7 @@ impl Bounds {
             .collect();
         Self {
             is_splittable: false,
+            local_memory: 0,
             formulas,
         }
     }
@@ -64,6 +68,11 @@ impl Bounds {
     #[inline]
     pub fn is_splittable(&self) -> bool {
         self.is_splittable
+    }
+
+    /// The bytes of local memory that the kernel's body declares, or 0 if that is not known.
+    pub fn local_memory(&self) -> u64 {
+        self.local_memory
     }
 
     /// Whether a bound depends on the size of a work-group, so that the driver must not choose it.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::needs::{KernelNeeds, Needs, parameters};
+use super::reach::kernel_check_name;
 use super::sections::{Section, Sections, define_markers};
 use crate::parse::Function;
 
@@ -63,7 +64,7 @@ impl Sections<'_> {
             text = format!("#ifdef {marker}\n{text}{fallback}#endif\n");
         }
         self.written.push(Section {
-            name: format!("<check of kernel `{name}`>"),
+            name: kernel_check_name(name),
             text,
         });
     }

@@ -1,6 +1,7 @@
 //! The assertions about a type: its size, its members and its constants.
 
 use super::needs::Tagged;
+use super::reach::type_check_name;
 use super::sections::{Section, Sections, define_markers};
 use crate::parse::{Shape, Ty};
 
@@ -48,7 +49,7 @@ impl Sections<'_> {
             name => name,
         };
         self.written.push(Section {
-            name: format!("<check of struct `{name}`>"),
+            name: type_check_name(name),
             text,
         });
     }

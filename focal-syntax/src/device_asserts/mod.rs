@@ -8,6 +8,7 @@ mod kernel;
 mod layout;
 mod needs;
 mod preamble;
+pub(crate) mod reach;
 mod sections;
 
 pub(crate) use needs::Needs;

@@ -1,5 +1,6 @@
 //! OpenCL C's data types in Rust.
 
+pub(crate) mod alignment;
 pub(crate) mod cl_type;
 pub(crate) mod declare;
 pub(crate) mod name;

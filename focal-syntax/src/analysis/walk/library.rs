@@ -30,7 +30,7 @@ impl<'a> Library<'a> {
         }
     }
 
-    pub(super) fn body(&mut self, index: usize, scope: &mut Scope) -> Rc<Body> {
+    pub(crate) fn body(&mut self, index: usize, scope: &mut Scope) -> Rc<Body> {
         let body = self.bodies[index].get_or_insert_with(|| {
             let function = &self.functions[index];
             let bindings = &mut self.bindings;

@@ -1,0 +1,40 @@
+//! What a context shares with all its objects.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Changes to single calls, for drivers that get them wrong. The table of quirks has the reasons.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Workarounds {
+    /// Each fill asks for an event.
+    pub(crate) fill_with_event: bool,
+    /// Each call that blocks also waits for an event.
+    pub(crate) block_on_event: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Shared {
+    /// Once this is set, no object is released, because a release can wait for a kernel that never
+    /// ends.
+    is_abandoned: AtomicBool,
+    workarounds: OnceLock<Workarounds>,
+}
+
+impl Shared {
+    pub(super) fn abandon(&self) {
+        self.is_abandoned.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_abandoned(&self) -> bool {
+        self.is_abandoned.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn set_workarounds(&self, workarounds: Workarounds) {
+        self.workarounds.get_or_init(|| workarounds);
+    }
+
+    #[inline]
+    pub(super) fn workarounds(&self) -> Workarounds {
+        self.workarounds.get().copied().unwrap_or_default()
+    }
+}

@@ -1,0 +1,42 @@
+//! Which checks a kernel depends on, so that a check that fails on a device fails only its kernels.
+
+use std::collections::{HashMap, HashSet};
+
+/// How the name of each check begins.
+pub const CHECK_PREFIX: &str = "<check of ";
+
+pub(super) fn kernel_check_name(kernel: &str) -> String {
+    format!("{CHECK_PREFIX}kernel `{kernel}`>")
+}
+
+pub(super) fn type_check_name(ty: &str) -> String {
+    format!("{CHECK_PREFIX}struct `{ty}`>")
+}
+
+/// The names of the checks that `kernel` depends on: its own, and those of the types that it names
+/// or that they hold.
+///
+/// `lines` are the lines of all the checks, each with the name of its check. A check asks for a
+/// type by defining its marker, and a type's check begins by testing that marker.
+pub fn checks_of_kernel(kernel: &str, lines: &[(&str, &str)]) -> HashSet<String> {
+    let mut check_with_marker: HashMap<&str, &str> = HashMap::new();
+    let mut markers_of_check: HashMap<&str, Vec<&str>> = HashMap::new();
+    for &(check, line) in lines {
+        if let Some(marker) = line.strip_prefix("#ifdef ") {
+            check_with_marker.insert(marker, check);
+        } else if let Some(marker) = line.strip_prefix("#define ") {
+            markers_of_check.entry(check).or_default().push(marker);
+        }
+    }
+
+    let own = kernel_check_name(kernel);
+    let mut pending: Vec<&str> = vec![&own];
+    let mut reached: HashSet<String> = HashSet::new();
+    while let Some(check) = pending.pop() {
+        reached.insert(check.to_owned());
+        for marker in markers_of_check.remove(check).unwrap_or_default() {
+            pending.extend(check_with_marker.get(marker));
+        }
+    }
+    reached
+}
