@@ -14,6 +14,11 @@ fn main() -> Result<()> {
             platform.version()
         );
         println!("  vendor         {}", device.vendor());
+        println!("  UUID           {}", device.uuid().unwrap_or("unknown"));
+        println!(
+            "  PCI address    {}",
+            device.pci_address().unwrap_or("unknown")
+        );
         println!(
             "  versions       {}; {}; driver {}",
             device.version(),
@@ -52,6 +57,11 @@ fn main() -> Result<()> {
         );
         println!("  images         {}", yes(device.supports_images()));
         println!("  out of order   {}", yes(device.supports_out_of_order()));
+        println!(
+            "  doubles        {}",
+            yes(device.has_extension("cl_khr_fp64"))
+        );
+        println!("  profiling      {}", yes(device.supports_profiling()));
         println!("  extensions     {}\n", device.extensions().join(" "));
     }
     println!(

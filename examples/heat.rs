@@ -83,7 +83,11 @@ mod report {
             bar.position(),
             ctx.device()
         );
-        println!("{}\n", ctx.profile()?);
+        if ctx.device().supports_profiling() {
+            println!("{}\n", ctx.profile()?);
+        } else {
+            println!("This device has no timer, so there is no profile.\n");
+        }
         let peak = field
             .iter()
             .fold(f32::MIN_POSITIVE, |peak, t| peak.max(t.abs()));

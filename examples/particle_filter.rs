@@ -236,7 +236,11 @@ fn main() -> Result<ExitCode> {
     let particles = particles.get() as usize;
     let ctx = Context::new()?;
     let mut agree = report("f32", particles, || filter::<f32>(&ctx, particles))?;
-    agree &= report("f64", particles, || filter::<f64>(&ctx, particles))?;
+    if ctx.device().has_extension("cl_khr_fp64") {
+        agree &= report("f64", particles, || filter::<f64>(&ctx, particles))?;
+    } else {
+        println!("This device has no double precision, so there is no run in f64.");
+    }
     Ok(if agree {
         ExitCode::SUCCESS
     } else {

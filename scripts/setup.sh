@@ -77,3 +77,16 @@ need_mpi() {
     [[ -n ${LIBCLANG_PATH:-} ]] || compgen -G '/usr/lib/llvm-*/lib/libclang.so' >/dev/null ||
         install "libclang" libclang-dev
 }
+
+# counting_refusals COMMAND...
+# Runs tests, and then lists those that asserted a refusal because the device lacks something.
+counting_refusals() {
+    local -r output=$(mktemp)
+    local status=0
+    "$@" 2>&1 | tee "$output" || status=$?
+    local -r lacks=$(sed -n 's/^LACKING //p' "$output" | sort -u)
+    rm "$output"
+    echo "Tests that asserted a refusal, by what the device lacks:"
+    cut -d : -f 1 <<<"${lacks:-nothing}" | uniq -c | sed 's/ *1 nothing/      none/'
+    return "$status"
+}

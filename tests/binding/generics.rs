@@ -2,6 +2,8 @@
 
 use focal_runtime::{Bool, Buffer, ClType, Context, Double4, Float2, Result, cl_kernels};
 
+use crate::support::lacking::Capability::{Doubles, PackedArguments};
+
 #[cl_kernels("tests/kernels/generic/particles.cl", generic(real = [f32, f64], index = [u16, u64]))]
 mod particles {}
 
@@ -95,8 +97,10 @@ where
 fn generic_rust_launches_every_combination() -> Result<()> {
     launch_each_kernel::<f32, u16>(u16::MAX, 24)?;
     launch_each_kernel::<f32, u64>(u64::MAX, 32)?;
-    launch_each_kernel::<f64, u16>(1, 48)?;
-    launch_each_kernel::<f64, u64>(2, 48)
+    let ctx = Context::new()?;
+    Doubles.needed_for(&ctx, launch_each_kernel::<f64, u16>(1, 48))?;
+    Doubles.needed_for(&ctx, launch_each_kernel::<f64, u64>(2, 48))?;
+    Ok(())
 }
 
 #[test]
@@ -104,8 +108,10 @@ fn a_chosen_type_gives_concrete_parameters() -> Result<()> {
     let ctx = Context::new()?;
     let queue = ctx.queue();
     let doubles = Buffer::<f64>::zeroed(&queue, 1)?;
-    particles::SumLanes::<f64, u16>::new(&ctx)?.launch(&queue, 1, Double4::splat(0.1), &doubles)?;
-    assert_eq!(doubles.to_vec(&queue)?, [0.4]);
+    if let Some(sum) = Doubles.needed_for(&ctx, particles::SumLanes::<f64, u16>::new(&ctx))? {
+        sum.launch(&queue, 1, Double4::splat(0.1), &doubles)?;
+        assert_eq!(doubles.to_vec(&queue)?, [0.4]);
+    }
     assert_eq!(particles::SIGNATURES.len(), 12);
     assert_eq!(particles::particles::SLOTS, 2);
     Ok(())
@@ -117,7 +123,10 @@ fn names_may_be_pasted_from_a_generic_type() -> Result<()> {
     let queue = ctx.queue();
     let doubles = Buffer::<f64>::zeroed(&queue, 1)?;
     let longs = Buffer::<i64>::zeroed(&queue, 1)?;
-    pasted::Widen::<f32>::new(&ctx)?.launch(&queue, 1, Float2::splat(1.25), &doubles)?;
+    let Some(widen_floats) = Doubles.needed_for(&ctx, pasted::Widen::<f32>::new(&ctx))? else {
+        return Ok(());
+    };
+    widen_floats.launch(&queue, 1, Float2::splat(1.25), &doubles)?;
     pasted::Widen::<f64>::new(&ctx)?.launch(&queue, 1, [1.25, 1.25].into(), &longs)?;
     assert_eq!(doubles.to_vec(&queue)?, vec![2.5]);
     assert_eq!(longs.to_vec(&queue)?, vec![2]);
@@ -168,21 +177,27 @@ where
 #[test]
 fn the_hosts_structs_are_declared_for_the_device() -> Result<()> {
     let flags = [false, false, true, false].map(Bool::from);
+    let ctx = Context::new()?;
+    let Some(singles) = PackedArguments.needed_for(&ctx, aged(0.5_f32))? else {
+        return Ok(());
+    };
     assert_eq!(
-        aged(0.5_f32)?,
+        singles,
         [State {
             steps: 4,
             flags,
             x: 1.5
         }; 2]
     );
-    assert_eq!(
-        aged(0.1_f64)?,
-        [State {
-            steps: 4,
-            flags,
-            x: 1.1
-        }; 2]
-    );
+    if let Some(doubles) = Doubles.needed_for(&ctx, aged(0.1_f64))? {
+        assert_eq!(
+            doubles,
+            [State {
+                steps: 4,
+                flags,
+                x: 1.1
+            }; 2]
+        );
+    }
     Ok(())
 }

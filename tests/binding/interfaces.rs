@@ -45,7 +45,7 @@ fn different_kernels_share_a_collection_and_keep_their_further_arguments() -> Re
 fn an_interface_waits_for_events() -> Result<()> {
     let ctx = Context::new()?;
     let queue = ctx.queue();
-    let monitor = Monitor::new(&kernels::Copy::<f64>::new(&ctx)?, ());
+    let monitor = Monitor::new(&kernels::Copy::<f32>::new(&ctx)?, ());
     let state = Buffer::from_slice(&queue, &[1.0])?.into_read_only();
     let res = Buffer::zeroed(&queue, 1)?;
     let gate = UserEvent::new(&ctx)?;

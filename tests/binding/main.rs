@@ -9,4 +9,6 @@ mod interfaces;
 mod names;
 mod options;
 mod stored;
+#[path = "../runtime/support.rs"]
+mod support;
 mod types;

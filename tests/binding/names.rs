@@ -85,8 +85,8 @@ fn a_generic_types_trait_keeps_its_name() -> Result<()> {
     let ctx = Context::new()?;
     let queue = ctx.queue();
     let out = Buffer::zeroed(&ctx.queue(), 1)?;
-    let value: generic::types::Real_2<f64> = *generic::clashes::types::Real::default().set_x(0.1);
-    generic::Real_2::<f64>::new(&ctx)?.launch(&queue, 1, value, &out)?;
+    let value: generic::types::Real_2<f32> = *generic::clashes::types::Real::default().set_x(0.1);
+    generic::Real_2::<f32>::new(&ctx)?.launch(&queue, 1, value, &out)?;
     assert_eq!(out.to_vec(&queue)?, [0.1]);
     Ok(())
 }

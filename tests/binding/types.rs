@@ -2,6 +2,8 @@
 
 use focal_runtime::*;
 
+use crate::support::lacking::Capability::Doubles;
+
 #[cl_kernels("tests/kernels/vectors.cl")]
 mod kernels {}
 
@@ -15,7 +17,7 @@ fn every_vector_has_the_devices_size_and_alignment() -> Result<()> {
         Short2 Short3 Short4 Short8 Short16 Ushort2 Ushort3 Ushort4 Ushort8 Ushort16
         Int2 Int3 Int4 Int8 Int16 Uint2 Uint3 Uint4 Uint8 Uint16
         Long2 Long3 Long4 Long8 Long16 Ulong2 Ulong3 Ulong4 Ulong8 Ulong16
-        Float2 Float3 Float4 Float8 Float16 Double2 Double3 Double4 Double8 Double16
+        Float2 Float3 Float4 Float8 Float16
     );
     let ctx = Context::new()?;
     let queue = ctx.queue();
@@ -23,6 +25,12 @@ fn every_vector_has_the_devices_size_and_alignment() -> Result<()> {
     kernels::Layouts::new(&ctx)?.launch(&queue, 1, &device)?;
     assert_eq!(device.to_vec(&queue)?, host);
     assert_eq!(layouts!(Half2 Half3 Half4 Half8 Half16), host[10..15]);
+
+    if let Some(kernel) = Doubles.needed_for(&ctx, kernels::DoubleLayouts::new(&ctx))? {
+        kernel.launch(&queue, 1, &device)?;
+        let doubles = layouts!(Double2 Double3 Double4 Double8 Double16);
+        assert_eq!(device.to_vec(&queue)?[..5], doubles);
+    }
     Ok(())
 }
 

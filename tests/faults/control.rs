@@ -62,3 +62,31 @@ pub fn pause_reads(is_paused: bool) {
     let pause = unsafe { LIBRARY.get::<extern "C" fn(bool)>(b"faulty_pause_reads") };
     pause.unwrap()(is_paused);
 }
+
+/// From now on, the query with the number `what` gets these bytes.
+pub fn answer(what: u32, bytes: &[u8]) {
+    type Answer = unsafe extern "C" fn(u32, *const u8, usize);
+    // SAFETY: this is the export's signature, and it gets a slice's address and length.
+    unsafe { LIBRARY.get::<Answer>(b"faulty_answer").unwrap()(what, bytes.as_ptr(), bytes.len()) }
+}
+
+/// From now on, a fill that asks for no event does nothing.
+pub fn lose_fills() {
+    // SAFETY: this is the export's signature.
+    let lose = unsafe { LIBRARY.get::<extern "C" fn()>(b"faulty_lose_fills") };
+    lose.unwrap()();
+}
+
+/// From now on, launches are only counted, and their sizes have 32 bits.
+pub fn count_in_32_bits() {
+    // SAFETY: this is the export's signature.
+    let count = unsafe { LIBRARY.get::<extern "C" fn()>(b"faulty_count_in_32_bits") };
+    count.unwrap()();
+}
+
+/// The work-items that were counted since the last call.
+pub fn take_items() -> u64 {
+    // SAFETY: this is the export's signature.
+    let take = unsafe { LIBRARY.get::<extern "C" fn() -> u64>(b"faulty_take_items") };
+    take.unwrap()()
+}

@@ -1,10 +1,11 @@
-//! The runtime under a driver that fails on request, and that counts handles and events.
+//! The runtime under a driver that fails on request, counts handles and events, and poses as others.
 #![cfg(target_os = "linux")]
 #![allow(unsafe_code, reason = "the driver is controlled through its exports")]
 
 #[path = "../process/child.rs"]
 mod child;
 mod control;
+mod posing;
 #[path = "../runtime/support.rs"]
 mod support;
 mod workload;

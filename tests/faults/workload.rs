@@ -19,7 +19,7 @@ pub fn run() -> Result<()> {
 
     let timed = Queue::builder(&ctx)
         .profiling(true)
-        .out_of_order(true)
+        .out_of_order(ctx.device().supports_out_of_order())
         .build()?;
     let gate = UserEvent::new(&ctx)?;
     let held = add.launch_after(&timed, &[&gate.event()], n, 1, &x)?;
@@ -33,7 +33,10 @@ pub fn run() -> Result<()> {
     gate.complete()?;
     block_on(waiting)?;
     assert_eq!(download.wait()?[..], vec![3; n]);
-    held.duration()?;
+    let has_timer = ctx.device().supports_profiling();
+    if has_timer {
+        held.duration()?;
+    }
 
     x.write_async(&timed, vec![4; n])?;
     timed.barrier()?;
@@ -67,5 +70,8 @@ pub fn run() -> Result<()> {
     kernels::AddPixel::new(&ctx)?.launch(&timed, 1, &copy, &sampler, Local::new(1), &x)?;
     assert_eq!((x.to_vec(&q)?[0], copy.to_vec(&q)?[0][0]), (16, 8));
     timed.finish()?;
-    ctx.profile().map(drop)
+    if has_timer {
+        ctx.profile()?;
+    }
+    Ok(())
 }

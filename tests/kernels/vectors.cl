@@ -3,8 +3,15 @@
 
 kernel void layouts(global uint out[][2]) {
     int i = 0;
-    ALL(char) ALL(uchar) ALL(short) ALL(ushort) ALL(int) ALL(uint) ALL(long) ALL(ulong) ALL(float) ALL(double)
+    ALL(char) ALL(uchar) ALL(short) ALL(ushort) ALL(int) ALL(uint) ALL(long) ALL(ulong) ALL(float)
 }
+
+#ifdef cl_khr_fp64
+kernel void double_layouts(global uint out[][2]) {
+    int i = 0;
+    ALL(double)
+}
+#endif
 
 kernel void arithmetic(uchar3 a, uchar3 b, global uchar3* out) {
     out[0] = a + b;

@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
 use std::ffi::OsStr;
+use std::io::Write;
 use std::process::{Command, Stdio};
 
 use focal_runtime::Result;
@@ -69,6 +70,12 @@ impl Child {
             let text = String::from_utf8_lossy(&printed).into_owned();
             assert!(output.status.success(), "{}\n{text}", output.status);
             assert!(text.contains(DONE), "the child stopped early\n{text}");
+            // Pass on what the child says of a capability that its device lacks.
+            for line in text.lines().filter(|line| line.starts_with("LACKING ")) {
+                std::io::stderr()
+                    .write_all(format!("\n{line}\n").as_bytes())
+                    .unwrap();
+            }
             texts.push(text);
         }
         texts

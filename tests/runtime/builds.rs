@@ -4,7 +4,7 @@ use focal_runtime::ErrorKind::{Build, InvalidInput, SignatureMismatch};
 use focal_runtime::{Buffer, BuildOptions, Result};
 
 use crate::kernels::{Saxpy, Step, Value};
-use crate::support::{refused, start};
+use crate::support::{lacking, refused, start};
 
 #[test]
 fn each_set_of_defines_is_a_program_of_its_own() -> Result<()> {
@@ -101,6 +101,12 @@ fn the_log_of_a_good_build_holds_only_the_users_warnings() -> Result<()> {
         &BuildOptions::new().define("NOISY", 1).define("VALUE", 2),
     )?;
     let log = noisy.build_log();
+    if ctx.device().platform().name() == "rusticl" {
+        // This driver has a log only for a build that fails.
+        assert_eq!(log, "");
+        lacking::report("a log of warnings");
+        return Ok(());
+    }
     assert!(
         log.contains("tests/runtime/kernels/options.cl:10:") && log.contains("is noisy"),
         "{log}"

@@ -4,7 +4,7 @@ use focal_runtime::ErrorKind::{InvalidInput, NoDevice};
 use focal_runtime::{Buffer, Context, Device, Event, Queue, QueuePool, Result, SortBy, UserEvent};
 
 use crate::kernels::{ReverseEights, Saxpy, basic::SaxpyLaunch};
-use crate::support::{refused, start};
+use crate::support::{lacking, refused, start};
 
 #[test]
 fn a_device_is_found_by_its_own_description() -> Result<()> {
@@ -24,6 +24,50 @@ fn a_device_is_found_by_its_own_description() -> Result<()> {
             &[device.name(), "lacks `abacus`"],
         );
     }
+    Ok(())
+}
+
+#[test]
+fn a_device_is_found_by_its_uuid_and_pci_address() -> Result<()> {
+    let (ctx, _) = start();
+    let device = ctx.device();
+    let no_uuid = ctx
+        .find_devices()
+        .uuid("00000000-0000-0000-0000-000000000001");
+    match device.uuid() {
+        Some(uuid) => {
+            assert_eq!(&Device::find().uuid(format!("GPU-{uuid}")).first()?, device);
+            refused(no_uuid.first(), NoDevice, &["its UUID is", uuid]);
+        }
+        None => {
+            refused(no_uuid.first(), NoDevice, &["its driver gives no UUID"]);
+            lacking::report("a UUID");
+        }
+    }
+    let no_address = ctx.find_devices().pci_address("ffff:ff:ff.7");
+    match device.pci_address() {
+        Some(address) => {
+            assert!(Device::find().pci_address(address).all()?.contains(device));
+            refused(
+                no_address.first(),
+                NoDevice,
+                &["its PCI address is", address],
+            );
+        }
+        None => {
+            refused(
+                no_address.first(),
+                NoDevice,
+                &["its driver gives no PCI address"],
+            );
+            lacking::report("a PCI address");
+        }
+    }
+    refused(
+        Device::find().uuid("H100").first(),
+        NoDevice,
+        &["`H100` is not a UUID"],
+    );
     Ok(())
 }
 

@@ -8,6 +8,7 @@ use focal_runtime::ErrorKind::{Abandoned, Unsupported};
 use focal_runtime::{Buffer, Event, EventFuture, Queue, Result, UserEvent};
 
 use crate::kernels::{Add, Saxpy, SlowAdd};
+use crate::support::lacking::{Capability, out_of_order_if_offered};
 use crate::support::{block_on, refused, start};
 
 /// Polls the future once, which makes it keep `waker`.
@@ -72,11 +73,12 @@ fn a_kept_event_never_waits_for_later_commands() -> Result<()> {
 fn markers_follow_earlier_commands_and_barriers_hold_later_ones() -> Result<()> {
     let (ctx, q) = start();
     let add = Add::new(&ctx)?;
-    let free = Queue::builder(&ctx).out_of_order(true).build()?;
+    let free = out_of_order_if_offered(&ctx)?;
     let x = Buffer::zeroed(&q, 4)?;
     let y = Buffer::zeroed(&q, 4)?;
     let gate = UserEvent::new(&ctx)?;
-    assert!(free.is_out_of_order() && !q.is_out_of_order());
+    assert_eq!(free.is_out_of_order(), ctx.device().supports_out_of_order());
+    assert!(!q.is_out_of_order());
 
     add.launch_after(&free, &[&gate.event()], 4, 1, &x)?;
     let marker = free.marker()?;
@@ -181,7 +183,8 @@ fn only_a_profiling_queue_has_durations() -> Result<()> {
     let timed = Queue::builder(&ctx).profiling(true).build()?;
     assert!(timed.is_profiling() && !q.is_profiling());
     let launch = slow.launch(&timed, 4, 100_000, 1, &x)?;
-    assert!(!launch.duration()?.is_zero());
+    let duration = Capability::Timer.needed_for(&ctx, launch.duration())?;
+    assert_ne!(duration, Some(std::time::Duration::ZERO));
     Ok(())
 }
 

@@ -1,9 +1,10 @@
 //! Arguments and work sizes.
 
 use focal_runtime::ErrorKind::{Conflict, WorkSize};
-use focal_runtime::{Buffer, Float3, Int4, Local, NdRange, Queue, Result};
+use focal_runtime::{Buffer, Float3, Int4, Local, NdRange, Result};
 
 use crate::kernels::*;
+use crate::support::lacking::{Capability, out_of_order_if_offered};
 use crate::support::{refused, start};
 
 #[test]
@@ -30,7 +31,7 @@ fn squares_summed_through_local_memory_total_338350() -> Result<()> {
 #[test]
 fn values_of_every_width_and_arrays_arrive_whole() -> Result<()> {
     let (ctx, q) = start();
-    let wide = Buffer::zeroed(&q, 12)?;
+    let wide = Buffer::zeroed(&q, 11)?;
     let narrow = Buffer::zeroed(&q, 5)?;
     let three = Float3::from([1.0, 2.0, 4.0]);
     let four = Int4::from([1, 2, 4, 8]);
@@ -47,25 +48,22 @@ fn values_of_every_width_and_arrays_arrive_whole() -> Result<()> {
         -1 << 40,
         1 << 63,
         0.5,
-        0.1,
         three,
         four,
         &wide,
     )?;
-    let big = |power| 2_f64.powi(power);
     let expected = [
-        -1.0,
-        255.0,
-        -300.0,
-        65_535.0,
-        -7e4,
-        big(31),
-        -big(40),
-        big(63),
-        0.5,
-        0.1,
-        7.0,
-        15.0,
+        -1,
+        255,
+        -300,
+        65_535,
+        -70_000,
+        1 << 31,
+        -1 << 40,
+        i64::MIN,
+        1,
+        7,
+        15,
     ];
     assert_eq!(wide.to_vec(&q)?, expected);
 
@@ -76,10 +74,22 @@ fn values_of_every_width_and_arrays_arrive_whole() -> Result<()> {
 }
 
 #[test]
+fn doubles_arrive_whole() -> Result<()> {
+    let (ctx, q) = start();
+    let Some(add) = Capability::Doubles.needed_for(&ctx, AddDoubles::new(&ctx))? else {
+        return Ok(());
+    };
+    let out = Buffer::zeroed(&q, 1)?;
+    add.launch(&q, 1, 0, 0.1, [9.0, 0.2].into(), &out)?;
+    assert_eq!(out.to_vec(&q)?, [0.1 + 0.2]);
+    Ok(())
+}
+
+#[test]
 fn awkward_sizes_visit_each_id_once() -> Result<()> {
     let (ctx, q) = start();
     let count = CountVisits::new(&ctx)?;
-    for q in [q, Queue::builder(&ctx).out_of_order(true).build()?] {
+    for q in [q, out_of_order_if_offered(&ctx)?] {
         for size in [
             [1_000_003, 1, 1],
             [1031, 1033, 1],

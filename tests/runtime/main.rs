@@ -3,6 +3,7 @@
 mod allocations;
 mod buffers;
 mod builds;
+mod checks;
 mod devices;
 mod ecosystem;
 mod events;
@@ -14,6 +15,7 @@ mod mistakes;
 mod model;
 mod ordering;
 mod pool;
+mod portable;
 mod profiles;
 mod reload;
 mod support;

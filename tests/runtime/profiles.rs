@@ -7,6 +7,7 @@ use focal_runtime::{Buffer, Operation, Profile, Queue, Result};
 use serde_json::Value;
 
 use crate::kernels::Add;
+use crate::support::lacking::Capability::Timer;
 use crate::support::{refused, start};
 
 /// The trace's slices. Each stands for one command.
@@ -33,7 +34,9 @@ fn rows_count_each_kernel_and_each_buffers_directions() -> Result<()> {
     }
     add.launch(&untimed, n, 1, &x)?;
 
-    let profile = ctx.profile()?;
+    let Some(profile) = Timer.needed_for(&ctx, ctx.profile())? else {
+        return Ok(());
+    };
     let mut rows: Vec<_> = profile
         .rows()
         .iter()
@@ -69,7 +72,10 @@ fn a_trace_has_a_track_for_each_queue_and_keeps_any_name() -> Result<()> {
         x.fill(pool.next(), i)?;
     }
 
-    let slices = slices(&ctx.profile()?)?;
+    let Some(profile) = Timer.needed_for(&ctx, ctx.profile())? else {
+        return Ok(());
+    };
+    let slices = slices(&profile)?;
     assert_eq!(slices.len(), 6);
     let mut tracks = BTreeSet::new();
     for slice in &slices {
@@ -79,7 +85,7 @@ fn a_trace_has_a_track_for_each_queue_and_keeps_any_name() -> Result<()> {
     }
     assert_eq!(tracks.len(), 3);
     refused(
-        ctx.profile()?.write_trace("no/such/folder/t.json"),
+        profile.write_trace("no/such/folder/t.json"),
         Io,
         &["no/such/folder/t.json"],
     );
@@ -94,7 +100,9 @@ fn a_long_run_is_counted_in_full_and_stored_in_part() -> Result<()> {
     for _ in 0..3000 {
         Buffer::<i32>::zeroed(&q, 1)?;
     }
-    let profile = ctx.profile()?;
+    let Some(profile) = Timer.needed_for(&ctx, ctx.profile())? else {
+        return Ok(());
+    };
     assert_eq!(
         profile.rows().iter().map(|row| row.count()).sum::<u64>(),
         3000

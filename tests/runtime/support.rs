@@ -1,6 +1,9 @@
 //! What the runtime's tests share.
 #![allow(dead_code, reason = "each test program uses a part")]
 
+#[path = "lacking.rs"]
+pub mod lacking;
+
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::{Poll, Wake};

@@ -4,6 +4,7 @@ use focal_runtime::{Buffer, Context, DeviceKind, Queue, Result, UserEvent};
 
 use crate::kernels::Increase;
 use crate::process::{assert_bounded, watched};
+use crate::support::lacking::out_of_order_if_offered;
 use crate::support::start;
 
 /// A fill of this many elements takes a CPU far longer than issuing it does.
@@ -78,13 +79,13 @@ fn temporaries_made_on_one_queue_and_used_on_another() {
 fn dropped_uploads_on_an_out_of_order_queue_with_a_held_command() {
     let mut child = watched(|| {
         let (ctx, q) = start();
-        let free = Queue::builder(&ctx).out_of_order(true).build()?;
+        let free = out_of_order_if_offered(&ctx)?;
         let large = Buffer::<u32>::filled(&q, 1 << 23, 1)?;
         let unrelated = Buffer::zeroed(&q, 1)?;
         q.finish()?;
         let gate = UserEvent::new(&ctx)?;
         // A GPU's driver may run an out-of-order queue in order, and the gate would then hold all.
-        if ctx.device().kind() == DeviceKind::Cpu {
+        if free.is_out_of_order() && ctx.device().kind() == DeviceKind::Cpu {
             unrelated.fill(&free.after(&[&gate.event()]), 1)?;
         }
         assert_bounded(500, |value| {

@@ -20,7 +20,10 @@ use crate::timeline::Ticket;
 /// let ctx = Context::new()?;
 /// let q = Queue::builder(&ctx).profiling(true).build()?;
 /// let filled = Buffer::<f32>::zeroed(&q, 1000)?.fill(&q, 1.0)?;
-/// println!("the fill took {:?}", filled.duration()?);
+/// filled.wait()?;
+/// if ctx.device().supports_profiling() {
+///     println!("the fill took {:?}", filled.duration()?);
+/// }
 /// assert!(filled.is_complete()?);
 /// # Ok::<(), focal_runtime::Error>(())
 /// ```
@@ -82,7 +85,8 @@ impl Event {
         })
     }
 
-    /// Waits for the command, and returns how long it ran on the device. Its queue must profile.
+    /// Waits for the command, and returns how long it ran on the device. Its queue must profile,
+    /// and its device must [support that](crate::Device::supports_profiling).
     pub fn duration(&self) -> Result<Duration> {
         let Some(queue) = self.ticket.queue() else {
             refuse!(

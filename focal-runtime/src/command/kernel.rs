@@ -171,7 +171,12 @@ impl UntypedKernel {
         validate::packed_values(params, args, &queue.device)?;
 
         let grid = state.plan.whole();
-        if let Err(error) = validate::bounds(loaded, grid, args, &state.slots) {
+        if let Err(mut error) = validate::bounds(loaded, grid, args, &state.slots) {
+            if queue.device.has_narrow_addresses() {
+                error = error.note(
+                    "This is a 32-bit device, but bounds are computed for a `size_t` of 64 bits.",
+                );
+            }
             let chosen_local = grid.local.filter(|_| range.local.is_none());
             return Err(match chosen_local {
                 Some(local) => error.note(format_args!(

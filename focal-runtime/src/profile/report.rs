@@ -19,9 +19,13 @@ pub(crate) const HOW_TO_PROFILE: &str =
 /// let ctx = Context::new()?;
 /// let q = Queue::builder(&ctx).profiling(true).build()?;
 /// Buffer::<f32>::zeroed(&q, 1 << 20)?.named("field").to_vec(&q)?;
-/// let profile = ctx.profile()?;
-/// assert!(profile.rows().iter().all(|row| row.name() == "field" && row.count() == 1));
-/// println!("{profile}");
+/// if ctx.device().supports_profiling() {
+///     let profile = ctx.profile()?;
+///     assert!(profile.rows().iter().all(|row| row.name() == "field" && row.count() == 1));
+///     println!("{profile}");
+/// } else {
+///     assert!(ctx.profile().is_err());
+/// }
 /// # Ok::<(), focal_runtime::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]

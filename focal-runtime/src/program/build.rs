@@ -141,7 +141,8 @@ fn explain(
     let device = &devices[blamed];
     let log = &logs[blamed];
     let mut error = Error::from(failure).with_kind(ErrorKind::Build);
-    if let Some(lack) = capability::lack(device, &log::errors(log)) {
+    let messages: Vec<&str> = log::errors(log).iter().map(|error| error.message).collect();
+    if let Some(lack) = capability::lack(device, &messages) {
         error = error.during(lack);
     }
     let file = &text.file;

@@ -2,13 +2,12 @@
 
 use regex::bytes::Regex;
 
-use super::log::CompilerError;
 use crate::device::Device;
 
 struct Capability {
     name: &'static str,
     is_offered: fn(&Device) -> bool,
-    /// Matches a compiler's error about it.
+    /// Matches a compiler's error about it, or an `#if` that tests for it.
     pattern: &'static str,
 }
 
@@ -26,7 +25,7 @@ const CAPABILITIES: [Capability; 6] = [
     Capability {
         name: "images",
         is_offered: Device::supports_images,
-        pattern: r"\bimage[123]d|\b(read|write|get)_image|\bsampler_t\b",
+        pattern: r"__IMAGE_SUPPORT__|\bimage[123]d|\b(read|write|get)_image|\bsampler_t\b",
     },
     Capability {
         name: "writes to 3D images",
@@ -47,13 +46,13 @@ const CAPABILITIES: [Capability; 6] = [
     },
 ];
 
-/// "this device has no …", if `errors` are about something that `device` lacks.
-pub(super) fn lack(device: &Device, errors: &[CompilerError<'_>]) -> Option<String> {
+/// "this device has no …", if any of `texts` is about something that `device` lacks.
+pub(super) fn lack(device: &Device, texts: &[&str]) -> Option<String> {
     let mut names: Vec<&str> = Vec::new();
     for capability in CAPABILITIES {
         let pattern = Regex::new(&format!("(?-u){}", capability.pattern)).ok()?;
-        let is_about_it = |error: &CompilerError<'_>| pattern.is_match(error.message.as_bytes());
-        if !(capability.is_offered)(device) && errors.iter().any(is_about_it) {
+        let is_about_it = |text: &&str| pattern.is_match(text.as_bytes());
+        if !(capability.is_offered)(device) && texts.iter().any(is_about_it) {
             names.push(capability.name);
         }
     }

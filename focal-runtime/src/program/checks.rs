@@ -98,7 +98,8 @@ fn subjects(errors: &[CompilerError<'_>]) -> String {
 
 /// The end of the message: why the device may read the text differently, and what to do.
 fn cause(device: &Device, errors: &[CompilerError<'_>]) -> String {
-    if let Some(lack) = capability::lack(device, errors) {
+    let messages: Vec<&str> = errors.iter().map(|error| error.message).collect();
+    if let Some(lack) = capability::lack(device, &messages) {
         return format!(
             ": {lack}. To choose a type for each device, make it generic in `#[cl_kernels]`."
         );

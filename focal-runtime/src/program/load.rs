@@ -9,6 +9,7 @@ use focal_syntax::bounds::Bounds;
 
 use super::build::Program;
 use super::cache::Entry;
+use super::capability;
 use super::export::Exports;
 use super::info::KernelInfo;
 use super::options::BuildOptions;
@@ -16,7 +17,7 @@ use super::reload;
 use super::table::{Stay, Table};
 use super::text::DeviceText;
 use crate::base::descriptor::{KernelDescriptor, ProgramDescriptor};
-use crate::base::error::{Result, refuse};
+use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::device::DeviceContext;
 use crate::driver;
 
@@ -101,13 +102,7 @@ impl Programs {
                 .admit(&kernel.name, &text, &context.devices)?;
         }
         let Some(raw) = built.kernel(&kernel.name)? else {
-            refuse!(
-                SignatureMismatch,
-                "{} has no such kernel as built for {}: an `#if` on a macro of the device, or on a \
-                 run-time define, removes it",
-                program.file,
-                context.first_device()
-            )
+            return Err(no_such_kernel(context, &program, options));
         };
         let mut infos: Vec<KernelInfo> = Vec::new();
         for device in &context.devices {
@@ -212,4 +207,23 @@ impl Programs {
     pub(crate) fn abandon(&self) {
         self.exports.abandon();
     }
+}
+
+/// Explains why a program that was built lacks a kernel that was bound.
+fn no_such_kernel(
+    context: &DeviceContext,
+    program: &ProgramDescriptor,
+    options: &BuildOptions,
+) -> Error {
+    let device = context.first_device();
+    let mut message = format!(
+        "{} has no such kernel as built for {device}: an `#if` on a macro of the device, or on a \
+         run-time define, removes it",
+        program.file
+    );
+    let text = DeviceText::new(program, options, &context.devices);
+    if let Some(lack) = capability::lack(device, &text.conditions()) {
+        message += &format!("; {lack}");
+    }
+    Error::new(ErrorKind::SignatureMismatch, message)
 }

@@ -117,18 +117,31 @@ impl DeviceText {
         None
     }
 
-    /// Each line of `source`, with the name of the check that it belongs to, if any.
-    fn lines_with_checks(&self) -> impl Iterator<Item = (Option<&str>, &str)> {
+    /// Each line of `source` with the name of its file. A `#line` of ours has the empty name.
+    fn lines_with_files(&self) -> impl Iterator<Item = (&str, &str)> {
         let mut later = self.stretches.iter().peekable();
         let mut file: &str = "";
         self.source.split('\n').zip(1..).map(move |(line, number)| {
             while let Some(stretch) = later.next_if(|stretch| stretch.start <= number) {
                 file = &stretch.file;
             }
-            // The line before a stretch is the `#line` that names it.
-            let is_in_check = file.starts_with(CHECK_PREFIX) && !line.starts_with("#line ");
-            (is_in_check.then_some(file), line)
+            let names_next = later.peek().is_some_and(|next| next.start == number + 1);
+            let is_ours = names_next && line.starts_with("#line ");
+            (if is_ours { "" } else { file }, line)
         })
+    }
+
+    /// The lines of the user's files that are an `#if` or one of its kin.
+    pub(super) fn conditions(&self) -> Vec<&str> {
+        let mut conditions: Vec<&str> = Vec::new();
+        for (file, line) in self.lines_with_files() {
+            let directive = line.trim().strip_prefix('#').unwrap_or("").trim();
+            let is_condition = directive.starts_with("if") || directive.starts_with("elif");
+            if is_condition && !file.starts_with('<') {
+                conditions.push(line);
+            }
+        }
+        conditions
     }
 
     /// The source with empty lines in place of the checks that have these names.
@@ -137,9 +150,8 @@ impl DeviceText {
             return self.source.clone();
         }
         let mut lines: Vec<&str> = Vec::new();
-        for (check, line) in self.lines_with_checks() {
-            let is_dropped = check.is_some_and(|name| names.contains(name));
-            lines.push(if is_dropped { "" } else { line });
+        for (file, line) in self.lines_with_files() {
+            lines.push(if names.contains(file) { "" } else { line });
         }
         lines.join("\n")
     }
@@ -147,8 +159,8 @@ impl DeviceText {
     /// The names of the checks that `kernel` depends on.
     pub(super) fn checks_of_kernel(&self, kernel: &str) -> HashSet<String> {
         let lines: Vec<(&str, &str)> = self
-            .lines_with_checks()
-            .filter_map(|(check, line)| Some((check?, line)))
+            .lines_with_files()
+            .filter(|(file, _)| file.starts_with(CHECK_PREFIX))
             .collect();
         focal_syntax::checks_of_kernel(kernel, &lines)
     }

@@ -5,6 +5,7 @@ use focal_runtime::{
 };
 
 use super::{cases, includes};
+use crate::support::lacking::Capability::Doubles;
 
 fn buffer_of_one<T: ClType>(ctx: &Context) -> Result<Buffer<T>> {
     Buffer::zeroed(&ctx.queue(), 1)
@@ -70,13 +71,10 @@ fn every_spelling_runs() -> Result<()> {
     assert_eq!(out.to_vec(&queue)?, [42]);
     cases::TwoHeads::new(&ctx)?.launch(&queue, 1, &out, 0)?;
     assert_eq!(out.to_vec(&queue)?, [1]);
-    cases::OptionalBias::new(&ctx)?.launch(
-        &queue,
-        1,
-        &buffer_of_one::<f64>(&ctx)?,
-        &buffer_of_one(&ctx)?,
-        &buffer_of_one(&ctx)?,
-    )?;
+    if let Some(optional_bias) = Doubles.needed_for(&ctx, cases::OptionalBias::new(&ctx))? {
+        let doubles = buffer_of_one::<f64>(&ctx)?;
+        optional_bias.launch(&queue, 1, &doubles, &doubles, &buffer_of_one(&ctx)?)?;
+    }
     cases::ReturnTypeFirst::new(&ctx)?.launch(&queue, 1, &floats, &out)?;
     cases::NoParameters::new(&ctx)?.launch(&queue, 1)?;
     cases::EmptyList::new(&ctx)?.bind(1).launch(&queue)?;

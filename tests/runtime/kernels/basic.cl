@@ -46,9 +46,9 @@ kernel void look_up(constant int* table, int index, global int* out) {
 }
 
 kernel void widths(char a, uchar b, short c, ushort d, int e, uint f, long g, ulong h,
-                   float i, double j, float3 k, int4 l, global double* out) {
-    double all[12] = {a, b, c, d, e, f, g, h, i, j, k.x + k.y + k.z, l.x + l.y + l.z + l.w};
-    for (int n = 0; n < 12; n++) out[n] = all[n];
+                   float i, float3 k, int4 l, global long* out) {
+    long all[11] = {a, b, c, d, e, f, g, h, 2 * i, k.x + k.y + k.z, l.x + l.y + l.z + l.w};
+    for (int n = 0; n < 11; n++) out[n] = all[n];
 }
 
 typedef struct { float weights[5]; } Filter;

@@ -6,6 +6,7 @@ use super::memory::Memory;
 use super::plan::Scenario;
 use super::step::{Array, BLOCKS, QueueKind};
 use crate::kernels::{Add, MixIn};
+use crate::support::lacking::out_of_order_if_offered;
 
 pub struct Shared {
     pub ctx: Context,
@@ -71,7 +72,9 @@ impl Shared {
 }
 
 pub fn new_queue(ctx: &Context, kind: QueueKind) -> Result<Queue> {
-    Queue::builder(ctx)
-        .out_of_order(kind == QueueKind::OutOfOrder)
-        .build()
+    if kind == QueueKind::OutOfOrder {
+        out_of_order_if_offered(ctx)
+    } else {
+        Queue::new(ctx)
+    }
 }

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use crate::{state, wait_while_paused};
+use crate::{pose, state, wait_while_paused};
 
 /// A pointer or a size.
 type P = usize;
@@ -38,6 +38,19 @@ macro_rules! export {
 macro_rules! plain {
     ($($name:ident($($argument:ident: $type:ty),*);)*) => {$(
         export!($name($($argument: $type),*) -> i32, |fault, real| fault.unwrap_or_else(real));
+    )*};
+}
+
+macro_rules! query {
+    ($($name:ident($($argument:ident),*);)*) => {$(
+        export!(
+            $name($($argument: P,)* what: u32, room: P, value: *mut u8, needed: *mut P) -> i32,
+            |fault, real| {
+                // SAFETY: OpenCL asks the same of its callers.
+                let posed = || unsafe { pose::answer(what, room, value, needed) };
+                fault.or_else(posed).unwrap_or_else(real)
+            }
+        );
     )*};
 }
 
@@ -107,22 +120,58 @@ export!(
     }
 );
 
+export!(
+    clEnqueueFillBuffer(
+        queue: P, a: P, b: P, c: P, d: P, e: P, count: u32, waits: P, event: *mut P
+    ) -> i32,
+    |fault, real| {
+        let lost = (pose::loses_fills() && event.is_null()).then_some(0);
+        let code = fault.or(lost).unwrap_or_else(real);
+        note_event(event, code == 0);
+        code
+    }
+);
+
+export!(
+    clEnqueueNDRangeKernel(
+        queue: P, kernel: P, dimensions: u32, offset: P, global: *const P, local: P,
+        count: u32, waits: P, event: *mut P
+    ) -> i32,
+    |fault, real| {
+        // SAFETY: the caller gives a size for each dimension.
+        let sizes = unsafe { std::slice::from_raw_parts(global, dimensions as usize) };
+        match fault.or_else(|| pose::count_launch(sizes, local != 0)) {
+            // SAFETY: these are the caller's queue and events.
+            Some(0) => unsafe { clEnqueueMarkerWithWaitList(queue, count, waits, event) },
+            Some(code) => code,
+            None => {
+                let code = real();
+                note_event(event, code == 0);
+                code
+            }
+        }
+    }
+);
+
+query! {
+    clGetPlatformInfo(a);
+    clGetDeviceInfo(a);
+    clGetKernelWorkGroupInfo(a, b);
+    clGetEventProfilingInfo(a);
+}
+
 plain! {
     clGetPlatformIDs(a: u32, b: P, c: P);
-    clGetPlatformInfo(a: P, b: u32, c: P, d: P, e: P);
     clGetDeviceIDs(a: P, b: u64, c: u32, d: P, e: P);
-    clGetDeviceInfo(a: P, b: u32, c: P, d: P, e: P);
     clGetSupportedImageFormats(a: P, b: u64, c: u32, d: u32, e: P, f: P);
     clBuildProgram(a: P, b: u32, c: P, d: P, e: P, f: P);
     clGetProgramInfo(a: P, b: u32, c: P, d: P, e: P);
     clGetProgramBuildInfo(a: P, b: P, c: u32, d: P, e: P, f: P);
-    clGetKernelWorkGroupInfo(a: P, b: P, c: u32, d: P, e: P, f: P);
     clSetKernelArg(a: P, b: u32, c: P, d: P);
     clFlush(a: P);
     clFinish(a: P);
     clWaitForEvents(a: u32, b: P);
     clGetEventInfo(a: P, b: u32, c: P, d: P, e: P);
-    clGetEventProfilingInfo(a: P, b: u32, c: P, d: P, e: P);
     clSetUserEventStatus(a: P, b: i32);
     clSetEventCallback(a: P, b: i32, c: P, d: P);
 }
@@ -141,10 +190,8 @@ create! {
 }
 
 enqueue! {
-    clEnqueueNDRangeKernel(a: P, b: u32, c: P, d: P, e: P);
     clEnqueueMarkerWithWaitList();
     clEnqueueBarrierWithWaitList();
-    clEnqueueFillBuffer(a: P, b: P, c: P, d: P, e: P);
     clEnqueueReadBuffer(a: P, b: u32, c: P, d: P, e: P);
     clEnqueueWriteBuffer(a: P, b: u32, c: P, d: P, e: P);
     clEnqueueCopyBuffer(a: P, b: P, c: P, d: P, e: P);

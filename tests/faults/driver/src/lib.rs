@@ -1,5 +1,5 @@
-//! An OpenCL library for tests. It forwards to the real one, counts handles, and fails a call on
-//! request.
+//! An OpenCL library for tests. It forwards to the real one, counts handles, fails a call on
+//! request, and poses as other drivers.
 #![allow(unsafe_code, reason = "it stands in for the driver")]
 
 use std::collections::BTreeMap;
@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex};
 
 mod functions;
+mod pose;
 
 /// What has happened since the last [`faulty_reset`].
 #[derive(Clone, Copy, Debug, Default)]

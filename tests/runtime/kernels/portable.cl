@@ -1,0 +1,30 @@
+// What drivers are known to get wrong.
+
+typedef struct __attribute__((packed)) { uchar tag; uint value; } Tight;
+typedef struct { uint first; Tight pair[2]; } HoldsTight;
+typedef struct __attribute__((packed)) { uint tag; uint4 lanes; uchar last; } Snug;
+
+kernel void read_tight(Tight tight, global uint* out) { out[0] = tight.value; }
+kernel void read_held(HoldsTight held, global uint* out) { out[0] = held.pair[1].value; }
+kernel void read_snug(Snug snug, global uint* out) { out[0] = snug.lanes.y + snug.last; }
+kernel void read_through_buffer(global const HoldsTight* held, global uint* out) {
+    out[0] = held->pair[1].value;
+}
+
+/// Can be launched in pieces.
+kernel void find_id(ulong wanted, global ulong* out) {
+    if (get_global_id(0) == wanted) out[0] = wanted;
+}
+
+/// Can't be launched in pieces.
+kernel void find_size(global ulong* out) {
+    if (get_global_id(0) + 1 == get_global_size(0)) out[0] = get_global_size(0);
+}
+
+kernel void declare_local(global int* out) {
+    local int tile[10][10];
+    local int* row = tile[out[1]];
+    row[get_local_id(0)] = out[0];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[2] = tile[out[3]][out[4]];
+}

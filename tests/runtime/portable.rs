@@ -1,0 +1,106 @@
+//! What some driver gets wrong by itself. Each gives the right result, or a clear refusal.
+
+use focal_runtime::ErrorKind::WorkSize;
+use focal_runtime::{Buffer, Queue, Result};
+
+use crate::kernels::types::{HoldsTight, Snug, Tight};
+use crate::kernels::*;
+use crate::support::lacking::{self, Capability::PackedArguments};
+use crate::support::{refused, start};
+
+#[test]
+fn a_packed_struct_is_read_right_or_refused() -> Result<()> {
+    let (ctx, q) = start();
+    let out = Buffer::zeroed(&q, 1)?;
+    let tight = |value| Tight { tag: 9, value };
+    let held = HoldsTight {
+        pair: [tight(1), tight(2)],
+        ..Default::default()
+    };
+
+    let alone = ReadTight::new(&ctx)?.launch(&q, 1, tight(3), &out);
+    if PackedArguments.needed_for(&ctx, alone)?.is_some() {
+        assert_eq!(out.to_vec(&q)?, [3]);
+    }
+    let nested = ReadHeld::new(&ctx)?.bind(1, held, &out).launch(&q);
+    if let Err(error) = &nested {
+        assert!(
+            error.to_string().contains("`held.pair[0].value`"),
+            "{error}"
+        );
+    }
+    if PackedArguments.needed_for(&ctx, nested)?.is_some() {
+        assert_eq!(out.to_vec(&q)?, [2]);
+    }
+
+    // Every driver reads a packed struct whose numbers are aligned, and any struct in a buffer.
+    let mut snug = Snug::default();
+    snug.set_lanes([10, 20, 30, 40].into());
+    snug.last = 5;
+    ReadSnug::new(&ctx)?.launch(&q, 1, snug, &out)?;
+    assert_eq!(out.to_vec(&q)?, [25]);
+    ReadThroughBuffer::new(&ctx)?.launch(&q, 1, &Buffer::from_slice(&q, &[held])?, &out)?;
+    assert_eq!(out.to_vec(&q)?, [2]);
+    Ok(())
+}
+
+#[test]
+fn a_launch_beyond_32_bits_reaches_its_last_id_or_is_refused() -> Result<()> {
+    let (ctx, q) = start();
+    let size: u64 = (1 << 32) + 1024;
+    let out = Buffer::zeroed(&q, 1)?;
+    FindId::new(&ctx)?.launch(&q, size as usize, size - 1, &out)?;
+    assert_eq!(out.to_vec(&q)?, [size - 1]);
+
+    match FindSize::new(&ctx)?.launch(&q, size as usize, &out) {
+        Ok(_) => assert_eq!(out.to_vec(&q)?, [size]),
+        refusal => {
+            refused(refusal, WorkSize, &["above the limit of 4294967295"]);
+            lacking::report("work sizes beyond 32 bits");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn finish_waits_for_commands_that_were_flushed() -> Result<()> {
+    let (ctx, _) = start();
+    let q = Queue::builder(&ctx).profiling(true).build()?;
+    let slow = SlowAdd::new(&ctx)?;
+    let x = Buffer::zeroed(&q, 4)?;
+    for _ in 0..10 {
+        let launch = slow.launch(&q, 4, 50_000, 1, &x)?;
+        q.flush()?;
+        q.finish()?;
+        assert!(launch.is_complete()?);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_read_is_whole_while_another_thread_flushes() -> Result<()> {
+    let (_, q) = start();
+    let x = Buffer::zeroed(&q, 1 << 16)?;
+    std::thread::scope(|scope| {
+        let reader = scope.spawn(|| {
+            for value in 1..500 {
+                x.fill(&q, value)?;
+                assert_eq!(x.to_vec(&q)?.last(), Some(&value));
+            }
+            Ok(())
+        });
+        while !reader.is_finished() {
+            q.flush()?;
+            std::thread::yield_now();
+        }
+        reader.join().unwrap()
+    })
+}
+
+#[test]
+fn a_kernel_knows_the_local_memory_that_it_declares() -> Result<()> {
+    let (ctx, _) = start();
+    let info = DeclareLocal::new(&ctx)?.info(ctx.device())?;
+    assert!(info.local_memory() >= 400, "{info:?}");
+    Ok(())
+}
