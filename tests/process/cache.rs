@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use focal_runtime::{Buffer, BuildOptions, Result};
+use focal_runtime::{Buffer, BuildOptions, Context, Result};
 
 use crate::child::Child;
 use crate::kernels::{ReverseEights, Value};
@@ -14,13 +14,17 @@ const HIT: &str = "loaded a program from the cache";
 
 /// Runs a kernel with the define in `VALUE`, checks its result, and prints how it was loaded.
 fn load_and_run() -> Result<()> {
+    load_and_run_on(&Context::new()?)
+}
+
+fn load_and_run_on(ctx: &Context) -> Result<()> {
     let value: i32 = std::env::var("VALUE").map_or(1, |text| text.parse().unwrap());
-    let (ctx, q) = start();
+    let q = ctx.queue();
     let mut kernel = None;
     let options = BuildOptions::new()
         .define("VALUE", value)
         .define("NOISY", 1);
-    let messages = messages::during(|| kernel = Some(Value::with_options(&ctx, &options)));
+    let messages = messages::during(|| kernel = Some(Value::with_options(ctx, &options)));
     println!("{messages:?}");
     let kernel = kernel.unwrap()?;
     let out = Buffer::zeroed(&q, 1)?;
@@ -48,6 +52,17 @@ fn a_second_start_hits_unless_the_options_differ_or_the_cache_is_off() {
     assert!(!child.env("VALUE", "2").run().contains(HIT));
     assert_eq!(entries(&folder).len(), 2);
     assert!(!child.env("FOCAL_CACHE_DIR", "").run().contains(HIT));
+}
+
+#[test]
+fn a_short_program_on_the_global_context_fills_the_cache() {
+    let Some(mut child) = Child::returning(|| load_and_run_on(&Context::global()?)) else {
+        return;
+    };
+    let folder = tempfile::tempdir().unwrap();
+    child.env("FOCAL_CACHE_DIR", folder.path());
+    assert!(!child.run().contains(HIT));
+    assert!(child.run().contains(HIT));
 }
 
 #[test]

@@ -1,12 +1,14 @@
-//! Missing drivers, the choice of devices, and `FOCAL_TRACE`.
+//! Missing drivers, the choice of devices, and what is logged.
 
-use focal_runtime::ErrorKind::{InvalidInput, Io, NoDevice, WrongContext};
+use focal_runtime::ErrorKind::{InvalidInput, NoDevice, WrongContext};
 use focal_runtime::{Buffer, Context, Device, Queue};
 
 use crate::child::Child;
 use crate::kernels::{Add, MixIn};
 use crate::support::{refused, start};
 
+/// Only the loaders of Unix take their list of drivers from the environment.
+#[cfg(unix)]
 #[test]
 fn m24_no_driver_is_an_error_that_says_what_to_install() {
     let mut child = Child::new(|| {
@@ -103,32 +105,6 @@ fn two_devices_share_a_context_with_no_events() {
     });
     // PoCL's driver is called pthread before version 4, and cpu since.
     child.env("POCL_DEVICES", "pthread pthread cpu cpu").run();
-}
-
-#[test]
-fn focal_trace_profiles_a_program_that_never_asked() {
-    let mut child = Child::new(|| {
-        for ctx in [Context::new()?, Context::global()?] {
-            Add::new(&ctx)?.launch(&ctx.queue(), 4, 1, &Buffer::zeroed(&ctx.queue(), 4)?)?;
-        }
-        Ok(())
-    });
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("my trace é.json");
-    child.env("FOCAL_TRACE", &path).run();
-    let trace: serde_json::Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
-    let events = trace["traceEvents"].as_array().unwrap();
-    let launches = events.iter().filter(|event| event["name"] == "add");
-    assert_eq!(launches.count(), 2);
-}
-
-#[test]
-fn an_unwritable_trace_is_refused_at_the_start() {
-    let mut child = Child::new(|| {
-        refused(Context::new(), Io, &["FOCAL_TRACE", "no/such/folder"]);
-        Ok(())
-    });
-    child.env("FOCAL_TRACE", "no/such/folder/trace.json").run();
 }
 
 #[test]

@@ -3,11 +3,16 @@
 mod cache;
 mod checking;
 mod child;
+#[cfg(windows)]
+mod dll;
 mod environment;
 mod exit;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod library;
 mod messages;
 #[path = "../runtime/support.rs"]
 mod support;
+mod trace;
 
 #[focal_runtime::cl_kernels("tests/runtime/kernels/*.cl")]
 mod kernels {}

@@ -70,7 +70,7 @@ impl Owner {
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        if self.outcome.completed.load(Acquire) || driver::is_forked_child() {
+        if self.outcome.completed.load(Acquire) || driver::is_gone() {
             return;
         }
         self.outcome.abandoned.store(true, Release);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use opencl3::error_codes as codes;
 
-use crate::driver::{FORKED_CHILD, Failure};
+use crate::driver::{FORKED_CHILD, Failure, PROCESS_ENDING, WINDOWS_ON_X86};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -19,7 +19,7 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: String,
-    code: Option<i32>,
+    failure: Option<Failure>,
 }
 
 /// The class of an [`Error`], for programs that handle some of them.
@@ -61,7 +61,7 @@ impl Error {
         Self(Box::new(Details {
             kind,
             message: message.into(),
-            code: None,
+            failure: None,
         }))
     }
 
@@ -99,18 +99,54 @@ impl Error {
 
     /// OpenCL's error code, if the error came from the driver.
     pub fn code(&self) -> Option<i32> {
-        self.0.code
+        self.0.failure.map(|failure| failure.code)
     }
+
+    /// Whether this may be how the driver reports that a kernel has failed in the background.
+    pub(crate) fn may_report_a_kernel(&self) -> bool {
+        let Some(Failure { call, code }) = self.0.failure else {
+            return false;
+        };
+        let is_about_an_argument = (codes::CL_MAX_SIZE_RESTRICTION_EXCEEDED..=codes::CL_INVALID_VALUE).contains(&code)
+            // NVIDIA's driver calls a queue invalid once one of its kernels has faulted.
+            && code != codes::CL_INVALID_COMMAND_QUEUE;
+        let may_hear_of_it = match call {
+            "the command" | "clGetEventInfo" | "clWaitForEvents" | "clFlush" | "clFinish" => true,
+            _ => call.starts_with("clEnqueue") && !is_about_an_argument,
+        };
+        may_hear_of_it && self.0.kind == ErrorKind::Driver
+    }
+}
+
+/// The error for one of the codes with which we refuse to call the driver.
+fn refusal(code: i32) -> Option<Error> {
+    let (kind, message) = match code {
+        FORKED_CHILD => (
+            ErrorKind::Unsupported,
+            "OpenCL can't be used after `fork`, because the child has none of the driver's \
+             threads; fork before the first OpenCL call, or run a new program",
+        ),
+        PROCESS_ENDING => (
+            ErrorKind::Unsupported,
+            "OpenCL can't be used while the process exits, because Windows has already ended the \
+             driver's threads",
+        ),
+        WINDOWS_ON_X86 => (
+            ErrorKind::NoDevice,
+            "OpenCL can't be used from a 32-bit Windows program, because opencl3 lacks its calling \
+             convention; build for x86_64 or aarch64",
+        ),
+        _ => return None,
+    };
+    Some(Error::new(kind, message))
 }
 
 impl From<Failure> for Error {
     #[cold]
-    fn from(Failure { call, code }: Failure) -> Self {
-        if code == FORKED_CHILD {
-            let message = "OpenCL can't be used after `fork`, because the child has none of the \
-                           driver's threads; fork before the first OpenCL call, or run a new \
-                           program";
-            return Self::new(ErrorKind::Unsupported, message);
+    fn from(failure: Failure) -> Self {
+        let Failure { call, code } = failure;
+        if let Some(error) = refusal(code) {
+            return error;
         }
         let (kind, meaning) = match code {
             codes::CL_MEM_OBJECT_ALLOCATION_FAILURE => {
@@ -142,7 +178,7 @@ impl From<Failure> for Error {
         Self(Box::new(Details {
             kind,
             message,
-            code: Some(code),
+            failure: Some(failure),
         }))
     }
 }
@@ -171,3 +207,28 @@ macro_rules! refuse {
     };
 }
 pub(crate) use refuse;
+
+#[cfg(test)]
+mod tests {
+    use super::{Error, Failure, codes};
+
+    #[test]
+    fn only_calls_that_run_or_watch_commands_may_report_a_kernel() {
+        for (call, code, expected) in [
+            ("clFinish", codes::CL_INVALID_COMMAND_QUEUE, true),
+            ("clWaitForEvents", -9999, true),
+            ("the command", codes::CL_INVALID_VALUE, true),
+            ("clEnqueueReadBuffer", codes::CL_OUT_OF_RESOURCES, true),
+            ("clEnqueueReadBuffer", codes::CL_INVALID_COMMAND_QUEUE, true),
+            ("clEnqueueReadBuffer", codes::CL_INVALID_VALUE, false),
+            ("clEnqueueFillImage", codes::CL_INVALID_OPERATION, false),
+            ("clEnqueueFillBuffer", codes::CL_OUT_OF_HOST_MEMORY, false),
+            ("clSetEventCallback", codes::CL_INVALID_OPERATION, false),
+            ("clGetEventProfilingInfo", codes::CL_OUT_OF_RESOURCES, false),
+            ("clCreateSubBuffer", codes::CL_OUT_OF_RESOURCES, false),
+        ] {
+            let error = Error::from(Failure { call, code });
+            assert_eq!(error.may_report_a_kernel(), expected, "{error}");
+        }
+    }
+}

@@ -1,7 +1,9 @@
 //! Locks and ids.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+
+use crate::driver;
 
 /// Locks a mutex, even a poisoned one, because a destructor must not panic.
 ///
@@ -9,6 +11,16 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 #[inline]
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// As [`lock`], for code that also runs at exit. None if a thread has died with the lock.
+pub(crate) fn lock_at_exit<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+    match mutex.try_lock() {
+        Err(TryLockError::WouldBlock) if driver::is_gone() => None,
+        Err(TryLockError::WouldBlock) => Some(lock(mutex)),
+        Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
+        Ok(guard) => Some(guard),
+    }
 }
 
 /// A number that is greater than 0 and than all earlier ones. Objects need these, because drivers

@@ -11,6 +11,7 @@ pub(crate) mod adopt;
 mod enqueue;
 mod event;
 pub(crate) mod exit;
+mod gone;
 mod handles;
 mod library;
 mod loan;
@@ -23,6 +24,7 @@ mod shared;
 mod stream;
 
 pub(crate) use enqueue::{Area, Direction, Enqueue, Place, WaitList};
+pub(crate) use gone::{is_forked_child, is_gone};
 pub(crate) use handles::{Context, Event, Kernel, Mem, Program, Queue, Sampler};
 pub(crate) use library::library_error;
 pub use loan::Lendable;
@@ -33,4 +35,6 @@ pub(crate) use platform::{DeviceId, PlatformId};
 pub(crate) use program::KeptKernel;
 pub(crate) use shared::Workarounds;
 pub(crate) use stream::stream;
-pub(crate) use table::{FORKED_CHILD, Failure, Result, check_not_forked, is_forked_child};
+pub(crate) use table::{
+    FORKED_CHILD, Failure, PROCESS_ENDING, Result, WINDOWS_ON_X86, check_not_gone,
+};

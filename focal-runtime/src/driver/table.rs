@@ -2,11 +2,14 @@
 
 use std::ffi::c_void;
 use std::ptr;
-use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 use bytemuck::Pod;
 use cl3::OpenClRuntime;
 use opencl3::error_codes::{DLOPEN_FUNCTION_NOT_AVAILABLE, DLOPEN_RUNTIME_LOAD_FAILED};
+
+use super::gone::{is_forked_child, is_process_ending};
+use super::library::library;
 
 /// Calls a function that returns a status. Needs an `unsafe` block.
 macro_rules! call {
@@ -62,28 +65,21 @@ pub(crate) struct Failure {
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
-/// The code with which every call fails in a forked child. OpenCL's own codes are negative.
+// The codes with which every call fails. OpenCL's own codes are negative.
 pub(crate) const FORKED_CHILD: i32 = 1;
+pub(crate) const PROCESS_ENDING: i32 = 2;
+pub(crate) const WINDOWS_ON_X86: i32 = 3;
 
 /// Null until the first call, and in a forked child.
 static FUNCTIONS: AtomicPtr<OpenClRuntime> = AtomicPtr::new(ptr::null_mut());
-static IS_FORKED_CHILD: AtomicBool = AtomicBool::new(false);
 
-/// Whether this process was forked from one that had used OpenCL.
-///
-/// Such a child has none of the driver's threads, and other threads' locks stay locked in it. So it
-/// must not call the driver, and its destructors must not take a lock.
-#[inline]
-pub(crate) fn is_forked_child() -> bool {
-    IS_FORKED_CHILD.load(Ordering::Relaxed)
-}
-
-pub(crate) fn check_not_forked() -> Result<()> {
+/// Fails once the driver's threads are gone.
+pub(crate) fn check_not_gone() -> Result<()> {
     if is_forked_child() {
-        return Err(Failure {
-            call: "fork",
-            code: FORKED_CHILD,
-        });
+        return status("fork", Some(FORKED_CHILD));
+    }
+    if is_process_ending() {
+        return status("exit", Some(PROCESS_ENDING));
     }
     Ok(())
 }
@@ -97,21 +93,23 @@ pub(crate) fn check_not_forked() -> Result<()> {
 pub(super) unsafe fn functions() -> Result<&'static OpenClRuntime> {
     // SAFETY: `load` stores only a pointer to a static.
     match unsafe { FUNCTIONS.load(Ordering::Acquire).as_ref() } {
-        Some(functions) => Ok(functions),
-        None => load(),
+        Some(functions) if !is_process_ending() => Ok(functions),
+        _ => load(),
     }
 }
 
 #[cold]
 fn load() -> Result<&'static OpenClRuntime> {
-    check_not_forked()?;
-    let Ok(library) = cl3::load_library() else {
-        return Err(Failure {
-            call: "dlopen",
-            code: DLOPEN_RUNTIME_LOAD_FAILED,
-        });
-    };
-    let functions: &'static OpenClRuntime = library;
+    check_not_gone()?;
+    // There OpenCL's functions and callbacks are `stdcall`, and the table's are not. On every other
+    // host `extern "system"` is `extern "C"`.
+    if cfg!(all(windows, target_arch = "x86")) {
+        status("dlopen", Some(WINDOWS_ON_X86))?;
+    }
+    let functions = library().ok_or(Failure {
+        call: "dlopen",
+        code: DLOPEN_RUNTIME_LOAD_FAILED,
+    })?;
     #[cfg(unix)]
     watch_for_forks();
     FUNCTIONS.store(ptr::from_ref(functions).cast_mut(), Ordering::Release);
@@ -127,7 +125,7 @@ fn watch_for_forks() {
     }
 
     extern "C" fn in_child() {
-        IS_FORKED_CHILD.store(true, Ordering::Relaxed);
+        super::gone::note_forked_child();
         FUNCTIONS.store(ptr::null_mut(), Ordering::Relaxed);
     }
 

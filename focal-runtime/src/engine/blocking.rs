@@ -78,6 +78,7 @@ impl Engine {
             Vec::new(),
         ));
         self.add_to_profile(label, route.queue, &ticket);
+        self.keep_trace_current();
         Ok(Blocked::DoneWithEvent(ticket))
     }
 

@@ -19,6 +19,7 @@ impl Engine {
     ) -> Result<T> {
         let attempt = || {
             let answer = ask(self.event_of(ticket)?)?;
+            self.keep_trace_current();
             check_user_events(&ticket.user_events)?;
             Ok(answer)
         };

@@ -9,7 +9,7 @@ use super::shared::Engine;
 use super::staging::Staging;
 use super::state::State;
 use crate::base::error::Result;
-use crate::base::sync::lock;
+use crate::base::sync::{lock, lock_at_exit};
 use crate::device::DeviceContext;
 use crate::driver::{self, exit::Moment};
 use crate::order::Holds;
@@ -105,16 +105,28 @@ impl Engine {
         }
     }
 
+    /// Call it after a wait. On Windows, the driver may be gone by the time we hear of the exit. So
+    /// the times for `FOCAL_TRACE` are taken as the program goes.
+    #[inline]
+    pub(super) fn keep_trace_current(&self) {
+        if cfg!(windows) && self.context.settings.trace.is_some() && !driver::is_gone() {
+            lock(&self.recorder).collect();
+        }
+    }
+
     fn write_trace(&self) {
-        if let Some(path) = &self.context.settings.trace {
-            // The recorder is emptied, because a context that ended at exit may still be dropped.
-            let recorder = std::mem::take(&mut *lock(&self.recorder));
+        let Some(path) = &self.context.settings.trace else {
+            return;
+        };
+        // The recorder is emptied, because a context that ended at exit may still be dropped.
+        let recorder = lock_at_exit(&self.recorder).map(|mut locked| std::mem::take(&mut *locked));
+        if let Some(recorder) = recorder {
             profile::add_to_process_trace(path, recorder);
         }
     }
 
-    fn end_at_exit(&self) {
-        if !self.is_abandoned() {
+    fn end_at_exit(&self, moment: Moment) {
+        if !self.is_abandoned() && moment != Moment::Unloading {
             self.abandon_user_events();
             // Other code will hardly complete a user event of its own now.
             let may_hang = self.has_open_gate(|origin| matches!(origin, Origin::ForeignUser));
@@ -130,7 +142,7 @@ impl Drop for Engine {
         if driver::is_forked_child() {
             return;
         }
-        if self.is_abandoned() {
+        if self.is_abandoned() || driver::is_gone() {
             self.orphans
                 .get_mut()
                 .unwrap_or_else(PoisonError::into_inner)
@@ -148,8 +160,8 @@ fn end_all(moment: Moment) {
     if moment == Moment::AmongHooks {
         IS_AMONG_EXIT_HOOKS.store(true, Ordering::Relaxed);
     }
-    let engines = std::mem::take(&mut *lock(&ENGINES));
-    for engine in engines.iter().filter_map(Weak::upgrade) {
-        engine.end_at_exit();
+    let engines = lock_at_exit(&ENGINES).map(|mut locked| std::mem::take(&mut *locked));
+    for engine in engines.iter().flatten().filter_map(Weak::upgrade) {
+        engine.end_at_exit(moment);
     }
 }

@@ -188,7 +188,7 @@ impl HostMapping {
 
 impl Drop for HostMapping {
     fn drop(&mut self) {
-        if driver::is_forked_child() {
+        if driver::is_gone() {
             return;
         }
         if let Err(error) = self.unmap() {

@@ -59,6 +59,7 @@ impl Engine {
         let last_untracked = self.state().schedule.last_untracked_on(queue.lane);
         let finished = queue.raw.finish();
         lock(&self.orphans).free_all_ended();
+        self.keep_trace_current();
 
         let mut state = self.state();
         finished.map_err(|failure| state.recent.explain(failure.into()))?;

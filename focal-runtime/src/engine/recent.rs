@@ -1,7 +1,7 @@
 //! The latest launches. When a fault shows up late, one of them is the likely cause.
 
 use crate::base::descriptor::Text;
-use crate::base::error::{Error, ErrorKind};
+use crate::base::error::Error;
 use crate::command::Described;
 
 const KEPT: usize = 8;
@@ -28,7 +28,7 @@ impl Recent {
 
     #[cold]
     pub(super) fn explain(&self, error: Error) -> Error {
-        if error.kind() != ErrorKind::Driver || self.count == 0 {
+        if !error.may_report_a_kernel() || self.count == 0 {
             return error;
         }
         let launches = self.count.saturating_sub(KEPT)..self.count;

@@ -44,7 +44,7 @@ impl Engine {
 
     /// Refuses the use of a context that was abandoned, or inherited through `fork`.
     pub(super) fn check_usable(&self) -> Result<()> {
-        driver::check_not_forked()?;
+        driver::check_not_gone()?;
         if self.is_abandoned() {
             refuse!(
                 Abandoned,
@@ -56,6 +56,9 @@ impl Engine {
 
     /// Adds the latest launches to an error that one of them may have caused.
     pub(super) fn explain(&self, error: Error) -> Error {
+        if driver::is_gone() {
+            return error;
+        }
         self.state().recent.explain(error)
     }
 }

@@ -105,7 +105,7 @@ impl Engine {
 
     /// Frees lent memory once its transfer has ended, without waiting for that.
     pub(crate) fn free_later(&self, loan: Loan<impl Lendable>, ticket: Option<&Arc<Ticket>>) {
-        if !driver::is_forked_child() && !loan.has_ended() {
+        if !driver::is_gone() && !loan.has_ended() {
             lock(&self.orphans).add(Box::new(loan), ticket.cloned());
         }
     }

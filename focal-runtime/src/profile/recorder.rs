@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::report::{Profile, ProfileRow, Slice};
 use crate::base::descriptor::Text;
 use crate::base::error::{Error, Result};
-use crate::base::sync::lock;
+use crate::base::sync::lock_at_exit;
 use crate::command::{Label, Operation};
 use crate::device::Device;
 use crate::order::Issued;
@@ -151,7 +151,7 @@ impl Recorder {
     }
 
     /// Counts the pending commands that have ended.
-    fn collect(&mut self) {
+    pub(crate) fn collect(&mut self) {
         for (entry, ticket) in self
             .pending
             .extract_if(.., |(_, ticket)| ticket.has_ended())
@@ -227,8 +227,8 @@ impl Recorder {
     }
 
     fn name_of(&self, tally: &Tally) -> String {
-        if let Some(given) = &*lock(&tally.given_name) {
-            return given.clone();
+        if let Some(given) = lock_at_exit(&tally.given_name).and_then(|name| name.clone()) {
+            return given;
         }
         let name = &tally.row.name;
         let is_namesake = |other: &Tally| other.row.name == *name && other.file != tally.file;

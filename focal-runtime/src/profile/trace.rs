@@ -9,8 +9,9 @@ use std::sync::Mutex;
 use super::recorder::Recorder;
 use super::report::{Profile, Slice};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::sync::lock;
+use crate::base::sync::lock_at_exit;
 use crate::device::Device;
+use crate::driver;
 
 impl Profile {
     /// Writes the commands as a Chrome trace, which Perfetto and `chrome://tracing` open.
@@ -41,15 +42,20 @@ pub(crate) fn check_trace_path(path: &Path) -> Result<()> {
 /// Adds the commands of an ending context to those of earlier contexts, and writes them all.
 pub(crate) fn add_to_process_trace(path: &Path, mut recorder: Recorder) {
     static TRACES: Mutex<BTreeMap<PathBuf, Vec<Slice>>> = Mutex::new(BTreeMap::new());
-    let mut traces = lock(&TRACES);
+    let Some(mut traces) = lock_at_exit(&TRACES) else {
+        return;
+    };
     let slices = traces.entry(path.to_owned()).or_default();
     let room = recorder.trace_limit().saturating_sub(slices.len());
     let written = recorder.snapshot().and_then(|profile| {
         slices.extend(profile.slices.into_iter().take(room));
         write(path, slices)
     });
-    if let Err(error) = written {
-        // No caller is left to return this to.
+    // No caller is left to return an error to. Standard error has a lock, which a dead thread may
+    // hold.
+    if let Err(error) = written
+        && !driver::is_gone()
+    {
         let _ = writeln!(io::stderr(), "FOCAL_TRACE: {error}");
     }
 }

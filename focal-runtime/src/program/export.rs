@@ -119,7 +119,7 @@ impl Exports {
 
 impl Drop for Exports {
     fn drop(&mut self) {
-        if !driver::is_forked_child() {
+        if !driver::is_gone() {
             *lock(&CONTEXTS) -= 1;
         }
     }

@@ -100,7 +100,7 @@ impl Drop for Allocation {
         let Some(block) = self.block.take() else {
             return;
         };
-        if *self.is_reusable.get_mut() && !driver::is_forked_child() {
+        if *self.is_reusable.get_mut() && !driver::is_gone() {
             self.pool.give(block);
         } else {
             self.pool.release(block);

@@ -63,7 +63,7 @@ impl PinnedArray {
 
 impl Drop for PinnedArray {
     fn drop(&mut self) {
-        if !driver::is_forked_child() {
+        if !driver::is_gone() {
             lock(&ARRAYS).remove(&self.0.bytes().as_ptr().addr());
         }
     }

@@ -1,25 +1,13 @@
-//! Running our code at the process's exit, before the driver is torn down.
+//! The exit on Unix.
 //!
 //! The C library runs exit hooks from the newest to the oldest. A driver's compiler registers its
-//! destructors whenever it first needs them, so our hook must be renewed to stay in front. On Linux
-//! there is a better moment: the main thread's thread-locals are destroyed before any hook runs.
+//! destructors whenever it first needs them, so our hook must be renewed to stay in front. With
+//! glibc and on macOS there is a better moment: the main thread's thread-locals are destroyed
+//! before any hook runs.
 
 use std::ffi::c_int;
-use std::sync::OnceLock;
 
-use super::table::is_forked_child;
-
-/// When the handler is called. It may be called several times.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Moment {
-    /// No exit hook has run yet, so the whole driver still works.
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
-    BeforeHooks,
-    /// Parts of the driver's compiler may be gone.
-    AmongHooks,
-}
-
-static HANDLER: OnceLock<fn(Moment)> = OnceLock::new();
+use super::handler::{self, Moment};
 
 unsafe extern "C" {
     safe fn atexit(hook: extern "C" fn()) -> c_int;
@@ -27,21 +15,15 @@ unsafe extern "C" {
 
 /// Sets the process's one handler, and puts its hook in front.
 pub(crate) fn set_handler(handler: fn(Moment)) {
-    if HANDLER.set(handler).is_ok() {
+    if handler::set(handler) {
         atexit(lasting_hook);
     }
     renew_hook();
 }
 
-fn run_handler(moment: Moment) {
-    if let Some(handler) = HANDLER.get().filter(|_| !is_forked_child()) {
-        handler(moment);
-    }
-}
-
 /// Also runs when a shared library that holds this code is unloaded.
 extern "C" fn lasting_hook() {
-    run_handler(Moment::AmongHooks);
+    handler::run(Moment::AmongHooks);
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     movable::remove();
 }
@@ -95,7 +77,7 @@ mod movable {
 
     extern "C" fn hook(_: *mut c_void) {
         if !IS_REMOVING.get() {
-            super::run_handler(super::Moment::AmongHooks);
+            super::handler::run(super::Moment::AmongHooks);
         }
     }
 
@@ -116,28 +98,42 @@ mod movable {
 }
 
 /// Calls the handler when the main thread ends, even if only other threads use OpenCL.
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", target_os = "macos"))]
 #[used]
-#[unsafe(link_section = ".init_array")]
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
+#[cfg_attr(
+    target_os = "macos",
+    unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs")
+)]
 static WATCH_MAIN_THREAD: extern "C" fn() = {
     struct Watcher;
 
     impl Drop for Watcher {
         fn drop(&mut self) {
-            run_handler(Moment::BeforeHooks);
+            handler::run(Moment::BeforeHooks);
         }
     }
 
     thread_local!(static WATCHER: Watcher = const { Watcher });
 
     extern "C" fn at_start() {
-        // SAFETY: this system call has no arguments. glibc has a function for it only from 2.30.
-        let thread = unsafe { libc::syscall(libc::SYS_gettid) };
         // A shared library may be loaded by any thread.
-        let is_main_thread = u32::try_from(thread) == Ok(std::process::id());
-        if is_main_thread {
+        if is_main_thread() {
             let _ = WATCHER.try_with(|_| ());
         }
     }
     at_start
 };
+
+#[cfg(target_os = "linux")]
+fn is_main_thread() -> bool {
+    // SAFETY: this system call has no arguments. glibc has a function for it only from 2.30.
+    let thread = unsafe { libc::syscall(libc::SYS_gettid) };
+    u32::try_from(thread) == Ok(std::process::id())
+}
+
+#[cfg(target_os = "macos")]
+fn is_main_thread() -> bool {
+    // SAFETY: the function has no precondition.
+    unsafe { libc::pthread_main_np() == 1 }
+}

@@ -1,0 +1,13 @@
+//! Running our code at the process's exit, if possible before the driver is torn down.
+
+mod handler;
+#[cfg(not(windows))]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+pub(crate) use handler::Moment;
+#[cfg(not(windows))]
+pub(crate) use unix::{renew_hook, set_handler};
+#[cfg(windows)]
+pub(crate) use windows::{renew_hook, set_handler};
