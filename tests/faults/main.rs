@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 #![allow(unsafe_code, reason = "the driver is controlled through its exports")]
 
+mod callbacks;
 #[path = "../process/child.rs"]
 mod child;
 mod control;
@@ -37,6 +38,7 @@ fn may_be_absorbed(call: &str) -> bool {
         "clGetEventInfo",
         "clFinish",
         "clWaitForEvents",
+        "clSetEventCallback",
         "clEnqueueUnmapMemObject",
     ];
     let cache = [

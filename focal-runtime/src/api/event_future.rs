@@ -1,25 +1,31 @@
 //! Awaiting an event.
 
 use std::pin::Pin;
-use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Mutex};
-use std::task::{self, Poll, Waker};
-use std::thread;
+use std::task::{self, Poll};
 
 use super::event::Event;
-use crate::base::error::{Result, refuse};
+use super::waking::{self, WakerSlot};
+use crate::base::error::Result;
 use crate::base::sync::lock;
+use crate::driver;
 
 /// What `.await` makes of an [`Event`]. The driver wakes it, so it needs no particular executor.
+///
+/// If the driver refuses callbacks, the task is woken every millisecond to ask again.
 #[derive(Debug)]
 #[must_use = "a future does nothing until it is awaited"]
 pub struct EventFuture {
     event: Event,
-    /// Shared with the driver's callback, once there is one.
-    waker: Option<WakerSlot>,
+    waker: WakerSlot,
+    callback: Callback,
 }
 
-type WakerSlot = Arc<Mutex<Option<Waker>>>;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Callback {
+    NotAskedFor,
+    Set,
+    Refused,
+}
 
 impl IntoFuture for Event {
     type Output = Result<()>;
@@ -28,7 +34,8 @@ impl IntoFuture for Event {
     fn into_future(self) -> EventFuture {
         EventFuture {
             event: self,
-            waker: None,
+            waker: WakerSlot::default(),
+            callback: Callback::NotAskedFor,
         }
     }
 }
@@ -50,13 +57,14 @@ impl Future for EventFuture {
             return Poll::Ready(Ok(()));
         }
         let waker = task.waker().clone();
-        match &self.waker {
-            Some(slot) => {
-                // Dropping a waker runs the executor's code, so it happens outside the lock.
-                let previous = lock(slot).replace(waker);
-                drop(previous);
-            }
-            None => self.waker = Some(wake_at_end(&self.event, waker)?),
+        // Dropping a waker runs the executor's code, so it happens outside the lock.
+        let previous = lock(&self.waker).replace(waker);
+        if self.callback == Callback::NotAskedFor {
+            self.callback = self.ask_for_callback()?;
+        }
+        // If a waker was still in the slot, the slot is already on its way.
+        if self.callback == Callback::Refused && previous.is_none() {
+            let _ = waking::AFTER_A_PAUSE.sender()?.send(self.waker.clone());
         }
         // The command may have ended before the waker was in place. Oclgrind then never calls back.
         if self.event.is_complete()? {
@@ -67,50 +75,24 @@ impl Future for EventFuture {
     }
 }
 
-/// When the event ends, the waker that is then in the returned slot is woken.
-fn wake_at_end(event: &Event, waker: Waker) -> Result<WakerSlot> {
-    let slot: WakerSlot = Arc::new(Mutex::new(Some(waker)));
-    let callbacks_slot = slot.clone();
-    let waking_thread = waking_thread()?;
-    let callback = move || {
-        let waker = lock(&callbacks_slot).take();
-        if let Some(waker) = waker {
-            let _ = waking_thread.send(waker);
-        }
-    };
-    event.ask("awaiting an event", |raw| raw.at_end(Box::new(callback)))?;
-    Ok(slot)
-}
-
-/// The process's one thread that wakes tasks.
-///
-/// Waking may poll or drop a task, and so call the driver. That would deadlock in its callback.
-fn waking_thread() -> Result<Sender<Waker>> {
-    static SENDER: Mutex<Option<Sender<Waker>>> = Mutex::new(None);
-    let mut sender = lock(&SENDER);
-    if let Some(sender) = &*sender {
-        return Ok(sender.clone());
+impl EventFuture {
+    fn ask_for_callback(&self) -> Result<Callback> {
+        let slot = self.waker.clone();
+        let waking_thread = waking::AT_ONCE.sender()?;
+        let callback = Box::new(move || drop(waking_thread.send(slot)));
+        self.event.ask("awaiting an event", |raw| {
+            Ok(raw
+                .at_end(callback)
+                .map_or(Callback::Refused, |()| Callback::Set))
+        })
     }
-    let (new_sender, wakers) = mpsc::channel::<Waker>();
-    let wake_each = move || {
-        for waker in wakers {
-            // One executor's panic must not leave the tasks of the others asleep.
-            let _ = std::panic::catch_unwind(|| waker.wake());
-        }
-    };
-    let thread = thread::Builder::new().name("focal-waker".to_owned());
-    if let Err(error) = thread.spawn(wake_each) {
-        refuse!(
-            OutOfMemory,
-            "awaiting an event needs a thread, which could not start: {error}"
-        );
-    }
-    Ok(sender.insert(new_sender).clone())
 }
 
 impl Drop for EventFuture {
     fn drop(&mut self) {
-        // So that the task need not live until the command ends.
-        let _waker = self.waker.as_ref().and_then(|slot| lock(slot).take());
+        if !driver::is_gone() {
+            // So that the task need not live until the command ends.
+            let _waker = lock(&self.waker).take();
+        }
     }
 }

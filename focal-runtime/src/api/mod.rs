@@ -16,6 +16,7 @@ mod rect;
 mod sampler;
 mod transfer;
 mod user_event;
+mod waking;
 
 pub use buffer::Buffer;
 pub use context::Context;
