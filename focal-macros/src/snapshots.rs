@@ -48,7 +48,10 @@ fn bind_all(options: TokenStream, files: &[(&str, &str)]) -> String {
     fs::write(root.join("._example.cl"), [0, 5, 22, 7]).unwrap();
     let module = "mod kernels {}".parse().unwrap();
     let tokens = crate::kernels::cl_kernels(quote!("*.cl", #options), module, &root);
-    pretty(tokens).replace(&format!("{}/", root.display()), "")
+    let root = root.to_str().unwrap();
+    pretty(tokens)
+        .replace(&format!("{root}/"), "")
+        .replace(root, ".")
 }
 
 fn bind(options: TokenStream, source: &str) -> String {

@@ -113,7 +113,7 @@ impl Options {
         self
     }
 
-    /// Shows paths inside `dir` relative to it.
+    /// Shows a path relative to `dir` if it lies inside it, or starts with it.
     pub fn base_dir(mut self, dir: impl Into<PathBuf>) -> Self {
         self.base_dir = Some(dir.into());
         self

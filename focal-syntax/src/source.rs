@@ -127,7 +127,7 @@ pub(crate) struct Sources {
 
 impl Sources {
     pub(crate) fn new(base_dir: Option<&Path>, leftovers: Leftovers) -> Self {
-        let base_dir = base_dir.map(tidy);
+        let base_dir = base_dir.map(Path::to_owned);
         Self {
             symbols: leftovers.symbols,
             files: vec![],
@@ -151,9 +151,11 @@ impl Sources {
     fn display(&self, path: &Path) -> String {
         let whole = tidy(path);
         let shown = match &self.base_dir {
-            Some(base) => whole.strip_prefix(base).unwrap_or(&whole),
-            None if path.is_relative() => path,
-            None => &whole,
+            // A path that starts at the base may leave it again, through `..`.
+            Some(base) if path.starts_with(base) => relative(&whole, &tidy(base)),
+            Some(base) => whole.strip_prefix(tidy(base)).unwrap_or(&whole).to_owned(),
+            None if path.is_relative() => path.to_owned(),
+            None => whole,
         };
         shown
             .to_string_lossy()
@@ -353,4 +355,12 @@ fn tidy(path: &Path) -> PathBuf {
         }
     }
     tidy
+}
+
+/// The way from `base` to `path`. Both are tidy.
+fn relative(path: &Path, base: &Path) -> PathBuf {
+    let pairs = path.components().zip(base.components());
+    let shared = pairs.take_while(|(left, right)| left == right).count();
+    let up = base.components().skip(shared).map(|_| Component::ParentDir);
+    up.chain(path.components().skip(shared)).collect()
 }

@@ -2,6 +2,7 @@
 //! and an accent in its name.
 
 mod layouts;
+mod paths;
 mod rebuild;
 mod renamed;
 mod rustdoc;

@@ -1,6 +1,7 @@
 //! Writes the statics that describe programs and kernels to the runtime.
 
 use focal_syntax::{Access, Param, ParamKind, Program, Space, Type, TypeKind};
+use syn::LitStr;
 
 use super::code::emit;
 use super::host;
@@ -24,11 +25,10 @@ pub(super) fn programs_module(input: &Input, files: &[File], kernels: &str) -> S
             emit!(
                 statics,
                 "static PROGRAM_{index}_{combination}: StaticProgram = StaticProgram {{
-                    file: {file:?}, path: {path:?}, source: {source}, lines: {lines},
+                    file: {file:?}, source: {source}, lines: {lines},
                     options: &OPTIONS_{combination},
                 }};",
                 file = program.file(),
-                path = file.path.to_string_lossy(),
                 source = text.pieces(program),
                 lines = line_spans(program),
             );
@@ -38,9 +38,11 @@ pub(super) fn programs_module(input: &Input, files: &[File], kernels: &str) -> S
         "pub mod programs {{
             use super::super::{{__focal, __rt}};
             use __rt::__private::*;
-            {} {statics} {kernels}
+            pub const CRATE_FOLDER: CrateFolder = crate_folder({root:?});
+            {constants} {statics} {kernels}
         }}",
-        text.constants
+        root = input.root.to_string_lossy(),
+        constants = text.constants,
     )
 }
 
@@ -49,19 +51,10 @@ fn write_options(out: &mut String, input: &Input, combination: usize) {
     let Input {
         arguments,
         generics,
-        root,
+        ..
     } = input;
-    let absolute = |path: &str| root.join(path).to_string_lossy().into_owned();
-    let include: Vec<String> = arguments
-        .include
-        .iter()
-        .map(|folder| absolute(folder))
-        .collect();
-    let prelude: Vec<String> = arguments
-        .prelude
-        .iter()
-        .map(|path| absolute(&path.value()))
-        .collect();
+    let include = &arguments.include;
+    let prelude: Vec<String> = arguments.prelude.iter().map(LitStr::value).collect();
     let choices: Vec<(&str, String)> = generics
         .all
         .iter()

@@ -73,21 +73,28 @@ pub(super) fn write_impls(out: &mut String, kernel: &Kernel) {
 }
 
 /// Writes `new` and `with_options`.
+///
+/// `new` doesn't call `with_options`, so that the crate's folder stays out of programs that have no
+/// use for it.
 fn write_constructors(out: &mut String, kernel: &Kernel) {
-    let safety = kernel.options_safety();
-    let heading = safety.heading();
-    let with_defaults = safety.call("Self::with_options(context, &__rt::BuildOptions::new())");
+    let heading = kernel.options_safety().heading();
     let descriptor = &kernel.descriptor;
     emit!(
         out,
         "///Loads the kernel. Its file is built once for each context.
-        #[inline] pub fn new(context: &__rt::Context) -> __rt::Result<Self> {{ {with_defaults} }}
+        #[inline] pub fn new(context: &__rt::Context) -> __rt::Result<Self> {{
+            unsafe {{ __rt::__private::load(context, {descriptor}) }}
+        }}
 
         ///Loads the kernel, built with further options.
         {heading} with_options(
             context: &__rt::Context, options: &__rt::BuildOptions
         ) -> __rt::Result<Self> {{
-            unsafe {{ __rt::__private::load(context, {descriptor}, options) }}
+            unsafe {{
+                __rt::__private::load_with(
+                    context, {descriptor}, options, __focal::programs::CRATE_FOLDER
+                )
+            }}
         }}"
     );
 }

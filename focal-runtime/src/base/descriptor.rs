@@ -37,8 +37,8 @@ pub(crate) struct Stretch {
 /// The options that a program was read with.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reading {
-    /// The file's absolute path when it was read.
-    pub(crate) path: Text,
+    /// Where the relative paths of the file, `include` and `prelude` started, if that is known.
+    pub(crate) crate_folder: Option<Text>,
     /// Each define's name, with any parameter list, and its body.
     pub(crate) defines: Vec<(Text, Text)>,
     /// The version of OpenCL C, such as `CL1.2`.

@@ -4,7 +4,7 @@
 
 use std::mem::{ManuallyDrop, transmute_copy};
 
-use super::statics::StaticKernel;
+use super::statics::{CrateFolder, StaticKernel};
 use crate::api::{Context, Event, Kernel, Queue};
 use crate::base::error::Result;
 use crate::base::range::{Range, WorkSize};
@@ -14,6 +14,15 @@ use crate::program::BuildOptions;
 /// The events that a plain `launch` waits for. A name costs rustc less than `&[]` in each kernel.
 pub const NO_EVENTS: &[&Event] = &[];
 
+/// As [`load_with`], with no further options.
+///
+/// # Safety
+/// As for `load_with`.
+pub unsafe fn load<K>(ctx: &Context, kernel: &'static StaticKernel) -> Result<K> {
+    // SAFETY: the caller's promise.
+    unsafe { load_with(ctx, kernel, &BuildOptions::new(), None) }
+}
+
 /// Builds a kernel's program, unless the context has it, and creates the kernel as a `K`.
 ///
 /// The kernel is wrapped here so that rustc needn't check a `match` for each kernel of a crate.
@@ -21,13 +30,14 @@ pub const NO_EVENTS: &[&Event] = &[];
 /// # Safety
 /// `kernel` truly describes a kernel of its program. `K` is the type of that kernel, and is a
 /// `#[repr(transparent)]` wrapper of [`Kernel`].
-pub unsafe fn load<K>(
+pub unsafe fn load_with<K>(
     ctx: &Context,
     kernel: &'static StaticKernel,
     options: &BuildOptions,
+    folder: CrateFolder,
 ) -> Result<K> {
     const { assert!(size_of::<K>() == size_of::<Kernel>()) };
-    let loaded = ManuallyDrop::new(load_untyped(ctx, kernel, options)?);
+    let loaded = ManuallyDrop::new(load_untyped(ctx, kernel, options, folder)?);
     // SAFETY: `K` has the layout of `Kernel`, and `loaded` is never dropped or used again.
     Ok(unsafe { transmute_copy::<Kernel, K>(&loaded) })
 }
@@ -36,8 +46,9 @@ fn load_untyped(
     ctx: &Context,
     kernel: &'static StaticKernel,
     options: &BuildOptions,
+    folder: CrateFolder,
 ) -> Result<Kernel> {
-    let program = kernel.program.descriptor();
+    let program = kernel.program.descriptor(folder);
     Kernel::load(
         ctx,
         program,

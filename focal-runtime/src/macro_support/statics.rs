@@ -9,13 +9,24 @@ use crate::base::descriptor::{
 };
 use crate::base::signature::Signature;
 
+/// The absolute path at which an attribute's relative paths start, if the program may hold it.
+pub type CrateFolder = Option<&'static str>;
+
+/// Keeps `path` only with the feature `reload`. It runs in a constant, so the text is otherwise
+/// never compiled into a program.
+pub const fn crate_folder(path: &'static str) -> CrateFolder {
+    if cfg!(feature = "reload") {
+        Some(path)
+    } else {
+        None
+    }
+}
+
 /// One `.cl` file, with one choice of its generic types. Its address identifies it.
 #[derive(Debug)]
 pub struct StaticProgram {
     /// The file's path as messages show it.
     pub file: &'static str,
-    /// The file's absolute path at build time.
-    pub path: &'static str,
     /// The text for the device. It comes in pieces, so that programs can share a header's text.
     pub source: &'static [&'static str],
     /// Where each stretch of `source` came from.
@@ -33,9 +44,9 @@ pub struct StaticOptions {
     pub std: &'static str,
     /// The `options` option.
     pub compiler_options: &'static str,
-    /// The absolute paths of the `include` option.
+    /// The `include` option.
     pub include: &'static [&'static str],
-    /// The absolute paths of the `prelude` option.
+    /// The `prelude` option.
     pub prelude: &'static [&'static str],
     /// Each generic type's name, and the OpenCL C type chosen for it.
     pub generics: &'static [(&'static str, &'static str)],
@@ -99,7 +110,7 @@ fn param(&(name, kind, size, written, restrict): &StaticParam) -> ParamDescripto
 }
 
 impl StaticProgram {
-    pub(super) fn descriptor(&'static self) -> ProgramDescriptor {
+    pub(super) fn descriptor(&'static self, folder: CrateFolder) -> ProgramDescriptor {
         let options = self.options;
         ProgramDescriptor {
             identity: Some(std::ptr::from_ref(self).addr()),
@@ -108,7 +119,7 @@ impl StaticProgram {
             stretches: self.lines.iter().map(stretch).collect(),
             host_declarations: (options.host_declarations)(),
             reading: Reading {
-                path: self.path.into(),
+                crate_folder: folder.map(Text::from),
                 defines: text_pairs(options.defines),
                 std: options.std.into(),
                 options: options.compiler_options.into(),

@@ -73,6 +73,9 @@ impl BuildOptions {
     /// Loads the kernel from `text` instead of its embedded source. It is read as if it stood where
     /// the bound file did, with the attribute's options, and is refused if the kernel's signature
     /// differs.
+    ///
+    /// With the feature `reload`, includes and preludes are found where the crate was built.
+    /// Without it, their paths start at the crate that Cargo runs, or else at the current folder.
     pub fn source(self, text: impl Into<String>) -> Self {
         Self {
             source: Some(Source::Text(text.into())),

@@ -1,6 +1,6 @@
 //! Reading source that is given at run time, as the macro read the embedded source.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use focal_syntax::{Options, ParamKind, Std};
 
@@ -45,39 +45,47 @@ fn read_source(
     options: &BuildOptions,
     source: &Source,
 ) -> Result<focal_syntax::Program> {
-    let reading = reading_options(bound, options);
+    let known_folder = bound.reading.crate_folder.as_deref();
+    let folder = known_folder.map_or_else(running_crates_folder, PathBuf::from);
+    let reading = reading_options(bound, &folder, options);
     let program = match source {
-        Source::Text(text) => {
-            focal_syntax::read_text(Path::new(&*bound.reading.path), text, &reading)
-        }
+        Source::Text(text) => focal_syntax::read_text(&folder.join(&*bound.file), text, &reading),
         Source::File(path) => focal_syntax::read_file(path, &reading),
     };
-    program.map_err(|errors| {
-        let kind = match source {
-            Source::File(path) if !path.is_file() => ErrorKind::Io,
-            _ => ErrorKind::Build,
-        };
-        Error::new(kind, errors.to_string())
+    program.map_err(|errors| match source {
+        Source::File(path) if !path.is_file() => Error::new(ErrorKind::Io, errors.to_string()),
+        _ if known_folder.is_some() => Error::new(ErrorKind::Build, errors.to_string()),
+        _ => Error::new(ErrorKind::Build, errors.to_string()).note(format_args!(
+            "The attribute's paths were taken to start at {}. With focal-runtime's feature \
+             `reload`, they start where the crate was built.",
+            folder.display()
+        )),
     })
 }
 
-fn reading_options(bound: &ProgramDescriptor, options: &BuildOptions) -> Options {
+/// The folder of the crate that Cargo is running, or else the current one. The macro has the same
+/// rule.
+fn running_crates_folder() -> PathBuf {
+    std::env::var_os("CARGO_MANIFEST_DIR")
+        .map(PathBuf::from)
+        .or_else(|| std::env::current_dir().ok())
+        .unwrap_or_default()
+}
+
+fn reading_options(bound: &ProgramDescriptor, folder: &Path, options: &BuildOptions) -> Options {
     let reading = &bound.reading;
     let mut all = Options::new()
+        .base_dir(folder)
         .std(reading.std.parse().unwrap_or(Std::Cl12))
         .compiler_options(format!("{}{}", reading.options, options.flags));
-    let base = reading.path.strip_suffix(&*bound.file);
-    if let Some(base) = base.filter(|base| !base.is_empty()) {
-        all = all.base_dir(base);
-    }
     for (name, body) in text::defines(reading, options) {
         all = all.define(name, body);
     }
-    for folder in &reading.include {
-        all = all.include(&**folder);
+    for path in &reading.include {
+        all = all.include(folder.join(&**path));
     }
     for path in &reading.prelude {
-        all = all.prelude(&**path);
+        all = all.prelude(folder.join(&**path));
     }
     for (name, c_type) in &reading.generics {
         all = all.generic(&**name, &**c_type);
