@@ -46,7 +46,13 @@ fn may_be_absorbed(call: &str) -> bool {
         "clBuildProgram",
         "clGetProgramInfo",
     ];
-    call.starts_with("clRelease") || others.contains(&call) || cache.contains(&call)
+    // On this driver, finishing a queue starts with a marker.
+    let is_part_of_finish = call == "clEnqueueMarkerWithWaitList"
+        && Device::find().first().unwrap().platform().name() == "rusticl";
+    call.starts_with("clRelease")
+        || others.contains(&call)
+        || cache.contains(&call)
+        || is_part_of_finish
 }
 
 /// Fails each call of `work` in turn, function by function, since the number of polls varies from
@@ -154,7 +160,12 @@ fn a_late_fault_lists_the_latest_launches() {
         refused(
             outcome,
             ErrorKind::Driver,
-            &["clFinish", "latest launches", "`add`", "FOCAL_CHECK=1"],
+            &[
+                "finishing a queue",
+                "latest launches",
+                "`add`",
+                "FOCAL_CHECK=1",
+            ],
         );
         Ok(())
     });

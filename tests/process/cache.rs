@@ -3,12 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use focal_runtime::ErrorKind::SignatureMismatch;
 use focal_runtime::{Buffer, BuildOptions, Context, Result};
 
 use crate::child::Child;
-use crate::kernels::{ReverseEights, Value};
+use crate::kernels::{ReverseEights, TakesAtom, TakesIon, Value};
 use crate::messages;
-use crate::support::start;
+use crate::support::{refused, start};
 
 const HIT: &str = "loaded a program from the cache";
 
@@ -30,7 +31,9 @@ fn load_and_run_on(ctx: &Context) -> Result<()> {
     let out = Buffer::zeroed(&q, 1)?;
     kernel.launch(&q, 1, &out)?;
     assert_eq!(out.to_vec(&q)?, [value]);
-    assert!(kernel.build_log().contains("this build is noisy"));
+    // This driver has a log only for a build that fails.
+    let has_log = ctx.device().platform().name() != "rusticl";
+    assert_eq!(kernel.build_log().contains("this build is noisy"), has_log);
     Ok(())
 }
 
@@ -145,4 +148,21 @@ fn a_cached_kernel_keeps_its_required_size_and_local_memory() {
     let built = run_for_info();
     let cached = run_for_info();
     assert_eq!(built, cached);
+}
+
+#[test]
+fn a_cached_program_still_refuses_the_kernel_whose_check_failed() {
+    let mut child = Child::new(|| {
+        let (ctx, _) = start();
+        let options = BuildOptions::new().define("MASS", "int");
+        let messages = messages::during(|| drop(TakesIon::with_options(&ctx, &options).unwrap()));
+        println!("{messages:?}");
+        let changed = TakesAtom::with_options(&ctx, &options);
+        refused(changed, SignatureMismatch, &["struct `Atom`"]);
+        Ok(())
+    });
+    let folder = tempfile::tempdir().unwrap();
+    child.env("FOCAL_CACHE_DIR", folder.path());
+    assert!(!child.run().contains(HIT));
+    assert!(child.run().contains(HIT));
 }

@@ -4,7 +4,7 @@
 use libloading::Library;
 
 use crate::child::Child;
-use crate::trace::launches_in;
+use crate::trace::assert_traces;
 
 /// Loads the DLL, and calls one of its exports. Each leaves the second of two launches running.
 fn start_plugin(export: &str) -> Library {
@@ -20,10 +20,7 @@ fn start_plugin(export: &str) -> Library {
 
 /// Runs the child, and returns what it printed. A wait would put the second launch in the trace.
 fn run_without_waiting(mut child: Child) -> String {
-    let trace = tempfile::NamedTempFile::new().unwrap();
-    let printed = child.env("FOCAL_TRACE", trace.path()).run();
-    assert_eq!(launches_in(trace.path(), "spin"), 1);
-    printed
+    assert_traces(&mut child, "spin", 1)
 }
 
 #[test]

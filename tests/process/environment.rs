@@ -5,7 +5,7 @@ use focal_runtime::{Buffer, Context, Device, Queue};
 
 use crate::child::Child;
 use crate::kernels::{Add, MixIn};
-use crate::support::{refused, start};
+use crate::support::{lacking, refused, start};
 
 /// Only the loaders of Unix take their list of drivers from the environment.
 #[cfg(unix)]
@@ -71,12 +71,23 @@ fn focal_device_chooses_by_kind_or_name() {
     );
 }
 
+fn two_of_one_platform(devices: &[Device]) -> Option<&[Device]> {
+    let mut pairs = devices.windows(2);
+    pairs.find(|pair| pair[0].platform() == pair[1].platform())
+}
+
 #[test]
 fn two_devices_share_a_context_with_no_events() {
     let mut child = Child::new(|| {
-        let devices = Device::find().vendor("pocl").all()?;
-        assert_eq!(devices.len(), 2);
-        let ctx = Context::with_devices(&devices)?;
+        let all = Device::all()?;
+        let Some(devices) = two_of_one_platform(&all) else {
+            assert!(Device::find().vendor("pocl").first().is_err());
+            let twice = [all[0].clone(), all[0].clone()];
+            refused(Context::with_devices(&twice), InvalidInput, &["twice"]);
+            lacking::report("two devices");
+            return Ok(());
+        };
+        let ctx = Context::with_devices(devices)?;
         let mix = MixIn::new(&ctx)?;
         let queues = [
             ctx.queue(),

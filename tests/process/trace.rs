@@ -7,23 +7,26 @@ use focal_runtime::{Buffer, Context, Event, Queue, Result};
 
 use crate::child::Child;
 use crate::kernels::Add;
-use crate::support::{block_on, refused};
+use crate::support::{block_on, lacking, refused};
 
-/// How many launches of `kernel` the trace at `path` has.
-pub fn launches_in(path: &Path, kernel: &str) -> usize {
-    let trace: serde_json::Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
-    let events = trace["traceEvents"].as_array().unwrap();
-    events
-        .iter()
-        .filter(|event| event["name"] == kernel)
-        .count()
-}
-
-fn traced_launches(mut child: Child) -> usize {
+/// Runs `child` under `FOCAL_TRACE`, and checks how many launches of `kernel` the trace has.
+/// Returns what it printed.
+#[track_caller]
+pub fn assert_traces(child: &mut Child, kernel: &str, expected: usize) -> String {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("my trace é.json");
-    child.env("FOCAL_TRACE", &path).run();
-    launches_in(&path, "add")
+    let printed = child.env("FOCAL_TRACE", &path).run();
+    let written = std::fs::read(path).unwrap();
+    if printed.contains("FOCAL_TRACE: this device has no timer") {
+        assert!(written.is_empty());
+        lacking::report("a timer");
+        return printed;
+    }
+    let trace: serde_json::Value = serde_json::from_slice(&written).unwrap();
+    let events = trace["traceEvents"].as_array().unwrap();
+    let launches = events.iter().filter(|event| event["name"] == kernel);
+    assert_eq!(launches.count(), expected);
+    printed
 }
 
 /// Launches once on a context that is dropped, and once on the global one. Waits for neither.
@@ -36,8 +39,8 @@ fn launch_twice() -> Result<()> {
 
 #[test]
 fn focal_trace_profiles_a_program_that_never_asked() {
-    if let Some(child) = Child::returning(launch_twice) {
-        assert_eq!(traced_launches(child), 2);
+    if let Some(mut child) = Child::returning(launch_twice) {
+        assert_traces(&mut child, "add", 2);
     }
 }
 
@@ -45,7 +48,7 @@ fn focal_trace_profiles_a_program_that_never_asked() {
 #[cfg(not(windows))]
 #[test]
 fn a_call_of_exit_waits_for_the_launches_in_flight() {
-    assert_eq!(traced_launches(Child::new(launch_twice)), 2);
+    assert_traces(&mut Child::new(launch_twice), "add", 2);
 }
 
 #[test]
@@ -58,7 +61,7 @@ fn a_call_of_exit_keeps_the_launches_that_were_waited_for() {
         |q, _, x| x.to_vec(q).map(drop),
         |q, _, x| x.read_async(q, vec![0; 4])?.wait().map(drop),
     ];
-    let child = Child::new(|| {
+    let mut child = Child::new(|| {
         for wait in waits {
             let ctx = Context::new()?;
             let q = ctx.queue();
@@ -68,7 +71,7 @@ fn a_call_of_exit_keeps_the_launches_that_were_waited_for() {
         }
         Ok(())
     });
-    assert_eq!(traced_launches(child), waits.len());
+    assert_traces(&mut child, "add", waits.len());
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! What some driver gets wrong by itself. Each gives the right result, or a clear refusal.
 
 use focal_runtime::ErrorKind::WorkSize;
-use focal_runtime::{Buffer, Queue, Result};
+use focal_runtime::{Buffer, Event, NdRange, Queue, Result};
 
 use crate::kernels::types::{HoldsTight, Snug, Tight};
 use crate::kernels::*;
-use crate::support::lacking::{self, Capability::PackedArguments};
+use crate::support::lacking::{self, Capability::PackedArguments, out_of_order_if_offered};
 use crate::support::{refused, start};
 
 #[test]
@@ -49,17 +49,51 @@ fn a_launch_beyond_32_bits_reaches_its_last_id_or_is_refused() -> Result<()> {
     let (ctx, q) = start();
     let size: u64 = (1 << 32) + 1024;
     let out = Buffer::zeroed(&q, 1)?;
-    FindId::new(&ctx)?.launch(&q, size as usize, size - 1, &out)?;
-    assert_eq!(out.to_vec(&q)?, [size - 1]);
-
-    match FindSize::new(&ctx)?.launch(&q, size as usize, &out) {
-        Ok(_) => assert_eq!(out.to_vec(&q)?, [size]),
-        refusal => {
-            refused(refusal, WorkSize, &["above the limit of 4294967295"]);
-            lacking::report("work sizes beyond 32 bits");
+    let found_or_refused = |launch: Result<Event>, expected: u64| {
+        if launch.is_ok() {
+            assert_eq!(out.to_vec(&q).unwrap(), [expected]);
+        } else {
+            refused(launch, WorkSize, &["in dimension 0", "above the limit of"]);
+            lacking::report("ids beyond 31 bits");
         }
-    }
+    };
+    let top = NdRange::new(16).offset(1 << 31);
+    let find_either = FindEitherId::new(&ctx)?;
+    found_or_refused(find_either.launch(&q, top, (1 << 31) + 15, &out), 2);
+    let last = size - 1;
+    found_or_refused(
+        FindId::new(&ctx)?.launch(&q, size as usize, last, &out),
+        last,
+    );
+    found_or_refused(FindSize::new(&ctx)?.launch(&q, size as usize, &out), size);
     Ok(())
+}
+
+#[test]
+fn threads_finish_their_out_of_order_queues() -> Result<()> {
+    let (ctx, _) = start();
+    let add = Add::new(&ctx)?;
+    let work = |q: Queue| {
+        let x = Buffer::zeroed(&q, 512)?;
+        for _ in 0..500 {
+            add.launch(&q, 512, 1, &x)?;
+            q.flush()?;
+            add.launch(&q, 512, 1, &x)?;
+            q.finish()?;
+        }
+        x.to_vec(&q)
+    };
+    std::thread::scope(|scope| {
+        let mut workers = Vec::new();
+        for _ in 0..4 {
+            let q = out_of_order_if_offered(&ctx)?;
+            workers.push(scope.spawn(|| work(q)));
+        }
+        for worker in workers {
+            assert_eq!(worker.join().unwrap()?, [1000; 512]);
+        }
+        Ok(())
+    })
 }
 
 #[test]

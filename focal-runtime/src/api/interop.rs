@@ -3,6 +3,7 @@
 
 use std::ffi::c_void;
 use std::ptr::NonNull;
+use std::sync::Arc;
 
 use super::buffer::Buffer;
 use super::context::Context;
@@ -65,10 +66,8 @@ impl Queue {
         };
         let kind = QueueKind::from_properties(adopted.properties);
         ctx.engine().expose_queues();
-        Self::add(
-            ctx,
-            DeviceQueue::new(ctx.device_context(), adopted.queue, device_index, kind),
-        )
+        let queue = DeviceQueue::new(ctx.device_context(), adopted.queue, device_index, kind);
+        Self::add(ctx, Arc::new(queue))
     }
 }
 

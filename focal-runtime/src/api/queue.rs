@@ -160,7 +160,7 @@ impl Queue {
 
     /// Whether its independent commands may run in any order.
     pub fn is_out_of_order(&self) -> bool {
-        !self.device_queue.lane.in_order
+        self.device_queue.may_reorder
     }
 
     /// The `cl_command_queue`, valid while this queue lives.

@@ -57,6 +57,7 @@ pub(super) fn resolve(
 
 /// Refuses a grid that is too large for a device or a driver that counts in 32 bits.
 fn check_32_bit_limits(grid: &Grid, device: &Device, bounds: &Bounds) -> Result<()> {
+    const SIGNED_IDS: usize = 1 << 31;
     let most = u32::MAX as usize;
     for dimension in 0..grid.dimensions {
         let size = grid.global[dimension];
@@ -66,6 +67,13 @@ fn check_32_bit_limits(grid: &Grid, device: &Device, bounds: &Bounds) -> Result<
                 WorkSize,
                 "the ids in dimension {dimension} go up to {end}, but {device} is a 32-bit device, \
                  whose `size_t` ends at {most}"
+            );
+        }
+        if end > SIGNED_IDS && device.has_quirk(Quirk::IdsHave31Bits) {
+            refuse!(
+                WorkSize,
+                "the ids in dimension {dimension} go up to {end}, which is above the limit of \
+                 {SIGNED_IDS} of {device}; use more dimensions, or pass a start as an argument"
             );
         }
         if size > most && device.has_quirk(Quirk::WorkSizesHave32Bits) && !bounds.is_splittable() {

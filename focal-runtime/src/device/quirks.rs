@@ -35,6 +35,12 @@ pub(crate) enum Quirk {
     /// A work size has 32 bits in each dimension. A larger one is silently cut short, or aborts the
     /// process. We launch it in pieces, or refuse it.
     WorkSizesHave32Bits,
+    /// The vectoriser takes ids for 32-bit signed numbers, so some kernels get larger ones wrong. We
+    /// refuse them.
+    IdsHave31Bits,
+    /// The driver can deadlock when two threads wait while an out-of-order queue is at work. We give
+    /// it an in-order queue instead, which is one of the orders that such a queue may choose.
+    OutOfOrderDeadlocks,
     /// A sub-buffer is a plain range of its buffer's memory, so commands may use one part through
     /// the buffer and another through a sub-buffer at once. OpenCL leaves that undefined, so on any
     /// other driver the slices of one buffer take turns.
@@ -47,7 +53,8 @@ enum Driver {
     /// Apple's driver on an Intel Mac.
     Apple,
     AppleSilicon,
-    Intel,
+    IntelCpu,
+    IntelGpu,
     Nvidia,
     Oclgrind,
     Pocl,
@@ -67,7 +74,10 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::Apple,        EVERY_VERSION,   Quirk::FillNeedsEvent),
     (Driver::AppleSilicon, EVERY_VERSION,   Quirk::FillNeedsEvent),
     (Driver::AppleSilicon, EVERY_VERSION,   Quirk::TimesInMachTicks),
-    (Driver::Intel,        EVERY_VERSION,   Quirk::SubBuffersAreRanges),
+    (Driver::IntelCpu,     EVERY_VERSION,   Quirk::IdsHave31Bits),
+    (Driver::IntelCpu,     EVERY_VERSION,   Quirk::OutOfOrderDeadlocks),
+    (Driver::IntelCpu,     EVERY_VERSION,   Quirk::SubBuffersAreRanges),
+    (Driver::IntelGpu,     EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::ReleasesSubBuffersInOrder),
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::SlowUnpinnedTransfers),
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::SubBuffersAreRanges),
@@ -91,11 +101,12 @@ impl Driver {
             "AMD Accelerated Parallel Processing" => Self::Amd,
             "Apple" if vendor == "Apple" => Self::AppleSilicon,
             "Apple" => Self::Apple,
+            "Intel(R) OpenCL" => Self::IntelCpu,
             "NVIDIA CUDA" => Self::Nvidia,
             "Oclgrind" => Self::Oclgrind,
             "Portable Computing Language" => Self::Pocl,
             "rusticl" => Self::Rusticl,
-            _ if platform.starts_with("Intel(R) OpenCL") => Self::Intel,
+            _ if platform.starts_with("Intel(R) OpenCL") => Self::IntelGpu,
             _ => return None,
         })
     }

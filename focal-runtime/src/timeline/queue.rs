@@ -46,6 +46,8 @@ pub(crate) struct DeviceQueue {
     /// The device's place in the context.
     pub(crate) device_index: usize,
     pub(crate) profiling: bool,
+    /// Whether the user asked for an out-of-order queue. The lane says what the driver was given.
+    pub(crate) may_reorder: bool,
 }
 
 impl DeviceQueue {
@@ -57,13 +59,20 @@ impl DeviceQueue {
     ) -> Result<Arc<Self>> {
         kind.profiling |= context.settings.trace.is_some();
         let device = &context.devices[device_index];
+        let given = QueueKind {
+            out_of_order: kind.out_of_order && !device.has_quirk(Quirk::OutOfOrderDeadlocks),
+            ..kind
+        };
         let raw = context
             .raw
-            .queue(device.id(), kind.properties())
+            .queue(device.id(), given.properties())
             .map_err(|failure| {
                 Error::from(failure).during(format_args!("creating a queue on {device}"))
             })?;
-        Ok(Self::new(context, raw, device_index, kind))
+        Ok(Arc::new(Self {
+            may_reorder: kind.out_of_order,
+            ..Self::new(context, raw, device_index, given)
+        }))
     }
 
     pub(crate) fn new(
@@ -71,8 +80,8 @@ impl DeviceQueue {
         raw: driver::Queue,
         device_index: usize,
         kind: QueueKind,
-    ) -> Arc<Self> {
-        Arc::new(Self {
+    ) -> Self {
+        Self {
             raw,
             lane: Lane {
                 id: unique_id(),
@@ -82,7 +91,8 @@ impl DeviceQueue {
             device: context.devices[device_index].clone(),
             device_index,
             profiling: kind.profiling,
-        })
+            may_reorder: kind.out_of_order,
+        }
     }
 
     /// Refuses a device whose commands' times mean nothing.

@@ -54,5 +54,7 @@ kernel void widths(char a, uchar b, short c, ushort d, int e, uint f, long g, ul
 typedef struct { float weights[5]; } Filter;
 
 kernel void weigh(Filter filter, global float* out) {
-    out[get_global_id(0)] = filter.weights[get_global_id(0)];
+    // Mesa 22 crashes on a variable index into the argument itself.
+    Filter copy = filter;
+    out[get_global_id(0)] = copy.weights[get_global_id(0)];
 }

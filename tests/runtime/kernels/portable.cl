@@ -16,6 +16,12 @@ kernel void find_id(ulong wanted, global ulong* out) {
     if (get_global_id(0) == wanted) out[0] = wanted;
 }
 
+/// Has two tests, so that no driver turns them into a shorter loop.
+kernel void find_either_id(ulong wanted, global ulong* out) {
+    if (get_global_id(0) == 0) out[0] = 1;
+    if (get_global_id(0) == wanted) out[0] = 2;
+}
+
 /// Can't be launched in pieces.
 kernel void find_size(global ulong* out) {
     if (get_global_id(0) + 1 == get_global_size(0)) out[0] = get_global_size(0);
