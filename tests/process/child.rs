@@ -56,6 +56,11 @@ impl Child {
         self.run_at_once(1).remove(0)
     }
 
+    /// Runs a child that ends by itself, with a code of its own.
+    pub fn exit_code(&mut self) -> Option<i32> {
+        self.0.output().unwrap().status.code()
+    }
+
     /// As `run`, for `count` children at the same time.
     #[track_caller]
     pub fn run_at_once(&mut self, count: usize) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! Host memory stays bounded, however many commands go unwaited.
 
-use focal_runtime::{Buffer, Context, DeviceKind, Queue, Result, UserEvent};
+use focal_runtime::{Buffer, Context, Queue, Result, UserEvent};
 
 use crate::kernels::Increase;
 use crate::process::{assert_bounded, watched};
@@ -84,8 +84,8 @@ fn dropped_uploads_on_an_out_of_order_queue_with_a_held_command() {
         let unrelated = Buffer::zeroed(&q, 1)?;
         q.finish()?;
         let gate = UserEvent::new(&ctx)?;
-        // A GPU's driver may run an out-of-order queue in order, and the gate would then hold all.
-        if free.is_out_of_order() && ctx.device().kind() == DeviceKind::Cpu {
+        // Other drivers may run an out-of-order queue in order, and the gate would then hold all.
+        if ctx.device().platform().name() == "Portable Computing Language" {
             unrelated.fill(&free.after(&[&gate.event()]), 1)?;
         }
         assert_bounded(500, |value| {

@@ -118,6 +118,18 @@ fn a_process_exits_with_its_global_context_abandoned() {
 }
 
 #[test]
+fn an_abandoned_context_leaves_the_exit_status_alone() {
+    let mut child = watched(|| {
+        let ctx = Context::new()?;
+        let stuck = get_stuck(&ctx, &Buffer::zeroed(&ctx.queue(), 8)?)?;
+        assert!(!stuck.wait_timeout(Duration::from_millis(50))?);
+        ctx.abandon();
+        std::process::exit(7)
+    });
+    assert_eq!(child.exit_code(), Some(7));
+}
+
+#[test]
 fn a_process_exits_with_a_command_behind_other_codes_user_event() {
     let mut child = watched(|| {
         let ctx = Context::global()?;

@@ -24,7 +24,8 @@ pub(crate) enum Quirk {
     /// A kernel reads a wrong value for a misaligned number in a struct that is passed by value.
     /// We refuse the launch.
     MisreadsPackedArguments,
-    /// A call that blocks waits only for commands that were not flushed yet. We wait for an event.
+    /// A call that blocks waits only for commands that were not flushed yet, and locks other threads
+    /// out of the queue meanwhile. We make no such call, and wait for an event.
     BlocksOnlyForUnflushed,
     /// Every command's times are the same constants. We refuse to report them.
     HasNoClock,
@@ -41,6 +42,9 @@ pub(crate) enum Quirk {
     /// The driver can deadlock when two threads wait while an out-of-order queue is at work. We give
     /// it an in-order queue instead, which is one of the orders that such a queue may choose.
     OutOfOrderDeadlocks,
+    /// The driver's destructor waits for every kernel. After `Context::abandon`, the process ends
+    /// before it runs.
+    WaitsAtExit,
     /// A sub-buffer is a plain range of its buffer's memory, so commands may use one part through
     /// the buffer and another through a sub-buffer at once. OpenCL leaves that undefined, so on any
     /// other driver the slices of one buffer take turns.
@@ -77,6 +81,7 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::IntelCpu,     EVERY_VERSION,   Quirk::IdsHave31Bits),
     (Driver::IntelCpu,     EVERY_VERSION,   Quirk::OutOfOrderDeadlocks),
     (Driver::IntelCpu,     EVERY_VERSION,   Quirk::SubBuffersAreRanges),
+    (Driver::IntelCpu,     EVERY_VERSION,   Quirk::WaitsAtExit),
     (Driver::IntelGpu,     EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::ReleasesSubBuffersInOrder),
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::SlowUnpinnedTransfers),

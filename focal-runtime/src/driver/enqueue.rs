@@ -141,21 +141,22 @@ impl<'a> Enqueue<'a> {
         Ok(NonNull::new(event).map(Event))
     }
 
-    /// Runs `command`, which must have ended when this returns.
+    /// Runs `command` to its end. It is told whether the driver's call should block.
     #[inline]
     pub(super) fn blocking(
         self,
-        command: impl FnOnce(Self) -> Result<Option<Event>>,
+        command: impl FnOnce(Self, bool) -> Result<Option<Event>>,
     ) -> Result<Option<Event>> {
         if !self.queue.shared.workarounds().block_on_event {
-            return command(self);
+            return command(self, true);
         }
-        let event = command(Self {
+        let with_event = Self {
             want_event: true,
             ..self
-        })?;
+        };
+        let event = command(with_event, false)?;
         if let Some(event) = &event {
-            event.wait()?;
+            event.outwait()?;
         }
         Ok(event.filter(|_| self.want_event))
     }
@@ -331,15 +332,15 @@ impl<'a> Enqueue<'a> {
 
     /// Returns when `out` is filled.
     pub(crate) fn read(self, from: Place<'_>, out: &mut [u8]) -> Result<Option<Event>> {
-        // SAFETY: the call blocks, so the borrow outlasts the transfer.
-        self.blocking(|this| unsafe { this.transfer(Direction::ToHost, from, out, true) })
+        // SAFETY: `blocking` returns after the transfer has ended, so the borrow outlasts it.
+        self.blocking(|this, block| unsafe { this.transfer(Direction::ToHost, from, out, block) })
     }
 
     /// Returns when the driver is done with `data`, which may be before the device has it.
     pub(crate) fn write(self, to: Place<'_>, data: &[u8]) -> Result<Option<Event>> {
-        // SAFETY: the driver only reads `data`, and the call blocks until it has.
-        self.blocking(|this| unsafe {
-            this.transfer(Direction::ToDevice, to, from_ref(data).cast_mut(), true)
+        // SAFETY: the driver only reads `data`, and `blocking` returns after it has.
+        self.blocking(|this, block| unsafe {
+            this.transfer(Direction::ToDevice, to, from_ref(data).cast_mut(), block)
         })
     }
 

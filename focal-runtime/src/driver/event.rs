@@ -7,6 +7,7 @@ use opencl3::event::{
     CL_PROFILING_COMMAND_START, CL_RUNNING,
 };
 
+use super::gone::is_gone;
 use super::handles::{Context, Event};
 use super::table::{Failure, Result};
 
@@ -27,6 +28,16 @@ impl Event {
         let raw = self.raw();
         // SAFETY: a list of one live event.
         unsafe { call!(clWaitForEvents(1, &raw const raw)) }
+    }
+
+    /// As `wait`, but even a failure returns only after the command has ended. The command may be
+    /// using borrowed memory.
+    pub(super) fn outwait(&self) -> Result<()> {
+        let outcome = self.wait();
+        while outcome.is_err() && !self.has_ended() && self.wait().is_err() && !is_gone() {
+            std::thread::yield_now();
+        }
+        outcome
     }
 
     /// An error if the command ended abnormally.

@@ -12,7 +12,8 @@ impl Queue {
 
     pub(crate) fn finish(&self) -> Result<()> {
         if self.shared.workarounds().block_on_event {
-            Enqueue::plain(self).blocking(Enqueue::marker)?;
+            let waited = Enqueue::plain(self).blocking(|marker, _| marker.marker());
+            return waited.map(drop);
         }
         // SAFETY: the queue is live.
         unsafe { call!(clFinish(self.raw())) }

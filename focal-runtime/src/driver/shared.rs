@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub(crate) struct Workarounds {
     /// Each fill asks for an event.
     pub(crate) fill_with_event: bool,
-    /// Each call that blocks also waits for an event.
+    /// A wait for an event stands in for each call that blocks.
     pub(crate) block_on_event: bool,
 }
 

@@ -10,7 +10,7 @@ use super::staging::Staging;
 use super::state::State;
 use crate::base::error::Result;
 use crate::base::sync::{lock, lock_at_exit};
-use crate::device::DeviceContext;
+use crate::device::{DeviceContext, Quirk};
 use crate::driver::{self, exit::Moment};
 use crate::order::Holds;
 use crate::profile;
@@ -55,6 +55,9 @@ impl Engine {
         self.is_abandoned.store(true, Ordering::Relaxed);
         self.context.raw.abandon();
         self.programs.abandon();
+        if self.context.first_device().has_quirk(Quirk::WaitsAtExit) {
+            driver::exit::skip_driver_destructors();
+        }
     }
 
     /// Lets the commands behind our open user events run, as dropping those would.

@@ -25,7 +25,10 @@ pub(crate) fn set_handler(handler: fn(Moment)) {
 extern "C" fn lasting_hook() {
     handler::run(Moment::AmongHooks);
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    movable::remove();
+    {
+        movable::remove();
+        super::shortcut::take_if_wanted();
+    }
 }
 
 /// Puts our hook in front of the destructors that the driver has registered so far.
