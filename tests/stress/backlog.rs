@@ -108,9 +108,12 @@ fn launches_on_one_queue() {
         const LAUNCHES: usize = 400_000;
         let (ctx, q) = start();
         let increase = Increase::new(&ctx)?;
-        let x = Buffer::zeroed(&q, SLOW_FILL)?;
-        increase.launch(&q, SLOW_FILL, &x)?.wait()?;
-        assert_bounded(LAUNCHES, |_| increase.launch(&q, SLOW_FILL, &x).map(drop))?;
+        // This driver is slow enough with few work-items.
+        let is_llvmpipe = ctx.device().name().starts_with("llvmpipe");
+        let items = if is_llvmpipe { 64 } else { SLOW_FILL };
+        let x = Buffer::zeroed(&q, items)?;
+        increase.launch(&q, items, &x)?.wait()?;
+        assert_bounded(LAUNCHES, |_| increase.launch(&q, items, &x).map(drop))?;
         assert_eq!(x.to_vec(&q)?[7], 1 + LAUNCHES as u32);
         Ok(())
     });

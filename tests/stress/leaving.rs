@@ -21,7 +21,10 @@ unsafe extern "C" {
 fn get_stuck(ctx: &Context, x: &Buffer<u32>) -> Result<Event> {
     let spin = Spin::new(ctx)?;
     spin.launch(&ctx.queue(), 8, 1, x)?.wait()?;
-    spin.launch(&ctx.queue(), 8, FOR_LONG, x)
+    // This driver ends a loop after 65,535 rounds, so it needs many work-items.
+    let is_llvmpipe = ctx.device().name().starts_with("llvmpipe");
+    let items: usize = if is_llvmpipe { 1 << 30 } else { 8 };
+    spin.launch(&ctx.queue(), items, FOR_LONG, x)
 }
 
 /// Runs `in_child` in a forked child, which then exits, and asserts that it ends cleanly.

@@ -13,10 +13,13 @@ unsafe extern "C" {
 
 /// A child that fails if it hangs. The limit is far beyond what any case needs.
 pub fn watched(part: impl FnOnce() -> Result<()>) -> Child {
-    Child::new(|| {
+    let mut child = Child::new(|| {
         alarm(240);
         part()
-    })
+    });
+    // Mesa's cache starts threads whenever it likes, and some cases count them.
+    child.env("MESA_SHADER_CACHE_DISABLE", "true");
+    child
 }
 
 /// Gives another thread time to reach a call that blocks. If it hasn't, a test only proves less.

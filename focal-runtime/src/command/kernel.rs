@@ -159,16 +159,16 @@ impl UntypedKernel {
     ) -> Result<()> {
         let loaded = &self.described.loaded;
         let params = &loaded.descriptor.params;
-        // This comes first, because it explains a size that the driver refuses to set.
+        // These two come first, because they explain a size that the driver refuses to set.
         validate::local_memory(
             params,
             args,
             &loaded.infos[queue.device_index],
             &queue.device,
         )?;
+        validate::packed_values(params, args, &queue.device)?;
         updated?;
         validate::aliasing(params, args)?;
-        validate::packed_values(params, args, &queue.device)?;
 
         let grid = state.plan.whole();
         if let Err(mut error) = validate::bounds(loaded, grid, args, &state.slots) {

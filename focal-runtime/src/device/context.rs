@@ -48,6 +48,7 @@ impl DeviceContext {
         raw.set_workarounds(Workarounds {
             fill_with_event: any_has(Quirk::FillNeedsEvent),
             block_on_event: any_has(Quirk::BlocksOnlyForUnflushed),
+            marker_for_kernel: any_has(Quirk::RunningEventsBlock),
         });
         Ok(Self {
             id: unique_id(),

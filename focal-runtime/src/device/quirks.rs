@@ -27,6 +27,9 @@ pub(crate) enum Quirk {
     /// A call that blocks waits only for commands that were not flushed yet, and locks other threads
     /// out of the queue meanwhile. We make no such call, and wait for an event.
     BlocksOnlyForUnflushed,
+    /// Asking about a running command's event blocks until the command ends. We keep the event of a
+    /// marker behind it instead.
+    RunningEventsBlock,
     /// Every command's times are the same constants. We refuse to report them.
     HasNoClock,
     /// Times count ticks of 125/3 nanoseconds. We convert them.
@@ -98,6 +101,7 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::Rusticl,      (0, 0)..(25, 0), Quirk::BlocksOnlyForUnflushed),
     (Driver::Rusticl,      (0, 0)..(25, 0), Quirk::WorkSizesHave32Bits),
     (Driver::Rusticl,      (0, 0)..(23, 2), Quirk::HasNoClock),
+    (Driver::Rusticl,      (0, 0)..(23, 2), Quirk::RunningEventsBlock),
 ];
 
 impl Driver {

@@ -177,7 +177,7 @@ impl<'a> Enqueue<'a> {
         let dimensions = grid.dimensions.min(3) as u32;
         // SAFETY: the arrays hold three entries, and the caller answers for the arguments. The
         // kernel's body is trusted, like any foreign function.
-        unsafe {
+        let event = unsafe {
             enqueue!(
                 self,
                 clEnqueueNDRangeKernel(
@@ -188,7 +188,16 @@ impl<'a> Enqueue<'a> {
                     local
                 )
             )
+        }?;
+        if event.is_some() && self.queue.shared.workarounds().marker_for_kernel {
+            let behind = Self {
+                waits: None,
+                ..self
+            };
+            // The kernel is under way, so this must not fail. Its own event is as true.
+            return Ok(behind.marker().unwrap_or(event));
         }
+        Ok(event)
     }
 
     /// Completes after its wait list or, if that is empty, after every earlier command.

@@ -10,6 +10,8 @@ pub(crate) struct Workarounds {
     pub(crate) fill_with_event: bool,
     /// A wait for an event stands in for each call that blocks.
     pub(crate) block_on_event: bool,
+    /// A kernel's event is that of a marker behind it.
+    pub(crate) marker_for_kernel: bool,
 }
 
 #[derive(Debug, Default)]
