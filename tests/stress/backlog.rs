@@ -105,16 +105,15 @@ fn dropped_uploads_on_an_out_of_order_queue_with_a_held_command() {
 #[test]
 fn launches_on_one_queue() {
     let mut child = watched(|| {
-        const LAUNCHES: usize = 400_000;
         let (ctx, q) = start();
-        let increase = Increase::new(&ctx)?;
-        // This driver is slow enough with few work-items.
+        // This driver prepares the kernel again at each launch.
         let is_llvmpipe = ctx.device().name().starts_with("llvmpipe");
-        let items = if is_llvmpipe { 64 } else { SLOW_FILL };
-        let x = Buffer::zeroed(&q, items)?;
-        increase.launch(&q, items, &x)?.wait()?;
-        assert_bounded(LAUNCHES, |_| increase.launch(&q, items, &x).map(drop))?;
-        assert_eq!(x.to_vec(&q)?[7], 1 + LAUNCHES as u32);
+        let launches: usize = if is_llvmpipe { 20_000 } else { 400_000 };
+        let increase = Increase::new(&ctx)?;
+        let x = Buffer::zeroed(&q, SLOW_FILL)?;
+        increase.launch(&q, SLOW_FILL, &x)?.wait()?;
+        assert_bounded(launches, |_| increase.launch(&q, SLOW_FILL, &x).map(drop))?;
+        assert_eq!(x.to_vec(&q)?[7], 1 + launches as u32);
         Ok(())
     });
     child.run();

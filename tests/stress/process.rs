@@ -13,13 +13,10 @@ unsafe extern "C" {
 
 /// A child that fails if it hangs. The limit is far beyond what any case needs.
 pub fn watched(part: impl FnOnce() -> Result<()>) -> Child {
-    let mut child = Child::new(|| {
+    Child::new(|| {
         alarm(240);
         part()
-    });
-    // Mesa's cache starts threads whenever it likes, and some cases count them.
-    child.env("MESA_SHADER_CACHE_DISABLE", "true");
-    child
+    })
 }
 
 /// Gives another thread time to reach a call that blocks. If it hasn't, a test only proves less.
@@ -27,25 +24,30 @@ pub fn let_other_threads_block() {
     std::thread::sleep(Duration::from_millis(300));
 }
 
-fn status_field(name: &str) -> usize {
+fn resident_kilobytes() -> usize {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let (_, rest) = status.split_once(name).unwrap();
+    let (_, rest) = status.split_once("VmRSS:").unwrap();
     rest.split_whitespace().next().unwrap().parse().unwrap()
 }
 
+/// Leaves out the threads of Mesa's disk cache, which starts them whenever it likes.
 pub fn thread_count() -> usize {
-    status_field("Threads:")
+    let tasks = std::fs::read_dir("/proc/self/task").unwrap();
+    tasks
+        .filter_map(|task| std::fs::read_to_string(task.unwrap().path().join("comm")).ok())
+        .filter(|name| !name.contains(":disk$"))
+        .count()
 }
 
 /// Takes `count` steps, and asserts that they never add 100 MB to the resident memory.
 #[track_caller]
 pub fn assert_bounded(count: usize, mut step: impl FnMut(usize) -> Result<()>) -> Result<()> {
     step(0)?;
-    let before = status_field("VmRSS:");
+    let before = resident_kilobytes();
     for index in 1..count {
         step(index)?;
         if index % (count / 50) == 0 {
-            let megabytes = status_field("VmRSS:").saturating_sub(before) >> 10;
+            let megabytes = resident_kilobytes().saturating_sub(before) >> 10;
             assert!(megabytes < 100, "grew by {megabytes} MB in {index} steps");
         }
     }
