@@ -48,7 +48,8 @@ impl QueueBuilder {
         Self { profiling, ..self }
     }
 
-    /// Lets commands that share no written memory run in any order.
+    /// Lets commands that share no written memory run in any order. Some drivers keep the order
+    /// anyway, so a command that waits for a user event may hold back the later ones.
     pub fn out_of_order(self, out_of_order: bool) -> Self {
         Self {
             out_of_order,
