@@ -1,4 +1,5 @@
-//! The runtime under a driver that fails on request, counts handles and events, and poses as others.
+//! The runtime under a driver that fails on request, counts handles and events, and poses as
+//! others.
 #![cfg(target_os = "linux")]
 #![allow(unsafe_code, reason = "the driver is controlled through its exports")]
 

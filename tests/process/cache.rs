@@ -7,7 +7,7 @@ use focal_runtime::ErrorKind::SignatureMismatch;
 use focal_runtime::{Buffer, BuildOptions, Context, Result};
 
 use crate::child::Child;
-use crate::kernels::{ReverseEights, TakesAtom, TakesIon, Value};
+use crate::kernels::{ReverseEights, TakesCharge, TakesMass, Value};
 use crate::messages;
 use crate::support::{refused, start};
 
@@ -155,10 +155,11 @@ fn a_cached_program_still_refuses_the_kernel_whose_check_failed() {
     let mut child = Child::new(|| {
         let (ctx, _) = start();
         let options = BuildOptions::new().define("MASS", "int");
-        let messages = messages::during(|| drop(TakesIon::with_options(&ctx, &options).unwrap()));
+        let messages =
+            messages::during(|| drop(TakesCharge::with_options(&ctx, &options).unwrap()));
         println!("{messages:?}");
-        let changed = TakesAtom::with_options(&ctx, &options);
-        refused(changed, SignatureMismatch, &["struct `Atom`"]);
+        let changed = TakesMass::with_options(&ctx, &options);
+        refused(changed, SignatureMismatch, &["`takes_mass`"]);
         Ok(())
     });
     let folder = tempfile::tempdir().unwrap();

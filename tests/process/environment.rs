@@ -1,10 +1,10 @@
 //! Missing drivers, the choice of devices, and what is logged.
 
 use focal_runtime::ErrorKind::{InvalidInput, NoDevice, WrongContext};
-use focal_runtime::{Buffer, Context, Device, Queue};
+use focal_runtime::{Buffer, Context, Device, NdRange, Queue};
 
 use crate::child::Child;
-use crate::kernels::{Add, MixIn};
+use crate::kernels::{Add, FindEitherId, MixIn};
 use crate::support::{lacking, refused, start};
 
 /// Only the loaders of Unix take their list of drivers from the environment.
@@ -116,6 +116,19 @@ fn two_devices_share_a_context_with_no_events() {
     });
     // PoCL's driver is called pthread before version 4, and cpu since.
     child.env("POCL_DEVICES", "pthread pthread cpu cpu").run();
+}
+
+#[test]
+fn without_intels_vectoriser_every_driver_takes_large_ids() {
+    let mut child = Child::new(|| {
+        let (ctx, q) = start();
+        let out = Buffer::zeroed(&q, 1)?;
+        let top = NdRange::new(16).offset(1 << 31);
+        FindEitherId::new(&ctx)?.launch(&q, top, (1 << 31) + 15, &out)?;
+        assert_eq!(out.to_vec(&q)?, [2]);
+        Ok(())
+    });
+    child.env("CL_CONFIG_USE_VECTORIZER", "false").run();
 }
 
 #[test]

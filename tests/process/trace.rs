@@ -18,7 +18,10 @@ pub fn assert_traces(child: &mut Child, kernel: &str, expected: usize) -> String
     let printed = child.env("FOCAL_TRACE", &path).run();
     let written = std::fs::read(path).unwrap();
     if printed.contains("FOCAL_TRACE: this device has no timer") {
-        assert!(written.is_empty());
+        assert!(
+            printed.contains("rusticl") && written.is_empty(),
+            "{printed}"
+        );
         lacking::report("a timer");
         return printed;
     }

@@ -4,7 +4,7 @@ use focal_runtime::ErrorKind::SignatureMismatch;
 use focal_runtime::{Buffer, BuildOptions, Context, Result};
 
 use crate::kernels::types::Ion;
-use crate::kernels::{Counter10, Counter54, TakesAtom, TakesIon, TakesMolecule, TakesReal};
+use crate::kernels::*;
 use crate::support::lacking::Capability::Doubles;
 use crate::support::{refused, start};
 
@@ -33,6 +33,10 @@ fn a_changed_struct_fails_the_kernels_that_name_or_hold_it() -> Result<()> {
         SignatureMismatch,
         &words,
     );
+    // Both of these hold a union that has no name.
+    let with_atom = TakesAtomOrBits::with_options(&ctx, &options);
+    refused(with_atom, SignatureMismatch, &words);
+    TakesFloatOrBits::with_options(&ctx, &options)?;
     Counter10::with_options(&ctx, &options)?;
     assert_the_unchanged_kernel_runs(&ctx, &options)
 }

@@ -1,7 +1,7 @@
 //! For tests that need something which not every device has.
 //!
-//! On a device that lacks it, such a test asserts the refusal instead, and says so on standard error.
-//! The scripts count those lines.
+//! On a device that lacks it, such a test asserts the refusal instead, and says so on standard
+//! error. The scripts count those lines.
 
 use std::io::Write;
 
@@ -36,7 +36,8 @@ impl Capability {
         }
     }
 
-    /// The value of `outcome` on a device that has this. On any other, `outcome` must be the refusal.
+    /// The value of `outcome` on a device that has this. On any other, `outcome` must be the
+    /// refusal.
     #[track_caller]
     pub fn needed_for<T>(self, ctx: &Context, outcome: Result<T>) -> Result<Option<T>> {
         if self.is_offered_by(ctx.device()) {

@@ -1,7 +1,7 @@
 //! What some driver gets wrong by itself. Each gives the right result, or a clear refusal.
 
 use focal_runtime::ErrorKind::WorkSize;
-use focal_runtime::{Buffer, Event, NdRange, Queue, Result};
+use focal_runtime::{Buffer, DeviceKind, Event, NdRange, Queue, Result};
 
 use crate::kernels::types::{HoldsTight, Snug, Tight};
 use crate::kernels::*;
@@ -49,23 +49,26 @@ fn a_launch_beyond_32_bits_reaches_its_last_id_or_is_refused() -> Result<()> {
     let (ctx, q) = start();
     let size: u64 = (1 << 32) + 1024;
     let out = Buffer::zeroed(&q, 1)?;
-    let found_or_refused = |launch: Result<Event>, expected: u64| {
-        if launch.is_ok() {
-            assert_eq!(out.to_vec(&q).unwrap(), [expected]);
-        } else {
+    let platform = ctx.device().platform().name();
+    let has_31_bit_ids = platform.starts_with("Intel(R)") && ctx.device().kind() == DeviceKind::Cpu;
+    let has_32_bit_sizes = platform == "rusticl" || platform.starts_with("AMD");
+    let check = |launch: Result<Event>, is_refused: bool, expected: u64| {
+        if is_refused {
             refused(launch, WorkSize, &["in dimension 0", "above the limit of"]);
-            lacking::report("ids beyond 31 bits");
+            lacking::report("huge work sizes");
+        } else {
+            launch.unwrap();
+            assert_eq!(out.to_vec(&q).unwrap(), [expected]);
         }
     };
+
     let top = NdRange::new(16).offset(1 << 31);
-    let find_either = FindEitherId::new(&ctx)?;
-    found_or_refused(find_either.launch(&q, top, (1 << 31) + 15, &out), 2);
-    let last = size - 1;
-    found_or_refused(
-        FindId::new(&ctx)?.launch(&q, size as usize, last, &out),
-        last,
-    );
-    found_or_refused(FindSize::new(&ctx)?.launch(&q, size as usize, &out), size);
+    let either = FindEitherId::new(&ctx)?.launch(&q, top, (1 << 31) + 15, &out);
+    check(either, has_31_bit_ids, 2);
+    let in_pieces = FindId::new(&ctx)?.launch(&q, size as usize, size - 1, &out);
+    check(in_pieces, has_31_bit_ids, size - 1);
+    let whole = FindSize::new(&ctx)?.launch(&q, size as usize, &out);
+    check(whole, has_31_bit_ids || has_32_bit_sizes, size);
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use focal_runtime::{Buffer, Context, Queue, Result, UserEvent};
 
 use crate::kernels::Increase;
 use crate::process::{assert_bounded, watched};
-use crate::support::lacking::out_of_order_if_offered;
+use crate::support::lacking::{self, out_of_order_if_offered};
 use crate::support::start;
 
 /// A fill of this many elements takes a CPU far longer than issuing it does.
@@ -87,6 +87,8 @@ fn dropped_uploads_on_an_out_of_order_queue_with_a_held_command() {
         // Other drivers may run an out-of-order queue in order, and the gate would then hold all.
         if ctx.device().platform().name() == "Portable Computing Language" {
             unrelated.fill(&free.after(&[&gate.event()]), 1)?;
+        } else {
+            lacking::report("a promise to pass a held command");
         }
         assert_bounded(500, |value| {
             large.fill(&free, 2)?;

@@ -13,6 +13,7 @@ use crate::support::{refused, start};
 const FOR_LONG: u64 = 1 << 38;
 
 unsafe extern "C" {
+    safe fn atexit(hook: extern "C" fn()) -> i32;
     fn fork() -> i32;
     fn waitpid(pid: i32, status: *mut i32, options: i32) -> i32;
 }
@@ -130,6 +131,21 @@ fn an_abandoned_context_leaves_the_exit_status_alone() {
         std::process::exit(7)
     });
     assert_eq!(child.exit_code(), Some(7));
+}
+
+#[test]
+fn an_abandoned_context_that_is_idle_skips_no_exit_hook() {
+    extern "C" fn old_hook() {
+        println!("the old hook has run");
+    }
+    let mut child = watched(|| {
+        atexit(old_hook);
+        let (ctx, q) = start();
+        Buffer::<u32>::filled(&q, 8, 1)?.to_vec(&q)?;
+        ctx.abandon();
+        Ok(())
+    });
+    assert!(child.run().contains("the old hook has run"));
 }
 
 #[test]

@@ -114,7 +114,10 @@ impl Context {
     /// blocking transfer stays there.
     ///
     /// PoCL compiles a kernel at its first launch, and can crash if the process exits meanwhile. So
-    /// give a command some seconds before you give up.
+    /// give a command some seconds before you give up. Intel's CPU runtime would wait in its own
+    /// destructor. If the kernel still runs by then, Focal ends the process early, where glibc
+    /// allows it. Libraries' destructors, and exit hooks that are older than the first context, are
+    /// skipped.
     ///
     /// ```
     /// use std::time::Duration;

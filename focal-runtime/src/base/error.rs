@@ -107,9 +107,10 @@ impl Error {
         let Some(Failure { call, code }) = self.0.failure else {
             return false;
         };
-        let is_about_an_argument = (codes::CL_MAX_SIZE_RESTRICTION_EXCEEDED..=codes::CL_INVALID_VALUE).contains(&code)
-            // NVIDIA's driver calls a queue invalid once one of its kernels has faulted.
-            && code != codes::CL_INVALID_COMMAND_QUEUE;
+        let invalid_codes = codes::CL_MAX_SIZE_RESTRICTION_EXCEEDED..=codes::CL_INVALID_VALUE;
+        // NVIDIA's driver calls a queue invalid once one of its kernels has faulted.
+        let is_about_the_queue = code == codes::CL_INVALID_COMMAND_QUEUE;
+        let is_about_an_argument = invalid_codes.contains(&code) && !is_about_the_queue;
         let may_hear_of_it = match call {
             "the command" | "clGetEventInfo" | "clWaitForEvents" | "clFlush" | "clFinish" => true,
             _ => call.starts_with("clEnqueue") && !is_about_an_argument,

@@ -55,6 +55,13 @@ pub(super) fn resolve(
     Ok(grid)
 }
 
+/// The variable by which Intel's CPU runtime turns its vectoriser off.
+const INTEL_VECTORISER: &str = "CL_CONFIG_USE_VECTORIZER";
+
+fn intel_vectorises() -> bool {
+    !std::env::var(INTEL_VECTORISER).is_ok_and(|value| value == "false")
+}
+
 /// Refuses a grid that is too large for a device or a driver that counts in 32 bits.
 fn check_32_bit_limits(grid: &Grid, device: &Device, bounds: &Bounds) -> Result<()> {
     const SIGNED_IDS: usize = 1 << 31;
@@ -65,15 +72,16 @@ fn check_32_bit_limits(grid: &Grid, device: &Device, bounds: &Bounds) -> Result<
         if end > most && device.has_narrow_addresses() {
             refuse!(
                 WorkSize,
-                "the ids in dimension {dimension} go up to {end}, but {device} is a 32-bit device, \
-                 whose `size_t` ends at {most}"
+                "the size and the offset in dimension {dimension} add up to {end}, but {device} is \
+                 a 32-bit device, whose `size_t` ends at {most}"
             );
         }
-        if end > SIGNED_IDS && device.has_quirk(Quirk::IdsHave31Bits) {
+        if end > SIGNED_IDS && device.has_quirk(Quirk::IdsHave31Bits) && intel_vectorises() {
             refuse!(
                 WorkSize,
-                "the ids in dimension {dimension} go up to {end}, which is above the limit of \
-                 {SIGNED_IDS} of {device}; use more dimensions, or pass a start as an argument"
+                "the size and the offset in dimension {dimension} add up to {end}, above the limit \
+                 of {SIGNED_IDS} of {device}; use more dimensions, or start the program with \
+                 {INTEL_VECTORISER}=false"
             );
         }
         if size > most && device.has_quirk(Quirk::WorkSizesHave32Bits) && !bounds.is_splittable() {

@@ -117,11 +117,13 @@ impl Device {
             .split_whitespace()
             .map(String::from)
             .collect();
+        let type_bits: u64 = id.get(CL_DEVICE_TYPE)?;
+        let is_cpu = type_bits & CL_DEVICE_TYPE_CPU != 0;
         Ok(Self(Arc::new(Description {
             id,
-            quirks: Quirks::of(platform.name(), &vendor, &driver_version),
+            quirks: Quirks::of(platform.name(), &vendor, is_cpu, &driver_version),
             platform,
-            type_bits: id.get(CL_DEVICE_TYPE)?,
+            type_bits,
             name: id.text(CL_DEVICE_NAME)?,
             vendor,
             version: id.text(CL_DEVICE_VERSION)?,

@@ -24,8 +24,8 @@ pub(crate) enum Quirk {
     /// A kernel reads a wrong value for a misaligned number in a struct that is passed by value.
     /// We refuse the launch.
     MisreadsPackedArguments,
-    /// A call that blocks waits only for commands that were not flushed yet, and locks other threads
-    /// out of the queue meanwhile. We make no such call, and wait for an event.
+    /// A call that blocks waits only for commands that were not flushed yet, and locks other
+    /// threads out of the queue meanwhile. We make no such call, and wait for an event.
     BlocksOnlyForUnflushed,
     /// Asking about a running command's event blocks until the command ends. We keep the event of a
     /// marker behind it instead.
@@ -39,14 +39,14 @@ pub(crate) enum Quirk {
     /// A work size has 32 bits in each dimension. A larger one is silently cut short, or aborts the
     /// process. We launch it in pieces, or refuse it.
     WorkSizesHave32Bits,
-    /// The vectoriser takes ids for 32-bit signed numbers, so some kernels get larger ones wrong. We
-    /// refuse them.
+    /// The vectoriser takes ids for 32-bit signed numbers, so some kernels get larger ones wrong.
+    /// We refuse them, unless the user has turned the vectoriser off.
     IdsHave31Bits,
-    /// The driver can deadlock when two threads wait while an out-of-order queue is at work. We give
-    /// it an in-order queue instead, which is one of the orders that such a queue may choose.
+    /// The driver can deadlock when two threads wait while an out-of-order queue is at work. We
+    /// give it an in-order queue instead, which is one of the orders that such a queue may choose.
     OutOfOrderDeadlocks,
-    /// The driver's destructor waits for every kernel. After `Context::abandon`, the process ends
-    /// before it runs.
+    /// The driver's destructor waits for every kernel. If an abandoned context is still busy, we
+    /// end the process before it runs.
     WaitsAtExit,
     /// A sub-buffer is a plain range of its buffer's memory, so commands may use one part through
     /// the buffer and another through a sub-buffer at once. OpenCL leaves that undefined, so on any
@@ -105,16 +105,16 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
 ];
 
 impl Driver {
-    fn of(platform: &str, vendor: &str) -> Option<Self> {
+    fn of(platform: &str, vendor: &str, is_cpu: bool) -> Option<Self> {
         Some(match platform {
             "AMD Accelerated Parallel Processing" => Self::Amd,
             "Apple" if vendor == "Apple" => Self::AppleSilicon,
             "Apple" => Self::Apple,
-            "Intel(R) OpenCL" => Self::IntelCpu,
             "NVIDIA CUDA" => Self::Nvidia,
             "Oclgrind" => Self::Oclgrind,
             "Portable Computing Language" => Self::Pocl,
             "rusticl" => Self::Rusticl,
+            _ if platform.starts_with("Intel(R)") && is_cpu => Self::IntelCpu,
             _ if platform.starts_with("Intel(R) OpenCL") => Self::IntelGpu,
             _ => return None,
         })
@@ -134,9 +134,9 @@ pub(super) fn version_in(text: &str) -> Version {
 pub(super) struct Quirks(u32);
 
 impl Quirks {
-    /// The quirks of a device, given its platform's name, its vendor and its driver's version.
-    pub(super) fn of(platform: &str, vendor: &str, driver_version: &str) -> Self {
-        let own_driver = Driver::of(platform, vendor);
+    /// The quirks of a device, given its platform's name, vendor, kind and driver's version.
+    pub(super) fn of(platform: &str, vendor: &str, is_cpu: bool, driver_version: &str) -> Self {
+        let own_driver = Driver::of(platform, vendor, is_cpu);
         let version = version_in(driver_version);
         let mut bits: u32 = 0;
         for (driver, versions, quirk) in TABLE {
@@ -181,12 +181,26 @@ mod tests {
                 false,
             ),
         ] {
-            let quirks = Quirks::of(platform, vendor, version);
+            let quirks = Quirks::of(platform, vendor, false, version);
             assert_eq!(
                 quirks.contains(quirk),
                 expected,
                 "{platform} {version}: {quirk:?}"
             );
         }
+    }
+
+    #[test]
+    fn intels_drivers_differ_by_the_kind_of_device() {
+        let deadlocks = |platform, is_cpu| {
+            Quirks::of(platform, "Intel", is_cpu, "18.1").contains(Quirk::OutOfOrderDeadlocks)
+        };
+        assert!(deadlocks("Intel(R) OpenCL", true));
+        assert!(deadlocks(
+            "Intel(R) CPU Runtime for OpenCL(TM) Applications",
+            true
+        ));
+        assert!(!deadlocks("Intel(R) OpenCL", false));
+        assert!(!deadlocks("Intel(R) OpenCL Graphics", false));
     }
 }

@@ -143,7 +143,7 @@ impl<'a> Enqueue<'a> {
 
     /// Runs `command` to its end. It is told whether the driver's call should block.
     #[inline]
-    pub(super) fn blocking(
+    fn blocking(
         self,
         command: impl FnOnce(Self, bool) -> Result<Option<Event>>,
     ) -> Result<Option<Event>> {

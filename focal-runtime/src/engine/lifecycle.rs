@@ -55,8 +55,10 @@ impl Engine {
         self.is_abandoned.store(true, Ordering::Relaxed);
         self.context.raw.abandon();
         self.programs.abandon();
-        if self.context.first_device().has_quirk(Quirk::WaitsAtExit) {
-            driver::exit::skip_driver_destructors();
+        if self.context.first_device().has_quirk(Quirk::WaitsAtExit) && !driver::is_gone() {
+            for active in self.state().schedule.active() {
+                driver::exit::never_wait_for(&active.queue.raw);
+            }
         }
     }
 

@@ -1,8 +1,8 @@
 //! Built programs on disk.
 //!
 //! An entry is `VERSION`, a checksum of the rest, and then parts that each begin with their length:
-//! the whole key, the build log, and for each device its failed checks and its binary. Anything else
-//! counts as a miss, because drivers crash on a damaged binary.
+//! the whole key, the build log, and for each device its failed checks and its binary. Anything
+//! else counts as a miss, because drivers crash on a damaged binary.
 
 use std::ffi::CStr;
 use std::fs::{self, File};

@@ -48,8 +48,10 @@ impl Sections<'_> {
             "" => "unnamed",
             name => name,
         };
+        let ordinal = self.type_names.entry(name).or_default();
+        *ordinal += 1;
         self.written.push(Section {
-            name: type_check_name(name),
+            name: type_check_name(name, *ordinal),
             text,
         });
     }

@@ -9,8 +9,12 @@ pub(super) fn kernel_check_name(kernel: &str) -> String {
     format!("{CHECK_PREFIX}kernel `{kernel}`>")
 }
 
-pub(super) fn type_check_name(ty: &str) -> String {
-    format!("{CHECK_PREFIX}struct `{ty}`>")
+/// Types may share a name, or have none, so a later one's check also has its `ordinal`.
+pub(super) fn type_check_name(ty: &str, ordinal: usize) -> String {
+    match ordinal {
+        1 => format!("{CHECK_PREFIX}struct `{ty}`>"),
+        _ => format!("{CHECK_PREFIX}struct `{ty}` number {ordinal}>"),
+    }
 }
 
 /// The names of the checks that `kernel` depends on: its own, and those of the types that it names

@@ -26,6 +26,8 @@ pub(super) struct Sections<'a> {
     pub(super) markers: HashMap<Branch, String>,
     /// The records without a name whose members were checked through a record that holds them.
     pub(super) checked_unnamed: HashSet<u32>,
+    /// How many of the checked types have each name.
+    pub(super) type_names: HashMap<&'a str, usize>,
     assertion_count: usize,
 }
 
@@ -38,6 +40,7 @@ impl<'a> Sections<'a> {
             written: vec![],
             markers: HashMap::new(),
             checked_unnamed: HashSet::new(),
+            type_names: HashMap::new(),
             assertion_count: 0,
         }
     }

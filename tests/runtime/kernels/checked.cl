@@ -15,9 +15,13 @@ typedef float real;
 typedef struct { MASS mass; } Atom;
 typedef struct { Atom atoms[2]; } Molecule;
 typedef struct { int charge; } Ion;
+typedef struct { union { Atom atom; int bits; }; } AtomOrBits;
+typedef struct { union { float real_part; int bits; }; } FloatOrBits;
 
 kernel void takes_atom(Atom atom) {}
 kernel void takes_molecule(global Molecule* molecule) {}
+kernel void takes_atom_or_bits(global AtomOrBits* x) {}
+kernel void takes_float_or_bits(global FloatOrBits* x) {}
 kernel void takes_real(global real* x) {}
 kernel void takes_ion(Ion ion, global int* out) { out[0] = (real)ion.charge * 2; }
 

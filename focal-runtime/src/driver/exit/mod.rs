@@ -8,7 +8,7 @@ mod unix;
 mod windows;
 
 pub(crate) use handler::Moment;
-pub(crate) use shortcut::skip_driver_destructors;
+pub(crate) use shortcut::never_wait_for;
 #[cfg(not(windows))]
 pub(crate) use unix::{renew_hook, set_handler};
 #[cfg(windows)]

@@ -27,7 +27,7 @@ extern "C" fn lasting_hook() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
         movable::remove();
-        super::shortcut::take_if_wanted();
+        super::shortcut::take_if_stuck();
     }
 }
 
