@@ -39,7 +39,6 @@ fn may_be_absorbed(call: &str) -> bool {
         "clGetEventInfo",
         "clFinish",
         "clWaitForEvents",
-        "clSetEventCallback",
         "clEnqueueUnmapMemObject",
     ];
     let cache = [

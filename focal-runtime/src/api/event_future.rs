@@ -3,11 +3,16 @@
 use std::pin::Pin;
 use std::task::{self, Poll};
 
+use opencl3::error_codes::{CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_RESOURCES};
+
 use super::event::Event;
 use super::waking::{self, WakerSlot};
 use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::driver;
+
+/// These are failures of a driver that does have callbacks.
+const RAN_OUT: [i32; 2] = [CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY];
 
 /// What `.await` makes of an [`Event`]. The driver wakes it, so it needs no particular executor.
 ///
@@ -80,11 +85,12 @@ impl EventFuture {
         let slot = self.waker.clone();
         let waking_thread = waking::AT_ONCE.sender()?;
         let callback = Box::new(move || drop(waking_thread.send(slot)));
-        self.event.ask("awaiting an event", |raw| {
-            Ok(raw
-                .at_end(callback)
-                .map_or(Callback::Refused, |()| Callback::Set))
-        })
+        self.event
+            .ask("awaiting an event", |raw| match raw.at_end(callback) {
+                Ok(()) => Ok(Callback::Set),
+                Err(failure) if RAN_OUT.contains(&failure.code) => Err(failure),
+                Err(_) => Ok(Callback::Refused),
+            })
     }
 }
 
