@@ -118,6 +118,33 @@ fn amd_gets_a_huge_launch_in_pieces_or_not_at_all() {
 }
 
 #[test]
+fn nvidia_gets_no_offset_or_count_of_groups_beyond_31_bits() {
+    posing(|| {
+        answer_text(CL_PLATFORM_NAME, "NVIDIA CUDA");
+        control::count_in_32_bits();
+        let (ctx, q) = start();
+        let out = Buffer::zeroed(&q, 1)?;
+        let limit: usize = 1 << 31;
+        let whole = kernels::FindSize::new(&ctx)?;
+        let launch = |range: NdRange<[usize; 2]>| whole.launch(&q, range, &out);
+
+        launch(NdRange::new([4, 4]).offset([limit - 1, limit - 4]))?;
+        let far = launch(NdRange::new([4, 4]).offset([limit, 0]));
+        refused(far, WorkSize, &["offset 2147483648 in dimension 0"]);
+        let long = launch(NdRange::new([4, 4]).offset([0, limit - 3]));
+        refused(long, WorkSize, &["dimension 1 add up to 2147483649"]);
+
+        launch(NdRange::new([limit, 1]).local([2, 1]))?;
+        let many = launch(NdRange::new([limit, 1]).local([1, 1]));
+        refused(many, WorkSize, &["2147483648 work-groups"]);
+        let prime = launch(NdRange::new([limit + 11, 1]));
+        refused(prime, WorkSize, &["2147483659 work-groups"]);
+        Ok(())
+    })
+    .run();
+}
+
+#[test]
 fn an_unknown_driver_never_uses_a_buffer_and_its_sub_buffer_at_once() {
     posing(|| {
         answer_text(CL_PLATFORM_NAME, "A new vendor's platform");

@@ -123,7 +123,7 @@ fn without_intels_vectoriser_every_driver_takes_large_ids() {
     let mut child = Child::new(|| {
         let (ctx, q) = start();
         let out = Buffer::zeroed(&q, 1)?;
-        let top = NdRange::new(16).offset(1 << 31);
+        let top = NdRange::new(32).offset((1 << 31) - 16);
         FindEitherId::new(&ctx)?.launch(&q, top, (1 << 31) + 15, &out)?;
         assert_eq!(out.to_vec(&q)?, [2]);
         Ok(())

@@ -51,6 +51,7 @@ fn a_launch_beyond_32_bits_reaches_its_last_id_or_is_refused() -> Result<()> {
     let out = Buffer::zeroed(&q, 1)?;
     let platform = ctx.device().platform().name();
     let has_31_bit_ids = platform.starts_with("Intel(R)") && ctx.device().kind() == DeviceKind::Cpu;
+    let has_31_bit_offsets = platform == "NVIDIA CUDA";
     let has_32_bit_sizes = platform == "rusticl" || platform.starts_with("AMD");
     let check = |launch: Result<Event>, is_refused: bool, expected: u64| {
         if is_refused {
@@ -64,11 +65,32 @@ fn a_launch_beyond_32_bits_reaches_its_last_id_or_is_refused() -> Result<()> {
 
     let top = NdRange::new(16).offset(1 << 31);
     let either = FindEitherId::new(&ctx)?.launch(&q, top, (1 << 31) + 15, &out);
-    check(either, has_31_bit_ids, 2);
+    check(either, has_31_bit_ids || has_31_bit_offsets, 2);
     let in_pieces = FindId::new(&ctx)?.launch(&q, size as usize, size - 1, &out);
     check(in_pieces, has_31_bit_ids, size - 1);
+    let prime: u64 = (1 << 31) + 1031;
+    let awkward = FindId::new(&ctx)?.launch(&q, prime as usize, prime - 1, &out);
+    check(awkward, has_31_bit_ids, prime - 1);
     let whole = FindSize::new(&ctx)?.launch(&q, size as usize, &out);
     check(whole, has_31_bit_ids || has_32_bit_sizes, size);
+    Ok(())
+}
+
+#[test]
+fn a_kernel_knows_its_grid_in_every_dimension() -> Result<()> {
+    let (ctx, q) = start();
+    let describe = DescribeLast::new(&ctx)?;
+    let out = Buffer::zeroed(&q, 3)?;
+    // NVIDIA's driver runs so many groups of a later dimension in pieces.
+    let length: usize = 2 * 70_000;
+    for dimension in 0..3 {
+        let along = |long, others| [0, 1, 2].map(|d| if d == dimension { long } else { others });
+        let range = NdRange::new(along(length, 1))
+            .local(along(2, 1))
+            .offset(along(5, 0));
+        describe.launch(&q, range, dimension, &out)?;
+        assert_eq!(out.to_vec(&q)?, [length as u64 + 4, length as u64, 5]);
+    }
     Ok(())
 }
 

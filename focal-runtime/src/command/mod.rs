@@ -6,6 +6,7 @@ mod arg;
 mod kernel;
 mod label;
 mod launch;
+mod narrow;
 mod plan;
 mod shape;
 mod slots;

@@ -19,6 +19,9 @@ const USUAL_PIECES: usize = 8;
 /// The longest side of a piece, for a driver whose work sizes have 32 bits.
 const SHORT_SIDE: usize = 1 << 31;
 
+/// The largest number that a driver's 32-bit signed variable holds.
+pub(super) const MAX_SIGNED: usize = i32::MAX as usize;
+
 /// Grids that together cover each id of a launch once.
 #[derive(Debug)]
 pub(super) struct Plan {
@@ -40,6 +43,8 @@ pub(super) struct Limits {
     longest_row: usize,
     /// Whether the driver counts a launch's sizes in 32 bits.
     sizes_have_32_bits: bool,
+    /// The largest offset that a piece may have.
+    max_offset: usize,
 }
 
 /// The group size to aim for.
@@ -65,6 +70,11 @@ impl Limits {
                 0
             },
             sizes_have_32_bits: device.has_quirk(Quirk::WorkSizesHave32Bits),
+            max_offset: if device.has_quirk(Quirk::OffsetsHave31Bits) {
+                MAX_SIGNED
+            } else {
+                usize::MAX
+            },
         }
     }
 }
@@ -185,19 +195,24 @@ impl Plan {
         let divisor_will_do = size <= best_side
             || 2 * divisor > best_side
             || groups_with(divisor) - groups_with(best_side) < GROUPS_PER_LAUNCH;
-        if divisor_will_do {
+        // The bulk goes first if it can, because its memory is aligned there.
+        let rest = size % best_side;
+        let cut_at = [size - rest, rest]
+            .into_iter()
+            .find(|at| grid.offset[dimension] + at <= limits.max_offset);
+        let Some(cut_at) = cut_at.filter(|_| !divisor_will_do) else {
             local[dimension] = divisor;
             return self.cut(grid, local, dimension + 1, budget / divisor, limits);
-        }
+        };
 
-        let mut bulk = grid;
-        bulk.global[dimension] = size - size % best_side;
-        self.cut(bulk, local, dimension, budget, limits);
+        let mut first = grid;
+        first.global[dimension] = cut_at;
+        self.cut(first, local, dimension, budget, limits);
 
-        let mut rest = grid;
-        rest.global[dimension] = size % best_side;
-        rest.offset[dimension] += bulk.global[dimension];
-        self.cut(rest, local, dimension, budget, limits);
+        let mut second = grid;
+        second.global[dimension] = size - cut_at;
+        second.offset[dimension] += cut_at;
+        self.cut(second, local, dimension, budget, limits);
     }
 }
 
@@ -212,7 +227,7 @@ fn is_awkward(grid: &Grid, limits: Limits) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{Grid, Limits, Plan};
+    use super::{Grid, Limits, MAX_SIGNED, Plan};
     use crate::base::sizes::{overlap, pad};
 
     const GPU: Limits = Limits {
@@ -221,6 +236,7 @@ mod tests {
         compiles_per_size: false,
         longest_row: 0,
         sizes_have_32_bits: false,
+        max_offset: usize::MAX,
     };
     const CPU: Limits = Limits {
         budget: 1024,
@@ -228,6 +244,7 @@ mod tests {
         compiles_per_size: true,
         longest_row: 4096,
         sizes_have_32_bits: false,
+        max_offset: usize::MAX,
     };
 
     fn plan(size: &[usize], limits: Limits) -> Vec<Grid> {
@@ -317,6 +334,25 @@ mod tests {
                 assert!(piece.global.iter().all(|&side| side <= 1 << 31), "{size:?}");
             }
         }
+    }
+
+    #[test]
+    fn no_piece_starts_beyond_the_largest_offset() {
+        let limits = Limits {
+            max_offset: MAX_SIGNED,
+            ..GPU
+        };
+        for x in [(1 << 31) - 1, (1 << 31) + 11, (1 << 32) + 15] {
+            assert_tiled_with_few_valid_groups([x, 1, 1], limits);
+            for piece in plan(&[x], limits) {
+                assert!(piece.offset[0] <= MAX_SIGNED, "{x}");
+            }
+        }
+        let no_room = Limits {
+            max_offset: 4,
+            ..GPU
+        };
+        assert_eq!(plan(&[16_777_213], no_room).len(), 1);
     }
 
     #[test]

@@ -2,11 +2,11 @@
 
 use focal_syntax::bounds::{Bounds, Grid};
 
-use super::plan;
+use super::{narrow, plan};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::range::Range;
 use crate::base::sizes::volume;
-use crate::device::{Device, Quirk};
+use crate::device::Device;
 use crate::program::KernelInfo;
 
 /// Applies the required group size and any rounding, and checks the result.
@@ -51,49 +51,8 @@ pub(super) fn resolve(
             u32::MAX
         );
     }
-    check_32_bit_limits(&grid, device, bounds)?;
+    narrow::check(&grid, device, bounds)?;
     Ok(grid)
-}
-
-/// The variable by which Intel's CPU runtime turns its vectoriser off.
-const INTEL_VECTORISER: &str = "CL_CONFIG_USE_VECTORIZER";
-
-fn intel_vectorises() -> bool {
-    !std::env::var(INTEL_VECTORISER).is_ok_and(|value| value == "false")
-}
-
-/// Refuses a grid that is too large for a device or a driver that counts in 32 bits.
-fn check_32_bit_limits(grid: &Grid, device: &Device, bounds: &Bounds) -> Result<()> {
-    const SIGNED_IDS: usize = 1 << 31;
-    let most = u32::MAX as usize;
-    for dimension in 0..grid.dimensions {
-        let size = grid.global[dimension];
-        let end = grid.offset[dimension] + size;
-        if end > most && device.has_narrow_addresses() {
-            refuse!(
-                WorkSize,
-                "the size and the offset in dimension {dimension} add up to {end}, but {device} is \
-                 a 32-bit device, whose `size_t` ends at {most}"
-            );
-        }
-        if end > SIGNED_IDS && device.has_quirk(Quirk::IdsHave31Bits) && intel_vectorises() {
-            refuse!(
-                WorkSize,
-                "the size and the offset in dimension {dimension} add up to {end}, above the limit \
-                 of {SIGNED_IDS} of {device}; use more dimensions, or start the program with \
-                 {INTEL_VECTORISER}=false"
-            );
-        }
-        if size > most && device.has_quirk(Quirk::WorkSizesHave32Bits) && !bounds.is_splittable() {
-            refuse!(
-                WorkSize,
-                "the global size {size} in dimension {dimension} is above the limit of {most} of \
-                 {device}, and this kernel can't be launched in pieces; use several launches, or \
-                 more dimensions"
-            );
-        }
-    }
-    Ok(())
 }
 
 /// None leaves the choice to the plan or the driver.
@@ -114,7 +73,7 @@ fn group_size(
         return Ok(Some(padding_group(range, info, device)));
     }
     // For so many items, the driver might make more groups than it can count.
-    let is_huge = plan::is_huge(range.global);
+    let is_huge = plan::is_huge(range.global) || narrow::may_miscount_groups(range, device);
     if bounds.needs_group_size() || (is_huge && !bounds.is_splittable()) {
         let budget = plan::group_budget(info, device);
         return Ok(Some(plan::dividing_group(

@@ -42,6 +42,11 @@ pub(crate) enum Quirk {
     /// The vectoriser takes ids for 32-bit signed numbers, so some kernels get larger ones wrong.
     /// We refuse them, unless the user has turned the vectoriser off.
     IdsHave31Bits,
+    /// A kernel gets its offsets and its counts of groups as 32-bit signed numbers. The driver also
+    /// runs a long second or third dimension in pieces, by such offsets. We refuse what won't fit.
+    OffsetsHave31Bits,
+    /// `get_global_size` is computed as a 32-bit signed number. We replace the function.
+    GlobalSizeHas31Bits,
     /// The driver can deadlock when two threads wait while an out-of-order queue is at work. We
     /// give it an in-order queue instead, which is one of the orders that such a queue may choose.
     OutOfOrderDeadlocks,
@@ -86,6 +91,8 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::IntelCpu,     EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::IntelCpu,     EVERY_VERSION,   Quirk::WaitsAtExit),
     (Driver::IntelGpu,     EVERY_VERSION,   Quirk::SubBuffersAreRanges),
+    (Driver::Nvidia,       EVERY_VERSION,   Quirk::GlobalSizeHas31Bits),
+    (Driver::Nvidia,       EVERY_VERSION,   Quirk::OffsetsHave31Bits),
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::ReleasesSubBuffersInOrder),
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::SlowUnpinnedTransfers),
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::SubBuffersAreRanges),

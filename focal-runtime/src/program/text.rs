@@ -59,6 +59,25 @@ fn driver_options(devices: &[Device]) -> &'static str {
     }
 }
 
+/// `get_global_size` with all its 64 bits. Work-groups are uniform wherever this is used.
+const WIDE_GLOBAL_SIZE: &str = "\
+size_t focal_global_size(uint focal_dimension) {
+    return get_num_groups(focal_dimension) * get_local_size(focal_dimension);
+}
+#define get_global_size focal_global_size
+";
+
+/// Replacements for the built-in functions that `texts` use and `devices` get wrong.
+fn mended_built_ins(texts: &[&str], devices: &[Device]) -> &'static str {
+    let has_narrow_size = |device: &Device| device.has_quirk(Quirk::GlobalSizeHas31Bits);
+    let asks_for_size = |text: &&str| text.contains("get_global_size");
+    if devices.iter().any(has_narrow_size) && texts.iter().any(asks_for_size) {
+        WIDE_GLOBAL_SIZE
+    } else {
+        ""
+    }
+}
+
 impl DeviceText {
     /// Puts the defines and the host's types in front of the program's source.
     pub(super) fn new(
@@ -72,6 +91,8 @@ impl DeviceText {
         }
         front += &program.host_declarations;
         front.push('\n');
+        let body = program.source.concat();
+        front.insert_str(0, mended_built_ins(&[&front, &body], devices));
 
         let front_lines = front.lines().count();
         let mut stretches = vec![Stretch {
@@ -87,7 +108,7 @@ impl DeviceText {
         }
         Self {
             file: program.file.to_string(),
-            source: front + &program.source.concat(),
+            source: front + &body,
             options: compiler_options(&program.reading, options) + driver_options(devices),
             stretches,
         }

@@ -27,6 +27,15 @@ kernel void find_size(global ulong* out) {
     if (get_global_id(0) + 1 == get_global_size(0)) out[0] = get_global_size(0);
 }
 
+/// The last work-item along `dimension` tells where it stands.
+kernel void describe_last(uint dimension, global ulong* out) {
+    if (get_group_id(dimension) + 1 != get_num_groups(dimension)) return;
+    if (get_local_id(dimension) + 1 != get_local_size(dimension)) return;
+    out[0] = get_global_id(dimension);
+    out[1] = get_global_size(dimension);
+    out[2] = get_global_offset(dimension);
+}
+
 kernel void declare_local(global int* out) {
     local int tile[10][10];
     local int* row = tile[out[1]];
