@@ -1,5 +1,7 @@
 //! What some driver gets wrong by itself. Each gives the right result, or a clear refusal.
 
+use std::time::Duration;
+
 use focal_runtime::ErrorKind::WorkSize;
 use focal_runtime::{Buffer, DeviceKind, Event, NdRange, Queue, Result};
 
@@ -150,7 +152,8 @@ fn a_read_is_whole_while_another_thread_flushes() -> Result<()> {
         });
         while !reader.is_finished() {
             q.flush()?;
-            std::thread::yield_now();
+            // Without a pause, NVIDIA's driver gives the reader hardly any turns.
+            std::thread::sleep(Duration::from_micros(20));
         }
         reader.join().unwrap()
     })

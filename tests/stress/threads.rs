@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::thread;
 
-use focal_runtime::{Buffer, Context, Event, Queue, Result};
+use focal_runtime::{Buffer, Context, Event, Queue, Result, UserEvent};
 use opencl3::command_queue::CommandQueue;
 use opencl3::event::{create_user_event, set_user_event_status};
 
@@ -11,6 +11,7 @@ use crate::control::{library, pause_reads};
 use crate::kernels::Increase;
 use crate::messages::listen;
 use crate::process::{let_other_threads_block, watched};
+use crate::support::lacking::out_of_order_if_offered;
 use crate::support::start;
 
 /// Small and large transfers take different ways.
@@ -47,6 +48,25 @@ fn a_read_behind_an_adopted_event() {
             write_during_a_held_read(&q, &q.after(&[&adopted]), &x, || {
                 set_user_event_status(raw, 0).unwrap()
             })?;
+        }
+        Ok(())
+    });
+    child.run();
+}
+
+/// Nothing ties the fill of `x` to the held command, but NVIDIA's driver holds it back too.
+#[test]
+fn a_read_behind_a_held_command_of_an_out_of_order_queue() {
+    let mut child = watched(|| {
+        for len in LENGTHS {
+            let (ctx, q) = start();
+            let free = out_of_order_if_offered(&ctx)?;
+            let x = Buffer::zeroed(&q, len)?;
+            let unrelated = Buffer::zeroed(&q, 1)?;
+            let gate = UserEvent::new(&ctx)?;
+            unrelated.fill(&free.after(&[&gate.event()]), 1)?;
+            x.fill(&free, 2)?;
+            write_during_a_held_read(&q, &q, &x, || gate.complete().unwrap())?;
         }
         Ok(())
     });

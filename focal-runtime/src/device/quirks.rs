@@ -50,6 +50,9 @@ pub(crate) enum Quirk {
     /// The driver can deadlock when two threads wait while an out-of-order queue is at work. We
     /// give it an in-order queue instead, which is one of the orders that such a queue may choose.
     OutOfOrderDeadlocks,
+    /// On an out-of-order queue, a command runs while a user event holds an earlier one back.
+    /// NVIDIA's doesn't, so on any other driver we count such a command as held too.
+    PassesHeldCommands,
     /// The driver's destructor waits for every kernel. If an abandoned context is still busy, we
     /// end the process before it runs.
     WaitsAtExit,
@@ -98,6 +101,7 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::Oclgrind,     EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::Pocl,         EVERY_VERSION,   Quirk::ExportCompiles),
+    (Driver::Pocl,         EVERY_VERSION,   Quirk::PassesHeldCommands),
     (Driver::Pocl,         EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::Pocl,         (5, 0)..(7, 0),  Quirk::LocalMemoryReadsZero),
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::ImagesNeedMacro),

@@ -42,10 +42,6 @@ impl Engine {
 
     fn may_be_held(&self, ticket: &Arc<Ticket>) -> bool {
         let mut state = self.state();
-        let is_exposed = state.is_exposed;
-        let gates = &mut state.schedule.gates;
-        // A driver may run an out-of-order queue in order, and then any gate can hold the command.
-        let is_out_of_order = ticket.lane().is_some_and(|lane| !lane.in_order);
-        is_exposed || gates.may_hold(ticket, |_| true) || (is_out_of_order && gates.any_open())
+        state.is_exposed || state.schedule.gates.may_hold(ticket, |_| true)
     }
 }

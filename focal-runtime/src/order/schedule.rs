@@ -241,8 +241,8 @@ impl<Q, T: Issued> Schedule<Q, T> {
             self.for_each_conflict(lane, &self.widen(used), &mut wait_for);
         }
 
-        let follows_whole_queue = lane.in_order || fence != Fence::None;
-        let mut holds = if follows_whole_queue {
+        let may_follow_whole_queue = !lane.passes_held || fence != Fence::None;
+        let mut holds = if may_follow_whole_queue {
             self.holds_of_lane(lane)
         } else {
             self.holds_of_barriers(lane)

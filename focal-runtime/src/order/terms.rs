@@ -12,6 +12,9 @@ pub(crate) const WHOLE: Range<usize> = 0..usize::MAX;
 pub(crate) struct Lane {
     pub(crate) id: u64,
     pub(crate) in_order: bool,
+    /// Whether a command is sure to run while a gate holds an earlier, unrelated one. OpenCL lets a
+    /// driver run an out-of-order queue in order, so that alone is no such promise.
+    pub(crate) passes_held: bool,
 }
 
 /// A command that was issued, or a gate.

@@ -81,14 +81,16 @@ impl DeviceQueue {
         device_index: usize,
         kind: QueueKind,
     ) -> Self {
+        let device = &context.devices[device_index];
         Self {
             raw,
             lane: Lane {
                 id: unique_id(),
                 in_order: !kind.out_of_order,
+                passes_held: kind.out_of_order && device.has_quirk(Quirk::PassesHeldCommands),
             },
             context: context.id,
-            device: context.devices[device_index].clone(),
+            device: device.clone(),
             device_index,
             profiling: kind.profiling,
             may_reorder: kind.out_of_order,

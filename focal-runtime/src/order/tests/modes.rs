@@ -148,6 +148,18 @@ fn on_an_out_of_order_queue_only_a_barrier_passes_a_hold_on() {
 }
 
 #[test]
+fn an_out_of_order_queue_that_may_run_in_order_passes_every_hold_on() {
+    let mut simulation = Simulation::new();
+    let mut queue = out_of_order();
+    queue.passes_held = false;
+    let gate = simulation.gate();
+    simulation.issue_after(queue, &[], std::slice::from_ref(&gate));
+    assert!(simulation.issue(queue, &[]).holds().any());
+    gate.end();
+    assert!(!simulation.issue(queue, &[]).holds().any());
+}
+
+#[test]
 fn with_several_devices_disjoint_slices_take_turns() {
     let mut simulation = Simulation::new();
     simulation.schedule = Schedule::new(true);

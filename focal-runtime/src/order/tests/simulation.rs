@@ -73,6 +73,7 @@ pub fn in_order() -> Lane {
     Lane {
         id: unique_id(),
         in_order: true,
+        passes_held: false,
     }
 }
 
@@ -80,6 +81,7 @@ pub fn out_of_order() -> Lane {
     Lane {
         id: unique_id(),
         in_order: false,
+        passes_held: true,
     }
 }
 
