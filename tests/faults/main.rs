@@ -37,6 +37,7 @@ fn with_faulty_driver(part: fn() -> Result<()>) {
 fn may_be_absorbed(call: &str) -> bool {
     let others = [
         "clGetEventInfo",
+        "clGetMemObjectInfo",
         "clFinish",
         "clWaitForEvents",
         "clEnqueueUnmapMemObject",

@@ -60,6 +60,10 @@ fn a_sliding_window_keeps_a_bounded_number_of_sub_buffers() {
             for slice in &window {
                 add_to.launch(&q, 1, slice, &sums)?;
             }
+            // On PoCL 7, a sub-buffer stays for as long as a launch in flight holds it.
+            if at % 50 == 0 {
+                q.finish()?;
+            }
             assert!(report().handles < 400, "{:?} after {at} steps", report());
         }
         assert_eq!(sums.to_vec(&q)?, [3 * STEPS as u32 - 3]);
@@ -84,6 +88,31 @@ fn a_stored_launch_outlives_the_release_of_its_sub_buffer() {
             }
         }
         assert_eq!(x.to_vec(&q)?[0], 1 + 333 + 666 + 999);
+        Ok(())
+    });
+    child.run();
+}
+
+/// For a command on the whole buffer, PoCL 7 visits all its sub-buffers, without a lock.
+#[test]
+fn the_whole_buffer_is_used_while_its_sub_buffers_go() {
+    let mut child = watched(|| {
+        const SLICES: usize = 300;
+        const ROUNDS: usize = 30;
+        // Long enough for the device to lag, so that launches hold the idle sub-buffers.
+        const LEN: usize = 1 << 17;
+        let (ctx, q) = start();
+        let step = ctx.device().slice_alignment() / 4;
+        let x = Buffer::filled(&q, SLICES * ROUNDS * step + LEN, 1)?;
+        let sums = Buffer::zeroed(&q, LEN)?;
+        let add_to = AddTo::new(&ctx)?;
+        for round in 0..ROUNDS {
+            for at in round * SLICES..(round + 1) * SLICES {
+                add_to.launch(&q, LEN, &x.slice(at * step..at * step + LEN)?, &sums)?;
+            }
+            assert_eq!(x.slice(..1)?.to_vec(&q)?, [1]);
+        }
+        assert_eq!(sums.to_vec(&q)?[0], (SLICES * ROUNDS) as u32);
         Ok(())
     });
     child.run();

@@ -17,6 +17,9 @@ pub(crate) enum Quirk {
     PreferredMultipleReadsZero,
     /// The driver crashes if a sub-buffer is released before a newer one that overlaps it.
     ReleasesSubBuffersInOrder,
+    /// A command on a buffer visits all its sub-buffers without a lock, and crashes if one is freed
+    /// meanwhile. So we release one only when no command holds it and none is being enqueued.
+    VisitsSubBuffersUnlocked,
     /// The driver transfers ordinary host memory on one thread, far below the speed of the bus.
     SlowUnpinnedTransfers,
     /// A build that succeeds has no log. To read its warnings, we make a build fail.
@@ -106,6 +109,7 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::Pocl,         (5, 0)..(7, 0),  Quirk::LocalMemoryReadsZero),
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::ImagesNeedMacro),
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::PreferredMultipleReadsZero),
+    (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::VisitsSubBuffersUnlocked),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::LogsOnlyFailures),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::MisreadsPackedArguments),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::SubBuffersAreRanges),

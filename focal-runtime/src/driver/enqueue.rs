@@ -128,6 +128,7 @@ impl<'a> Enqueue<'a> {
             Some(list) => (list.len, list.long.as_ptr()),
         };
         let mut event: *mut c_void = null_mut();
+        let _guard = self.queue.shared.guard_sub_buffers();
         call(
             self.queue.raw(),
             count as u32,
@@ -147,7 +148,8 @@ impl<'a> Enqueue<'a> {
         self,
         command: impl FnOnce(Self, bool) -> Result<Option<Event>>,
     ) -> Result<Option<Event>> {
-        if !self.queue.shared.workarounds().block_on_event {
+        let workarounds = self.queue.shared.workarounds();
+        if !workarounds.block_on_event && !workarounds.guard_sub_buffers {
             return command(self, true);
         }
         let with_event = Self {

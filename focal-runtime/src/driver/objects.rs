@@ -5,7 +5,9 @@ use std::ptr::null_mut;
 use std::sync::Arc;
 
 use cl3::context::CL_CONTEXT_PLATFORM;
-use opencl3::memory::{CL_BUFFER_CREATE_TYPE_REGION, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE};
+use opencl3::memory::{
+    CL_BUFFER_CREATE_TYPE_REGION, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE, CL_MEM_REFERENCE_COUNT,
+};
 use opencl3::types::{cl_image_desc, cl_image_format};
 
 use super::handles::{Context, Mem, Queue, Sampler};
@@ -147,6 +149,7 @@ impl Context {
 impl Mem {
     pub(crate) fn sub_buffer(&self, bytes: Range<usize>) -> Result<Mem> {
         let region: [usize; 2] = [bytes.start, bytes.len()];
+        let _guard = self.shared.guard_sub_buffers();
         // SAFETY: `region` has the layout of `cl_buffer_region`.
         let raw = unsafe {
             create!(clCreateSubBuffer(
@@ -157,5 +160,23 @@ impl Mem {
             ))
         }?;
         Ok(Mem::created(raw, &self.shared))
+    }
+
+    /// Releases a sub-buffer whose buffer may still get commands. If that isn't safe yet, this
+    /// gives it back.
+    pub(crate) fn try_release(self) -> std::result::Result<(), Self> {
+        let shared = self.shared.clone();
+        let guard = shared.guard_sub_buffers();
+        // If a command had the last reference, the driver would free it on a thread of its own.
+        if guard.is_some() && !self.reference_count().is_ok_and(|count| count == 1) {
+            return Err(self);
+        }
+        drop(self);
+        Ok(())
+    }
+
+    fn reference_count(&self) -> Result<u32> {
+        // SAFETY: the object is live.
+        unsafe { query!(clGetMemObjectInfo(self.raw(), CL_MEM_REFERENCE_COUNT)) }
     }
 }

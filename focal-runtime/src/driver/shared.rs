@@ -1,7 +1,9 @@
 //! What a context shares with all its objects.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use super::gone::is_gone;
 
 /// Changes to single calls, for drivers that get them wrong. The table of quirks has the reasons.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,6 +14,8 @@ pub(crate) struct Workarounds {
     pub(crate) block_on_event: bool,
     /// A kernel's event is that of a marker behind it.
     pub(crate) marker_for_kernel: bool,
+    /// No sub-buffer is made or freed while a command is being enqueued.
+    pub(crate) guard_sub_buffers: bool,
 }
 
 #[derive(Debug, Default)]
@@ -20,6 +24,7 @@ pub(super) struct Shared {
     /// ends.
     is_abandoned: AtomicBool,
     workarounds: OnceLock<Workarounds>,
+    sub_buffer_guard: Mutex<()>,
 }
 
 impl Shared {
@@ -38,5 +43,16 @@ impl Shared {
     #[inline]
     pub(super) fn workarounds(&self) -> Workarounds {
         self.workarounds.get().copied().unwrap_or_default()
+    }
+
+    /// The lock for enqueueing, and for making or releasing a sub-buffer, if the driver needs one.
+    /// Hold it only for calls that don't wait for the device.
+    #[inline]
+    pub(super) fn guard_sub_buffers(&self) -> Option<MutexGuard<'_, ()>> {
+        if !self.workarounds().guard_sub_buffers || is_gone() {
+            return None;
+        }
+        let locked = self.sub_buffer_guard.lock();
+        Some(locked.unwrap_or_else(PoisonError::into_inner))
     }
 }

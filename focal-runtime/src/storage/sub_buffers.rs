@@ -74,7 +74,8 @@ impl Made {
 
 /// A kernel may upgrade its weak reference at any moment, so the test and the release are one step.
 fn release_if_idle(by_range: &mut HashMap<Range<usize>, Arc<Mem>>, bytes: &Range<usize>) -> bool {
-    let Some(Err(still_held)) = by_range.remove(bytes).map(Arc::try_unwrap) else {
+    let release = |mem: Arc<Mem>| Arc::try_unwrap(mem)?.try_release().map_err(Arc::new);
+    let Some(Err(still_held)) = by_range.remove(bytes).map(release) else {
         return true;
     };
     by_range.insert(bytes.clone(), still_held);

@@ -172,6 +172,7 @@ plain! {
     clFinish(a: P);
     clWaitForEvents(a: u32, b: P);
     clGetEventInfo(a: P, b: u32, c: P, d: P, e: P);
+    clGetMemObjectInfo(a: P, b: u32, c: P, d: P, e: P);
     clSetUserEventStatus(a: P, b: i32);
     clSetEventCallback(a: P, b: i32, c: P, d: P);
 }
