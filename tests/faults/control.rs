@@ -56,7 +56,7 @@ pub fn count_calls(function: &str, action: impl FnOnce() -> Result<()>) -> Resul
     Ok(calls() - before)
 }
 
-/// While reads are paused, each blocks in the driver before it has done anything.
+/// While reads are paused, a thread that waits for one blocks in the driver.
 pub fn pause_reads(is_paused: bool) {
     // SAFETY: this is the export's signature.
     let pause = unsafe { LIBRARY.get::<extern "C" fn(bool)>(b"faulty_pause_reads") };

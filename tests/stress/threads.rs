@@ -107,6 +107,7 @@ fn a_launch_that_waits_for_a_transfer_leaves_its_kernel_free() {
             let_other_threads_block();
 
             increase.launch(&other, 8, &y)?.wait()?;
+            assert!(!reader.is_finished());
             pause_reads(false);
             reader.join().unwrap()
         })?;

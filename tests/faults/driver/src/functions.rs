@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use crate::{pose, state, wait_while_paused};
+use crate::{pause, pose, state};
 
 /// A pointer or a size.
 type P = usize;
@@ -23,7 +23,6 @@ macro_rules! export {
         #[allow(clippy::too_many_arguments)]
         unsafe extern "C" fn $name($($argument: $type),*) -> $result {
             let $fault = state(|state| state.enter(stringify!($name)));
-            wait_while_paused(stringify!($name));
             // SAFETY: the real function has this signature, and its caller's arguments.
             let $real = || unsafe {
                 type Function = unsafe extern "C" fn($($type),*) -> $result;
@@ -153,6 +152,23 @@ export!(
     }
 );
 
+export!(
+    clEnqueueReadBuffer(
+        queue: P, a: P, blocking: u32, c: P, d: P, e: P, count: u32, waits: P, event: *mut P
+    ) -> i32,
+    |fault, real| {
+        pause::before_read(blocking != 0);
+        let code = fault.unwrap_or_else(real);
+        note_event(event, code == 0);
+        code
+    }
+);
+
+export!(clWaitForEvents(a: u32, b: P) -> i32, |fault, real| {
+    pause::before_wait();
+    fault.unwrap_or_else(real)
+});
+
 query! {
     clGetPlatformInfo(a);
     clGetDeviceInfo(a);
@@ -170,7 +186,6 @@ plain! {
     clSetKernelArg(a: P, b: u32, c: P, d: P);
     clFlush(a: P);
     clFinish(a: P);
-    clWaitForEvents(a: u32, b: P);
     clGetEventInfo(a: P, b: u32, c: P, d: P, e: P);
     clGetMemObjectInfo(a: P, b: u32, c: P, d: P, e: P);
     clSetUserEventStatus(a: P, b: i32);
@@ -193,7 +208,6 @@ create! {
 enqueue! {
     clEnqueueMarkerWithWaitList();
     clEnqueueBarrierWithWaitList();
-    clEnqueueReadBuffer(a: P, b: u32, c: P, d: P, e: P);
     clEnqueueWriteBuffer(a: P, b: u32, c: P, d: P, e: P);
     clEnqueueCopyBuffer(a: P, b: P, c: P, d: P, e: P);
     clEnqueueReadBufferRect(a: P, b: u32, c: P, d: P, e: P, f: P, g: P, h: P, i: P, j: P);

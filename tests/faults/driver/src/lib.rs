@@ -3,10 +3,10 @@
 #![allow(unsafe_code, reason = "it stands in for the driver")]
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex};
 
 mod functions;
+mod pause;
 mod pose;
 
 /// What has happened since the last [`faulty_reset`].
@@ -72,21 +72,6 @@ pub extern "C" fn faulty_report() -> Report {
         functions: state.functions.len(),
         ..state.report
     })
-}
-
-/// While this is set, a call of `clEnqueueReadBuffer` doesn't go on.
-static READS_ARE_PAUSED: AtomicBool = AtomicBool::new(false);
-
-/// Pauses reads, or lets them go on.
-#[unsafe(no_mangle)]
-pub extern "C" fn faulty_pause_reads(is_paused: bool) {
-    READS_ARE_PAUSED.store(is_paused, Ordering::SeqCst);
-}
-
-fn wait_while_paused(function: &str) {
-    while function == "clEnqueueReadBuffer" && READS_ARE_PAUSED.load(Ordering::SeqCst) {
-        std::thread::sleep(std::time::Duration::from_millis(1));
-    }
 }
 
 /// How often the function with this name has been called.
