@@ -47,13 +47,13 @@ fn may_be_absorbed(call: &str) -> bool {
         "clBuildProgram",
         "clGetProgramInfo",
     ];
-    // On this driver, finishing a queue starts with a marker.
-    let is_part_of_finish = call == "clEnqueueMarkerWithWaitList"
+    // On this driver, finishing a queue starts with a marker, and a flush follows each event.
+    let is_workaround = ["clEnqueueMarkerWithWaitList", "clFlush"].contains(&call)
         && Device::find().first().unwrap().platform().name() == "rusticl";
     call.starts_with("clRelease")
         || others.contains(&call)
         || cache.contains(&call)
-        || is_part_of_finish
+        || is_workaround
 }
 
 /// Fails each call of `work` in turn, function by function, since the number of polls varies from

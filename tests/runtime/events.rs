@@ -3,6 +3,7 @@
 use std::pin::Pin;
 use std::sync::{Arc, mpsc};
 use std::task::{Context, Wake, Waker};
+use std::time::Duration;
 
 use focal_runtime::ErrorKind::{Abandoned, Unsupported};
 use focal_runtime::{Buffer, Event, EventFuture, Queue, Result, UserEvent};
@@ -49,6 +50,40 @@ fn launches_and_transfers_wait_for_their_lists() -> Result<()> {
     assert_eq!(y.to_vec(&q)?, [2; 4]);
     assert_eq!(z.to_vec(&q)?, [3; 4]);
     Ok(())
+}
+
+/// rusticl reports the end of a command only after all those that were flushed with it.
+#[test]
+fn an_event_has_ended_once_a_later_one_has() -> Result<()> {
+    let (ctx, q) = start();
+    let add = Add::new(&ctx)?;
+    let x = Buffer::zeroed(&q, 4)?;
+    let gate = UserEvent::new(&ctx)?;
+    let launched = add.launch(&q, 4, 1, &x)?;
+    let marked = q.marker()?;
+    let later = add.launch(&q, 4, 1, &x)?;
+    let held = add.launch_after(&q, &[&gate.event()], 4, 1, &x)?;
+
+    later.wait()?;
+    assert!(launched.is_complete()? && marked.is_complete()?);
+    gate.complete()?;
+    q.finish()?;
+    assert!(held.is_complete()?);
+    Ok(())
+}
+
+#[test]
+fn asking_notices_the_end_while_a_later_command_is_held() -> Result<()> {
+    let (ctx, q) = start();
+    let add = Add::new(&ctx)?;
+    let x = Buffer::zeroed(&q, 4)?;
+    let gate = UserEvent::new(&ctx)?;
+    let launched = add.launch(&q, 4, 1, &x)?;
+    add.launch_after(&q, &[&gate.event()], 4, 1, &x)?;
+
+    assert!(launched.wait_timeout(Duration::from_secs(120))?);
+    block_on(launched.into_future())?;
+    gate.complete()
 }
 
 #[test]

@@ -49,6 +49,7 @@ impl DeviceContext {
             fill_with_event: any_has(Quirk::FillNeedsEvent),
             block_on_event: any_has(Quirk::BlocksOnlyForUnflushed),
             marker_for_kernel: any_has(Quirk::RunningEventsBlock),
+            flush_each_event: any_has(Quirk::EndsEventsInBatches),
             guard_sub_buffers: any_has(Quirk::VisitsSubBuffersUnlocked),
         });
         Ok(Self {

@@ -33,6 +33,9 @@ pub(crate) enum Quirk {
     /// Asking about a running command's event blocks until the command ends. We keep the event of a
     /// marker behind it instead.
     RunningEventsBlock,
+    /// An event reads as ended only after all the commands that were flushed with it have run, even
+    /// later ones that a user event holds. We flush after each command that has an event.
+    EndsEventsInBatches,
     /// Every command's times are the same constants. We refuse to report them.
     HasNoClock,
     /// Times count ticks of 125/3 nanoseconds. We convert them.
@@ -117,6 +120,7 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::Rusticl,      (0, 0)..(25, 0), Quirk::WorkSizesHave32Bits),
     (Driver::Rusticl,      (0, 0)..(23, 2), Quirk::HasNoClock),
     (Driver::Rusticl,      (0, 0)..(23, 2), Quirk::RunningEventsBlock),
+    (Driver::Rusticl,      (0, 0)..(23, 2), Quirk::EndsEventsInBatches),
 ];
 
 impl Driver {

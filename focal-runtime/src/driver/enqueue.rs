@@ -139,6 +139,10 @@ impl<'a> Enqueue<'a> {
                 null_mut()
             },
         )?;
+        if self.want_event && self.queue.shared.workarounds().flush_each_event {
+            // The command is enqueued, so this must not fail. Whoever waits for it flushes again.
+            let _ = self.queue.flush();
+        }
         Ok(NonNull::new(event).map(Event))
     }
 

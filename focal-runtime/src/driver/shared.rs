@@ -14,6 +14,8 @@ pub(crate) struct Workarounds {
     pub(crate) block_on_event: bool,
     /// A kernel's event is that of a marker behind it.
     pub(crate) marker_for_kernel: bool,
+    /// The queue is flushed after each command that has an event.
+    pub(crate) flush_each_event: bool,
     /// No sub-buffer is made or freed while a command is being enqueued.
     pub(crate) guard_sub_buffers: bool,
 }
