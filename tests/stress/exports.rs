@@ -8,7 +8,7 @@ use focal_runtime::{Buffer, Context, Result};
 
 use crate::child::Child;
 use crate::kernels::{Bump000, Bump001, Increase, Spin};
-use crate::process::{thread_count, watched};
+use crate::process::{counting_threads, thread_count, watched};
 use crate::support::start;
 
 fn run_with_empty_caches(mut child: Child) {
@@ -64,7 +64,7 @@ fn a_small_program_is_exported_only_while_no_kernel_can_run() {
 
 #[test]
 fn a_large_program_is_exported_only_where_that_costs_nothing() {
-    run_with_empty_caches(watched(|| {
+    run_with_empty_caches(counting_threads(|| {
         let (ctx, q) = start();
         let x = Buffer::zeroed(&q, 1)?;
         q.finish()?;

@@ -30,13 +30,16 @@ fn resident_kilobytes() -> usize {
     rest.split_whitespace().next().unwrap().parse().unwrap()
 }
 
-/// Leaves out the threads of Mesa's disk cache, which starts them whenever it likes.
+/// As `watched`, for a child that calls `thread_count`. Mesa's disk cache is off, because it starts
+/// threads whenever it likes.
+pub fn counting_threads(part: impl FnOnce() -> Result<()>) -> Child {
+    let mut child = watched(part);
+    child.env("MESA_SHADER_CACHE_DISABLE", "true");
+    child
+}
+
 pub fn thread_count() -> usize {
-    let tasks = std::fs::read_dir("/proc/self/task").unwrap();
-    tasks
-        .filter_map(|task| std::fs::read_to_string(task.unwrap().path().join("comm")).ok())
-        .filter(|name| !name.contains(":disk$"))
-        .count()
+    std::fs::read_dir("/proc/self/task").unwrap().count()
 }
 
 /// Takes `count` steps, and asserts that they never add 100 MB to the resident memory.

@@ -8,12 +8,12 @@ use focal_runtime::{Buffer, BuildOptions, Context, Event};
 
 use crate::control::{count_calls, library, report};
 use crate::kernels::{Increase, Spin};
-use crate::process::{thread_count, watched};
+use crate::process::{counting_threads, thread_count, watched};
 use crate::support::start;
 
 #[test]
 fn idle_variants_are_released_and_start_no_threads() {
-    let mut child = watched(|| {
+    let mut child = counting_threads(|| {
         let (ctx, q) = start();
         let x = Buffer::zeroed(&q, 1)?;
         let variant = |amount: u32| {
