@@ -63,7 +63,7 @@ impl<L: LaunchView> Check<'_, L> {
     #[inline]
     fn allowed(&self, claim: &Claim) -> Span {
         match claim {
-            Claim::Memory(used) => used.allowed_indices(self.launch.len(used.param)),
+            Claim::Memory(used) => used.allowed_indices(self.launch),
             Claim::Pixels { param, suffix } if self.launch.pixel_suffix(*param) != Some(suffix) => {
                 Span::NONE
             }
@@ -126,7 +126,7 @@ impl<L: LaunchView> Check<'_, L> {
         indices: Span,
         used: &MemoryUse,
     ) -> Result<(), Refusal> {
-        let allowed = used.allowed_indices(self.launch.len(used.param));
+        let allowed = used.allowed_indices(self.launch);
         for forbidden in outside(allowed) {
             if !indices.overlaps(forbidden) {
                 continue;

@@ -2,7 +2,7 @@
 //! hold.
 
 use super::formula::{DIMENSIONS, Step, StepIndex};
-use super::launch::LaunchView;
+use super::launch::{LaunchView, declared_len};
 use crate::integer::operation::Operation;
 use crate::integer::span::Span;
 
@@ -89,7 +89,7 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
                 is_signed,
             } => read_integer(launch.value(param), offset, bytes, is_signed)
                 .map_or(Span::ALL, Span::point),
-            Step::Len(param) => exactly(launch.len(param)),
+            Step::Len(param) => Span::point(declared_len(launch, param)),
             Step::ImageSize { param, dimension } => exactly(launch.image_size(param)[dimension]),
             Step::Variable(index) => variable_span(launch, index),
             Step::GlobalSize(dimension) => exactly(launch.grid().global[dimension]),

@@ -5,6 +5,7 @@
 
 use std::sync::atomic::AtomicU64;
 
+use super::launch::LaunchView;
 use crate::integer::operation::Operation;
 use crate::integer::span::Span;
 
@@ -39,7 +40,7 @@ pub(crate) enum Step {
         bytes: u64,
         is_signed: bool,
     },
-    /// The number of elements that a pointer parameter is given.
+    /// The number of whole declared elements that a pointer parameter is given.
     Len(usize),
     ImageSize {
         param: usize,
@@ -82,20 +83,24 @@ pub(crate) struct MemoryUse {
     pub(crate) param: usize,
     pub(crate) unit: i128,
     pub(crate) bytes: i128,
-    /// The size of the buffer's elements, in bytes.
+    /// The size of the elements that the parameter declares, in bytes.
     pub(crate) element: i128,
 }
 
 impl MemoryUse {
-    /// The indices at which the use stays within a buffer of `len` elements.
+    /// The indices at which the use stays within the buffer that `launch` gives.
     #[inline]
-    pub(super) fn allowed_indices(&self, len: usize) -> Span {
-        let len = len as i128;
-        // The usual case needs no division, which is slow on 128 bits.
-        if self.unit == self.element && self.bytes == self.element {
-            return Span::new(0, len - 1);
-        }
-        Span::new(0, (len * self.element - self.bytes).div_euclid(self.unit))
+    pub(super) fn allowed_indices(&self, launch: &impl LaunchView) -> Span {
+        let len = launch.len(self.param);
+        let buffer_bytes = match launch.element_sizes(self.param) {
+            Some(sizes) => sizes.bytes_of(len),
+            // The usual case needs no division, which is slow on 128 bits.
+            None if self.unit == self.element && self.bytes == self.element => {
+                return Span::new(0, len as i128 - 1);
+            }
+            None => len as i128 * self.element,
+        };
+        Span::new(0, (buffer_bytes - self.bytes).div_euclid(self.unit))
     }
 }
 

@@ -13,6 +13,22 @@ pub struct Grid {
     pub local: Option<[usize; 3]>,
 }
 
+/// The sizes in bytes of a pointer's elements, where a define has changed its vector width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ElementSizes {
+    /// The size of an element of the memory that the launch gives. It is above 0.
+    pub given: usize,
+    /// The size of what the kernel's parameter points to. It is above 0.
+    pub declared: usize,
+}
+
+impl ElementSizes {
+    /// The bytes of `len` given elements.
+    pub(super) fn bytes_of(self, len: usize) -> i128 {
+        (len as i128).saturating_mul(self.given as i128)
+    }
+}
+
 /// One launch: its work-items and its arguments.
 ///
 /// Each `index` is less than the parameter count that the bounds were decoded with. Decoding
@@ -26,8 +42,24 @@ pub trait LaunchView {
     fn value(&self, index: usize) -> &[u8];
     /// The number of elements of the buffer or local memory given for parameter `index`.
     fn len(&self, index: usize) -> usize;
+    /// For a pointer, the sizes of its given and its declared elements, if they differ.
+    /// [`Self::len`] counts the given ones.
+    #[inline]
+    fn element_sizes(&self, _index: usize) -> Option<ElementSizes> {
+        None
+    }
     /// For an image, the suffix of the built-ins that read and write its pixels: `f`, `i` or `ui`.
     fn pixel_suffix(&self, index: usize) -> Option<&'static str>;
     /// For an image, its width, height and depth.
     fn image_size(&self, index: usize) -> [usize; 3];
+}
+
+/// The number of whole declared elements in the memory given for parameter `index`.
+#[inline]
+pub(super) fn declared_len(launch: &impl LaunchView, index: usize) -> i128 {
+    let len = launch.len(index);
+    match launch.element_sizes(index) {
+        None => len as i128,
+        Some(sizes) => sizes.bytes_of(len) / sizes.declared as i128,
+    }
 }

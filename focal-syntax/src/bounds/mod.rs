@@ -15,7 +15,7 @@ mod refusal;
 mod search;
 
 pub use decode::DecodeError;
-pub use launch::{Grid, LaunchView};
+pub use launch::{ElementSizes, Grid, LaunchView};
 pub use refusal::Refusal;
 
 use formula::{Formula, Origin, Step};

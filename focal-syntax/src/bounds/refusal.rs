@@ -30,14 +30,16 @@ impl std::error::Error for Refusal {}
 pub(super) fn overrun(launch: &impl LaunchView, used: &MemoryUse, witness: &Witness) -> Refusal {
     let length = describe_length(launch, used.param);
     let work_item = describe_work_item(launch, witness);
+    let sizes = launch.element_sizes(used.param);
+    let element = sizes.map_or(used.element, |sizes| sizes.given as i128);
     let first_byte = witness.value.saturating_mul(used.unit);
     if first_byte < 0 {
-        let first = first_byte.div_euclid(used.element);
+        let first = first_byte.div_euclid(element);
         return Refusal::OutOfBounds(format!(
             "{length}, but {work_item} would use its element {first}, which lies before its start"
         ));
     }
-    let last = first_byte.saturating_add(used.bytes - 1) / used.element;
+    let last = first_byte.saturating_add(used.bytes - 1) / element;
     let needed = last.saturating_add(1);
     let work_size = &launch.grid().global[..dimensions(launch)];
     Refusal::OutOfBounds(format!(

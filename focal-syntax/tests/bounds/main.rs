@@ -7,3 +7,4 @@ mod inferred;
 mod oracle;
 mod properties;
 mod subject;
+mod widths;

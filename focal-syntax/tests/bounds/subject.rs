@@ -1,17 +1,20 @@
 //! A kernel under test, and launches of it that need no device.
 
-use focal_syntax::bounds::{Bounds, Grid, LaunchView};
+use focal_syntax::bounds::{Bounds, ElementSizes, Grid, LaunchView};
 use focal_syntax::{Bound, Kernel, Options, ParamKind};
 
 /// The last kernel of a source text.
 pub struct Subject {
     pub kernel: Kernel,
     pub bounds: Bounds,
+    /// The sizes of the first parameter's elements, if its launches give it another vector width.
+    pub first_sizes: Option<ElementSizes>,
 }
 
 /// A launch with one number for each parameter: its value, its length, or an image's sides.
 pub struct Launch<'a> {
     kernel: &'a Kernel,
+    first_sizes: Option<ElementSizes>,
     grid: Grid,
     numbers: &'a [i128],
     values: Vec<Vec<u8>>,
@@ -57,7 +60,11 @@ impl Subject {
         let kernel = program.kernels().last().unwrap().clone();
         let bounds = Bounds::decode(kernel.facts(), kernel.params().len())
             .unwrap_or_else(|error| panic!("{error}\n{source}"));
-        Self { kernel, bounds }
+        Self {
+            kernel,
+            bounds,
+            first_sizes: None,
+        }
     }
 
     pub fn with_define(mut self, name: &str, body: &str) -> Self {
@@ -83,6 +90,7 @@ impl Subject {
         }
         Launch {
             kernel: &self.kernel,
+            first_sizes: self.first_sizes,
             grid,
             numbers,
             values,
@@ -114,6 +122,10 @@ impl LaunchView for Launch<'_> {
 
     fn len(&self, index: usize) -> usize {
         self.numbers[index] as usize
+    }
+
+    fn element_sizes(&self, index: usize) -> Option<ElementSizes> {
+        self.first_sizes.filter(|_| index == 0)
     }
 
     fn pixel_suffix(&self, _: usize) -> Option<&'static str> {
