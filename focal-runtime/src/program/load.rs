@@ -80,7 +80,7 @@ impl Programs {
             ),
         };
         if bounds_are_stale {
-            bounds = bounds.with_run_time_defines(&options.defines);
+            bounds = Bounds::default();
         }
 
         let narrow = context

@@ -58,9 +58,6 @@ impl<'a> FormulaBuilder<'a> {
             Term::Opaque => return None,
             Term::Defined(value) => return self.step(value),
             Term::Iteration => return Some(self.encoder.add_counter()),
-            Term::Macro(value) => {
-                return Some(self.encoder.add_macro(node.label.as_deref()?, value));
-            }
             Term::Number(value) => Step::Number(value),
             Term::Argument {
                 param,

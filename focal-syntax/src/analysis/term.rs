@@ -37,8 +37,6 @@ pub(super) enum Term {
     Launch(Query, u8),
     /// The number of passes that a loop has made so far.
     Iteration,
-    /// A macro's value, which a define given at run time may replace.
-    Macro(i128),
     /// A value that can be known only by running the kernel.
     Opaque,
     Binary(Operation, TermId, TermId),

@@ -45,8 +45,8 @@ pub(super) fn formula(
 ) -> Result<Formula, DecodeError> {
     let error = |reason| DecodeError { line, reason };
     let mut items = text.split(';');
-    let origin = origin(items.next().unwrap_or_default()).map_err(error)?;
-    let mut formula = Formula::new(origin);
+    check_origin(items.next().unwrap_or_default()).map_err(error)?;
+    let mut formula = Formula::default();
     for text in items {
         let item = Item {
             rest: text,
@@ -66,11 +66,14 @@ pub(super) fn formula(
     Ok(formula)
 }
 
-fn origin(word: &str) -> Decoded<Origin> {
-    [Origin::Body, Origin::Contract, Origin::FragileContract]
-        .into_iter()
-        .find(|&origin| origin_word(origin) == word)
-        .ok_or_else(|| format!("`{word}` is not a kind of formula"))
+fn check_origin(word: &str) -> Decoded<()> {
+    if [Origin::Body, Origin::Contract]
+        .map(origin_word)
+        .contains(&word)
+    {
+        return Ok(());
+    }
+    Err(format!("`{word}` is not a kind of formula"))
 }
 
 /// One step or claim, which is read word by word.
@@ -86,11 +89,6 @@ impl<'a> Item<'a> {
             word @ ("memory" | "pixels" | "holds" | "show") => {
                 let step = self.earlier_step()?;
                 formula.claims.push((step, self.claim(word)?));
-            }
-            "macro" => {
-                formula.steps.push(Step::Number(self.number("value", ..)?));
-                let name = self.word()?.to_owned();
-                formula.macros.push((self.earlier_steps, name));
             }
             word => formula.steps.push(self.step(word)?),
         }

@@ -52,13 +52,6 @@ impl Encoder {
         self.add_step(Step::Variable(DIMENSIONS + self.counters - 1))
     }
 
-    /// Adds a step for the value of a macro, which a define given at run time may replace.
-    pub(crate) fn add_macro(&mut self, name: &str, value: i128) -> StepIndex {
-        _ = write!(self.text, ";macro {value} {name}");
-        self.steps += 1;
-        self.steps - 1
-    }
-
     /// Adds a claim about `step`. Returns false, and adds nothing, if the formula is too large.
     pub(crate) fn add_claim(&mut self, step: StepIndex, claim: &Claim) -> bool {
         if self.steps > MOST_STEPS || self.counters > MOST_COUNTERS {
@@ -125,7 +118,6 @@ impl fmt::Display for Step {
 pub(super) fn origin_word(origin: Origin) -> &'static str {
     match origin {
         Origin::Contract => "requires",
-        Origin::FragileContract => "requires_unless_defines",
         Origin::Body => "uses",
     }
 }

@@ -25,8 +25,6 @@ pub(crate) type StepIndex = usize;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Origin {
     Contract,
-    /// A contract that any define could change.
-    FragileContract,
     Body,
 }
 
@@ -104,43 +102,10 @@ impl MemoryUse {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Formula {
-    pub(super) origin: Origin,
     pub(super) steps: Vec<Step>,
     pub(super) claims: Vec<(StepIndex, Claim)>,
-    /// The steps that are the values of macros, with the macros' names.
-    pub(super) macros: Vec<(StepIndex, String)>,
     /// A digest of the numbers of the last launch that passed only after a search.
     pub(super) last_passed: AtomicU64,
-}
-
-impl Formula {
-    pub(super) fn new(origin: Origin) -> Self {
-        Self {
-            origin,
-            steps: vec![],
-            claims: vec![],
-            macros: vec![],
-            last_passed: AtomicU64::new(0),
-        }
-    }
-
-    /// Gives its macros the values of `defines`. Fails if such a value is not a plain number.
-    pub(super) fn with_defines(mut self, defines: &[(String, String)]) -> Option<Self> {
-        for (step, name) in &self.macros {
-            if let Some((_, body)) = defines.iter().find(|(defined, _)| defined == name) {
-                self.steps[*step] = Step::Number(decimal(body)?);
-            }
-        }
-        Some(self)
-    }
-}
-
-/// The value of a plain decimal number, which C reads as Rust does.
-fn decimal(text: &str) -> Option<i128> {
-    let digits = text.trim().trim_end_matches(['u', 'U', 'l', 'L']);
-    let value: i128 = digits.parse().ok()?;
-    // This rules out a leading zero, which makes a number octal in C.
-    (value.to_string() == digits).then_some(value)
 }

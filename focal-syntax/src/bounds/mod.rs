@@ -18,7 +18,7 @@ pub use decode::DecodeError;
 pub use launch::{ElementSizes, Grid, LaunchView};
 pub use refusal::Refusal;
 
-use formula::{Formula, Origin, Step};
+use formula::{Formula, Step};
 use search::Budget;
 
 /// What was learnt from the body and the comment of one kernel.
@@ -46,22 +46,6 @@ impl Bounds {
             }
         }
         Ok(bounds)
-    }
-
-    /// What still holds when `defines` (names and bodies) or other compiler options are given at
-    /// run time: the contracts whose constants are unchanged, or are replaced by plain numbers.
-    pub fn with_run_time_defines(self, defines: &[(String, String)]) -> Self {
-        let formulas = self
-            .formulas
-            .into_iter()
-            .filter(|formula| formula.origin == Origin::Contract)
-            .filter_map(|formula| formula.with_defines(defines))
-            .collect();
-        Self {
-            is_splittable: false,
-            local_memory: 0,
-            formulas,
-        }
     }
 
     /// Whether the kernel can't tell one launch from several that cover the same ids.

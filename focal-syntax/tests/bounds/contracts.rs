@@ -79,14 +79,12 @@ fn the_work_size_is_among_the_terms() {
 }
 
 #[test]
-fn a_run_time_define_replaces_a_default_and_voids_what_derives_from_it() {
-    let accepts = |contract, (name, body): (&str, &str), len| {
-        let subject = kernel(contract).with_define(name, body);
-        subject.check(grid(&[1]), &[len, 0, 0]).is_ok()
-    };
-    assert!(accepts("len(a) >= TILE + HALO", ("TILE", "8"), 10));
-    assert!(!accepts("len(a) >= TILE + HALO", ("TILE", "8"), 9));
-    assert!(!accepts("len(a) >= TILE + HALO", ("OTHER", "8"), 5));
-    assert!(accepts("len(a) >= TILE", ("TILE", "(1 + 1)"), 2));
-    assert!(accepts("len(a) >= AREA", ("TILE", "2"), 4));
+fn a_macro_stands_for_its_value() {
+    let subject = kernel("len(a) >= AREA + TILE + HALO");
+    assert_eq!(subject.check(grid(&[1]), &[22, 0, 0]), Ok(()));
+    let refusal = subject.check(grid(&[1]), &[21, 0, 0]).unwrap_err();
+    assert!(
+        refusal.contains("AREA = 16, TILE = 4, HALO = 2"),
+        "{refusal}"
+    );
 }

@@ -27,7 +27,7 @@ fn every_word_is_written_and_decoded() {
         }",
     );
     let words: Vec<&str> = subject.kernel.facts().split([';', ' ', '\n']).collect();
-    let others = "requires requires_unless_defines uses number macro argument len side id counter \
+    let others = "requires uses number argument len side id counter \
         size offset local dimensions not select wrap fit assume memory pixels holds show";
     for word in others.split(' ').chain(OPERATIONS) {
         assert!(words.contains(&word), "`{word}` is not in {words:?}");
@@ -64,7 +64,6 @@ fn text_that_the_encoder_would_not_write_is_an_error() {
         ("uses;id 0;pow 0 0", "the word `pow` is unknown"),
         ("uses;id 0;;memory 0 0 4 4 4", "a word is missing"),
         ("uses;id 0;memory 0 0 4 4", "a word is missing"),
-        ("requires;macro 4", "a word is missing"),
         ("requires;len 0;holds 0", "a word is missing"),
         ("uses;id 0 0", "too many operands"),
         ("uses;number 1 TILE", "too many operands"),

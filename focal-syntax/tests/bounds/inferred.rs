@@ -249,11 +249,3 @@ fn an_image_must_have_the_pixels_that_are_used() {
         "`picture` has unsigned integer pixels, but the kernel uses it with `read_imagef`"
     ));
 }
-
-#[test]
-fn a_run_time_define_voids_what_the_body_gave() {
-    let subject = kernel("a[x] = 0;");
-    assert!(subject.bounds.is_splittable() && subject.check(grid(&[8]), &[7, 0, 0]).is_err());
-    let subject = subject.with_define("ANY", "1");
-    assert!(!subject.bounds.is_splittable() && subject.check(grid(&[8]), &[7, 0, 0]).is_ok());
-}

@@ -67,12 +67,6 @@ impl Subject {
         }
     }
 
-    pub fn with_define(mut self, name: &str, body: &str) -> Self {
-        let defines = [(name.into(), body.into())];
-        self.bounds = self.bounds.with_run_time_defines(&defines);
-        self
-    }
-
     pub fn is_proved(&self, param: usize) -> bool {
         match self.kernel.params()[param].kind() {
             ParamKind::Pointer(pointer) => pointer.bound() == Bound::Proved,

@@ -41,18 +41,10 @@ struct Translator<'a> {
     /// The terms whose values a refusal shows, each with its text.
     shown: Vec<(TermId, String)>,
     lengths: Vec<usize>,
-    origin: Origin,
 }
 
-/// Reads `text`, which begins at `pos`, and adds its spellings to `symbols`. `origin` says whether
-/// it is already known to be fragile.
-pub(super) fn read(
-    text: &str,
-    pos: Pos,
-    names: &Names,
-    symbols: &mut Symbols,
-    origin: Origin,
-) -> Parsed<Contract> {
+/// Reads `text`, which begins at `pos`, and adds its spellings to `symbols`.
+pub(super) fn read(text: &str, pos: Pos, names: &Names, symbols: &mut Symbols) -> Parsed<Contract> {
     let text = text.trim_end().trim_end_matches([';', '.']);
     let mut tokens = lex(text, pos, symbols).tokens;
     let token_count = tokens.len();
@@ -77,7 +69,6 @@ pub(super) fn read(
         terms: Terms::new(token_count),
         shown: vec![],
         lengths: vec![],
-        origin,
     };
     let expression = parsed.map_err(|fault| translator.first_fault(fault))?;
     let condition = translator.term(&expression)?;
@@ -113,7 +104,7 @@ fn is_condition(expression: &Expr) -> bool {
 impl<'a> Translator<'a> {
     /// The contract that requires `condition`, unless it is too large for a formula.
     fn finish(self, condition: TermId, text: String) -> Option<Contract> {
-        let mut builder = FormulaBuilder::new(self.origin, &self.terms);
+        let mut builder = FormulaBuilder::new(Origin::Contract, &self.terms);
         let mut fits = builder.claim(condition, &Claim::Holds(text.clone()));
         for (id, label) in self.shown {
             fits &= builder.claim(id, &Claim::Show(label));
@@ -222,16 +213,7 @@ impl<'a> Translator<'a> {
                 };
                 self.terms.intern(argument, range(scalar))
             }
-            Resolved::Default(value) => {
-                let id = self.terms.fresh(Term::Macro(value), Span::ALL);
-                self.terms.label(id, || name.into());
-                id
-            }
-            Resolved::Fixed(value) => self.terms.number(value),
-            Resolved::Derived(value) => {
-                self.origin = Origin::FragileContract;
-                self.terms.number(value)
-            }
+            Resolved::Constant(value) => self.terms.number(value),
         })
     }
 

@@ -10,7 +10,6 @@ pub(super) use condition::Contract;
 use find::{Clause, clauses};
 use names::Names;
 
-use crate::bounds::formula::Origin;
 use crate::comments;
 use crate::macro_values::MacroValue;
 use crate::model::Kernel;
@@ -71,11 +70,6 @@ impl<'a> Contracts<'a> {
         kernel: &Kernel,
         scope: &Scope,
     ) -> Vec<Parsed<Contract>> {
-        // Inside a conditional, other defines may select another version of the kernel.
-        let origin = match self.output.branch(function.name_at) {
-            0 => Origin::Contract,
-            _ => Origin::FragileContract,
-        };
         let mut contracts = vec![];
         let mut seen = HashSet::new();
         for &start in function.prototypes.iter().chain([&function.start]) {
@@ -89,20 +83,14 @@ impl<'a> Contracts<'a> {
             };
             for clause in clauses(file, comments::block_before(file, pos)) {
                 self.claimed.insert(clause.pos);
-                let contract = self.read(&clause, kernel, scope, origin);
+                let contract = self.read(&clause, kernel, scope);
                 contracts.push(contract.map_err(|fault| in_contract_of(kernel, fault)));
             }
         }
         contracts
     }
 
-    fn read(
-        &mut self,
-        clause: &Clause,
-        kernel: &Kernel,
-        scope: &Scope,
-        origin: Origin,
-    ) -> Parsed<Contract> {
+    fn read(&mut self, clause: &Clause, kernel: &Kernel, scope: &Scope) -> Parsed<Contract> {
         clause.check_spelling()?;
         let tables = self
             .tables
@@ -114,7 +102,7 @@ impl<'a> Contracts<'a> {
             macros: &tables.macros,
         };
         let pos = clause.text_pos();
-        condition::read(clause.text, pos, &names, &mut tables.symbols, origin)
+        condition::read(clause.text, pos, &names, &mut tables.symbols)
     }
 
     /// A fault for each contract that belongs to no kernel, and so would never be checked.

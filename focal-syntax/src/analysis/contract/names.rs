@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use crate::macro_values::MacroValue;
 use crate::model::{Kernel, Number, ParamKind, Scalar, TypeKind};
 use crate::parse::{Meaning, Scope, Value};
-use crate::preprocess::Origin;
 use crate::symbols::{self as sym, Sym, Symbols};
 
 pub(super) struct Names<'a> {
@@ -19,12 +18,8 @@ pub(super) struct Names<'a> {
 pub(super) enum Resolved {
     /// An integer that the kernel takes by value.
     Parameter { param: usize, scalar: Scalar },
-    /// A macro whose body has no names, and which a define given at run time may replace.
-    Default(i128),
-    /// A macro whose body has no names, and which no define can replace.
-    Fixed(i128),
-    /// Any other constant. Any define could change it.
-    Derived(i128),
+    /// A macro, an enumerator or another constant of the file.
+    Constant(i128),
 }
 
 impl Names<'_> {
@@ -39,7 +34,7 @@ impl Names<'_> {
         let mut params = self.kernel.params.iter();
         match params.position(|param| param.name == name) {
             Some(param) => self.parameter(param, name),
-            None => self.constant(name),
+            None => self.constant(name).map(Resolved::Constant),
         }
     }
 
@@ -60,21 +55,13 @@ impl Names<'_> {
         Ok(Resolved::Parameter { param, scalar })
     }
 
-    fn constant(&self, name: &str) -> Result<Resolved, String> {
+    fn constant(&self, name: &str) -> Result<i128, String> {
         let spelling = self.symbols.find(name).unwrap_or(sym::NONE);
         if let Some(found) = self.macros.get(&spelling) {
-            let value = known_integer(name, found.value, found.is_unsure)?;
-            let has_names = found.definition.body.iter().any(|token| token.is_name());
-            return Ok(match found.definition.origin {
-                Origin::Default if !has_names => Resolved::Default(value),
-                Origin::Fixed if !has_names => Resolved::Fixed(value),
-                _ => Resolved::Derived(value),
-            });
+            return known_integer(name, found.value, found.is_unsure);
         }
         match self.scope.meaning(spelling) {
-            Meaning::Constant { value, is_unsure } => {
-                known_integer(name, value, is_unsure).map(Resolved::Derived)
-            }
+            Meaning::Constant { value, is_unsure } => known_integer(name, value, is_unsure),
             _ => Err(format!(
                 "`{name}` is neither a parameter of the kernel nor a constant of the file"
             )),
