@@ -136,7 +136,12 @@ impl<'a> FormulaBuilder<'a> {
 
 /// Writes a formula for each set of guards, with the uses under it. Returns the uses that are too
 /// large for any formula.
-pub(super) fn write_uses<'u>(uses: &'u [Use], terms: &Terms, out: &mut String) -> Vec<&'u Use> {
+pub(super) fn write_uses<'u>(
+    origin: Origin,
+    uses: &'u [Use],
+    terms: &Terms,
+    out: &mut String,
+) -> Vec<&'u Use> {
     let mut by_guards: BTreeMap<&[TermId], Vec<&Use>> = BTreeMap::new();
     for used in uses {
         by_guards.entry(&used.guards).or_default().push(used);
@@ -145,7 +150,7 @@ pub(super) fn write_uses<'u>(uses: &'u [Use], terms: &Terms, out: &mut String) -
     for (guards, uses) in by_guards {
         let mut rest = &uses[..];
         while let [first, others @ ..] = rest {
-            let mut builder = FormulaBuilder::new(Origin::Body, terms);
+            let mut builder = FormulaBuilder::new(origin, terms);
             let added = builder.add_guarded_uses(guards, rest);
             out.push_str(&builder.finish());
             if added == 0 {

@@ -2,14 +2,17 @@
 //!
 //! The body is run on formulas instead of numbers (`walk`, `term`). That gives the uses of the
 //! kernel's parameters (`uses`), which are written for the runtime (`lower`) and for people
-//! (`describe`). `contract` reads the bounds that the author declares, and `split` decides whether
-//! a launch may be divided.
+//! (`describe`). `second_walk` looks further for the uses of pointers that are not proved.
+//! `contract` reads the bounds that the author declares, and `split` decides whether a launch may
+//! be divided.
 
 mod arithmetic;
 mod contract;
 mod describe;
+mod hints;
 mod local_memory;
 mod lower;
+mod second_walk;
 mod split;
 mod term;
 mod uses;
@@ -17,12 +20,14 @@ mod walk;
 mod work_item;
 
 use contract::{Contract, Contracts};
+use second_walk::SecondWalk;
 use split::Splitter;
 use term::Terms;
-use uses::Use;
-use walk::Library;
+use uses::{Findings, Use};
+use walk::{Allowance, Library};
 
 use crate::bounds::encode::{LOCAL_MEMORY, SPLIT};
+use crate::bounds::formula::Origin;
 use crate::macro_values::MacroValue;
 use crate::model::{Bound, Kernel, ParamKind};
 use crate::parse::{Function, Scope};
@@ -36,6 +41,7 @@ pub(crate) struct Analysis<'a> {
     functions: &'a [Function],
     splitter: Splitter<'a>,
     library: Library<'a>,
+    second_walk: SecondWalk<'a>,
     contracts: Contracts<'a>,
 }
 
@@ -49,7 +55,8 @@ impl<'a> Analysis<'a> {
         Self {
             functions,
             splitter: Splitter::new(output, functions, &sources.symbols),
-            library: Library::new(&output.tokens, functions, &sources.symbols),
+            library: Library::new((&output.tokens).into(), functions, &sources.symbols),
+            second_walk: SecondWalk::new(output, functions, &sources.symbols),
             contracts: Contracts::new(sources, output, macro_values),
         }
     }
@@ -80,11 +87,15 @@ impl<'a> Analysis<'a> {
     }
 
     fn infer(&mut self, index: usize, kernel: &mut Kernel, scope: &mut Scope) {
-        let mut terms = Terms::new(self.functions[index].body.len());
+        let function = &self.functions[index];
+        let mut terms = Terms::new(function.body.len());
+        let mut allowance = Allowance::for_kernel(function);
         let param_count = kernel.params.len();
-        let mut uses = walk::find_uses(&mut self.library, index, param_count, scope, &mut terms);
+        let mut uses =
+            self.library
+                .find_uses(index, param_count, scope, &mut terms, &mut allowance);
         let certain = uses.take_certain(&terms);
-        for too_large in lower::write_uses(&certain, &terms, &mut kernel.facts) {
+        for too_large in lower::write_uses(Origin::Body, &certain, &terms, &mut kernel.facts) {
             uses.lose(too_large.param);
         }
         for (at, param) in kernel.params.iter_mut().enumerate() {
@@ -94,12 +105,15 @@ impl<'a> Analysis<'a> {
                 pointer.bound = Bound::Proved;
             }
         }
-        for own in certain.chunk_by(|first, second| first.param == second.param) {
-            let param = &mut kernel.params[own[0].param];
-            if let ParamKind::Pointer(pointer) = &mut param.kind {
-                show_uses(&mut pointer.bound_text, &param.name, own, &terms);
+        let findings = if uses.is_any_lost() && self.second_walk.may_find_more(&allowance) {
+            self.second_walk.run(index, kernel, scope)
+        } else {
+            Findings {
+                uses: certain,
+                terms,
             }
-        }
+        };
+        show_findings(kernel, &findings);
     }
 
     /// A fault for each contract that belongs to none of the kernels so far.
@@ -114,6 +128,15 @@ fn declare(kernel: &mut Kernel, contract: &Contract) {
         if let ParamKind::Pointer(pointer) = &mut kernel.params[param].kind {
             pointer.bound = Bound::Declared;
             add_line(&mut pointer.bound_text, &contract.text);
+        }
+    }
+}
+
+fn show_findings(kernel: &mut Kernel, Findings { uses, terms }: &Findings) {
+    for own in uses.chunk_by(|first, second| first.param == second.param) {
+        let param = &mut kernel.params[own[0].param];
+        if let ParamKind::Pointer(pointer) = &mut param.kind {
+            show_uses(&mut pointer.bound_text, &param.name, own, terms);
         }
     }
 }

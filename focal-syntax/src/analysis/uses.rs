@@ -25,6 +25,12 @@ pub(super) enum Reach {
     Pixels(&'static str),
 }
 
+/// The uses of one walk that a launch's numbers decide, in the order of their parameters.
+pub(super) struct Findings {
+    pub(super) uses: Vec<Use>,
+    pub(super) terms: Terms,
+}
+
 /// A use that a work-item makes if all its guards hold.
 pub(super) struct Use {
     pub(super) param: usize,
@@ -53,6 +59,10 @@ impl Uses {
 
     pub(super) fn is_lost(&self, param: usize) -> bool {
         self.is_lost[param]
+    }
+
+    pub(super) fn is_any_lost(&self) -> bool {
+        self.is_lost.contains(&true)
     }
 
     pub(super) fn add(&mut self, param: usize, reach: Reach, guards: &[TermId], terms: &Terms) {

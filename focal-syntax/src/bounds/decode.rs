@@ -45,8 +45,8 @@ pub(super) fn formula(
 ) -> Result<Formula, DecodeError> {
     let error = |reason| DecodeError { line, reason };
     let mut items = text.split(';');
-    check_origin(items.next().unwrap_or_default()).map_err(error)?;
-    let mut formula = Formula::default();
+    let origin = origin(items.next().unwrap_or_default()).map_err(error)?;
+    let mut formula = Formula::new(origin);
     for text in items {
         let item = Item {
             rest: text,
@@ -66,14 +66,11 @@ pub(super) fn formula(
     Ok(formula)
 }
 
-fn check_origin(word: &str) -> Decoded<()> {
-    if [Origin::Body, Origin::Contract]
-        .map(origin_word)
-        .contains(&word)
-    {
-        return Ok(());
-    }
-    Err(format!("`{word}` is not a kind of formula"))
+fn origin(word: &str) -> Decoded<Origin> {
+    [Origin::Body, Origin::Contract, Origin::SecondWalk]
+        .into_iter()
+        .find(|&origin| origin_word(origin) == word)
+        .ok_or_else(|| format!("`{word}` is not a kind of formula"))
 }
 
 /// One step or claim, which is read word by word.

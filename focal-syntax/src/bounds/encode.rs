@@ -115,10 +115,11 @@ impl fmt::Display for Step {
     }
 }
 
-pub(super) fn origin_word(origin: Origin) -> &'static str {
+pub(crate) fn origin_word(origin: Origin) -> &'static str {
     match origin {
         Origin::Contract => "requires",
         Origin::Body => "uses",
+        Origin::SecondWalk => "also_uses",
     }
 }
 

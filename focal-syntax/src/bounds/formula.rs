@@ -26,6 +26,8 @@ pub(crate) type StepIndex = usize;
 pub(crate) enum Origin {
     Contract,
     Body,
+    /// Uses in the body that no proof rests on. Even `strict` refuses only a certain overrun.
+    SecondWalk,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -102,10 +104,27 @@ impl MemoryUse {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Formula {
+    pub(super) origin: Origin,
     pub(super) steps: Vec<Step>,
     pub(super) claims: Vec<(StepIndex, Claim)>,
     /// A digest of the numbers of the last launch that passed only after a search.
     pub(super) last_passed: AtomicU64,
+}
+
+impl Formula {
+    pub(super) fn new(origin: Origin) -> Self {
+        Self {
+            origin,
+            steps: vec![],
+            claims: vec![],
+            last_passed: AtomicU64::new(0),
+        }
+    }
+
+    pub(super) fn uses_group_size(&self) -> bool {
+        let mut steps = self.steps.iter();
+        steps.any(|step| matches!(step, Step::LocalSize(_)))
+    }
 }

@@ -18,7 +18,7 @@ pub use decode::DecodeError;
 pub use launch::{ElementSizes, Grid, LaunchView};
 pub use refusal::Refusal;
 
-use formula::{Formula, Step};
+use formula::{Formula, Origin};
 use search::Budget;
 
 /// What was learnt from the body and the comment of one kernel.
@@ -27,6 +27,7 @@ pub struct Bounds {
     is_splittable: bool,
     local_memory: u64,
     /// Contracts come first, so that a refusal uses the author's own words where it can.
+    /// The second walk's come last, so that their searches use only the budget that is left.
     formulas: Vec<Formula>,
 }
 
@@ -61,10 +62,10 @@ impl Bounds {
 
     /// Whether a bound depends on the size of a work-group, so that the driver must not choose it.
     pub fn needs_group_size(&self) -> bool {
+        // A kernel may rely on the driver's choice, so the second walk must not take that away.
         self.formulas
             .iter()
-            .flat_map(|formula| &formula.steps)
-            .any(|step| matches!(step, Step::LocalSize(_)))
+            .any(|formula| formula.origin != Origin::SecondWalk && formula.uses_group_size())
     }
 
     /// Refuses a launch that is certain to overrun or that breaks a contract. If `strict`, it also
@@ -73,7 +74,12 @@ impl Bounds {
     pub fn check(&self, launch: &impl LaunchView, strict: bool) -> Result<(), Refusal> {
         let budget = Budget::new(strict);
         for formula in &self.formulas {
-            check::check(formula, launch, strict, &budget)?;
+            let is_optional = formula.origin == Origin::SecondWalk;
+            // Without the group size, a search would use up its budget and find nothing certain.
+            if is_optional && launch.grid().local.is_none() && formula.uses_group_size() {
+                continue;
+            }
+            check::check(formula, launch, strict && !is_optional, &budget)?;
         }
         Ok(())
     }

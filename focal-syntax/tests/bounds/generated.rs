@@ -254,15 +254,42 @@ fn text(statements: &[Stmt], in_loop: bool) -> String {
     )
 }
 
-pub fn source(statements: &[Stmt]) -> String {
+/// Statements that do nothing, and are too many for the first walk to follow in a call.
+pub fn padding() -> String {
+    ";".repeat(4000)
+}
+
+/// A hint that only some devices see, at which the first walk stops.
+pub const HINT: &str =
+    "\n#if __has_builtin(__builtin_assume)\n__builtin_assume((1) > 0);\n#endif\n";
+
+const HELPERS: &str = "void put(global int* p, long i) { p[i] = 1; }
+    int distance_of(int x, int y) { if (x < y) return y - x; return x - y; }";
+const PARAMETERS: &str = "int v0, uint v1, long v2, float data, global int* a";
+
+fn body(statements: &[Stmt]) -> String {
     format!(
-        "void put(global int* p, long i) {{ p[i] = 1; }}
-        int distance_of(int x, int y) {{ if (x < y) return y - x; return x - y; }}
-        kernel void k(int v0, uint v1, long v2, float data, global int* a) {{
-            int v3 = get_global_id(0), v4 = get_global_id(1);
-            uint v5 = get_global_id(0); ulong v6 = v5;
-            {}
-        }}",
+        "int v3 = get_global_id(0), v4 = get_global_id(1);
+        uint v5 = get_global_id(0); ulong v6 = v5;
+        {}",
         text(statements, false)
+    )
+}
+
+pub fn source(statements: &[Stmt]) -> String {
+    let body = body(statements);
+    format!("{HELPERS}\nkernel void k({PARAMETERS}) {{ {body} }}")
+}
+
+/// The same kernel, written so that only the second walk finds its uses.
+pub fn hidden_source(statements: &[Stmt], is_in_long_call: bool) -> String {
+    let body = body(statements);
+    if !is_in_long_call {
+        return format!("{HELPERS}\nkernel void k({PARAMETERS}) {{ {HINT} {body} }}");
+    }
+    let padding = padding();
+    format!(
+        "{HELPERS}\nvoid run({PARAMETERS}) {{ {padding} {body} }}
+        kernel void k({PARAMETERS}) {{ run(v0, v1, v2, data, a); }}"
     )
 }

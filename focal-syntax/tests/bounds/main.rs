@@ -6,5 +6,6 @@ mod generated;
 mod inferred;
 mod oracle;
 mod properties;
+mod second_walk;
 mod subject;
 mod widths;

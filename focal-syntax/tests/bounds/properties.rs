@@ -6,7 +6,7 @@ use focal_syntax::bounds::Grid;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::generated::{source, statements};
+use crate::generated::{hidden_source, source, statements};
 use crate::oracle::needed;
 use crate::subject::Subject;
 
@@ -32,20 +32,27 @@ fn launches() -> impl Strategy<Value = (Grid, [i128; 4])> {
     )
 }
 
+fn runner(cases: u32, seed: u64) -> TestRunner {
+    TestRunner::new(Config {
+        cases,
+        rng_seed: RngSeed::Fixed(seed),
+        failure_persistence: None,
+        ..Config::default()
+    })
+}
+
+fn case_count() -> u32 {
+    std::env::var("PROPTEST_CASES").map_or(1000, |cases| cases.parse().unwrap())
+}
+
 #[test]
 fn no_valid_launch_is_refused_and_nothing_proved_overruns() {
     let judged = Cell::new(0);
     let caught = Cell::new(0);
     let missed = Cell::new(0);
-    let cases = std::env::var("PROPTEST_CASES").map_or(1000, |cases| cases.parse().unwrap());
-    let config = Config {
-        cases,
-        rng_seed: RngSeed::Fixed(5),
-        failure_persistence: None,
-        ..Config::default()
-    };
+    let cases = case_count();
     let kernels = (statements(), prop::collection::vec(launches(), 4));
-    let outcome = TestRunner::new(config).run(&kernels, |(body, launches)| {
+    let outcome = runner(cases, 5).run(&kernels, |(body, launches)| {
         let source = source(&body);
         let subject = Subject::new(&source);
         for (grid, [v0, v1, v2, data]) in launches {
@@ -88,4 +95,37 @@ fn no_valid_launch_is_refused_and_nothing_proved_overruns() {
         were refused and {missed} undecided"
     );
     assert!(judged > 2 * cases && caught > cases / 3 && missed * 200 < caught);
+}
+
+#[test]
+fn the_second_walk_refuses_the_same_overruns_and_nothing_else() {
+    let caught = Cell::new(0);
+    let cases = case_count() / 5;
+    let kernels = (
+        statements(),
+        any::<bool>(),
+        prop::collection::vec(launches(), 4),
+    );
+    let outcome = runner(cases, 6).run(&kernels, |(body, is_in_long_call, launches)| {
+        let source = source(&body);
+        let plain = Subject::new(&source);
+        let hidden = Subject::new(&hidden_source(&body, is_in_long_call));
+        prop_assert!(!hidden.is_proved(4), "{source}");
+        for (grid, [v0, v1, v2, data]) in launches {
+            let Some(needed) = needed(&body, grid, [v0, v1, v2, data]) else {
+                continue;
+            };
+            if needed < 1 << 60 {
+                let outcome = hidden.check_with(grid, &[v0, v1, v2, data, needed], true);
+                prop_assert_eq!(outcome, Ok(()), "needs {}:\n{}", needed, source);
+            }
+            let short = [v0, v1, v2, data, (needed - 1).clamp(0, 1 << 60)];
+            let refusal = plain.check(grid, &short);
+            caught.set(caught.get() + u32::from(refusal.is_err()));
+            prop_assert_eq!(hidden.check(grid, &short), refusal, "{}", source);
+        }
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    assert!(caught.get() > cases / 3);
 }

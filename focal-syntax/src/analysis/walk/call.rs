@@ -45,11 +45,9 @@ impl Walker<'_, '_> {
         if arguments.iter().all(is_unknown) && result_type.is_none_or(Scalar::is_float) {
             return None;
         }
-        if self.depth > MOST_DEPTH / 2 {
+        if self.depth > MOST_DEPTH / 2 || !self.allowance.pay_for(function) {
             return None;
         }
-        let token_count = function.body.end - function.open;
-        self.call_tokens = self.call_tokens.checked_sub(token_count)?;
         let body = self.library.body(index, self.scope);
         if !body.is_whole || body.parameter_count != arguments.len() {
             return None;

@@ -1,5 +1,6 @@
 //! The functions of a file, whose bodies are parsed when they are first needed.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use crate::parse::tree::Body;
@@ -8,7 +9,7 @@ use crate::symbols::Symbols;
 use crate::token::Token;
 
 pub(crate) struct Library<'a> {
-    tokens: &'a [Token],
+    tokens: Cow<'a, [Token]>,
     pub(super) functions: &'a [Function],
     pub(super) symbols: &'a Symbols,
     bodies: Vec<Option<Rc<Body>>>,
@@ -17,7 +18,7 @@ pub(crate) struct Library<'a> {
 
 impl<'a> Library<'a> {
     pub(crate) fn new(
-        tokens: &'a [Token],
+        tokens: Cow<'a, [Token]>,
         functions: &'a [Function],
         symbols: &'a Symbols,
     ) -> Self {
@@ -34,7 +35,7 @@ impl<'a> Library<'a> {
         let body = self.bodies[index].get_or_insert_with(|| {
             let function = &self.functions[index];
             let bindings = &mut self.bindings;
-            let body = read_body(function, self.tokens, self.symbols, scope, bindings);
+            let body = read_body(function, &self.tokens, self.symbols, scope, bindings);
             Rc::new(body)
         });
         body.clone()

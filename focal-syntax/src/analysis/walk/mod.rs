@@ -6,6 +6,7 @@
 //! `Walker` is defined in `walker`, and the files for expressions, statements, loops, calls, memory
 //! and variables add its methods.
 
+mod allowance;
 mod call;
 mod expression;
 mod library;
@@ -16,6 +17,7 @@ mod value;
 mod variables;
 mod walker;
 
+pub(super) use allowance::Allowance;
 pub(super) use library::Library;
 use walker::Walker;
 
@@ -23,25 +25,28 @@ use super::term::Terms;
 use super::uses::Uses;
 use crate::parse::Scope;
 
-/// The uses that the kernel at `index` in `library` makes of its `param_count` parameters.
-pub(super) fn find_uses(
-    library: &mut Library,
-    index: usize,
-    param_count: usize,
-    scope: &mut Scope,
-    terms: &mut Terms,
-) -> Uses {
-    let mut walker = Walker::new(library, index, param_count, scope, terms);
-    let body = walker.frame.body.clone();
-    for slot in 0..body.parameter_count.min(param_count) {
-        let value = walker.parameter(slot);
-        walker.set(slot, value);
-    }
-    walker.run_all(&body.statements);
-    if walker.gave_up || !body.is_whole {
-        for param in 0..param_count {
-            walker.uses.lose(param);
+impl Library<'_> {
+    /// The uses that the kernel at `index` makes of its `param_count` parameters.
+    pub(super) fn find_uses(
+        &mut self,
+        index: usize,
+        param_count: usize,
+        scope: &mut Scope,
+        terms: &mut Terms,
+        allowance: &mut Allowance,
+    ) -> Uses {
+        let mut walker = Walker::new(self, index, param_count, scope, terms, allowance);
+        let body = walker.frame.body.clone();
+        for slot in 0..body.parameter_count.min(param_count) {
+            let value = walker.parameter(slot);
+            walker.set(slot, value);
         }
+        walker.run_all(&body.statements);
+        if walker.gave_up || !body.is_whole {
+            for param in 0..param_count {
+                walker.uses.lose(param);
+            }
+        }
+        walker.uses
     }
-    walker.uses
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::allowance::Allowance;
 use super::library::Library;
 use super::value::Value;
 use crate::analysis::term::{FALSE, TRUE, Term, TermId, Terms};
@@ -11,10 +12,6 @@ use crate::integer::operation::Operation;
 use crate::parse::Scope;
 use crate::parse::tree::Body;
 
-/// Calls are followed for this many tokens, and for so many more for each token of the kernel.
-/// That keeps the time linear.
-const CALL_TOKENS: usize = 1500;
-const CALL_TOKENS_PER_TOKEN: usize = 2;
 /// The most statements, expressions and calls inside one another.
 pub(super) const MOST_DEPTH: u32 = 100;
 
@@ -53,8 +50,7 @@ pub(super) struct Walker<'a, 'f> {
     pub(super) uses: Uses,
     /// For each parameter, the size of what it points to.
     pub(super) element_sizes: Vec<u64>,
-    /// The tokens of called functions that may still be followed.
-    pub(super) call_tokens: usize,
+    pub(super) allowance: &'a mut Allowance,
     pub(super) depth: u32,
     /// Whether a part of the body was too deep, so that nothing after it is known.
     pub(super) gave_up: bool,
@@ -68,10 +64,11 @@ impl<'a, 'f> Walker<'a, 'f> {
         param_count: usize,
         scope: &'a mut Scope,
         terms: &'a mut Terms,
+        allowance: &'a mut Allowance,
     ) -> Self {
         Self {
             frame: Frame::new(library.body(index, scope), 0),
-            call_tokens: CALL_TOKENS + CALL_TOKENS_PER_TOKEN * library.functions[index].body.len(),
+            allowance,
             library,
             scope,
             terms,
