@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 use std::task::{Context, Wake, Waker};
 use std::time::Duration;
 
-use focal_runtime::ErrorKind::{Abandoned, Unsupported};
+use focal_runtime::ErrorKind::{Abandoned, Driver, Unsupported};
 use focal_runtime::{Buffer, Event, EventFuture, Queue, Result, UserEvent};
 
 use crate::kernels::{Add, Saxpy, SlowAdd};
@@ -143,6 +143,9 @@ fn an_abandoned_user_event_hangs_nothing() -> Result<()> {
     for waited in [&event, &direct, &indirect] {
         refused(waited.wait(), Abandoned, &["`UserEvent`", "complete()"]);
         refused(block_on(waited), Abandoned, &[]);
+        for timeout in [Duration::ZERO, Duration::MAX] {
+            refused(waited.wait_timeout(timeout), Abandoned, &["`UserEvent`"]);
+        }
     }
     refused(
         add.launch_after(&q, &[&event], 4, 1, &y),
@@ -202,6 +205,54 @@ fn polling_alone_gets_a_command_run() -> Result<()> {
         std::thread::yield_now();
     }
     assert_eq!(x.to_vec(&q)?, [1; 4]);
+    Ok(())
+}
+
+#[test]
+fn a_limited_wait_says_whether_the_command_has_ended() -> Result<()> {
+    let (ctx, q) = start();
+    let x = Buffer::zeroed(&q, 4)?;
+    let gate = UserEvent::new(&ctx)?;
+    let held = x.fill(&q.after(&[&gate.event()]), 1)?;
+    for event in [&gate.event(), &held] {
+        assert!(!event.wait_timeout(Duration::ZERO)?);
+        assert!(!event.wait_timeout(Duration::from_millis(5))?);
+    }
+    std::thread::scope(|scope| {
+        let waiter = scope.spawn(|| held.wait_timeout(Duration::MAX));
+        assert!(!held.wait_timeout(Duration::from_millis(5))?);
+        gate.complete()?;
+        assert!(waiter.join().unwrap()?);
+        assert!(held.wait_timeout(Duration::ZERO)?);
+        Ok(())
+    })
+}
+
+#[test]
+fn waits_of_no_time_get_a_command_run() -> Result<()> {
+    let (_, q) = start();
+    let x = Buffer::zeroed(&q, 4)?;
+    let filled = x.fill(&q, 1)?;
+    while !filled.wait_timeout(Duration::ZERO)? {
+        std::thread::yield_now();
+    }
+    assert!(filled.is_complete()?);
+    Ok(())
+}
+
+#[test]
+#[allow(unsafe_code)]
+fn a_limited_wait_reports_a_failed_event() -> Result<()> {
+    let (ctx, _) = start();
+    let raw = opencl3::event::create_user_event(ctx.raw()).unwrap();
+    let _owner = opencl3::event::Event::new(raw);
+    // SAFETY: the event is live.
+    let event = unsafe { Event::from_raw(&ctx, raw) }?;
+    assert!(!event.wait_timeout(Duration::ZERO)?);
+    opencl3::event::set_user_event_status(raw, -1).unwrap();
+    for timeout in [Duration::ZERO, Duration::MAX] {
+        refused(event.wait_timeout(timeout), Driver, &["(-1)"]);
+    }
     Ok(())
 }
 

@@ -58,7 +58,21 @@ impl Event {
     /// Blocks until the command has ended, or `timeout` has passed. Returns whether it has ended.
     ///
     /// The command goes on after a timeout, so you can wait again. To end the program without it,
-    /// call [`Context::abandon`]. This notices the end up to 1 ms later than [`wait`](Self::wait).
+    /// call [`Context::abandon`]. A command that has failed is an error, as for
+    /// [`wait`](Self::wait). This sleeps between its questions to the driver, so it notices the end
+    /// up to 1 ms later than `wait`.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// use focal_runtime::{Context, UserEvent};
+    ///
+    /// let go = UserEvent::new(&Context::new()?)?;
+    /// assert!(!go.event().wait_timeout(Duration::from_millis(1))?);
+    /// go.complete()?;
+    /// assert!(go.event().wait_timeout(Duration::MAX)?);
+    /// # Ok::<(), focal_runtime::Error>(())
+    /// ```
     pub fn wait_timeout(&self, timeout: Duration) -> Result<bool> {
         self.ask("waiting for an event", |_| {
             self.ticket.wait_timeout(timeout)
