@@ -2,10 +2,11 @@
 
 use std::fmt::Debug;
 
-use focal_runtime::ErrorKind::{InvalidInput, OutOfBounds, OutOfMemory};
-use focal_runtime::{Buffer, ClType, Float3, Float4, Pinned, Queue, Result};
+use focal_runtime::ErrorKind::{Conflict, InvalidInput, OutOfBounds, OutOfMemory, WrongContext};
+use focal_runtime::{Buffer, ClType, Float3, Float4, Operation, Pinned, Queue, Result, UserEvent};
 
-use crate::kernels::{Add, Indices};
+use crate::kernels::{Add, Indices, IsNull};
+use crate::support::lacking::Capability;
 use crate::support::{refused, start};
 
 fn round_trips<T: ClType + PartialEq + Debug>(q: &Queue, of: fn(u8) -> T) -> Result<()> {
@@ -23,6 +24,10 @@ fn round_trips<T: ClType + PartialEq + Debug>(q: &Queue, of: fn(u8) -> T) -> Res
     let copy = Buffer::zeroed(q, 101)?;
     copy.copy_from(q, &buffer)?;
     assert_eq!(copy.to_vec(q)?, data);
+
+    copy.set(q, 100, of(7))?;
+    assert_eq!(copy.get(q, 99)?, of(99));
+    assert_eq!(copy.duplicate(q)?.get(q, 100)?, of(7));
     Ok(())
 }
 
@@ -160,6 +165,16 @@ fn sizes_beyond_any_memory_are_errors() -> Result<()> {
         &["1125899906842624", "too large"],
     );
     refused(
+        Buffer::<f64>::scratch(&q, usize::MAX),
+        OutOfMemory,
+        &["overflows"],
+    );
+    refused(
+        Buffer::<u8>::scratch(&q, 1 << 50),
+        OutOfMemory,
+        &["too large"],
+    );
+    refused(
         Pinned::<u8>::zeroed(&ctx, 1 << 50),
         OutOfMemory,
         &["1125899906842624"],
@@ -209,5 +224,106 @@ fn overlapping_slices_are_dropped_in_any_order() -> Result<()> {
         }
     }
     assert_eq!(x.to_vec(&q)?, expected);
+    Ok(())
+}
+
+#[test]
+fn a_scratch_buffer_is_an_ordinary_one_without_the_fill() -> Result<()> {
+    let (ctx, q) = start();
+    let timed = Queue::builder(&ctx).profiling(true).build()?;
+    let x = Buffer::<i32>::scratch(&timed, 4)?;
+    assert_eq!(x.to_vec(&timed)?.len(), 4);
+    if let Some(profile) = Capability::Timer.needed_for(&ctx, ctx.profile())? {
+        let operations: Vec<Operation> = profile.rows().iter().map(|row| row.operation()).collect();
+        assert_eq!(operations, [Operation::Read]);
+    }
+
+    Indices::new(&ctx)?.launch(&q, 4, &x)?;
+    x.map_mut(&q)?[0] = 9;
+    assert_eq!(x.to_vec(&q)?, [9, 1, 2, 3]);
+    assert!(Buffer::<i32>::scratch(&q, 0)?.is_empty());
+    Ok(())
+}
+
+#[test]
+fn a_kernel_gets_an_empty_buffer_as_a_null_pointer() -> Result<()> {
+    let (ctx, q) = start();
+    let is_null = IsNull::new(&ctx)?;
+    let answer = Buffer::scratch(&q, 1)?;
+    let empty = Buffer::empty(&ctx);
+    let full = Buffer::zeroed(&q, 1)?;
+    for (maybe, expected) in [(&empty, 1), (&full, 0), (&empty.duplicate(&q)?, 1)] {
+        is_null.launch(&q, 1, maybe, &answer)?;
+        assert_eq!(answer.get(&q, 0)?, expected);
+    }
+    assert_eq!(empty.len(), 0);
+    assert!(empty.to_vec(&q)?.is_empty());
+    assert!(empty.raw()?.is_null());
+    Ok(())
+}
+
+#[test]
+fn an_index_counts_from_the_start_of_its_slice_and_stays_within_it() -> Result<()> {
+    let (ctx, q) = start();
+    let whole = Buffer::from_slice(&q, &[1, 2, 3, 4, 5])?;
+    let part = whole.slice(1..4)?;
+    part.set(&q, 2, 9)?;
+    assert_eq!(part.get(&q, 0)?, 2);
+
+    // The last two would wrap round to the slice, or to the element before it.
+    for index in [3, usize::MAX / 4 + 1, usize::MAX] {
+        let words = [&format!("index {index} "), "3 elements"];
+        refused(part.get(&q, index), OutOfBounds, &words);
+        refused(part.set(&q, index, 0), OutOfBounds, &words);
+    }
+    let empty = Buffer::<i32>::empty(&ctx);
+    refused(empty.get(&q, 0), OutOfBounds, &["index 0 ", "0 elements"]);
+    assert_eq!(whole.to_vec(&q)?, [1, 2, 3, 9, 5]);
+    Ok(())
+}
+
+#[test]
+fn a_kernel_may_write_the_duplicate_of_any_slice() -> Result<()> {
+    let (ctx, q) = start();
+    let x = Buffer::from_slice(&q, &[1, 2, 3, 4])?.into_read_only();
+    let copy = x.slice(1..3)?.duplicate(&q)?;
+    Add::new(&ctx)?.launch(&q, 2, 10, &copy)?;
+    assert_eq!(copy.to_vec(&q)?, [12, 13]);
+    assert_eq!(x.to_vec(&q)?, [1, 2, 3, 4]);
+    assert!(x.slice(2..2)?.duplicate(&q)?.is_empty());
+    Ok(())
+}
+
+#[test]
+fn a_duplicate_keeps_its_place_among_commands_without_blocking() -> Result<()> {
+    let (ctx, q) = start();
+    let other = Queue::new(&ctx)?;
+    let x = Buffer::filled(&q, 4, 1)?;
+    let gate = UserEvent::new(&ctx)?;
+    x.fill(&q.after(&[&gate.event()]), 2)?;
+    let copy = x.duplicate(&other)?;
+    x.fill(&q, 3)?;
+    gate.complete()?;
+    assert_eq!(copy.to_vec(&q)?, [2; 4]);
+    assert_eq!(x.get(&other, 3)?, 3);
+    Ok(())
+}
+
+#[test]
+fn elements_and_duplicates_need_the_right_context_and_unmapped_memory() -> Result<()> {
+    let (ctx, q) = start();
+    let (_, foreign) = start();
+    let x = Buffer::from_slice(&q, &[1, 2])?;
+    refused(x.get(&foreign, 0), WrongContext, &["reading an element"]);
+    refused(x.set(&foreign, 0, 5), WrongContext, &["writing an element"]);
+    for source in [&x, &Buffer::empty(&ctx)] {
+        refused(source.duplicate(&foreign), WrongContext, &["the source"]);
+    }
+
+    let _first = x.slice(..1)?.map_mut(&q)?;
+    refused(x.get(&q, 0), Conflict, &["mapped"]);
+    refused(x.set(&q, 0, 5), Conflict, &["mapped"]);
+    refused(x.duplicate(&q), Conflict, &["mapped"]);
+    assert_eq!(x.get(&q, 1)?, 2);
     Ok(())
 }

@@ -58,7 +58,35 @@ impl<T: ClType> Buffer<T> {
         Self::allocate(q, len, Initial::Repeated(bytemuck::bytes_of(&value)))
     }
 
-    fn allocate(q: &Queue, len: usize, initial: Initial<'_>) -> Result<Self> {
+    /// A buffer of `len` elements with any contents, for a kernel or a transfer to overwrite. It
+    /// saves the fill of [`zeroed`](Self::zeroed).
+    ///
+    /// Reading it first is safe, but gives arbitrary values, such as those of a dropped buffer.
+    /// Under `FOCAL_CHECK=1` every byte is `0xA5`, which shows up a kernel that counts on zeros.
+    /// [`map`](Self::map) always copies such a buffer.
+    ///
+    /// ```
+    /// use focal_runtime::{Buffer, Context};
+    ///
+    /// let q = Context::new()?.queue();
+    /// let x = Buffer::scratch(&q, 3)?;
+    /// x.write(&q, &[1, 2, 3])?;
+    /// assert_eq!(x.to_vec(&q)?, [1, 2, 3]);
+    /// # Ok::<(), focal_runtime::Error>(())
+    /// ```
+    pub fn scratch(q: &Queue, len: usize) -> Result<Self> {
+        Self::allocate(q, len, Initial::Anything)
+    }
+
+    /// A buffer of no elements. A kernel gets it as a null pointer, so it suits an optional
+    /// argument.
+    pub fn empty(ctx: &Context) -> Self {
+        let view = ctx.engine().empty_buffer(Contents::buffer_of::<T>(0));
+        Self::of(view, ctx.clone())
+    }
+
+    /// `initial` must suit `len` elements.
+    pub(crate) fn allocate(q: &Queue, len: usize, initial: Initial<'_>) -> Result<Self> {
         array_size::<T>(len)?;
         let ctx = q.context();
         let view = ctx
@@ -191,6 +219,37 @@ impl<T: ClType, A: Access> Buffer<T, A> {
             .map_err(|error| error.during("writing a buffer"))
     }
 
+    /// Waits for the element at `index`, and returns it.
+    ///
+    /// Each call is a whole transfer, so [`read`](Self::read) a slice to get many elements.
+    ///
+    /// ```
+    /// use focal_runtime::{Buffer, Context};
+    ///
+    /// let q = Context::new()?.queue();
+    /// let x = Buffer::from_slice(&q, &[1, 2, 3])?;
+    /// x.set(&q, 2, 9)?;
+    /// assert_eq!(x.get(&q, 2)?, 9);
+    /// assert!(x.get(&q, 3).is_err());
+    /// # Ok::<(), focal_runtime::Error>(())
+    /// ```
+    pub fn get(&self, q: &Queue, index: usize) -> Result<T> {
+        let mut value = T::zeroed();
+        let host = HostBytes::Destination(bytemuck::bytes_of_mut(&mut value));
+        Region::of_element(&self.view, index)
+            .and_then(|region| q.transfer(region, host))
+            .map_err(|error| error.during("reading an element"))?;
+        Ok(value)
+    }
+
+    /// Replaces the element at `index`. It blocks as [`write`](Self::write) does.
+    pub fn set(&self, q: &Queue, index: usize, value: T) -> Result<()> {
+        let host = HostBytes::Source(bytemuck::bytes_of(&value));
+        Region::of_element(&self.view, index)
+            .and_then(|region| q.transfer(region, host))
+            .map_err(|error| error.during("writing an element"))
+    }
+
     /// Sets every element to `value`, without blocking.
     pub fn fill(&self, q: &Queue, value: T) -> Result<Event> {
         let fill = Action::Fill {
@@ -206,6 +265,25 @@ impl<T: ClType, A: Access> Buffer<T, A> {
         check_len(self.len(), "the source", source.len())
             .and_then(|()| q.copy(&source.region(), &self.region()))
             .map_err(|error| error.during("copying a buffer"))
+    }
+
+    /// A new buffer with the same elements, copied on the device without blocking.
+    ///
+    /// Unlike a clone, it has memory of its own. So it fits any parameter, whatever this buffer's
+    /// access is, and wherever this slice starts.
+    ///
+    /// ```
+    /// use focal_runtime::{Buffer, Context};
+    ///
+    /// let q = Context::new()?.queue();
+    /// let x = Buffer::from_slice(&q, &[1, 2, 3])?;
+    /// let before = x.duplicate(&q)?;
+    /// x.fill(&q, 0)?;
+    /// assert_eq!(before.to_vec(&q)?, [1, 2, 3]);
+    /// # Ok::<(), focal_runtime::Error>(())
+    /// ```
+    pub fn duplicate(&self, q: &Queue) -> Result<Buffer<T>> {
+        Buffer::allocate(q, self.len(), Initial::CopyOf(&self.view))
     }
 
     /// The `cl_mem` of exactly these elements, valid while this buffer lives; null if it is empty.

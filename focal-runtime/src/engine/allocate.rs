@@ -1,5 +1,6 @@
 //! Making buffers, images and pinned memory.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use opencl3::error_codes::CL_INVALID_BUFFER_SIZE;
@@ -24,6 +25,10 @@ pub(crate) enum Initial<'a> {
     Data(&'a [u8]),
     /// Copies of one element.
     Repeated(&'a [u8]),
+    /// The bytes of another buffer of the same size.
+    CopyOf(&'a View),
+    /// Whatever its memory holds.
+    Anything,
 }
 
 impl Engine {
@@ -41,6 +46,11 @@ impl Engine {
             0
         };
         self.new_buffer_with_bands(route, contents, initial, band)
+    }
+
+    /// A buffer of no elements, which needs nothing of the driver.
+    pub(crate) fn empty_buffer(&self, contents: Contents) -> Arc<View> {
+        View::new(Allocation::new(&self.pool, None, contents), 0..0)
     }
 
     fn new_buffer_with_bands(
@@ -79,14 +89,18 @@ impl Engine {
 
     fn fill_bands(&self, route: Route<'_>, view: &View, band: usize) -> Result<()> {
         let end = view.bytes.end;
-        for bytes in [0..band, end..end + band] {
-            let fill = Action::Fill {
-                region: Region::of_bytes(view, bytes),
-                element: &[GUARD_PATTERN],
-            };
-            self.issue(route, fill.with_purpose(Purpose::Internal))?;
-        }
-        Ok(())
+        self.fill_with_pattern(route, view, 0..band)?;
+        self.fill_with_pattern(route, view, end..end + band)
+    }
+
+    /// Fills some bytes of a view's block. Profiles leave this out.
+    fn fill_with_pattern(&self, route: Route<'_>, view: &View, bytes: Range<usize>) -> Result<()> {
+        let fill = Action::Fill {
+            region: Region::of_bytes(view, bytes),
+            element: &[GUARD_PATTERN],
+        };
+        self.issue(route, fill.with_purpose(Purpose::Internal))
+            .map(drop)
     }
 
     fn initialise(&self, route: Route<'_>, view: &View, initial: Initial<'_>) -> Result<()> {
@@ -98,7 +112,33 @@ impl Engine {
             Initial::Repeated(element) => self
                 .issue(route, Action::Fill { region, element }.plain())
                 .map(drop),
+            Initial::CopyOf(source) => {
+                let copy = Action::Copy {
+                    from: Region::of(source),
+                    to: region,
+                };
+                self.issue(route, copy.plain()).map(drop)
+            }
+            Initial::Anything => self.prepare_scratch(route, view),
         }
+    }
+
+    /// Writes as little of a scratch buffer as it can.
+    fn prepare_scratch(&self, route: Route<'_>, view: &View) -> Result<()> {
+        view.allocation.mark_as_scratch();
+        let Some(block) = view.block() else {
+            return Ok(());
+        };
+        let bytes = if self.context.settings.check {
+            // New memory is often zero, which would hide a kernel that counts on that.
+            view.bytes.clone()
+        } else if block.was_pooled {
+            return Ok(());
+        } else {
+            // A first use makes the driver take the memory, while we can still trim the pool.
+            0..1
+        };
+        self.fill_with_pattern(route, view, bytes)
     }
 
     /// A block from the pool whose old users are no obstacle on `queue`, or else a new one.
@@ -163,5 +203,32 @@ impl Engine {
             .pool
             .retrying(|| self.staging.pinner.pin(&self.context, size))?;
         Ok(PinnedArray::new(pinned))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Contents, Engine, GUARD_BYTES, HostBytes, Initial, Purpose, Region, Route};
+    use crate::device::{Device, DeviceContext};
+
+    #[test]
+    fn a_checked_scratch_buffer_holds_the_pattern_between_its_bands() {
+        let mut context = DeviceContext::create(&[Device::preferred().unwrap()]).unwrap();
+        context.settings.check = true;
+        let engine = Engine::start(context).unwrap();
+        let route = Route::to(&engine.default_queue);
+        let contents = Contents::buffer_of::<u32>(5);
+        let view = engine
+            .new_buffer(route, contents, Initial::Anything)
+            .unwrap();
+        assert!(view.bytes.start >= GUARD_BYTES);
+
+        let mut bytes = vec![0; view.block().unwrap().size];
+        let whole_block = Region::of_bytes(&view, 0..bytes.len());
+        let host = HostBytes::Destination(&mut bytes);
+        engine
+            .transfer(route, whole_block, host, Purpose::Plain)
+            .unwrap();
+        assert!(bytes.iter().all(|&byte| byte == 0xA5));
     }
 }

@@ -4,6 +4,9 @@
 //! drivers copy it all back. So the driver maps only whole blocks. A slice is copied to the host,
 //! and copied back if it was mapped for writing. Either way, a lease refuses the commands that
 //! conflict.
+//!
+//! A scratch buffer is copied too. In place, it could be memory that the driver has allocated and
+//! nothing has written. Such bytes may change between two reads, so Rust must not borrow them.
 #![allow(unsafe_code)]
 
 use std::sync::Arc;
@@ -67,7 +70,8 @@ impl HostMapping {
         let lease = engine.state().schedule.start_lease(&used);
         mapping.lease = Some(lease.map_err(|conflict| still_mapped(&used, &conflict))?);
 
-        if !view.is_part() && block.open_mapping(route.queue.lane, write) {
+        let may_be_in_place = !view.is_part() && !view.allocation.is_scratch();
+        if may_be_in_place && block.open_mapping(route.queue.lane, write) {
             mapping.map_in_place(route, align)?;
         } else {
             mapping.copy_to_host(route, align)?;
@@ -123,7 +127,8 @@ impl HostMapping {
         match &self.contents {
             Contents::None => &[],
             // SAFETY: the map has ended, `view` keeps the buffer alive, and the lease refuses every
-            // command and mapping that writes it.
+            // command and mapping that writes it. Its bytes have been written, because a scratch
+            // buffer is never mapped in place.
             Contents::InPlace(mapping) => unsafe { mapping.bytes() },
             Contents::Copy { vector, start } => &vector[*start..],
         }

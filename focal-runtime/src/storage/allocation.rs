@@ -46,6 +46,8 @@ pub(crate) struct Allocation {
     pub(super) contents: Contents,
     /// Whether the block may go to another buffer afterwards.
     is_reusable: AtomicBool,
+    /// Whether some of its bytes may never have been written.
+    is_scratch: AtomicBool,
     pool: Arc<Pool>,
 }
 
@@ -62,6 +64,7 @@ impl Allocation {
             name: OnceLock::new(),
             contents,
             is_reusable: AtomicBool::new(false),
+            is_scratch: AtomicBool::new(false),
             pool: pool.clone(),
         })
     }
@@ -73,6 +76,15 @@ impl Allocation {
 
     pub(crate) fn set_reusable(&self, is_reusable: bool) {
         self.is_reusable.store(is_reusable, Relaxed);
+    }
+
+    /// Notes that it gets no first contents. Call this before anybody else has the allocation.
+    pub(crate) fn mark_as_scratch(&self) {
+        self.is_scratch.store(true, Relaxed);
+    }
+
+    pub(crate) fn is_scratch(&self) -> bool {
+        self.is_scratch.load(Relaxed)
     }
 
     pub(crate) fn given_name(&self) -> &GivenName {

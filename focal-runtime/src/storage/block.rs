@@ -16,6 +16,8 @@ pub(crate) struct Block {
     pub(crate) mem: driver::Mem,
     pub(crate) size: usize,
     pub(crate) history: History,
+    /// Whether it has had an earlier owner.
+    pub(crate) was_pooled: bool,
     /// The key of a view of the whole block. It lasts from one owner to the next, so a kernel that
     /// gets a temporary buffer again and again sets its argument only once.
     pub(super) key: u64,
@@ -40,6 +42,7 @@ impl Block {
             mem,
             size,
             history: History::new(),
+            was_pooled: false,
             key: unique_id(),
             element: 0,
             mapping: Mutex::default(),

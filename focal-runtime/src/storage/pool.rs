@@ -59,12 +59,13 @@ impl Pool {
         shelf.blocks.remove(index)
     }
 
-    pub(super) fn give(&self, block: Block) {
+    pub(super) fn give(&self, mut block: Block) {
         let mut shelf = lock(&self.shelf);
         let limit = shelf.limit;
         if block.size > limit {
             return self.release(block);
         }
+        block.was_pooled = true;
         shelf.bytes += block.size;
         shelf.blocks.push_back(block);
         self.shrink(&mut shelf, limit);

@@ -38,6 +38,19 @@ impl<'a> Region<'a> {
         }
     }
 
+    /// One element of a view.
+    pub(crate) fn of_element(view: &'a View, index: usize) -> Result<Self> {
+        let len = view.len();
+        if index >= len {
+            refuse!(
+                OutOfBounds,
+                "index {index} is not within a buffer of {len} elements"
+            );
+        }
+        let start = view.bytes.start + index * view.element;
+        Ok(Self::of_bytes(view, start..start + view.element))
+    }
+
     /// A box within a grid at the start of `view`. All three count elements, in 2 or 3 dimensions.
     pub(crate) fn of_box(
         view: &'a View,
