@@ -33,6 +33,8 @@ pub use device::{Device, DeviceKind, DeviceSearch, Platform, SortBy};
 pub use ecosystem::image_025;
 #[cfg(feature = "ndarray-017")]
 pub use ecosystem::ndarray_017;
+#[cfg(feature = "num-complex-04")]
+pub use ecosystem::num_complex_04;
 pub use focal_macros::*;
 pub use profile::{Profile, ProfileRow};
 pub use program::{BuildOptions, KernelInfo};

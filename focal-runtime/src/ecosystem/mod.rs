@@ -5,3 +5,5 @@
 pub mod image_025;
 #[cfg(feature = "ndarray-017")]
 pub mod ndarray_017;
+#[cfg(feature = "num-complex-04")]
+pub mod num_complex_04;
