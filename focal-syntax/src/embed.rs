@@ -10,6 +10,9 @@ use crate::model::{LineSpan, Scalar};
 use crate::source::File;
 use crate::token::Pos;
 
+/// The name of the part of the device source that declares the generic types.
+pub(crate) const GENERIC_TYPES: &str = "<generic types>";
+
 /// One branch of a conditional, numbered from 1 in the order of the device source. 0 stands for the
 /// text outside all conditionals.
 pub(crate) type Branch = u32;

@@ -10,23 +10,29 @@ mod bind;
 #[doc(hidden)]
 pub mod bounds;
 mod built_in_functions;
+mod calls;
 mod comments;
 mod device_asserts;
 mod diagnostic;
 mod embed;
 mod integer;
+#[doc(hidden)]
+pub mod late;
 mod lex;
 mod limits;
 mod macro_values;
 mod memo;
 mod model;
 mod options;
+mod own_generics;
 mod parse;
 mod preprocess;
+mod raw_strings;
 mod read;
 mod source;
 mod symbols;
 mod token;
+mod wrappers;
 
 use std::path::Path;
 
@@ -46,5 +52,5 @@ pub fn read_file(path: &Path, options: &Options) -> Result<Program, Errors> {
 /// Reads `text` as if it were the file at `path`, which need not exist. The path gives the name
 /// that messages show, and the folder where quoted includes are looked for first.
 pub fn read_text(path: &Path, text: &str, options: &Options) -> Result<Program, Errors> {
-    Reader::new(options).read(path, Some(text))
+    Reader::new(options).read(read::Main::Text(path, text))
 }

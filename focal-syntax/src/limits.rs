@@ -19,3 +19,5 @@ pub(crate) const EXPANDED_TOKENS: usize = 1 << 22;
 pub(crate) const TYPE_BYTES: u64 = 1 << 40;
 /// The faults reported for one file.
 pub(crate) const DIAGNOSTICS: usize = 50;
+/// The questions about its macros that a device is asked at once.
+pub(crate) const QUESTIONS: usize = 1 << 12;

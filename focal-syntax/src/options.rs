@@ -1,5 +1,6 @@
 //! What a C compiler's command line would say about how to read a file.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -55,6 +56,10 @@ impl FromStr for Std {
     }
 }
 
+/// Whether each condition for `#if` holds on some devices. It is `None` if they disagree, or if they
+/// couldn't say.
+pub type Answers = HashMap<String, Option<bool>>;
+
 /// How to read a file. Relative paths start at the current folder.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -63,9 +68,14 @@ pub struct Options {
     pub(crate) std: Std,
     pub(crate) preludes: Vec<PathBuf>,
     pub(crate) generics: Vec<(String, String)>,
+    pub(crate) own_generics: Vec<(String, String)>,
     pub(crate) host_types: Vec<String>,
     pub(crate) base_dir: Option<PathBuf>,
     pub(crate) compiler_options: String,
+    /// Set if the devices are known, and no further define will come.
+    pub(crate) answers: Option<Answers>,
+    /// The macros that are defined, but whose bodies only the driver knows.
+    pub(crate) opaque_defines: Vec<String>,
 }
 
 impl Options {
@@ -103,6 +113,13 @@ impl Options {
     /// declares it.
     pub fn generic(mut self, name: impl Into<String>, c_type: impl Into<String>) -> Self {
         self.generics.push((name.into(), c_type.into()));
+        self
+    }
+
+    /// Requires the file itself to define `name` as a built-in type, such as `float`. Give the
+    /// defines that make it do so with [`define`](Self::define).
+    pub fn own_generic(mut self, name: impl Into<String>, c_type: impl Into<String>) -> Self {
+        self.own_generics.push((name.into(), c_type.into()));
         self
     }
 

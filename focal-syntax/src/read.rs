@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::rc::Rc;
 
 use crate::analysis::Analysis;
 use crate::bind::bind;
@@ -9,11 +10,59 @@ use crate::device_asserts::{Needs, device_source};
 use crate::diagnostic::Errors;
 use crate::limits;
 use crate::macro_values;
-use crate::model::Program;
+use crate::model::{Place, Program};
 use crate::options::Options;
 use crate::parse::{Scope, read_unit};
-use crate::preprocess::Preprocessor;
-use crate::source::{Fault, Leftovers, Sources};
+use crate::preprocess::{Output, Preprocessor};
+use crate::source::{Fault, File, Leftovers, LineOrigin, Sources};
+use crate::{calls, own_generics, wrappers};
+
+/// The text that a reading starts with.
+#[derive(Clone, Copy)]
+pub(crate) enum Main<'a> {
+    File(&'a Path),
+    /// Text in place of a file.
+    Text(&'a Path, &'a str),
+    /// Text that begins at a line and a column of a file in another language.
+    Inline(&'a Path, (u32, u32), &'a str),
+    /// The user's part of a device source.
+    Embedded {
+        file: &'a str,
+        text: &'a str,
+        origins: &'a [LineOrigin],
+    },
+}
+
+impl Main<'_> {
+    fn open(self, sources: &mut Sources) -> Result<Rc<File>, String> {
+        match self {
+            Self::File(path) => sources.open(path),
+            Self::Text(path, text) => sources.add_file(path, text),
+            Self::Inline(path, start, text) => sources.add_part(path, start, text),
+            Self::Embedded {
+                file,
+                text,
+                origins,
+            } => Ok(sources.add_joined(file, text, origins)),
+        }
+    }
+
+    /// Quoted includes are looked for beside this path first.
+    fn path(&self) -> &Path {
+        match self {
+            Self::File(path) | Self::Text(path, _) | Self::Inline(path, ..) => path,
+            Self::Embedded { .. } => Path::new(""),
+        }
+    }
+}
+
+/// What a reading for known devices finds out besides its program. `late::Reading` explains each.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub(crate) questions: Vec<String>,
+    pub(crate) overrides: Vec<(String, Place)>,
+    pub(crate) is_past_limit: bool,
+}
 
 /// Reads any number of files with the same options.
 ///
@@ -39,14 +88,24 @@ impl<'a> Reader<'a> {
 
     /// Reads the file at `path`, and all that it includes.
     pub fn read_file(&mut self, path: &Path) -> Result<Program, Errors> {
-        self.read(path, None)
+        self.read(Main::File(path))
     }
 
-    /// Reads the file at `path`, or `text` in its place.
-    pub(crate) fn read(&mut self, path: &Path, text: Option<&str>) -> Result<Program, Errors> {
+    /// Reads `text` as if it stood in `file` from `line` and `column` on. Both count from 1.
+    pub fn read_inline(
+        &mut self,
+        file: &Path,
+        line: u32,
+        column: u32,
+        text: &str,
+    ) -> Result<Program, Errors> {
+        self.read(Main::Inline(file, (line, column), text))
+    }
+
+    pub(crate) fn read(&mut self, main: Main) -> Result<Program, Errors> {
         let is_first = self.leftovers.is_none();
         let leftovers = self.leftovers.take().unwrap_or_else(Leftovers::none);
-        let (outcome, leftovers) = read(path, text, self.options, leftovers);
+        let (outcome, _, leftovers) = read(main, self.options, leftovers);
         let symbol_count = leftovers.symbols.len();
         if is_first {
             self.most_symbols = 2 * symbol_count;
@@ -58,39 +117,65 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn read(
-    path: &Path,
-    text: Option<&str>,
+pub(crate) fn read(
+    main: Main,
     options: &Options,
     mut leftovers: Leftovers,
-) -> (Result<Program, Errors>, Leftovers) {
+) -> (Result<Program, Errors>, Findings, Leftovers) {
     // A generic type is normally a typedef. If the file turns out to paste its name with `##`, the
     // file is read again with a macro in its place, like the one that `-Dreal=float` defines.
     let mut substituted = vec![];
     loop {
         let mut preprocessor = Preprocessor::new(options, &substituted, leftovers);
-        let outcome = read_once(&mut preprocessor, path, text, options);
+        let mut findings = Findings::default();
+        let outcome = match main.open(&mut preprocessor.sources) {
+            Ok(file) => {
+                let output = preprocessor.run(file.clone(), main.path());
+                let outcome = interpret(&mut preprocessor, &output, main, &file.name, options);
+                if options.answers.is_some() {
+                    findings = Findings::new(&preprocessor, &output, outcome.is_err());
+                }
+                outcome
+            }
+            Err(message) => Err(vec![Fault::new(0, message)]),
+        };
         if preprocessor.pasted.is_empty() {
             let outcome = outcome.map_err(|faults| errors(faults, &preprocessor.sources));
-            return (outcome, preprocessor.sources.into_leftovers());
+            return (outcome, findings, preprocessor.sources.into_leftovers());
         }
         leftovers = preprocessor.sources.into_leftovers();
         substituted.extend(preprocessor.pasted);
     }
 }
 
-fn read_once(
+impl Findings {
+    fn new(preprocessor: &Preprocessor, output: &Output, has_failed: bool) -> Self {
+        let sources = &preprocessor.sources;
+        let mut findings = Self {
+            is_past_limit: preprocessor.is_past_limit,
+            ..Self::default()
+        };
+        if has_failed || output.depends_on_device() {
+            findings
+                .questions
+                .extend(preprocessor.questions.iter().cloned());
+        }
+        for &(name, pos) in &output.overrides {
+            let name = sources.symbols.text(name).to_owned();
+            findings.overrides.push((name, sources.place(pos)));
+        }
+        findings
+    }
+}
+
+/// Runs the stages that follow the preprocessor. `file` is the name of `main` in messages.
+fn interpret(
     preprocessor: &mut Preprocessor,
-    path: &Path,
-    text: Option<&str>,
+    output: &Output,
+    main: Main,
+    file: &str,
     options: &Options,
 ) -> Result<Program, Vec<Fault>> {
-    let main = match text {
-        Some(text) => preprocessor.sources.add_file(path, text),
-        None => preprocessor.sources.open(path),
-    };
-    let main = main.map_err(|message| vec![Fault::new(0, message)])?;
-    let output = preprocessor.run(main.clone(), path);
     let mut faults = std::mem::take(&mut preprocessor.faults);
     if preprocessor.stopped {
         return Err(faults);
@@ -102,11 +187,28 @@ fn read_once(
     let functions = &unit.functions;
     faults.extend(unit.faults);
     let macro_values = macro_values::evaluate(preprocessor, &mut scope, &output.definitions);
+    if faults.is_empty() {
+        for (name, c_type) in &options.own_generics {
+            faults.extend(own_generics::check(
+                name,
+                c_type,
+                file,
+                preprocessor,
+                &mut scope,
+            ));
+        }
+    }
 
     let sources = &preprocessor.sources;
     let needs = Needs::new(functions, &scope);
     let declared = bind(functions, &output.tokens, &scope, sources, &needs);
     faults.extend(declared.faults);
+    if declared.kernels.is_empty() {
+        let has_faults = !faults.is_empty() || !unit.suspicions.is_empty();
+        if let Some(fault) = wrappers::fault(sources, &output.tokens, has_faults) {
+            return Err(vec![fault]);
+        }
+    }
     if !faults.is_empty() {
         // An `#error` that depends on the device may explain the faults.
         faults.splice(..0, output.suspicions.iter().cloned());
@@ -116,22 +218,23 @@ fn read_once(
         faults.extend(suspicion.cloned());
     }
 
-    let mut analysis = Analysis::new(sources, &output, functions, &macro_values);
+    let mut analysis = Analysis::new(sources, output, functions, &macro_values);
     let mut kernels = vec![];
     for (index, mut kernel) in declared.kernels {
         faults.extend(analysis.kernel(index, &mut kernel, &mut scope));
         kernels.push(kernel);
     }
-    if faults.is_empty() {
+    // In an embedded text, we can no longer tell a header that holds nothing but comments.
+    if faults.is_empty() && !matches!(main, Main::Embedded { .. }) {
         faults = analysis.stray_contracts();
     }
     if !faults.is_empty() {
         return Err(faults);
     }
 
-    let device = device_source(&needs, functions, &scope, preprocessor, &output);
+    let device = device_source(&needs, functions, &scope, preprocessor, output);
     Ok(Program {
-        file: main.name.clone(),
+        file: file.into(),
         files: sources.opened.clone(),
         kernels,
         records: declared.records,
@@ -139,6 +242,8 @@ fn read_once(
         constants: macro_values::constants(sources, &macro_values),
         source: device.source,
         lines: device.lines,
+        functions: calls::defined(functions, &sources.symbols),
+        undefined_calls: calls::undefined(functions, &output.tokens, &scope, &sources.symbols),
     })
 }
 

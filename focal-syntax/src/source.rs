@@ -10,6 +10,7 @@ use crate::lex::{Lexed, lex};
 use crate::limits;
 use crate::memo::Memo;
 use crate::model::{Number, Place, Scalar};
+use crate::raw_strings;
 use crate::symbols::Symbols;
 use crate::token::Pos;
 
@@ -33,6 +34,17 @@ impl Fault {
     }
 }
 
+/// Where a run of lines came from, in a text that is not a whole file of the user's.
+#[derive(Clone, Debug)]
+pub struct LineOrigin {
+    /// Its first line in the text, from 1.
+    pub start: u32,
+    /// The path as messages show it.
+    pub file: String,
+    /// The line of `file` at `start`, from 1.
+    pub line: u32,
+}
+
 pub(crate) struct File {
     pub(crate) id: usize,
     /// The path as messages show it.
@@ -48,6 +60,8 @@ pub(crate) struct File {
     pub(crate) docs: Memo<String>,
     /// The values of its macros whose bodies have no names.
     pub(crate) literal_values: Memo<Option<(Number, Scalar)>>,
+    /// In ascending order. It is empty for a whole file.
+    origins: Vec<LineOrigin>,
     line_starts: Vec<Pos>,
     comment_ends: Vec<Pos>,
     /// The bytes that are not the first of their character.
@@ -58,6 +72,16 @@ impl File {
     /// The line of `pos`, from 1.
     pub(crate) fn line(&self, pos: Pos) -> u32 {
         count_up_to(&self.line_starts, pos) as u32
+    }
+
+    /// The file and the line where the user wrote `pos`.
+    pub(crate) fn origin(&self, pos: Pos) -> (&str, u32) {
+        let line = self.line(pos);
+        let begun = self.origins.partition_point(|run| run.start <= line);
+        match self.origins[..begun].last() {
+            Some(run) => (&run.file, run.line.saturating_add(line - run.start)),
+            None => (&self.name, line),
+        }
     }
 
     /// Whether `later` is at most `count` lines below `pos`.
@@ -192,6 +216,52 @@ impl Sources {
     /// Takes `text` as the contents of the file at `path`.
     pub(crate) fn add_file(&mut self, path: &Path, text: &str) -> Result<Rc<File>, String> {
         let name = self.display(path);
+        let text = self.prepare(&name, text)?;
+        let real = real_path(path);
+        self.by_path.insert(real.clone(), self.files.len());
+        Ok(self.add(name, real, text, vec![]))
+    }
+
+    /// Takes `text` as a part of the file at `path`, which begins at `line` and `column`.
+    pub(crate) fn add_part(
+        &mut self,
+        path: &Path,
+        (line, column): (u32, u32),
+        text: &str,
+    ) -> Result<Rc<File>, String> {
+        let name = self.display(path);
+        let indent = " ".repeat(column.saturating_sub(1) as usize);
+        let text = indent + &self.prepare(&name, text)?;
+        let origin = LineOrigin {
+            start: 1,
+            file: name.clone(),
+            line: line.max(1),
+        };
+        Ok(self.add(name, real_path(path), text, vec![origin]))
+    }
+
+    /// Adds text that was made of other files, each of which has passed the limits.
+    pub(crate) fn add_joined(
+        &mut self,
+        name: &str,
+        text: &str,
+        origins: &[LineOrigin],
+    ) -> Rc<File> {
+        self.add(
+            name.into(),
+            PathBuf::new(),
+            normalize(text),
+            origins.to_vec(),
+        )
+    }
+
+    /// Adds text that no file holds, under a name such as `<built-in>`.
+    pub(crate) fn add_text(&mut self, name: &str, text: &str) -> Rc<File> {
+        self.add_joined(name, text, &[])
+    }
+
+    /// Checks the text of the file `name`, and gives the plain OpenCL C in it.
+    fn prepare(&self, name: &str, text: &str) -> Result<String, String> {
         if text.len() > limits::FILE_BYTES {
             let limit = limits::FILE_BYTES >> 20;
             return Err(format!("{name} is larger than the limit of {limit} MiB"));
@@ -210,18 +280,21 @@ impl Sources {
                 "{name} takes the program past the limit of {limit} MiB"
             ));
         }
-        let real = path.canonicalize().unwrap_or_else(|_| tidy(path));
-        self.by_path.insert(real.clone(), self.files.len());
-        Ok(self.add(name, real, text))
-    }
-
-    /// Adds text that no file holds, under a name such as `<built-in>`.
-    pub(crate) fn add_text(&mut self, name: &str, text: &str) -> Rc<File> {
-        self.add(name.into(), PathBuf::new(), text)
-    }
-
-    fn add(&mut self, name: String, path: PathBuf, text: &str) -> Rc<File> {
         let text = normalize(text);
+        match raw_strings::unwrap(&text) {
+            Ok(None) => Ok(text),
+            Ok(Some(inside)) => Ok(normalize(&inside)),
+            Err(malformed) => Err(format!("{name}:{}: {}", malformed.line, malformed.reason)),
+        }
+    }
+
+    fn add(
+        &mut self,
+        name: String,
+        path: PathBuf,
+        text: String,
+        origins: Vec<LineOrigin>,
+    ) -> Rc<File> {
         let base = match &self.files[..] {
             [] => 1,
             [first] => (first.end() + 1).next_multiple_of(FIRST_FILE_SPACE),
@@ -232,7 +305,10 @@ impl Sources {
         };
         let file = match self.earlier.remove(&self.files.len()).filter(is_same) {
             Some(file) => file,
-            None => Rc::new(self.lex_file(name, path, text, base)),
+            None => Rc::new(File {
+                origins,
+                ..self.lex_file(name, path, text, base)
+            }),
         };
         file.docs.rewind();
         file.literal_values.rewind();
@@ -266,6 +342,7 @@ impl Sources {
             lexed,
             docs: Memo::new(),
             literal_values: Memo::new(),
+            origins: vec![],
             line_starts,
             continuations,
         }
@@ -279,12 +356,16 @@ impl Sources {
     }
 
     pub(crate) fn place(&self, pos: Pos) -> Place {
-        self.file_at(pos).map_or_else(Place::default, |file| Place {
-            file: file.name.clone(),
+        let Some(file) = self.file_at(pos) else {
+            return Place::default();
+        };
+        let (name, line) = file.origin(pos);
+        Place {
+            file: name.into(),
             path: file.path.clone(),
-            line: file.line(pos),
+            line,
             column: file.column(pos),
-        })
+        }
     }
 
     pub(crate) fn diagnostic(&self, fault: Fault) -> Diagnostic {
@@ -298,10 +379,11 @@ impl Sources {
         };
         let before = file.slice(file.line_start(pos), pos);
         let after = file.slice(pos, file.end());
+        let place = self.place(pos);
         Diagnostic {
             message,
-            place: Some(self.place(pos)),
-            excerpt: excerpt(file.line(pos), before, after),
+            excerpt: excerpt(place.line, before, after),
+            place: Some(place),
         }
     }
 }
@@ -342,6 +424,11 @@ fn count_up_to(positions: &[Pos], pos: Pos) -> usize {
         }
     }
     low
+}
+
+/// The absolute path, with links resolved if it exists.
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| tidy(path))
 }
 
 /// The absolute path, without `.` and `..`.

@@ -15,9 +15,20 @@ pub(crate) use needs::Needs;
 use needs::Tagged;
 use sections::Sections;
 
-use crate::embed::Writer;
+use crate::embed::{GENERIC_TYPES, Writer};
 use crate::parse::{Function, Scope};
 use crate::preprocess::{Output, Preprocessor};
+use crate::source::LineOrigin;
+
+/// The name of the part of the device source with which the assertions begin.
+const CHECKS: &str = "<checks>";
+
+/// How the lines that define markers begin.
+const MARKER_LINES: [&str; 3] = [
+    "#define __focal_kernel_",
+    "#define __focal_record_",
+    "#define __focal_enum_",
+];
 
 /// The user's text with its markers, and then the assertions.
 pub(crate) fn device_source(
@@ -50,7 +61,7 @@ pub(crate) fn device_source(
     let mut writer = Writer::default();
     writer.embed(&output.pieces, &sections.markers);
     if !sections.written.is_empty() {
-        writer.start("<checks>", 1);
+        writer.start(CHECKS, 1);
         writer.source += &preamble::preamble(&sections.written, preprocessor);
         writer.source += sections.markers.get(&0).map_or("", String::as_str);
     }
@@ -59,4 +70,27 @@ pub(crate) fn device_source(
         writer.source += &section.text;
     }
     writer
+}
+
+/// Undoes [`device_source`]: the user's text on the same lines, without the generic types, the
+/// markers and the assertions.
+pub(crate) fn without_our_lines(source: &str, origins: &[LineOrigin]) -> String {
+    let mut text = String::with_capacity(source.len());
+    let mut later = origins.iter().peekable();
+    let mut file = "";
+    for (line, number) in source.lines().zip(1..) {
+        // A part's `#line` comes just before its start.
+        while let Some(origin) = later.next_if(|origin| origin.start <= number + 1) {
+            file = &origin.file;
+        }
+        if file == CHECKS {
+            break;
+        }
+        let is_marker = MARKER_LINES.iter().any(|start| line.starts_with(start));
+        if file != GENERIC_TYPES && !is_marker {
+            text += line;
+        }
+        text.push('\n');
+    }
+    text
 }

@@ -29,6 +29,12 @@ readable! {
         source: String => str,
         /// Where each part of `source` came from, in ascending order.
         lines: Vec<LineSpan> => [LineSpan],
+        /// The names of the functions that it defines.
+        #[doc(hidden)]
+        functions: Vec<String> => [String],
+        /// The names of the functions that it calls but doesn't define, with the built-in ones.
+        #[doc(hidden)]
+        undefined_calls: Vec<String> => [String],
     }
 }
 

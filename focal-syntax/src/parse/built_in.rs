@@ -67,7 +67,7 @@ impl Scope {
     pub(crate) fn new(options: &Options, symbols: &mut Symbols) -> Self {
         let mut scope = Self::default();
         scope.std = options.std;
-        for (name, _) in &options.generics {
+        for (name, _) in options.generics.iter().chain(&options.own_generics) {
             scope.generics.push(symbols.intern(name));
         }
         for name in &options.host_types {

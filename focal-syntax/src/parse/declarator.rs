@@ -37,7 +37,7 @@ enum ArrayLength {
 }
 
 impl Parser<'_> {
-    pub(super) fn type_name(&mut self) -> Parsed<Ty> {
+    pub(crate) fn type_name(&mut self) -> Parsed<Ty> {
         self.nested(|parser| {
             let specifiers = parser.specifiers()?;
             let declarator = parser.declarator(&specifiers)?;

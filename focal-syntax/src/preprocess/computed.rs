@@ -49,6 +49,10 @@ impl Preprocessor<'_> {
             return Answer::certain(self.has_include(query, &operands[0])).token(query);
         }
         let name = spell(&operands[0], &self.sources.symbols);
+        let is_one_name = matches!(operands[0][..], [only] if only.is_name());
+        if is_one_name && let Some(holds) = self.ask(format!("{}({name})", self.text(query.sym))) {
+            return Answer::certain(holds).token(query);
+        }
         let is_known = KNOWN_ATTRIBUTES.contains(&name.trim_matches('_'));
         let guess = Answer {
             holds: query.sym == sym::HAS_ATTRIBUTE && is_known,

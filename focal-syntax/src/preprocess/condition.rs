@@ -1,6 +1,7 @@
 //! The test of one branch of a conditional, and whether another device could answer it differently.
 
 use super::language::{is_device_macro, is_never_defined};
+use super::macros::Presence;
 use super::preprocessor::{Preprocessor, operands_of};
 use super::stacks::Conditional;
 use crate::parse::condition;
@@ -69,19 +70,41 @@ impl Preprocessor<'_> {
     }
 
     fn is_defined(&mut self, sym: Sym) -> Answer {
+        let text = self.text(sym);
+        if is_never_defined(text) || text == "__OPENCL_VERSION__" {
+            return Answer::certain(self.name(sym).definition.is_some());
+        }
+        if self.is_settled() {
+            return self.is_defined_on_device(sym);
+        }
         let name = self.name(sym);
         let holds = name.definition.is_some();
         let own_doubt = name.doubt;
         let is_known = name.writes > 0;
         let text = self.text(sym);
-        let doubt = if is_never_defined(text) || text == "__OPENCL_VERSION__" {
-            0
-        } else if !holds && is_device_macro(text) {
+        let doubt = if !holds && is_device_macro(text) {
             DOUBT
         } else if holds || is_known {
             own_doubt
         } else {
             OPEN
+        };
+        Answer { holds, doubt }
+    }
+
+    /// As `is_defined`, where no further define will come and the device can be asked.
+    fn is_defined_on_device(&mut self, sym: Sym) -> Answer {
+        self.note_tested(sym);
+        self.settle_presence(sym);
+        let may_be_devices = is_device_macro(self.text(sym));
+        let name = self.name(sym);
+        let holds = name.definition.is_some();
+        let doubt = match name.presence {
+            Presence::Known => 0,
+            Presence::InDoubt => DOUBT,
+            Presence::Guessed if holds => name.doubt,
+            Presence::Guessed if may_be_devices => DOUBT,
+            Presence::Guessed => 0,
         };
         Answer { holds, doubt }
     }

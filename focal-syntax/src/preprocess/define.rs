@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::language::BUILT_IN;
-use super::macros::{Macro, Origin};
+use super::macros::{Macro, Origin, Presence};
 use super::preprocessor::Preprocessor;
 use crate::parse::{Parsed, arithmetic_type};
 use crate::source::Fault;
@@ -37,13 +37,16 @@ impl Preprocessor<'_> {
         definition.origin = match self.frames.last() {
             Some(frame) if frame.file.name == BUILT_IN => Origin::Predefined,
             // Only the text for the `define` option is neither built in nor embedded.
-            Some(frame) if is_default || !frame.is_embedded => Origin::Default,
+            Some(frame) if !frame.is_embedded => Origin::Option,
             _ if depth == 0 => Origin::Fixed,
             _ => Origin::Conditional,
         };
         let is_general = !self.is_floating(&definition);
         let definition = Rc::new(definition);
         let active = self.active;
+        if active && self.is_settled() {
+            self.note_override(&definition);
+        }
         let name = self.name(sym);
         let is_unneeded_default = is_default && !active && name.writes > 0;
         if !is_unneeded_default {
@@ -100,9 +103,11 @@ impl Preprocessor<'_> {
         if doubt == 0 {
             name.doubt = 0;
             name.is_general = is_general;
+            name.presence = Presence::Known;
         } else {
             name.doubt |= doubt;
             name.is_general |= is_general;
+            name.presence = Presence::InDoubt;
         }
     }
 }

@@ -57,6 +57,9 @@ impl Preprocessor<'_> {
         loop {
             let mut token = self.next_unexpanded();
             if let Kind::Name = token.kind {
+                if self.in_condition && token.flags & PAINTED == 0 {
+                    self.settle_value(token.sym);
+                }
                 let names = &*self.names;
                 let index = token.sym as usize;
                 // Inside a macro's arguments, which are nested deeper, `defined` is a plain name.
@@ -80,6 +83,7 @@ impl Preprocessor<'_> {
             let limit = limits::NESTING;
             let message = format!("macro arguments are nested deeper than the limit of {limit}");
             self.stop(tokens.first().map_or(0, |token| token.pos), message);
+            self.is_past_limit = true;
             return (vec![], 0);
         }
         let outer_flags = std::mem::take(&mut self.pending_flags);
@@ -114,7 +118,8 @@ impl Preprocessor<'_> {
     /// Starts to expand the macro that `token` names. Returns false if there is nothing to scan
     /// again, and `token` is then what comes next.
     fn expand(&mut self, token: &mut Token) -> bool {
-        let name = &self.names[token.sym as usize];
+        let name = &mut self.names[token.sym as usize];
+        name.was_used = true;
         let definition = name.definition.clone();
         // The flags that every token of the replacement gets.
         let mut inherited = token.flags & (DOUBT | PRECISION);
@@ -179,6 +184,7 @@ impl Preprocessor<'_> {
             let limit = limits::EXPANDED_TOKENS;
             let message = format!("macros expand to more than the limit of {limit} tokens");
             self.stop(pos, message);
+            self.is_past_limit = true;
         }
     }
 
@@ -192,12 +198,14 @@ impl Preprocessor<'_> {
         let fault_count = self.faults.len();
         let expanded = self.expanded;
         let stopped = self.stopped;
+        let is_past_limit = self.is_past_limit;
         self.expanded = limits::EXPANDED_TOKENS - most_tokens;
         let result = work(self);
         let has_failed = self.stopped || self.faults.len() > fault_count;
         self.faults.truncate(fault_count);
         self.expanded = expanded;
         self.stopped = stopped;
+        self.is_past_limit = is_past_limit;
         (!has_failed).then_some(result)
     }
 }

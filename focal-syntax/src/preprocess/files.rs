@@ -87,6 +87,7 @@ impl Preprocessor<'_> {
     /// Notes text that is not taken.
     fn skip(&mut self, file: Rc<File>, range: Range<usize>) {
         let tokens = &file.lexed.tokens[range.clone()];
+        self.out.has_doubtful_branch |= self.doubt & DEVICE != 0;
         if self.doubt & OPEN != 0 {
             self.note_alternatives(tokens);
             let is_complete = matches!(tokens[tokens.len() - 1].sym, sym::SEMI | sym::RBRACE);
@@ -103,6 +104,9 @@ impl Preprocessor<'_> {
     fn directive(&mut self, line: &[Token]) {
         let word = line[1];
         let operands = operands_of(line);
+        if self.doubt & DEVICE != 0 && self.may_change_reading(word, operands) {
+            self.out.has_doubtful_branch = true;
+        }
         match word.sym {
             sym::IF | sym::IFDEF..=sym::ENDIF | sym::ELSE => self.conditional(line),
             sym::DEFINE => self.define(line),
@@ -122,6 +126,17 @@ impl Preprocessor<'_> {
                 let message = format!("unknown directive `#{}`", self.text(word.sym));
                 self.fault(word.pos, message);
             }
+        }
+    }
+
+    /// Whether it matters to us if the directive `word` is carried out.
+    fn may_change_reading(&self, word: Token, operands: &[Token]) -> bool {
+        match word.sym {
+            sym::DEFINE | sym::UNDEF | sym::INCLUDE..=sym::IMPORT | sym::ERROR => true,
+            sym::PRAGMA => operands
+                .first()
+                .is_some_and(|first| self.text(first.sym) != "OPENCL"),
+            _ => false,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::preprocessor::Preprocessor;
-use crate::embed::enable_extension_for;
+use crate::embed::{GENERIC_TYPES, enable_extension_for};
 use crate::parse::arithmetic_type;
 use crate::symbols as sym;
 use crate::token::{PAINTED, Token};
@@ -31,7 +31,7 @@ impl<'a> Preprocessor<'a> {
             _ = writeln!(text, "#ifndef {name}\n#define {name} {expansion}\n#endif");
         }
         if !text.is_empty() {
-            self.read_made_up("<generic types>", &text, true);
+            self.read_made_up(GENERIC_TYPES, &text, true);
         }
     }
 

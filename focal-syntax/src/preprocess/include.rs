@@ -39,6 +39,7 @@ impl Preprocessor<'_> {
         }
         self.out.pieces.push(Piece::Lines(opening));
         let once_doubt = self.inclusion.once.get(&file.id).copied();
+        let (name, first_line) = file.origin(file.base);
         self.frames.push(Frame {
             dir: path.parent().unwrap_or(path).into(),
             next_dir,
@@ -47,8 +48,8 @@ impl Preprocessor<'_> {
             outer_conditionals: self.conditionals.len(),
             outer_active: self.active,
             outer_doubt: self.doubt,
-            name: file.name.as_str().into(),
-            line_shift: 0,
+            name: name.into(),
+            line_shift: i64::from(first_line) - 1,
             is_embedded,
             file,
         });

@@ -74,6 +74,9 @@ pub(super) fn is_device_macro(name: &str) -> bool {
         _ cl_ cles_ CL_ CLK_ FP_FAST_ HALF_MAX HALF_MIN HALF_EPSILON HALF_DIG HALF_MANT_
         HALF_RADIX M_PI M_E_H M_LN M_LOG M_SQRT M_1_PI M_2_ ATOMIC_FLAG_INIT ATOMIC_VAR_INIT
         MAX_WORK_DIM POCL pocl LLVM CLANG IMG_RO_AQ IMG_WO_AQ IMG_RW_AQ NV_ AMD_ INTEL_ OCLGRIND";
+    if name.starts_with("__focal_") {
+        return false;
+    }
     // Drivers also implement built-in functions as macros.
     PREFIXES
         .split_ascii_whitespace()

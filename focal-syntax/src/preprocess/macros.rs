@@ -10,8 +10,8 @@ use crate::token::{Pos, Token};
 pub(crate) enum Origin {
     /// The language.
     Predefined,
-    /// The `define` option, or a file's `#ifndef` default. A define given at run time replaces it.
-    Default,
+    /// The `define` option.
+    Option,
     /// A file, outside any conditional.
     Fixed,
     /// A file, inside a conditional.
@@ -27,7 +27,7 @@ pub(crate) struct Macro {
     pub(crate) origin: Origin,
     /// Where its `#` is.
     pub(crate) start: Pos,
-    /// Where its name is. It is 0 for a macro such as `__LINE__`, whose value we compute.
+    /// Where its name is. It is 0 if no text defines it.
     pub(super) pos: Pos,
 }
 
@@ -44,9 +44,35 @@ impl Macro {
         }
     }
 
-    pub(super) fn is_computed(&self) -> bool {
-        self.pos == 0
+    /// A macro of the device's that expands to `body`.
+    pub(super) fn predefined(name: Sym, body: Token) -> Self {
+        Self {
+            body: vec![body],
+            ..Self::computed(name)
+        }
     }
+
+    /// Whether it is a macro such as `__LINE__`, whose value we compute.
+    pub(super) fn is_computed(&self) -> bool {
+        self.pos == 0 && self.body.is_empty()
+    }
+
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        let spelling = |token: &Token| token.sym;
+        let own_body = self.body.iter().map(spelling);
+        self.params == other.params && own_body.eq(other.body.iter().map(spelling))
+    }
+}
+
+/// What is known of whether a name is a macro on the device.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Presence {
+    /// Neither the text nor the device has said.
+    #[default]
+    Guessed,
+    Known,
+    /// The text changes it in a branch that the device may take or not.
+    InDoubt,
 }
 
 /// What is known of a symbol as a macro's name.
@@ -61,5 +87,8 @@ pub(crate) struct Name {
     /// Whether some definition of it is more than a floating type or literal. If none is, it only
     /// chooses a precision, and can't change an index.
     pub(super) is_general: bool,
+    pub(super) presence: Presence,
+    /// Whether it was expanded or tested.
+    pub(super) was_used: bool,
     pub(super) is_being_expanded: bool,
 }

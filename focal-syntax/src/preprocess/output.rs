@@ -6,7 +6,8 @@ use std::rc::Rc;
 use super::macros::Macro;
 use crate::embed::{Branch, Piece};
 use crate::source::{Fault, File};
-use crate::token::{Pos, Token};
+use crate::symbols::Sym;
+use crate::token::{DEVICE, GAP, PRECISION, Pos, Token};
 
 #[derive(Default)]
 pub(crate) struct Output {
@@ -28,9 +29,19 @@ pub(crate) struct Output {
     pub(crate) pieces: Vec<Piece>,
     /// The `#error`s that a device's macros may avoid. They can explain a failure, but cause none.
     pub(crate) suspicions: Vec<Fault>,
+    /// Each macro of the `define` option that the text replaces, with the place where it does.
+    pub(crate) overrides: Vec<(Sym, Pos)>,
+    /// Whether a device's macros decide on any text or directive that we read.
+    pub(super) has_doubtful_branch: bool,
 }
 
 impl Output {
+    /// Whether a device's macros could change anything here.
+    pub(crate) fn depends_on_device(&self) -> bool {
+        let is_doubtful = |token: &Token| token.flags & (DEVICE | GAP | PRECISION) != 0;
+        self.has_doubtful_branch || self.tokens.iter().any(is_doubtful)
+    }
+
     /// The branch that holds token `index`.
     pub(crate) fn branch(&self, index: usize) -> Branch {
         let begun = self.branches.partition_point(|&(start, _)| start <= index);

@@ -1,5 +1,6 @@
 //! The pragmas that change how a file is read. The others are left to the device.
 
+use super::macros::Presence;
 use super::preprocessor::Preprocessor;
 use crate::lex::lex;
 use crate::parse::integer_literal;
@@ -69,6 +70,7 @@ impl Preprocessor<'_> {
             // The doubt about the saved definition was not saved, so assume the worst.
             name.doubt = DOUBT;
             name.is_general = true;
+            name.presence = Presence::InDoubt;
             name.writes += 1;
         }
     }

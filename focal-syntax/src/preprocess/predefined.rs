@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::language::{
     BUILT_IN, FIXED, MATHS, OF_THE_DEVICE, OF_VERSION_2, OF_VERSION_3, UNSPECIFIED,
 };
-use super::macros::Macro;
+use super::macros::{Macro, Presence};
 use super::preprocessor::Preprocessor;
 use crate::options::{Options, Std};
 use crate::symbols as sym;
@@ -28,6 +28,10 @@ impl Preprocessor<'_> {
             name.definition = Some(Rc::new(Macro::computed(spelling)));
             name.writes = 1;
         }
+        for name in &options.opaque_defines {
+            let spelling = self.sources.symbols.intern(name);
+            self.define_opaquely(spelling);
+        }
         for (name, body) in &options.defines {
             self.define_option(name, body);
         }
@@ -35,7 +39,9 @@ impl Preprocessor<'_> {
 
     fn mark_as_guess(&mut self, name: &str) {
         let spelling = self.sources.symbols.intern(name);
-        self.name(spelling).doubt = DOUBT;
+        let name = self.name(spelling);
+        name.doubt = DOUBT;
+        name.presence = Presence::Guessed;
     }
 
     fn define_option(&mut self, name: &str, body: &str) {

@@ -1,5 +1,6 @@
 //! The preprocessor's state, and the small steps that all its parts use.
 
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::inclusion::Inclusion;
@@ -49,6 +50,12 @@ pub(crate) struct Preprocessor<'a> {
     pub(super) pack_stack: Vec<(Sym, u64)>,
     /// The name and the saved definition of each `#pragma push_macro`.
     pub(super) macro_stack: Vec<(Sym, Option<Rc<Macro>>)>,
+    /// The macros of the `define` option, in a reading for known devices.
+    pub(super) given: HashMap<Sym, Rc<Macro>>,
+    /// The conditions that the devices haven't answered.
+    pub(crate) questions: BTreeSet<String>,
+    /// Whether macros went past a limit.
+    pub(crate) is_past_limit: bool,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -80,6 +87,9 @@ impl<'a> Preprocessor<'a> {
             counter: 0,
             pack_stack: vec![],
             macro_stack: vec![],
+            given: HashMap::new(),
+            questions: BTreeSet::new(),
+            is_past_limit: false,
         }
     }
 
