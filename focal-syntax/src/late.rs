@@ -4,14 +4,14 @@
 
 use std::path::Path;
 
-use crate::device_asserts;
 use crate::diagnostic::Errors;
-use crate::model::{Place, Program};
+use crate::model::{Place, Program, Type};
 pub use crate::options::Answers;
 use crate::options::Options;
 use crate::read::{self, Main};
 use crate::source::Leftovers;
 pub use crate::source::LineOrigin;
+use crate::{bind, device_asserts};
 
 /// What to read.
 #[derive(Clone, Copy)]
@@ -42,6 +42,11 @@ pub struct Reading {
     pub overrides: Vec<(String, Place)>,
     /// Whether the macros went past a limit. They would keep a compiler busy too.
     pub is_past_limit: bool,
+}
+
+/// A type as a resolved signature spells it.
+pub fn type_name(ty: &Type) -> String {
+    bind::resolved(ty)
 }
 
 /// Reads `text` for devices that gave `answers`. `opaque_defines` are the macros that the compiler's

@@ -7,16 +7,15 @@ use std::sync::Arc;
 
 use super::context::Context;
 use super::event::Event;
+use super::launcher::Launcher;
 use super::queue::Queue;
 use crate::base::descriptor::{KernelDescriptor, ProgramDescriptor};
 use crate::base::error::Result;
 use crate::base::range::Range;
 use crate::base::signature::Signature;
-use crate::command::{Args, UntypedKernel};
+use crate::command::Args;
 use crate::device::Device;
-use crate::engine::Route;
-use crate::program::{BuildOptions, KernelInfo, Loaded};
-use crate::timeline::Ticket;
+use crate::program::{BuildOptions, KernelInfo};
 
 /// What every generated kernel type derefs to: the queries that don't depend on its parameters.
 ///
@@ -25,9 +24,8 @@ use crate::timeline::Ticket;
 pub struct Kernel(Arc<Shared>);
 
 struct Shared {
-    untyped: UntypedKernel,
+    launcher: Launcher,
     signature: &'static Signature,
-    ctx: Context,
 }
 
 impl Kernel {
@@ -36,23 +34,20 @@ impl Kernel {
         program: ProgramDescriptor,
         kernel: KernelDescriptor,
         signature: &'static Signature,
-        options: &BuildOptions,
+        options: Option<&BuildOptions>,
     ) -> Result<Self> {
-        let (raw, loaded) = ctx
-            .engine()
-            .programs
-            .load(ctx.device_context(), program, kernel, options)
-            .map_err(|error| error.during(format_args!("loading kernel `{}`", signature.name())))?;
+        let programs = &ctx.engine().programs;
+        let created = programs.load(ctx.device_context(), program, kernel, options);
         Ok(Self(Arc::new(Shared {
-            untyped: UntypedKernel::new(raw, loaded),
+            launcher: Launcher::new(ctx, signature.name(), created)?,
             signature,
-            ctx: ctx.clone(),
         })))
     }
 
     /// # Safety
     /// The descriptors that the kernel was loaded from are true. `args` has one argument for each
     /// parameter, of its kind and type.
+    #[inline]
     pub(crate) unsafe fn launch_with(
         &self,
         q: &Queue,
@@ -60,17 +55,8 @@ impl Kernel {
         range: &Range,
         args: Args<'_>,
     ) -> Result<Event> {
-        let Shared { untyped, ctx, .. } = &*self.0;
-        let tickets = TicketsOf::new(after);
-        let route = Route {
-            also_after: tickets.as_slice(),
-            ..q.route()
-        };
-        // SAFETY: the caller's promise, and the kernel is of its own context.
-        match unsafe { ctx.engine().launch(route, untyped, range, args) } {
-            Ok(ticket) => Ok(Event::new(ctx, ticket)),
-            Err(error) => Err(error.during(format_args!("launching kernel `{}`", self.name()))),
-        }
+        // SAFETY: the caller's promise.
+        unsafe { self.0.launcher.launch(q, after, range, args) }
     }
 
     /// Its name in OpenCL C.
@@ -86,23 +72,31 @@ impl Kernel {
 
     /// The number of its parameters.
     pub fn parameter_count(&self) -> usize {
-        self.loaded().descriptor.params.len()
+        self.0.launcher.loaded().descriptor.params.len()
     }
 
     /// The context.
     pub fn context(&self) -> &Context {
-        &self.0.ctx
+        &self.0.launcher.ctx
     }
 
     /// The compiler's warnings for the kernel's file, with the user's files and lines.
     pub fn build_log(&self) -> &str {
-        &self.loaded().program.log
+        self.0.launcher.loaded().build_log()
+    }
+
+    /// The value that an integer macro or an enum's constant has in this build, at the end of the
+    /// file. Run-time defines and the device's own macros are taken into account.
+    ///
+    /// It is `None` for any other name, for a value that no `i64` holds, and for one on which the
+    /// context's devices differ.
+    pub fn constant(&self, name: &str) -> Option<i64> {
+        self.0.launcher.constant(name)
     }
 
     /// Its limits on one of the context's devices.
     pub fn info(&self, device: &Device) -> Result<KernelInfo> {
-        let index = self.context().device_context().require_device(device)?;
-        Ok(self.loaded().infos[index])
+        self.0.launcher.info(device)
     }
 
     /// The `cl_kernel`, valid while this kernel lives.
@@ -110,11 +104,7 @@ impl Kernel {
     /// From now on, each launch sets every argument again. So other code may set them too, though
     /// not while another thread launches.
     pub fn raw(&self) -> *mut c_void {
-        self.0.untyped.expose()
-    }
-
-    fn loaded(&self) -> &Loaded {
-        &self.0.untyped.described.loaded
+        self.0.launcher.raw()
     }
 }
 
@@ -124,50 +114,9 @@ impl fmt::Debug for Kernel {
     }
 }
 
-const SHORT_LIST: usize = 8;
-
-/// The tickets of a launch's wait list. A short list needs no allocation.
-enum TicketsOf<'a> {
-    None,
-    /// The slots from `len` on repeat the first ticket.
-    Short {
-        tickets: [&'a Arc<Ticket>; SHORT_LIST],
-        len: usize,
-    },
-    Long(Vec<&'a Arc<Ticket>>),
-}
-
-impl<'a> TicketsOf<'a> {
-    #[inline]
-    fn new(events: &[&'a Event]) -> Self {
-        let Some(first) = events.first() else {
-            return Self::None;
-        };
-        if events.len() > SHORT_LIST {
-            return Self::Long(events.iter().map(|event| event.ticket()).collect());
-        }
-        let tickets = std::array::from_fn(|index| events.get(index).unwrap_or(first).ticket());
-        Self::Short {
-            tickets,
-            len: events.len(),
-        }
-    }
-
-    #[inline]
-    fn as_slice(&self) -> &[&'a Arc<Ticket>] {
-        match self {
-            Self::None => &[],
-            Self::Short { tickets, len } => &tickets[..*len],
-            Self::Long(tickets) => tickets,
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use super::{
-        Args, BuildOptions, Context, Kernel, KernelDescriptor, ProgramDescriptor, Range, Signature,
-    };
+    use super::{Args, Context, Kernel, KernelDescriptor, ProgramDescriptor, Range, Signature};
     use crate::api::Buffer;
     use crate::base::descriptor::{ParamDescriptor, ParamKind, Reading};
     use crate::base::error::{ErrorKind, Result};
@@ -204,7 +153,7 @@ mod tests {
             bounds: bounds.to_owned().into(),
             ..KernelDescriptor::default()
         };
-        Kernel::load(ctx, program, kernel, &SIGNATURE, &BuildOptions::new())
+        Kernel::load(ctx, program, kernel, &SIGNATURE, None)
     }
 
     #[test]

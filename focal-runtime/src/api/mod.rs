@@ -1,14 +1,19 @@
 //! The handles that users hold, one to a file. Each passes its work on to the engine.
 
+mod argument;
 mod buffer;
 mod context;
+mod dyn_kernel;
 mod event;
 mod event_future;
 mod image;
 mod interop;
 mod kernel;
+mod launcher;
 mod map;
+mod parameter;
 mod pinned;
+mod program;
 mod queue;
 mod queue_builder;
 mod queue_pool;
@@ -18,8 +23,10 @@ mod transfer;
 mod user_event;
 mod waking;
 
+pub use argument::Argument;
 pub use buffer::Buffer;
 pub use context::Context;
+pub use dyn_kernel::DynKernel;
 pub use event::Event;
 pub use event_future::EventFuture;
 pub use image::{
@@ -28,7 +35,9 @@ pub use image::{
 };
 pub use kernel::Kernel;
 pub use map::{Mapped, MappedMut};
+pub use parameter::{Parameter, ParameterKind};
 pub use pinned::Pinned;
+pub use program::Program;
 pub use queue::Queue;
 pub use queue_builder::QueueBuilder;
 pub use queue_pool::QueuePool;

@@ -3,7 +3,10 @@
 use std::fmt::Debug;
 
 mod sealed {
-    pub trait Sealed {}
+    pub trait Sealed {
+        const IS_READABLE: bool = true;
+        const IS_WRITABLE: bool = true;
+    }
 }
 
 /// One of [`ReadWrite`], [`ReadOnly`] and [`WriteOnly`].
@@ -37,8 +40,12 @@ pub enum ReadOnly {}
 pub enum WriteOnly {}
 
 impl sealed::Sealed for ReadWrite {}
-impl sealed::Sealed for ReadOnly {}
-impl sealed::Sealed for WriteOnly {}
+impl sealed::Sealed for ReadOnly {
+    const IS_WRITABLE: bool = false;
+}
+impl sealed::Sealed for WriteOnly {
+    const IS_READABLE: bool = false;
+}
 impl Access for ReadWrite {}
 impl Access for ReadOnly {}
 impl Access for WriteOnly {}

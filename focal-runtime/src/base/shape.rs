@@ -18,6 +18,7 @@ mod sealed {
 
     pub trait Sealed {
         const LAYOUT: Layout;
+        const C_NAME: &'static str;
     }
 
     pub trait Sides {
@@ -78,6 +79,7 @@ macro_rules! shape {
 
         impl sealed::Sealed for $name {
             const LAYOUT: Layout = $layout;
+            const C_NAME: &'static str = $c_name;
         }
 
         impl Shape for $name {

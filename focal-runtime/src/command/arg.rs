@@ -152,6 +152,7 @@ enum Owned {
 }
 
 impl Stored {
+    #[inline]
     pub(crate) fn new(arg: &Arg<'_>) -> Self {
         let owned = match arg.given {
             Given::Short { size, ty } => Owned::Short { size, ty },
@@ -179,7 +180,7 @@ impl Stored {
     }
 
     #[inline]
-    pub(super) fn arg(&self) -> Arg<'_> {
+    pub(crate) fn arg(&self) -> Arg<'_> {
         let given = match &self.owned {
             Owned::Short { size, ty } => Given::Short { size: *size, ty },
             Owned::Long { bytes, ty } => Given::Long { bytes, ty },

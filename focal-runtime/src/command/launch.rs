@@ -17,8 +17,10 @@ use crate::timeline::{DeviceQueue, Use};
 
 /// The part of a kernel that never changes.
 pub(crate) struct Described {
-    /// Equal for kernels of one name and file, which share a row in a profile.
+    /// Equal for kernels of one name and file.
     pub(crate) identity: u64,
+    /// Equal for those of them that were built with the same choices. They share a row in a profile.
+    pub(crate) variant: u64,
     /// The parameters that take buffers or images.
     memory: Box<[MemoryParam]>,
     pub(crate) loaded: Loaded,
@@ -36,6 +38,8 @@ impl Described {
         let mut hasher = DefaultHasher::new();
         descriptor.file.hash(&mut hasher);
         descriptor.name.hash(&mut hasher);
+        let identity = hasher.finish();
+        loaded.choices.hash(&mut hasher);
 
         let mut memory: Vec<MemoryParam> = Vec::new();
         for (index, param) in descriptor.params.iter().enumerate() {
@@ -48,7 +52,8 @@ impl Described {
             }
         }
         Self {
-            identity: hasher.finish(),
+            identity,
+            variant: hasher.finish(),
             memory: memory.into(),
             loaded,
         }

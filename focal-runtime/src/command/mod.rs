@@ -3,9 +3,11 @@
 
 mod action;
 mod arg;
+mod fit;
 mod kernel;
 mod label;
 mod launch;
+mod members;
 mod narrow;
 mod plan;
 mod shape;
@@ -16,6 +18,7 @@ mod validate;
 pub(crate) use action::{Action, Command, HostBytes, Purpose};
 pub use arg::Arg;
 pub(crate) use arg::{Args, Stored};
+pub(crate) use fit::{ArgumentType, Element, Form};
 pub(crate) use kernel::UntypedKernel;
 pub(crate) use label::Label;
 pub use label::Operation;

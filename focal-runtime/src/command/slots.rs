@@ -259,8 +259,8 @@ impl Slots {
     }
 }
 
-/// Refuses arguments of the wrong number, kind or size. rustc has already checked a typed launch,
-/// so this looks only at a kernel's first.
+/// Refuses arguments of the wrong number, kind or size. rustc or `DynKernel` has already checked
+/// each launch, so this looks only at a kernel's first.
 fn check_fit(parameters: Parameters<'_>, args: Args<'_>) -> Result<()> {
     let params = parameters.params;
     if args.len() != params.len() {

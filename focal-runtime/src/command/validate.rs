@@ -1,6 +1,6 @@
 //! The checks of a launch's arguments, made before the driver sees it.
 
-use focal_syntax::bounds::{Grid, LaunchView, Refusal};
+use focal_syntax::bounds::{ElementSizes, Grid, LaunchView, Refusal};
 
 use super::arg::{Args, Given};
 use super::slots::Slots;
@@ -159,6 +159,17 @@ impl LaunchView for CheckedLaunch<'_> {
             Given::Local(size) => size.count,
             _ => 0,
         }
+    }
+
+    fn element_sizes(&self, index: usize) -> Option<ElementSizes> {
+        let given: usize = match self.args.get(index).given {
+            Given::Buffer(view) => view.element,
+            Given::Local(size) => size.element,
+            _ => return None,
+        };
+        // A `void` pointer has no size of its own.
+        let declared: usize = self.params[index].size;
+        (given != declared && given > 0 && declared > 0).then_some(ElementSizes { given, declared })
     }
 
     fn pixel_suffix(&self, index: usize) -> Option<&'static str> {

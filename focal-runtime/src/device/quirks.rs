@@ -22,8 +22,6 @@ pub(crate) enum Quirk {
     VisitsSubBuffersUnlocked,
     /// The driver transfers ordinary host memory on one thread, far below the speed of the bus.
     SlowUnpinnedTransfers,
-    /// A build that succeeds has no log. To read its warnings, we make a build fail.
-    LogsOnlyFailures,
     /// A kernel reads a wrong value for a misaligned number in a struct that is passed by value.
     /// We refuse the launch.
     MisreadsPackedArguments,
@@ -113,7 +111,6 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::ImagesNeedMacro),
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::PreferredMultipleReadsZero),
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::VisitsSubBuffersUnlocked),
-    (Driver::Rusticl,      EVERY_VERSION,   Quirk::LogsOnlyFailures),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::MisreadsPackedArguments),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::Rusticl,      (0, 0)..(25, 0), Quirk::BlocksOnlyForUnflushed),

@@ -5,7 +5,8 @@ use std::ptr::{null, null_mut};
 
 use bytemuck::Pod;
 use opencl3::program::{
-    CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_NUM_KERNELS,
+    CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_KERNEL_NAMES,
+    CL_PROGRAM_NUM_KERNELS,
 };
 
 use super::handles::{Context, Kernel, Mem, Program, Sampler};
@@ -59,17 +60,30 @@ impl Program {
 
     /// Builds for all the devices of the context.
     pub(crate) fn build(&mut self, options: &CStr) -> Result<()> {
-        // SAFETY: with no callback, the build ends within the call.
+        self.build_for(&[], options)
+    }
+
+    /// Builds for some devices of the context, or for all if none is given.
+    pub(crate) fn build_for(&mut self, devices: &[DeviceId], options: &CStr) -> Result<()> {
+        let ids: Vec<*mut c_void> = devices.iter().map(|device| device.raw()).collect();
+        let list = if ids.is_empty() { null() } else { ids.as_ptr() };
+        // SAFETY: the list has that many devices. With no callback, the build ends within the call.
         unsafe {
             call!(clBuildProgram(
                 self.raw(),
-                0,
-                null(),
+                ids.len() as u32,
+                list,
                 options.as_ptr(),
                 None,
                 null_mut()
             ))
         }
+    }
+
+    /// The names of its kernels, with semicolons between them.
+    pub(crate) fn kernel_names(&self) -> Result<String> {
+        // SAFETY: the program is live.
+        unsafe { query_all!(clGetProgramInfo(self.raw(), CL_PROGRAM_KERNEL_NAMES)) }.map(text)
     }
 
     pub(crate) fn log(&self, device: DeviceId) -> Result<String> {

@@ -14,15 +14,6 @@ use crate::program::BuildOptions;
 /// The events that a plain `launch` waits for. A name costs rustc less than `&[]` in each kernel.
 pub const NO_EVENTS: &[&Event] = &[];
 
-/// As [`load_with`], with no further options.
-///
-/// # Safety
-/// As for `load_with`.
-pub unsafe fn load<K>(ctx: &Context, kernel: &'static StaticKernel) -> Result<K> {
-    // SAFETY: the caller's promise.
-    unsafe { load_with(ctx, kernel, &BuildOptions::new(), None) }
-}
-
 /// Builds a kernel's program, unless the context has it, and creates the kernel as a `K`.
 ///
 /// The kernel is wrapped here so that rustc needn't check a `match` for each kernel of a crate.
@@ -30,22 +21,40 @@ pub unsafe fn load<K>(ctx: &Context, kernel: &'static StaticKernel) -> Result<K>
 /// # Safety
 /// `kernel` truly describes a kernel of its program. `K` is the type of that kernel, and is a
 /// `#[repr(transparent)]` wrapper of [`Kernel`].
+pub unsafe fn load<K>(ctx: &Context, kernel: &'static StaticKernel) -> Result<K> {
+    let loaded = load_untyped(ctx, kernel, None, None)?;
+    // SAFETY: the caller's promise.
+    Ok(unsafe { wrap(loaded) })
+}
+
+/// As [`load`], after reading the text again with `options`.
+///
+/// # Safety
+/// As for `load`.
 pub unsafe fn load_with<K>(
     ctx: &Context,
     kernel: &'static StaticKernel,
     options: &BuildOptions,
     folder: CrateFolder,
 ) -> Result<K> {
+    let loaded = load_untyped(ctx, kernel, Some(options), folder)?;
+    // SAFETY: the caller's promise.
+    Ok(unsafe { wrap(loaded) })
+}
+
+/// # Safety
+/// `K` is a `#[repr(transparent)]` wrapper of [`Kernel`], for this kernel.
+unsafe fn wrap<K>(kernel: Kernel) -> K {
     const { assert!(size_of::<K>() == size_of::<Kernel>()) };
-    let loaded = ManuallyDrop::new(load_untyped(ctx, kernel, options, folder)?);
-    // SAFETY: `K` has the layout of `Kernel`, and `loaded` is never dropped or used again.
-    Ok(unsafe { transmute_copy::<Kernel, K>(&loaded) })
+    let kernel = ManuallyDrop::new(kernel);
+    // SAFETY: `K` has the layout of `Kernel`, and `kernel` is never dropped or used again.
+    unsafe { transmute_copy::<Kernel, K>(&kernel) }
 }
 
 fn load_untyped(
     ctx: &Context,
     kernel: &'static StaticKernel,
-    options: &BuildOptions,
+    options: Option<&BuildOptions>,
     folder: CrateFolder,
 ) -> Result<Kernel> {
     let program = kernel.program.descriptor(folder);

@@ -1,5 +1,6 @@
 //! What the device spent its time on.
 
+mod names;
 mod recorder;
 mod report;
 mod table;

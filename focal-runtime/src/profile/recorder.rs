@@ -1,27 +1,29 @@
 //! Collecting commands' times, in bounded memory.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::names::{Names, Variant};
 use super::report::{Profile, ProfileRow, Slice};
-use crate::base::descriptor::Text;
 use crate::base::error::{Error, Result};
 use crate::base::sync::lock_at_exit;
-use crate::command::{Label, Operation};
+use crate::command::{Described, Label, Operation};
 use crate::device::Device;
 use crate::order::Issued;
 use crate::storage::GivenName;
 use crate::timeline::{DeviceQueue, Ticket};
 
-/// Once there are this many rows, further memory shares one row for each operation.
+/// Once there are this many rows, further memory shares one row for each operation, and a kernel's
+/// further variants share one.
 const MAX_ROWS: usize = 1000;
 
 /// What a row counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Subject {
-    Kernel { identity: u64 },
+    Kernel { variant: u64 },
+    OtherVariants { identity: u64 },
     Memory { serial: u64, operation: Operation },
     OtherMemory(Operation),
 }
@@ -30,8 +32,7 @@ enum Subject {
 struct Tally {
     row: ProfileRow,
     given_name: GivenName,
-    /// A kernel's file.
-    file: Option<Text>,
+    kernel: Option<Variant>,
 }
 
 /// One command.
@@ -49,6 +50,8 @@ pub(crate) struct Recorder {
     /// Whether the context has had a queue that profiles.
     pub(crate) is_enabled: bool,
     index: HashMap<Subject, usize>,
+    /// The identities of the kernels that have a row.
+    kernels: HashSet<u64>,
     tallies: Vec<Tally>,
     pending: Vec<(Entry, Arc<Ticket>)>,
     /// The count of pending commands at which to collect those that have ended.
@@ -67,6 +70,7 @@ impl Default for Recorder {
         Self {
             is_enabled: false,
             index: HashMap::new(),
+            kernels: HashSet::new(),
             tallies: Vec::new(),
             pending: Vec::new(),
             collect_at: 0,
@@ -119,32 +123,40 @@ impl Recorder {
     }
 
     fn subject_of(&self, label: Label<'_>) -> Subject {
-        match label {
-            Label::Kernel(kernel) => Subject::Kernel {
-                identity: kernel.identity,
-            },
+        let (own, shared) = match label {
+            Label::Kernel(&Described {
+                variant, identity, ..
+            }) => (
+                Subject::Kernel { variant },
+                Subject::OtherVariants { identity },
+            ),
             Label::Memory {
                 allocation,
                 operation,
                 ..
             } => {
-                let own = Subject::Memory {
-                    serial: allocation.serial,
-                    operation,
-                };
-                let has_row = self.tallies.len() < MAX_ROWS || self.index.contains_key(&own);
-                if has_row {
-                    own
-                } else {
-                    Subject::OtherMemory(operation)
-                }
+                let serial = allocation.serial;
+                (
+                    Subject::Memory { serial, operation },
+                    Subject::OtherMemory(operation),
+                )
             }
+        };
+        let is_new_kernel =
+            || matches!(label, Label::Kernel(kernel) if !self.kernels.contains(&kernel.identity));
+        if self.tallies.len() < MAX_ROWS || self.index.contains_key(&own) || is_new_kernel() {
+            own
+        } else {
+            shared
         }
     }
 
     fn tally_for(&mut self, label: Label<'_>, queue: &DeviceQueue) -> usize {
         let subject = self.subject_of(label);
         *self.index.entry(subject).or_insert_with(|| {
+            if let Label::Kernel(kernel) = label {
+                self.kernels.insert(kernel.identity);
+            }
             self.tallies.push(Tally::new(subject, label, queue));
             self.tallies.len() - 1
         })
@@ -183,10 +195,11 @@ impl Recorder {
         if let Some(error) = self.failure.take() {
             return Err(error.during("timing a command"));
         }
+        let kernel_names = Names::new(self.tallies.iter().flat_map(|tally| &tally.kernel));
         let names: Vec<Arc<str>> = self
             .tallies
             .iter()
-            .map(|tally| self.name_of(tally).into())
+            .map(|tally| tally.name(&kernel_names).into())
             .collect();
         let rows = self.rows(&names);
 
@@ -225,37 +238,38 @@ impl Recorder {
         rows.sort_by_key(|row| std::cmp::Reverse(row.total));
         rows
     }
-
-    fn name_of(&self, tally: &Tally) -> String {
-        if let Some(given) = lock_at_exit(&tally.given_name).and_then(|name| name.clone()) {
-            return given;
-        }
-        let name = &tally.row.name;
-        let is_namesake = |other: &Tally| other.row.name == *name && other.file != tally.file;
-        match &tally.file {
-            Some(file) if self.tallies.iter().any(is_namesake) => format!("{name} ({file})"),
-            _ => name.clone(),
-        }
-    }
 }
 
 impl Tally {
+    fn name(&self, kernel_names: &Names<'_>) -> String {
+        if let Some(kernel) = &self.kernel {
+            return kernel_names.of(kernel);
+        }
+        let given = lock_at_exit(&self.given_name).and_then(|name| name.clone());
+        given.unwrap_or_else(|| self.row.name.clone())
+    }
+
     fn new(subject: Subject, label: Label<'_>, queue: &DeviceQueue) -> Self {
         match label {
             Label::Kernel(kernel) => {
                 let descriptor = &kernel.loaded.descriptor;
+                let is_own = matches!(subject, Subject::Kernel { .. });
                 let mut row = ProfileRow::empty(descriptor.name.to_string(), Operation::Launch);
                 row.info = Some(kernel.loaded.infos[queue.device_index]);
                 Self {
                     row,
                     given_name: GivenName::default(),
-                    file: Some(descriptor.file.clone()),
+                    kernel: Some(Variant {
+                        name: descriptor.name.clone(),
+                        file: descriptor.file.clone(),
+                        choices: is_own.then(|| kernel.loaded.choices.clone()),
+                    }),
                 }
             }
             Label::Memory { operation, .. } if subject == Subject::OtherMemory(operation) => Self {
                 row: ProfileRow::empty("other memory".to_owned(), operation),
                 given_name: GivenName::default(),
-                file: None,
+                kernel: None,
             },
             Label::Memory {
                 allocation,
@@ -264,7 +278,7 @@ impl Tally {
             } => Self {
                 row: ProfileRow::empty(allocation.default_name(), operation),
                 given_name: allocation.given_name().clone(),
-                file: None,
+                kernel: None,
             },
         }
     }

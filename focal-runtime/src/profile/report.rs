@@ -35,7 +35,7 @@ pub struct Profile {
     pub(super) slices: Vec<Slice>,
 }
 
-/// The launches of one kernel, or the transfers of one buffer or image in one direction.
+/// The launches of one build of a kernel, or the transfers of one buffer or image in one direction.
 #[derive(Clone, Debug)]
 pub struct ProfileRow {
     pub(super) name: String,
@@ -98,6 +98,8 @@ impl ProfileRow {
     }
 
     /// The kernel's name, or the memory's: see [`Buffer::named`](crate::Buffer::named).
+    ///
+    /// If several builds of a kernel ran, their differences follow: `gemm [real=float, TILE=32]`.
     pub fn name(&self) -> &str {
         &self.name
     }

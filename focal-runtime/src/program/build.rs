@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 use std::ffi::{CStr, CString};
-use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
-use std::time::SystemTime;
+use std::sync::{Mutex, OnceLock};
 
 use opencl3::error_codes::{
     CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS, CL_INVALID_KERNEL_NAME,
@@ -13,11 +12,11 @@ use opencl3::error_codes::{
 use super::capability;
 use super::checks::FailedChecks;
 use super::log;
-use super::options::BuildOptions;
 use super::text::DeviceText;
-use crate::base::error::{Error, ErrorKind, Result, refuse};
+use crate::base::descriptor::ProgramDescriptor;
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::sync::lock;
-use crate::device::{Device, DeviceContext, Quirk};
+use crate::device::{Device, DeviceContext};
 use crate::driver;
 
 #[derive(Debug)]
@@ -30,6 +29,8 @@ pub(crate) struct Program {
     pub(crate) is_exposed: AtomicBool,
     /// The names of the kernels that the user has loaded.
     pub(super) loaded: Mutex<HashSet<String>>,
+    /// Its text, if a plain `new` loaded it. That is read again only when a constant is asked for.
+    pub(super) unread: OnceLock<ProgramDescriptor>,
 }
 
 impl Program {
@@ -40,38 +41,24 @@ impl Program {
             failed_checks,
             is_exposed: AtomicBool::new(false),
             loaded: Mutex::default(),
+            unread: OnceLock::new(),
         }
     }
 
     pub(super) fn compile(
         context: &DeviceContext,
         text: &DeviceText,
-        options: &BuildOptions,
         flags: &CStr,
     ) -> Result<Self> {
-        let may_override = |name: &str| text.may_define_again(name);
-        let needs_warnings = options.define_names().any(may_override);
-        let mut ending = String::new();
-        if needs_warnings {
-            // Only the log tells that a define has no effect, and NVIDIA gives no log for a text
-            // that its own cache knows. So such a text is made unique.
-            ending = format!("\n// {:?}", SystemTime::now());
-        }
-        if needs_warnings && context.first_device().has_quirk(Quirk::LogsOnlyFailures) {
-            let failing = format!("{}\n#error Focal asks for the warnings", text.source);
-            check_defines(options, &Attempt::run(context, text, &failing, flags)?.logs)?;
-        }
-
         let mut failed_checks = FailedChecks::none(&context.devices);
         loop {
-            let source = text.without_checks(&failed_checks.names()) + &ending;
+            let source = text.without_checks(&failed_checks.names());
             let Attempt {
                 raw,
                 failure,
                 mut logs,
             } = Attempt::run(context, text, &source, flags)?;
             let Some(failure) = failure else {
-                check_defines(options, &logs)?;
                 logs.dedup();
                 return Ok(Self::new(raw, logs.join("\n"), failed_checks));
             };
@@ -149,20 +136,4 @@ fn explain(
     let options = text.options.trim();
     let reason = format!("{file} does not build on {device} with the options `{options}`");
     error.during(reason).note(log)
-}
-
-/// Refuses a run-time define that the source overrides.
-fn check_defines(options: &BuildOptions, logs: &[String]) -> Result<()> {
-    for name in options.define_names() {
-        let warning = format!("'{name}' macro redefined");
-        let mut lines = logs.iter().flat_map(|log| log.lines());
-        if let Some(line) = lines.find(|line| line.contains(&warning)) {
-            refuse!(
-                Build,
-                "the run-time define `{name}` would have no effect, as the source defines it \
-                 again; put that under `#ifndef {name}`\n{line}"
-            );
-        }
-    }
-    Ok(())
 }

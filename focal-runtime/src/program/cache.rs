@@ -1,8 +1,9 @@
-//! Built programs on disk.
+//! Built programs on disk, and the devices' answers about their macros.
 //!
-//! An entry is `VERSION`, a checksum of the rest, and then parts that each begin with their length:
-//! the whole key, the build log, and for each device its failed checks and its binary. Anything
-//! else counts as a miss, because drivers crash on a damaged binary.
+//! An entry is `VERSION`, a checksum of the rest, and then parts that each begin with their length.
+//! The first part is the whole key. A program then has its build log, and for each device its failed
+//! checks and its binary. A probe has one part, with a byte for each answer. Anything else counts as
+//! a miss, because drivers crash on a damaged binary.
 
 use std::ffi::CStr;
 use std::fs::{self, File};
@@ -14,7 +15,6 @@ use std::time::SystemTime;
 
 use super::build::Program;
 use super::checks::FailedChecks;
-use super::text::DeviceText;
 use crate::base::sync::unique_id;
 use crate::device::{Device, DeviceContext};
 use crate::driver::{self, DeviceId};
@@ -61,7 +61,8 @@ fn decode(contents: &[u8]) -> Option<Vec<&[u8]>> {
     Some(parts)
 }
 
-fn identity(device: &Device) -> [&str; 5] {
+/// Devices with one identity build a text alike.
+pub(super) fn identity(device: &Device) -> [&str; 5] {
     [
         device.platform().version(),
         device.vendor(),
@@ -73,13 +74,18 @@ fn identity(device: &Device) -> [&str; 5] {
 
 impl Entry {
     /// None if the options let the compiler read files that the key would not cover.
-    pub(super) fn new(folder: &Path, text: &DeviceText, devices: &[Device]) -> Option<Self> {
+    pub(super) fn new(
+        folder: &Path,
+        options: &str,
+        source: &str,
+        devices: &[Device],
+    ) -> Option<Self> {
         let includes = |flag: &str| flag.starts_with("-I") || flag.starts_with("-i");
-        if text.options.split_whitespace().any(includes) {
+        if options.split_whitespace().any(includes) {
             return None;
         }
         let identities: Vec<[&str; 5]> = devices.iter().map(identity).collect();
-        let key = format!("{identities:?} {:?}\n{}", text.options, text.source);
+        let key = format!("{identities:?} {options:?}\n{source}");
         let path = folder.join(format!("{:016x}.{EXTENSION}", hash(key.as_bytes())));
         Some(Self { path, key })
     }
@@ -92,13 +98,8 @@ impl Entry {
     /// The program, if the entry is there and whole, and the driver takes it.
     pub(super) fn load(&self, context: &DeviceContext, flags: &CStr) -> Option<Program> {
         let contents = fs::read(&self.path).ok()?;
-        let parts = decode(&contents)?;
-        let [key, log, of_devices @ ..] = parts.as_slice() else {
-            return None;
-        };
-        if *key != self.key.as_bytes() {
-            return None;
-        }
+        let parts = self.parts_after_key(&contents)?;
+        let (log, of_devices) = parts.split_first()?;
         let log = str::from_utf8(log).ok()?;
         let mut logs: Vec<String> = Vec::new();
         let mut paired: Vec<(DeviceId, &[u8])> = Vec::new();
@@ -114,20 +115,47 @@ impl Entry {
         Some(Program::new(raw, log.to_owned(), FailedChecks { logs }))
     }
 
+    pub(super) fn load_answers(&self) -> Option<Vec<Option<bool>>> {
+        let contents = fs::read(&self.path).ok()?;
+        let [bytes] = self.parts_after_key(&contents)?[..] else {
+            return None;
+        };
+        self.mark_as_used();
+        let answer = |byte: &u8| (*byte != b'?').then_some(*byte == b'1');
+        Some(bytes.iter().map(answer).collect())
+    }
+
+    /// None unless `contents` are whole, and have this entry's key.
+    fn parts_after_key<'a>(&self, contents: &'a [u8]) -> Option<Vec<&'a [u8]>> {
+        let parts = decode(contents)?;
+        let (key, rest) = parts.split_first()?;
+        (*key == self.key.as_bytes()).then(|| rest.to_vec())
+    }
+
     fn mark_as_used(&self) {
         if let Ok(file) = File::options().append(true).open(&self.path) {
             let _ = file.set_modified(SystemTime::now());
         }
     }
 
-    /// Writes the entry under another name and renames it, so that no process sees half of it.
     pub(super) fn store(&self, program: &Program, binaries: &[Vec<u8>]) -> io::Result<()> {
         let mut parts: Vec<&[u8]> = vec![self.key.as_bytes(), program.log.as_bytes()];
         for (failed, binary) in program.failed_checks.logs.iter().zip(binaries) {
             parts.extend([failed.as_bytes(), binary]);
         }
-        let contents = encode(&parts);
+        self.write(&parts)
+    }
 
+    pub(super) fn store_answers(&self, answers: &[Option<bool>]) -> io::Result<()> {
+        let byte = |answer: &Option<bool>| answer.map_or(b'?', |holds| b'0' + u8::from(holds));
+        let bytes: Vec<u8> = answers.iter().map(byte).collect();
+        fs::create_dir_all(self.folder())?;
+        self.write(&[self.key.as_bytes(), &bytes])
+    }
+
+    /// Writes the entry under another name and renames it, so that no process sees half of it.
+    fn write(&self, parts: &[&[u8]]) -> io::Result<()> {
+        let contents = encode(parts);
         let partial = self.path.with_extension(format!(
             "{}-{}.{EXTENSION}",
             std::process::id(),

@@ -1,229 +1,203 @@
-//! Loading a kernel. Its program comes from the context's table, from the cache or from source.
+//! Loading a kernel that the macro has bound.
 
-use std::ffi::CString;
-use std::io;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use focal_syntax::bounds::Bounds;
-
-use super::build::Program;
-use super::cache::Entry;
-use super::capability;
-use super::export::Exports;
-use super::info::KernelInfo;
-use super::options::BuildOptions;
-use super::reload;
-use super::table::{Stay, Table};
-use super::text::DeviceText;
+use super::compare::{self, Change};
+use super::flags::Flags;
+use super::loaded::{Build, Loaded};
+use super::options::{BuildOptions, Source};
+use super::programs::{Origin, Programs};
+use super::reread::{self, Reread, Settled};
+use super::{reload, variant};
 use crate::base::descriptor::{KernelDescriptor, ProgramDescriptor};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::device::DeviceContext;
 use crate::driver;
 
-/// A kernel of a built program, and all that is known of it.
-pub(crate) struct Loaded {
-    pub(crate) descriptor: KernelDescriptor,
-    /// What holds for the text that the device compiled.
-    pub(crate) bounds: Bounds,
-    /// For each device of the context.
-    pub(crate) infos: Vec<KernelInfo>,
-    pub(crate) program: Arc<Program>,
-}
-
-/// A context's programs.
-pub(crate) struct Programs {
-    /// By the descriptor's identity, and the options.
-    built: Table<(usize, BuildOptions), Program>,
-    exports: Exports,
-}
-
-/// How a program was made. It is logged once no lock is held, because a subscriber is user code.
-enum Made {
-    FromCache,
-    FromSource {
-        flags: String,
-        elapsed: Duration,
-        export: io::Result<()>,
-    },
-}
+type Created = (driver::Kernel, Loaded);
 
 impl Programs {
-    pub(crate) fn new() -> Self {
-        Self {
-            built: Table::new(),
-            exports: Exports::new(),
-        }
-    }
-
-    /// Creates a kernel, and builds its program unless the context has it.
+    /// Creates a kernel, and builds its program unless the context has it. With `options`, even
+    /// empty ones, the text is read again.
     pub(crate) fn load(
         &self,
         context: &DeviceContext,
-        mut program: ProgramDescriptor,
+        program: ProgramDescriptor,
         mut kernel: KernelDescriptor,
-        options: &BuildOptions,
-    ) -> Result<(driver::Kernel, Loaded)> {
+        options: Option<&BuildOptions>,
+    ) -> Result<Created> {
+        kernel.strict &= !options.is_some_and(BuildOptions::changes_source);
+        if kernel.strict {
+            require_wide_addresses(context)?;
+        }
+        let no_options = BuildOptions::new();
+        let loading = Loading {
+            programs: self,
+            context,
+            bound: &program,
+            options: options.unwrap_or(&no_options),
+        };
+        let Some(options) = options else {
+            let (raw, loaded) = loading.embedded(kernel)?;
+            loaded.program.unread.get_or_init(|| program);
+            return Ok((raw, loaded));
+        };
         options.check()?;
-        let mut bounds_are_stale = options.changes_source();
-        kernel.strict &= !options.changes_source();
-        if let Some(source) = &options.source {
-            (program, kernel) = reload::read(program, kernel, options, source)?;
-            // The new source was read with the run-time defines.
-            bounds_are_stale = options.has_unknown_flags();
+        match &options.source {
+            Some(source) => loading.replaced(kernel, source),
+            None => loading.read_again(kernel),
         }
-        let mut bounds = match Bounds::decode(&kernel.bounds, kernel.params.len()) {
-            Ok(bounds) => bounds,
-            Err(error) => refuse!(
-                SignatureMismatch,
-                "its bounds can't be read, so no launch could be checked: {error}"
-            ),
-        };
-        if bounds_are_stale {
-            bounds = Bounds::default();
-        }
-
-        let narrow = context
-            .devices
-            .iter()
-            .find(|device| device.has_narrow_addresses());
-        if let Some(device) = narrow.filter(|_| kernel.strict) {
-            refuse!(
-                Unsupported,
-                "`strict` proves bounds for a `size_t` of 64 bits, but {device} is a 32-bit device"
-            );
-        }
-
-        let built = self.get(context, &program, options)?;
-        if !built.failed_checks.is_empty() {
-            let text = DeviceText::new(&program, options, &context.devices);
-            built
-                .failed_checks
-                .admit(&kernel.name, &text, &context.devices)?;
-        }
-        let Some(raw) = built.kernel(&kernel.name)? else {
-            return Err(no_such_kernel(context, &program, options));
-        };
-        let mut infos: Vec<KernelInfo> = Vec::new();
-        for device in &context.devices {
-            infos.push(KernelInfo::ask(&raw, device, &bounds)?);
-        }
-        Ok((
-            raw,
-            Loaded {
-                descriptor: kernel,
-                bounds,
-                infos,
-                program: built,
-            },
-        ))
-    }
-
-    fn get(
-        &self,
-        context: &DeviceContext,
-        program: &ProgramDescriptor,
-        options: &BuildOptions,
-    ) -> Result<Arc<Program>> {
-        let mut made: Option<Made> = None;
-        let mut make = || {
-            let (built, how) = self.make(context, program, options)?;
-            made = Some(how);
-            Ok(built)
-        };
-        let built = match program.identity {
-            Some(identity) => {
-                let stay = if *options == BuildOptions::new() {
-                    Stay::Always
-                } else {
-                    Stay::Variant
-                };
-                self.built
-                    .get_or_build((identity, options.clone()), stay, make)?
-            }
-            None => make()?,
-        };
-
-        let file = &*program.file;
-        match made {
-            None => {}
-            Some(Made::FromCache) => tracing::debug!(file, "loaded a program from the cache"),
-            Some(Made::FromSource {
-                flags,
-                elapsed,
-                export,
-            }) => {
-                tracing::info!(file, options = flags, ?elapsed, "built a program");
-                if let Err(error) = export {
-                    tracing::debug!(%error, "could not store a program's binary");
-                }
-            }
-        }
-        Ok(built)
-    }
-
-    fn make(
-        &self,
-        context: &DeviceContext,
-        program: &ProgramDescriptor,
-        options: &BuildOptions,
-    ) -> Result<(Arc<Program>, Made)> {
-        let text = DeviceText::new(program, options, &context.devices);
-        let Ok(flags) = CString::new(text.options.as_str()) else {
-            refuse!(InvalidInput, "the compiler options hold a NUL")
-        };
-        let folder = context.settings.cache.as_ref();
-        let entry = folder.and_then(|folder| Entry::new(folder, &text, &context.devices));
-        if let Some(cached) = entry.as_ref().and_then(|entry| entry.load(context, &flags)) {
-            return Ok((Arc::new(cached), Made::FromCache));
-        }
-
-        let start = Instant::now();
-        let built = Arc::new(Program::compile(context, &text, options, &flags)?);
-        let elapsed = start.elapsed();
-        let export = entry.map_or(Ok(()), |entry| self.exports.add(context, &built, entry));
-        Ok((
-            built,
-            Made::FromSource {
-                flags: text.options,
-                elapsed,
-                export,
-            },
-        ))
-    }
-
-    /// Runs the exports that wait for the context's end. `keep_idle` must wait for the context's
-    /// kernels, and return a guard that lets no new one start. If it can't, nothing is exported.
-    pub(crate) fn finish_exports<Guard>(&self, keep_idle: impl FnOnce() -> Option<Guard>) {
-        if self.exports.is_empty() {
-            return;
-        }
-        if let Some(_idle) = keep_idle() {
-            self.exports.finish();
-        }
-    }
-
-    /// Tells that the context's kernels may run until the process ends.
-    pub(crate) fn abandon(&self) {
-        self.exports.abandon();
     }
 }
 
-/// Explains why a program that was built lacks a kernel that was bound.
-fn no_such_kernel(
-    context: &DeviceContext,
-    program: &ProgramDescriptor,
-    options: &BuildOptions,
-) -> Error {
-    let device = context.first_device();
-    let mut message = format!(
-        "{} has no such kernel as built for {device}: an `#if` on a macro of the device, or on a \
-         run-time define, removes it",
-        program.file
-    );
-    let text = DeviceText::new(program, options, &context.devices);
-    if let Some(lack) = capability::lack(device, &text.conditions()) {
-        message += &format!("; {lack}");
+fn require_wide_addresses(context: &DeviceContext) -> Result<()> {
+    let mut devices = context.devices.iter();
+    if let Some(device) = devices.find(|device| device.has_narrow_addresses()) {
+        refuse!(
+            Unsupported,
+            "`strict` proves bounds for a `size_t` of 64 bits, but {device} is a 32-bit device"
+        );
     }
-    Error::new(ErrorKind::SignatureMismatch, message)
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+struct Loading<'a> {
+    programs: &'a Programs,
+    context: &'a DeviceContext,
+    bound: &'a ProgramDescriptor,
+    options: &'a BuildOptions,
+}
+
+impl Loading<'_> {
+    fn create(
+        self,
+        origin: Option<Origin>,
+        program: &ProgramDescriptor,
+        kernel: KernelDescriptor,
+    ) -> Result<Created> {
+        let Self {
+            context, options, ..
+        } = self;
+        let built = self.programs.get(context, origin, program, options)?;
+        let build = Build {
+            context,
+            built,
+            program,
+            options,
+        };
+        build.kernel(kernel)
+    }
+
+    /// Loads from the text that the macro wrote, in which the device checks the bound signatures.
+    fn embedded(self, kernel: KernelDescriptor) -> Result<Created> {
+        self.create(
+            self.bound.identity.map(Origin::Embedded),
+            self.bound,
+            kernel,
+        )
+    }
+
+    fn reread(self) -> Result<Arc<Reread>> {
+        self.programs.reread(self.context, self.bound, self.options)
+    }
+
+    fn read_again(self, kernel: KernelDescriptor) -> Result<Created> {
+        let reread = self.reread()?;
+        let settled: &Settled = match &*reread {
+            Reread::Read(settled) => settled,
+            Reread::Unreadable(reason) => return self.unread(kernel, reason),
+        };
+        let Some(read) = settled.kernel(&kernel.name) else {
+            return self.unread(kernel, "with these options, Focal finds no such kernel");
+        };
+
+        let (raw, loaded) = match compare::change(&kernel, read) {
+            // This shares the program of a plain `new`.
+            Change::None if self.options.is_empty() => {
+                self.embedded(compare::updated(kernel, read))?
+            }
+            Change::None | Change::Widths => {
+                let origin = self.bound.identity.map(Origin::Reread);
+                self.create(origin, &settled.program, compare::updated(kernel, read))?
+            }
+            Change::Members(difference) => self
+                .embedded(compare::updated(kernel, read))
+                .map_err(|error| error.during(difference))?,
+            // The device's own words show where the difference comes from.
+            Change::Other(difference) => {
+                return Err(match self.embedded(kernel) {
+                    Ok(_) => Error::new(ErrorKind::SignatureMismatch, difference),
+                    Err(error) => error.during(difference),
+                });
+            }
+        };
+        loaded.constants.get_or_init(|| settled.constants.clone());
+        Ok((raw, loaded))
+    }
+
+    /// Leaves it to the device to build the embedded text or to refuse it.
+    fn unread(self, kernel: KernelDescriptor, reason: &str) -> Result<Created> {
+        if !self.options.changes_source() {
+            // What the macro learnt still holds.
+            return self.embedded(kernel);
+        }
+        let (raw, loaded) = self.embedded(without_bounds(kernel))?;
+        Ok((raw, with_warning(loaded, reason)))
+    }
+
+    fn replaced(self, kernel: KernelDescriptor, source: &Source) -> Result<Created> {
+        let reader = self.programs.reader(self.context, self.bound, self.options);
+        let settled = reload::read(reader, self.bound, source)?;
+        let read = reload::find_kernel(&settled, &kernel)?;
+        let file = &settled.program.file;
+        if let Err(error) = reload::check_signature(file, read, &kernel) {
+            match self.with_widths_of_defines(&kernel) {
+                Some(widened) => reload::check_signature(file, read, &widened)?,
+                None => return Err(error),
+            }
+        }
+
+        let mut kernel = compare::updated(kernel, read);
+        let unfollowed = Flags::read(&self.options.flags).unfollowed;
+        if unfollowed.is_some() {
+            kernel = without_bounds(kernel);
+        }
+        // A file may change between two loads, so the context must not keep its program.
+        let (raw, mut loaded) = self.create(None, &settled.program, kernel)?;
+        loaded.choices.push(variant::of_source(&settled.program));
+        if let Some(flag) = unfollowed {
+            return Ok((raw, with_warning(loaded, &reread::unfollowed(&flag))));
+        }
+        loaded.constants.get_or_init(|| settled.constants.clone());
+        Ok((raw, loaded))
+    }
+
+    /// The bound kernel as the defines make it, if they change its vector widths.
+    fn with_widths_of_defines(self, kernel: &KernelDescriptor) -> Option<KernelDescriptor> {
+        let reread = self.reread().ok()?;
+        let Reread::Read(settled) = &*reread else {
+            return None;
+        };
+        let read = settled.kernel(&kernel.name)?;
+        matches!(compare::change(kernel, read), Change::Widths)
+            .then(|| compare::updated(kernel.clone(), read))
+    }
+}
+
+fn without_bounds(kernel: KernelDescriptor) -> KernelDescriptor {
+    KernelDescriptor {
+        bounds: "".into(),
+        ..kernel
+    }
+}
+
+/// Tells that a kernel's launches are not checked.
+fn with_warning(mut loaded: Loaded, reason: &str) -> Loaded {
+    let name = &loaded.descriptor.name;
+    let warning = format!("the bounds of kernel `{name}` are not checked in this build: {reason}");
+    tracing::warn!("{warning}");
+    let log = format!("warning: {warning}\n{}", loaded.program.log);
+    loaded.own_log = Some(log.trim_end().to_owned());
+    loaded
 }

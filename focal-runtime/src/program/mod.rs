@@ -1,18 +1,31 @@
-//! From a descriptor to a built program: reading source again, building it, and caching the result.
+//! From text to a built program: reading it for the devices, building it, and caching the result.
 
 mod build;
 mod cache;
 mod capability;
 mod checks;
+mod compare;
+mod describe;
 mod export;
+mod flags;
 mod info;
+mod literal;
 mod load;
+mod loaded;
 mod log;
 mod options;
+mod probe;
+mod programs;
+mod read;
 mod reload;
+mod reread;
 mod table;
 mod text;
+mod unbound;
+mod variant;
 
 pub use info::KernelInfo;
-pub(crate) use load::{Loaded, Programs};
+pub(crate) use loaded::Loaded;
 pub use options::BuildOptions;
+pub(crate) use programs::Programs;
+pub(crate) use unbound::Unbound;

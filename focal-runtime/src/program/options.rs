@@ -2,13 +2,15 @@
 
 use std::fmt::Display;
 
+use super::flags::Flags;
+use super::literal;
 use crate::base::error::{Result, refuse};
 
 /// Defines and compiler options for a kernel's `with_options`, on top of those in the attribute.
 ///
-/// A define that changes a kernel's signature or a struct's layout is refused at load. Any define
-/// voids what the macro learnt from the kernel's body: its inferred bounds, and that an awkward
-/// work size may be split. Most `@requires` contracts still hold.
+/// `with_options` reads the embedded text again with these, so bounds and contracts hold for what
+/// the device compiles. A define may change a pointer's vector width. One that makes any other
+/// change to a signature or a struct's layout is refused at load.
 ///
 /// ```
 /// let options = focal_runtime::BuildOptions::new().define("TILE", 32).option("-cl-mad-enable");
@@ -35,13 +37,15 @@ impl BuildOptions {
     }
 
     /// As `#define name value` in front of the source. It replaces an earlier define of that name,
-    /// here or in the attribute. The value is written with `{}`, which prints `2.0` as `2`: give
-    /// floats as text, like `"2.0f"`.
+    /// here or in the attribute.
+    ///
+    /// An `f32` or `f64` becomes a `float` or `double` of exactly that value. Any other value is
+    /// written with `{}`.
     pub fn define(mut self, name: impl Into<String>, value: impl Display) -> Self {
         let name: String = name.into();
         self.defines
             .retain(|(old, _)| macro_name(old) != macro_name(&name));
-        self.defines.push((name, value.to_string()));
+        self.defines.push((name, literal::c_text(value)));
         self
     }
 
@@ -91,6 +95,10 @@ impl BuildOptions {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        *self == Self::new()
+    }
+
     /// The names of the defines, without any parameter lists.
     pub(super) fn define_names(&self) -> impl Iterator<Item = &str> {
         self.defines.iter().map(|(name, _)| macro_name(name))
@@ -98,13 +106,21 @@ impl BuildOptions {
 
     /// Whether a flag could change what the source means. The standard `-cl-…` and warning options
     /// don't.
-    pub(super) fn has_unknown_flags(&self) -> bool {
+    fn has_unknown_flags(&self) -> bool {
         let harmless = |flag: &str| {
             (flag.starts_with("-cl-") && !flag.starts_with("-cl-std"))
                 || flag == "-w"
-                || flag.starts_with("-W")
+                || (flag.starts_with("-W") && !flag.starts_with("-Wp,"))
         };
         !self.flags.split_whitespace().all(harmless)
+    }
+
+    /// These options, for text in which the includes are embedded.
+    pub(super) fn without_includes(&self) -> Self {
+        Self {
+            flags: Flags::read(&self.flags).without_includes,
+            ..self.clone()
+        }
     }
 
     /// Whether the device may compile something other than what the macro read.

@@ -1,11 +1,13 @@
 //! The text and options that a device compiles.
 
 use std::collections::HashSet;
+use std::ffi::CString;
 
 use focal_syntax::CHECK_PREFIX;
 
 use super::options::{BuildOptions, macro_name};
 use crate::base::descriptor::{ProgramDescriptor, Reading, Stretch};
+use crate::base::error::{Result, refuse};
 use crate::device::{Device, Quirk};
 
 pub(super) struct DeviceText {
@@ -34,19 +36,26 @@ pub(super) fn defines<'a>(
     all
 }
 
-fn compiler_options(reading: &Reading, options: &BuildOptions) -> String {
-    let std = if options.flags.contains("-cl-std") {
+/// All the options for the compiler, with the run-time ones in `flags`.
+pub(super) fn compiler_options(reading: &Reading, flags: &str, devices: &[Device]) -> String {
+    let std = if flags.contains("-cl-std") {
         String::new()
     } else {
         format!("-cl-std={}", reading.std)
     };
-    let all = format!("{std} {}{}", reading.options, options.flags);
-    if options.defines.is_empty() {
-        return all;
+    format!(
+        "{std} {}{flags}{}",
+        reading.options,
+        driver_options(devices)
+    )
+}
+
+/// The compiler's options as the driver takes them.
+pub(super) fn terminated(options: &str) -> Result<CString> {
+    match CString::new(options) {
+        Ok(terminated) => Ok(terminated),
+        Err(_) => refuse!(InvalidInput, "the compiler options hold a NUL"),
     }
-    // Only a warning tells that the source overrides a run-time define, so `-w` must go.
-    let with_warnings: Vec<&str> = all.split(' ').filter(|&flag| flag != "-w").collect();
-    with_warnings.join(" ")
 }
 
 /// The options that make up for the quirks of `devices`.
@@ -109,7 +118,7 @@ impl DeviceText {
         Self {
             file: program.file.to_string(),
             source: front + &body,
-            options: compiler_options(&program.reading, options) + driver_options(devices),
+            options: compiler_options(&program.reading, &options.flags, devices),
             stretches,
         }
     }
@@ -184,12 +193,6 @@ impl DeviceText {
             .filter(|(file, _)| file.starts_with(CHECK_PREFIX))
             .collect();
         focal_syntax::checks_of_kernel(kernel, &lines)
-    }
-
-    /// Whether `name` may stand in a `#define` other than the one in front.
-    pub(super) fn may_define_again(&self, name: &str) -> bool {
-        let may_define = |line: &&str| line.contains("define") && line.contains(name);
-        self.source.lines().filter(may_define).count() > 1
     }
 
     pub(super) fn has_file(&self, name: &str) -> bool {

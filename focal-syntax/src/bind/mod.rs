@@ -5,6 +5,8 @@ mod parameter;
 mod spelling;
 mod types;
 
+pub(crate) use spelling::resolved;
+
 use std::sync::Arc;
 
 use types::Types;

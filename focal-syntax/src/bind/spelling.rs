@@ -25,7 +25,7 @@ pub(super) fn parameter_type(kind: &ParamKind, spell: impl FnOnce(&Type) -> Stri
 }
 
 /// A type as a resolved signature spells it.
-pub(super) fn resolved(mut ty: &Type) -> String {
+pub(crate) fn resolved(mut ty: &Type) -> String {
     let mut lengths = String::new();
     while let TypeKind::Array(element, length) = &ty.kind {
         _ = write!(lengths, "[{length}]");

@@ -1,6 +1,7 @@
 //! Finding the numbers that packing has moved off their alignment.
 
 use super::cl_type::CType;
+use super::lanes::lane_size;
 
 /// The members and subscripts that lead to the first misaligned number in `ty`, such as `.a[1].b`.
 /// The value has `size` bytes, and starts at `offset`.
@@ -17,15 +18,5 @@ pub(crate) fn misaligned_number(ty: &CType, offset: usize, size: usize) -> Optio
             let rest = misaligned_number(&field.ty, offset + field.offset, field.size)?;
             Some(format!(".{}{rest}", field.name))
         }),
-    }
-}
-
-/// The size of a scalar type, or of one lane of a vector type.
-fn lane_size(name: &str) -> usize {
-    match name.trim_end_matches(|c: char| c.is_ascii_digit()) {
-        "short" | "ushort" | "half" => 2,
-        "int" | "uint" | "float" => 4,
-        "long" | "ulong" | "double" => 8,
-        _ => 1,
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod alignment;
 pub(crate) mod cl_type;
 pub(crate) mod declare;
+pub(crate) mod lanes;
 pub(crate) mod name;
 pub(crate) mod normalized;
 mod padding;

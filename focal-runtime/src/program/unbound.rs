@@ -1,0 +1,141 @@
+//! Programs that no attribute has bound: all that we know of them is read at run time.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use focal_syntax::late::Text;
+use focal_syntax::{Kernel, Std};
+
+use super::build::Program;
+use super::flags::Flags;
+use super::loaded::{Build, Loaded};
+use super::options::BuildOptions;
+use super::programs::{Origin, Programs};
+use super::read::Outcome;
+use super::reread::{self, Settled};
+use super::{describe, variant};
+use crate::base::descriptor::{ProgramDescriptor, Reading};
+use crate::base::error::{Error, ErrorKind, Result, refuse};
+use crate::device::DeviceContext;
+use crate::driver;
+
+/// What messages call text that came from no file.
+const NAME_OF_TEXT: &str = "(source)";
+
+pub(crate) struct Unbound {
+    settled: Settled,
+    built: Arc<Program>,
+    options: BuildOptions,
+    /// What tells its text from another in a profile.
+    source_choice: String,
+}
+
+impl Programs {
+    pub(crate) fn build_text(
+        &self,
+        context: &DeviceContext,
+        text: &str,
+        options: &BuildOptions,
+    ) -> Result<Unbound> {
+        self.build_unbound(context, Text::Given(Path::new(NAME_OF_TEXT), text), options)
+    }
+
+    pub(crate) fn build_file(
+        &self,
+        context: &DeviceContext,
+        path: &Path,
+        options: &BuildOptions,
+    ) -> Result<Unbound> {
+        self.build_unbound(context, Text::File(path), options)
+    }
+
+    fn build_unbound(
+        &self,
+        context: &DeviceContext,
+        text: Text<'_>,
+        options: &BuildOptions,
+    ) -> Result<Unbound> {
+        check_options(options)?;
+        let no_attribute = ProgramDescriptor {
+            reading: Reading {
+                std: Std::default().to_string().into(),
+                ..Reading::default()
+            },
+            ..ProgramDescriptor::default()
+        };
+        let reader = self.reader(context, &no_attribute, options);
+        let folder = std::env::current_dir().unwrap_or_default();
+        let settled = match reader.read(text, &folder)? {
+            Outcome::Read(read) => Settled::new(&read, &no_attribute),
+            Outcome::Faulty(errors) => {
+                let kind = match text {
+                    Text::File(path) if !path.is_file() => ErrorKind::Io,
+                    _ => ErrorKind::Build,
+                };
+                return Err(Error::new(kind, errors));
+            }
+        };
+
+        let options = options.without_includes();
+        let program = &settled.program;
+        let origin = Origin::Given(program.source.concat());
+        Ok(Unbound {
+            built: self.get(context, Some(origin), program, &options)?,
+            source_choice: variant::of_source(program),
+            settled,
+            options,
+        })
+    }
+}
+
+fn check_options(options: &BuildOptions) -> Result<()> {
+    options.check()?;
+    if options.source.is_some() {
+        refuse!(
+            InvalidInput,
+            "the options have a source of their own; `source` and `source_file` are only for a \
+             bound kernel's `with_options`"
+        );
+    }
+    if let Some(flag) = Flags::read(&options.flags).unfollowed {
+        let reason = reread::unfollowed(&flag);
+        refuse!(InvalidInput, "{reason}, so no launch could be checked");
+    }
+    Ok(())
+}
+
+impl Unbound {
+    pub(crate) fn file(&self) -> &str {
+        &self.settled.program.file
+    }
+
+    pub(crate) fn kernels(&self) -> &[Kernel] {
+        &self.settled.kernels
+    }
+
+    pub(crate) fn build_log(&self) -> &str {
+        &self.built.log
+    }
+
+    pub(crate) fn constant(&self, name: &str) -> Option<i64> {
+        self.settled.constants.get(name).copied()
+    }
+
+    /// Creates `kernel`, which is one of `kernels`. `context` is the program's.
+    pub(crate) fn load(
+        &self,
+        context: &DeviceContext,
+        kernel: &Kernel,
+    ) -> Result<(driver::Kernel, Loaded)> {
+        let build = Build {
+            context,
+            built: self.built.clone(),
+            program: &self.settled.program,
+            options: &self.options,
+        };
+        let (raw, mut loaded) = build.kernel(describe::kernel(kernel, self.file()))?;
+        loaded.choices.push(self.source_choice.clone());
+        loaded.constants = self.settled.constants.clone().into();
+        Ok((raw, loaded))
+    }
+}
