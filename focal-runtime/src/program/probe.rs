@@ -153,3 +153,29 @@ fn source_for(questions: &[&str]) -> String {
     }
     source
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Probes;
+    use crate::device::{Device, DeviceContext};
+
+    #[test]
+    fn a_question_that_the_compiler_refuses_spoils_no_other() {
+        let device = Device::preferred().unwrap();
+        let context = DeviceContext::create(&[device]).unwrap();
+        let cases = [
+            ("(FLT_MAX + 0) > 0", None),
+            ("(FLT_MAX + 0) >> 1 & 1", None),
+            ("(GIVEN + 0) >> 1 & 1", Some(true)),
+            ("defined(GIVEN)", Some(true)),
+            ("defined(cl_focal_no_such_extension)", Some(false)),
+        ];
+        let questions = cases.map(|(question, _)| question.to_owned());
+        let answers = Probes::new()
+            .answers(&context, "-DGIVEN=2", &questions)
+            .unwrap();
+        for (question, expected) in cases {
+            assert_eq!(answers[question], expected, "{question}");
+        }
+    }
+}
