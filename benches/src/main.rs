@@ -6,6 +6,7 @@
 mod library;
 mod start;
 mod table;
+mod times;
 mod work;
 
 use work::Bench;

@@ -10,7 +10,7 @@ use focal_runtime::Device;
 
 use crate::Outcome;
 use crate::library::{self, NAMES};
-use crate::table::Times;
+use crate::times::Times;
 
 pub const CHILD: &str = "--start";
 

@@ -6,7 +6,7 @@ use focal_runtime::{Device, DeviceKind};
 
 use crate::Outcome;
 use crate::library::{self, CHUNKS, FOCAL, Library, NAMES, OCL, OPENCL3, QUEUES, RAW};
-use crate::table::Times;
+use crate::times::Times;
 
 /// Some rows have a fifth contender: Focal again, doing something else to compare with.
 const OTHER: usize = NAMES.len();
