@@ -15,6 +15,7 @@ pages! {
     attribute "docs/attribute.md"
     bounds "docs/bounds.md"
     interfaces "docs/interfaces.md"
+    late_source "docs/late-source.md"
     migration "docs/migration.md"
     opencl_c "docs/opencl-c.md"
     performance "docs/performance.md"

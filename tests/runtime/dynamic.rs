@@ -14,7 +14,7 @@ use crate::support::{refused, start};
 
 const TEXT: &str = "
 typedef float real;
-typedef struct { float4 position; int cell; float mass[2]; } Particle;
+typedef struct { int cell; float mass[2]; float4 position; } Particle;
 enum Mode { KEEP, CLEAR };
 #define LIMIT 12
 
@@ -43,19 +43,19 @@ kernel void nothing(void) {}
 #[derive(Clone, Copy, ClType)]
 #[repr(C)]
 struct Particle {
-    position: [f32; 4],
     cell: i32,
     mass: [f32; 2],
     padding: u32,
+    position: [f32; 4],
 }
 
 #[derive(Clone, Copy, ClType)]
 #[repr(C)]
 struct Swapped {
-    position: Float4,
     cell: i32,
     mass: f32,
     flags: [u32; 2],
+    position: Float4,
 }
 
 fn kernel(ctx: &Context, name: &str) -> Result<DynKernel> {
@@ -237,7 +237,7 @@ fn a_struct_must_have_the_size_and_the_numbers_of_the_parameter() -> Result<()> 
     refused(
         weigh.launch(&q, 1, &args![one, &more.cast::<Swapped>()?, 0, &out]),
         SignatureMismatch,
-        &["`more`", "`mass[1]` has a `float` at byte 24", "`uint`"],
+        &["`more`", "`mass[1]` has a `float` at byte 8", "`uint`"],
     );
     refused(
         weigh.launch(&q, 1, &args![one, &more, 0.0_f32, &out]),

@@ -14,6 +14,8 @@ pub enum Capability {
     Timer,
     /// Reading a misaligned member of a struct that is passed by value.
     PackedArguments,
+    /// Taking a struct by value that ends in padding.
+    PaddedArguments,
 }
 
 impl Capability {
@@ -22,7 +24,7 @@ impl Capability {
             Self::Doubles => device.has_extension("cl_khr_fp64"),
             Self::OutOfOrder => device.supports_out_of_order(),
             Self::Timer => device.supports_profiling(),
-            Self::PackedArguments => device.platform().name() != "rusticl",
+            Self::PackedArguments | Self::PaddedArguments => device.platform().name() != "rusticl",
         }
     }
 
@@ -33,6 +35,7 @@ impl Capability {
             Self::OutOfOrder => ("out-of-order queues", "has no out-of-order queues"),
             Self::Timer => ("a timer", "this device has no timer"),
             Self::PackedArguments => ("packed arguments", "packed struct that is passed by value"),
+            Self::PaddedArguments => ("padded arguments", "ends in padding"),
         }
     }
 

@@ -5,10 +5,26 @@ use std::time::Duration;
 use focal_runtime::ErrorKind::WorkSize;
 use focal_runtime::{Buffer, DeviceKind, Event, NdRange, Queue, Result};
 
-use crate::kernels::types::{HoldsTight, Snug, Tight};
+use crate::kernels::types::{HoldsTight, Padded, Snug, Tight};
 use crate::kernels::*;
-use crate::support::lacking::{self, Capability::PackedArguments, out_of_order_if_offered};
+use crate::support::lacking::Capability::{PackedArguments, PaddedArguments};
+use crate::support::lacking::{self, out_of_order_if_offered};
 use crate::support::{refused, start};
+
+#[test]
+fn a_struct_that_ends_in_padding_is_read_right_or_refused() -> Result<()> {
+    let (ctx, q) = start();
+    let out = Buffer::zeroed(&q, 1)?;
+    let padded = Padded {
+        narrow: 7,
+        ..Default::default()
+    };
+    let launched = ReadPadded::new(&ctx)?.launch(&q, 1, padded, &out);
+    if PaddedArguments.needed_for(&ctx, launched)?.is_some() {
+        assert_eq!(out.to_vec(&q)?, [7]);
+    }
+    Ok(())
+}
 
 #[test]
 fn a_packed_struct_is_read_right_or_refused() -> Result<()> {

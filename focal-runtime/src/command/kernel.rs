@@ -167,7 +167,7 @@ impl UntypedKernel {
             &queue.device,
         )?;
         validate::packed_values(params, args, &queue.device)?;
-        updated?;
+        updated.map_err(|error| validate::explain_refused_value(error, &queue.device))?;
         validate::aliasing(params, args)?;
 
         let grid = state.plan.whole();

@@ -1,6 +1,7 @@
 //! The checks of a launch's arguments, made before the driver sees it.
 
 use focal_syntax::bounds::{ElementSizes, Grid, LaunchView, Refusal};
+use opencl3::error_codes::CL_INVALID_ARG_SIZE;
 
 use super::arg::{Args, Given};
 use super::slots::Slots;
@@ -103,6 +104,18 @@ pub(super) fn packed_values(
         }
     }
     Ok(())
+}
+
+/// Adds what may lie behind the driver's refusal to set an argument.
+pub(super) fn explain_refused_value(error: Error, device: &Device) -> Error {
+    let is_of_size = error.code() == Some(CL_INVALID_ARG_SIZE);
+    if !is_of_size || !device.has_quirk(Quirk::MiscountsPaddedArguments) {
+        return error;
+    }
+    error.with_kind(ErrorKind::Unsupported).note(format_args!(
+        "{device} miscounts a struct that is passed by value and ends in padding. Pass it in a \
+         buffer, or fill the padding with a member."
+    ))
 }
 
 /// Checks the inferred and the declared bounds.

@@ -25,6 +25,9 @@ pub(crate) enum Quirk {
     /// A kernel reads a wrong value for a misaligned number in a struct that is passed by value.
     /// We refuse the launch.
     MisreadsPackedArguments,
+    /// The driver counts a struct without the padding at its end, and so refuses it as an argument.
+    /// We explain the refusal.
+    MiscountsPaddedArguments,
     /// A call that blocks waits only for commands that were not flushed yet, and locks other
     /// threads out of the queue meanwhile. We make no such call, and wait for an event.
     BlocksOnlyForUnflushed,
@@ -111,6 +114,7 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::ImagesNeedMacro),
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::PreferredMultipleReadsZero),
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::VisitsSubBuffersUnlocked),
+    (Driver::Rusticl,      EVERY_VERSION,   Quirk::MiscountsPaddedArguments),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::MisreadsPackedArguments),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::Rusticl,      (0, 0)..(25, 0), Quirk::BlocksOnlyForUnflushed),

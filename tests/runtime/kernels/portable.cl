@@ -3,7 +3,9 @@
 typedef struct __attribute__((packed)) { uchar tag; uint value; } Tight;
 typedef struct { uint first; Tight pair[2]; } HoldsTight;
 typedef struct __attribute__((packed)) { uint tag; uint4 lanes; uchar last; } Snug;
+typedef struct { ulong wide; uint narrow; } Padded;
 
+kernel void read_padded(Padded padded, global uint* out) { out[0] = padded.narrow; }
 kernel void read_tight(Tight tight, global uint* out) { out[0] = tight.value; }
 kernel void read_held(HoldsTight held, global uint* out) { out[0] = held.pair[1].value; }
 kernel void read_snug(Snug snug, global uint* out) { out[0] = snug.lanes.y + snug.last; }
