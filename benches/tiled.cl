@@ -21,7 +21,7 @@ void product(int n, global const float* restrict a, global const float* restrict
 
     float sums[PER_ITEM];
     for (int part = 0; part < PER_ITEM; part++) {
-        sums[part] = OFFSET;
+        sums[part] = (float)OFFSET;
     }
     for (int start = 0; start < n; start += TILE) {
         for (int part = 0; part < PER_ITEM; part++) {
