@@ -27,7 +27,6 @@ mod options;
 mod own_generics;
 mod parse;
 mod preprocess;
-mod raw_strings;
 mod read;
 mod source;
 mod symbols;

@@ -178,6 +178,7 @@ fn interpret(
 ) -> Result<Program, Vec<Fault>> {
     let mut faults = std::mem::take(&mut preprocessor.faults);
     if preprocessor.stopped {
+        faults.extend(wrappers::written_fault(&preprocessor.sources));
         return Err(faults);
     }
 

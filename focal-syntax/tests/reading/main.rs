@@ -1,15 +1,19 @@
 //! Reading OpenCL C, through the crate's public interface. No test here needs a device.
 
 mod bounds;
+mod calls;
 mod declarations;
 mod diagnostics;
 mod embedding;
 mod expressions;
 mod files;
+mod inline;
 mod layout;
 mod limits;
 mod mutation;
+mod own_generics;
 mod preprocessor;
 mod reader;
 mod split;
 mod support;
+mod wrappers;

@@ -1,0 +1,13 @@
+//! The files that were read, and places in them.
+
+mod fault;
+mod file;
+mod paths;
+mod raw_strings;
+mod sources;
+mod text;
+
+pub(crate) use fault::Fault;
+pub(crate) use file::File;
+pub use file::LineOrigin;
+pub(crate) use sources::{Leftovers, Sources};
