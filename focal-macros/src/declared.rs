@@ -1,5 +1,9 @@
 //! Finds the names that the user's own items have in a `#[cl_kernels]` module.
 
+use std::collections::HashSet;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Ident, Item, UseTree};
 
@@ -39,4 +43,46 @@ fn add_imported<'a>(tree: &'a UseTree, parent: Option<&'a Ident>, names: &mut Ve
         }
         UseTree::Glob(_) => {}
     }
+}
+
+/// The names that `items` use without a path, if a glob import or a macro may be what declares them.
+pub(crate) fn possible_names(items: &[Item]) -> HashSet<String> {
+    let hides_names = |item: &Item| match item {
+        Item::Macro(item) => item.ident.is_none(),
+        Item::Use(item) => has_glob(&item.tree),
+        _ => false,
+    };
+    if !items.iter().any(hides_names) {
+        return HashSet::new();
+    }
+    let names = unqualified_names(quote!(#(#items)*));
+    names.iter().map(|name| name.unraw().to_string()).collect()
+}
+
+fn has_glob(tree: &UseTree) -> bool {
+    match tree {
+        UseTree::Glob(_) => true,
+        UseTree::Path(path) => has_glob(&path.tree),
+        UseTree::Group(group) => group.items.iter().any(has_glob),
+        UseTree::Name(_) | UseTree::Rename(_) => false,
+    }
+}
+
+/// The identifiers in `tokens` that don't follow `::`, and so are looked up in the scope.
+pub(crate) fn unqualified_names(tokens: TokenStream) -> Vec<Ident> {
+    let mut names = Vec::new();
+    let mut colons = 0;
+    for token in tokens {
+        match &token {
+            TokenTree::Ident(name) if colons < 2 => names.push(name.clone()),
+            TokenTree::Group(group) => names.extend(unqualified_names(group.stream())),
+            _ => {}
+        }
+        colons = if is_colon(&token) { colons + 1 } else { 0 };
+    }
+    names
+}
+
+pub(crate) fn is_colon(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == ':')
 }

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern, PatternError};
 use proc_macro2::Span;
-use syn::LitStr;
 
-use crate::arguments::Arguments;
+use crate::arguments::{Arguments, GivenPath};
 use crate::problems::{Problems, nearest};
 
 /// A file to bind.
@@ -28,14 +27,14 @@ pub(crate) fn find(arguments: &Arguments, root: &Path, problems: &mut Problems) 
     }
     // A pattern may match a prelude, which must not be put in front of itself.
     for prelude in &arguments.prelude {
-        to_skip.insert(real_path(&root.join(prelude.value())));
+        to_skip.insert(real_path(&prelude.absolute(root)));
     }
 
     let mut found = Vec::new();
     for pattern in &arguments.patterns {
         for path in matches(pattern, root, problems) {
             if to_skip.insert(real_path(&path)) {
-                let pattern = pattern.span();
+                let pattern = pattern.span;
                 found.push(Found { path, pattern });
             }
         }
@@ -45,7 +44,7 @@ pub(crate) fn find(arguments: &Arguments, root: &Path, problems: &mut Problems) 
         && let Some(pattern) = arguments.patterns.first()
     {
         problems.add(
-            pattern.span(),
+            pattern.span,
             "no file is left to bind: each is named by `exclude` or `prelude`",
         );
     }
@@ -57,10 +56,10 @@ pub(crate) fn find(arguments: &Arguments, root: &Path, problems: &mut Problems) 
 pub(crate) fn preludes_exist(arguments: &Arguments, root: &Path, problems: &mut Problems) -> bool {
     let mut all_exist = true;
     for prelude in &arguments.prelude {
-        let path = prelude.value();
-        if !root.join(&path).is_file() {
-            let message = format!("the prelude `{path}` is no file{}", hint(&path, root));
-            problems.add(prelude.span(), message);
+        if !prelude.absolute(root).is_file() {
+            let written = &prelude.written;
+            let message = format!("the prelude `{written}` is no file{}", hint(prelude, root));
+            problems.add(prelude.span, message);
             all_exist = false;
         }
     }
@@ -72,16 +71,17 @@ fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
-fn matches(pattern: &LitStr, root: &Path, problems: &mut Problems) -> Vec<PathBuf> {
-    search(&pattern.value(), root).unwrap_or_else(|message| {
-        problems.add(pattern.span(), message);
+fn matches(pattern: &GivenPath, root: &Path, problems: &mut Problems) -> Vec<PathBuf> {
+    search(pattern, root).unwrap_or_else(|message| {
+        problems.add(pattern.span, message);
         Vec::new()
     })
 }
 
 /// The files that a path or a pattern names. It is an error if there are none.
-fn search(pattern: &str, root: &Path) -> Result<Vec<PathBuf>, String> {
-    let path = root.join(pattern);
+fn search(given: &GivenPath, root: &Path) -> Result<Vec<PathBuf>, String> {
+    let pattern = &given.written;
+    let path = given.absolute(root);
     if path.is_dir() {
         let inside = Path::new(pattern).join("*.cl");
         return Err(format!(
@@ -92,12 +92,15 @@ fn search(pattern: &str, root: &Path) -> Result<Vec<PathBuf>, String> {
     if path.exists() {
         return Ok(vec![path]);
     }
+    let no_match = || format!("no file matches `{pattern}`{}", hint(given, root));
+    // A variable's value is never a pattern. If it is a folder, its name is taken as it is.
+    let variable = given.variable.as_ref();
+    if variable.is_some_and(|variable| !root.join(&variable.value).is_dir()) {
+        return Err(no_match());
+    }
     let found = expand_wildcards(pattern, &path)?;
     if found.is_empty() {
-        return Err(format!(
-            "no file matches `{pattern}`{}",
-            hint(pattern, root)
-        ));
+        return Err(no_match());
     }
     Ok(found)
 }
@@ -136,9 +139,10 @@ fn expand_wildcards(pattern: &str, absolute: &Path) -> Result<Vec<PathBuf>, Stri
     Ok(found)
 }
 
-/// Advice to add to the message when `pattern` names nothing. It may be empty.
-fn hint(pattern: &str, root: &Path) -> String {
-    let path = root.join(pattern);
+/// Advice to add to the message when `given` names nothing. It may be empty.
+fn hint(given: &GivenPath, root: &Path) -> String {
+    let pattern = &given.written;
+    let path = given.absolute(root);
     let wanted = path.file_name().unwrap_or_default().to_string_lossy();
     let neighbours = path.parent().map(names_in).unwrap_or_default();
     if !wanted.contains('*')
@@ -146,6 +150,8 @@ fn hint(pattern: &str, root: &Path) -> String {
     {
         let suggestion = Path::new(pattern).with_file_name(name);
         format!(": did you mean `{}`?", suggestion.display())
+    } else if let Some(variable) = &given.variable {
+        format!(": `${}` is `{}`", variable.name, variable.value)
     } else if Path::new(pattern).is_relative() {
         ": paths start at the folder that holds Cargo.toml".to_owned()
     } else {
@@ -178,8 +184,9 @@ mod tests {
             fs::create_dir_all(file.parent().unwrap()).unwrap();
             fs::write(file, "").unwrap();
         }
-        let found = |pattern| {
-            let paths = search(pattern, root.path()).unwrap();
+        let found = |pattern: &str| {
+            let given = GivenPath::new(pattern.to_owned(), Span::call_site());
+            let paths = search(&given, root.path()).unwrap();
             paths
                 .iter()
                 .map(|path| path.file_name().unwrap().to_owned())
@@ -189,5 +196,21 @@ mod tests {
         assert_eq!(found("./k/deep/../*.cl"), ["a.cl"]);
         assert_eq!(found("*/./deep/?.cl"), ["b.cl"]);
         assert_eq!(found("k/.old/*.cl"), ["c.cl"]);
+    }
+
+    #[test]
+    fn a_variables_value_is_not_a_pattern() {
+        let root = tempfile::tempdir().unwrap();
+        fs::create_dir(root.path().join("a")).unwrap();
+        fs::write(root.path().join("a/own.cl"), "").unwrap();
+        let mut given = GivenPath::new("$FOLDER/*.cl".to_owned(), Span::call_site());
+        given.variable = Some(crate::arguments::Variable {
+            name: "FOLDER".to_owned(),
+            value: "[ab]".to_owned(),
+        });
+        assert_eq!(
+            search(&given, root.path()).unwrap_err(),
+            "no file matches `$FOLDER/*.cl`: `$FOLDER` is `[ab]`"
+        );
     }
 }

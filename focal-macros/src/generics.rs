@@ -5,7 +5,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::arguments::GenericOption;
+use focal_syntax::Scalar;
+
+use crate::arguments::{Define, GenericOption};
 use crate::builtin::Builtin;
 use crate::equal::all_equal;
 use crate::names::{Namespace, upper_camel};
@@ -17,6 +19,8 @@ pub(crate) struct Generic {
     /// The name of its trait, and of the type parameter that stands for it.
     pub(crate) name: String,
     pub(crate) choices: Vec<Builtin>,
+    /// If the files define the type themselves, the macros that make it each choice.
+    defines: Option<Vec<Vec<Define>>>,
     /// How many consecutive combinations have the same choice for it.
     stride: usize,
 }
@@ -24,6 +28,28 @@ pub(crate) struct Generic {
 impl Generic {
     pub(crate) fn choice(&self, combination: usize) -> Builtin {
         self.choices[self.choice_index(combination)]
+    }
+
+    /// Whether the files define the type themselves. If not, we declare it for them.
+    pub(crate) fn is_defined_by_files(&self) -> bool {
+        self.defines.is_some()
+    }
+
+    /// The indices of `f32` and `f64`, if both are choices. The runtime's `Real` then stands for it.
+    pub(crate) fn float_indices(&self) -> Option<(usize, usize)> {
+        let index_of = |scalar| {
+            let mut choices = self.choices.iter();
+            choices.position(|&choice| choice == Builtin::scalar(scalar))
+        };
+        index_of(Scalar::Float).zip(index_of(Scalar::Double))
+    }
+
+    /// The type of its vector of `lanes` lanes.
+    pub(crate) fn vector(&self, lanes: u8) -> String {
+        match self.float_indices() {
+            Some(_) => format!("{}::__Vector{lanes}", self.name),
+            None => format!("{}::Vector{lanes}", self.name),
+        }
     }
 
     fn choice_index(&self, combination: usize) -> usize {
@@ -60,10 +86,22 @@ impl Generics {
                 c_name: option.c_name.clone(),
                 name: names.claim(&upper_camel(&option.c_name)),
                 choices: option.choices.clone(),
+                defines: option.defines.clone(),
                 stride,
             });
         }
         Self { all, combinations }
+    }
+
+    /// The macros that make the files define the choices of one combination.
+    pub(crate) fn defines(&self, combination: usize) -> Vec<&Define> {
+        let mut chosen = Vec::new();
+        for generic in &self.all {
+            if let Some(by_choice) = &generic.defines {
+                chosen.extend(&by_choice[generic.choice_index(combination)]);
+            }
+        }
+        chosen
     }
 
     pub(crate) fn every(&self) -> GenericSet {

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use focal_syntax::Errors;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{AttrStyle, Item, ItemMod};
 
 use crate::arguments::Arguments;
 use crate::generics::Generics;
+use crate::inline::Inline;
 use crate::names::Namespace;
 use crate::problems::Problems;
 use crate::read::{File, FileReader};
@@ -39,6 +41,7 @@ pub(crate) fn cl_kernels(attribute: TokenStream, item: TokenStream, root: &Path)
 fn generate(attribute: TokenStream, items: &[Item], root: &Path) -> Result<TokenStream, Problems> {
     let mut problems = Problems::default();
     let mut arguments = Arguments::parse(attribute, &mut problems);
+    arguments.look_up_variables(root, &mut problems);
     if !problems.is_empty() {
         // With wrong options the files would give misleading errors, so only the paths are checked.
         arguments.exclude.clear();
@@ -57,12 +60,13 @@ fn generate(attribute: TokenStream, items: &[Item], root: &Path) -> Result<Token
     let input = expand::Input {
         arguments: &arguments,
         generics: &generics,
+        maybe_declared: &declared::possible_names(items),
         root,
     };
     Ok(expand::module(&input, files, &declared, names))
 }
 
-/// Finds, reads and validates the files. An error is shown at the pattern that matched its file.
+/// Finds, reads and validates the files, and then the text of `source`.
 fn read_files(
     arguments: &Arguments,
     generics: &Generics,
@@ -77,21 +81,31 @@ fn read_files(
     let mut reader = FileReader::new(&options);
     let mut files = Vec::new();
     for files::Found { path, pattern } in found {
-        match reader.read(path) {
-            Ok(file) => {
-                for fault in validate::faults(&file) {
-                    problems.add(pattern, fault);
-                }
-                files.push(file);
-            }
-            Err(errors) => {
-                for diagnostic in errors.diagnostics() {
-                    problems.add(pattern, diagnostic);
-                }
-            }
-        }
+        files.extend(validated(reader.read(path), pattern, problems));
+    }
+    if let Some(literal) = &arguments.source {
+        let outcome = reader.read_inline(&Inline::new(literal, root));
+        files.extend(validated(outcome, literal.span(), problems));
     }
     files
+}
+
+/// The file, if it was read. Its errors are shown at `span`, the argument that named it.
+fn validated(outcome: Result<File, Errors>, span: Span, problems: &mut Problems) -> Option<File> {
+    match outcome {
+        Ok(file) => {
+            for fault in validate::faults(&file) {
+                problems.add(span, fault);
+            }
+            Some(file)
+        }
+        Err(errors) => {
+            for diagnostic in errors.diagnostics() {
+                problems.add(span, diagnostic);
+            }
+            None
+        }
+    }
 }
 
 /// These are not compile-fail tests, because not every file system can hold their files.

@@ -14,6 +14,7 @@ mod equal;
 mod expand;
 mod files;
 mod generics;
+mod inline;
 mod interface;
 mod kernels;
 mod names;
@@ -30,10 +31,12 @@ use proc_macro::TokenStream;
 /// Fills a module with a type for each kernel of some OpenCL C files.
 ///
 /// Write `#[cl_kernels("kernels/*.cl", options…)] mod name {}`. Paths are absolute, or relative to
-/// `Cargo.toml`. The module keeps its own items.
+/// `Cargo.toml`, and may start with a variable, as in `"$OUT_DIR/*.cl"`. The module keeps its own
+/// items.
 ///
 /// | Option | Meaning |
 /// |---|---|
+/// | `source = r#"…"#` | OpenCL C to bind, in place of a path. Its module is `name::source` |
 /// | `include = ["dir"]` | Folders to search for headers, as `-I` |
 /// | `define = ["TILE=16"]` | Macros, as `-D` |
 /// | `std = "CL1.2"` | The version of OpenCL C, as `-cl-std` |
@@ -41,6 +44,8 @@ use proc_macro::TokenStream;
 /// | `exclude = ["glob"]` | Files to leave out |
 /// | `prelude = ["common.cl"]` | Files to put in front of each one |
 /// | `generic(real = [f32, f64])` | The host chooses the type `real`, as in `Saxpy::<f64>::new` |
+/// | `generic(real = [f32: "BITS=32", f64: "BITS=64"])` | The same, if the files define `real` |
+/// | `derive = [Hash, serde::Serialize]` | Further traits for the generated types |
 /// | `types(state_type = crate::State)` | The host supplies a struct with `#[derive(ClType)]` |
 /// | `crate = path` | Where `focal_runtime` is, if it is renamed or re-exported |
 /// | `strict` | Launching is `unsafe` for a kernel with a pointer whose bound is unknown |
@@ -49,11 +54,13 @@ use proc_macro::TokenStream;
 /// |---|---|
 /// | `name::file_stem::UpperCamelName` | A kernel |
 /// | `name::UpperCamelName` | The same, where the name is unique |
+/// | `name::file_stem::Kernels` | All the kernels of a file, as fields |
 /// | `name::file_stem::TILE` | A numeric `#define` |
 /// | `name::types` | The structs, unions and enums |
 /// | `name::SIGNATURES` | Every kernel's signature |
 ///
-/// A kernel has the methods `new`, `with_options`, `launch`, `launch_after` and `bind`.
+/// A kernel has the methods `new`, `with_options`, `launch`, `launch_named`, `launch_after` and
+/// `bind`.
 ///
 /// Editing a file or a header rebuilds the crate. A new file that matches a pattern is seen only
 /// when the crate next compiles.

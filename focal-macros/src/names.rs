@@ -33,6 +33,11 @@ impl Namespace {
         }
     }
 
+    /// Takes each name that is taken in `other`.
+    pub(crate) fn take_all_of(&mut self, other: &Self) {
+        self.taken.extend(other.taken.iter().cloned());
+    }
+
     /// The identifier for `wanted`, unless it is taken.
     pub(crate) fn claim_exactly(&mut self, wanted: &str) -> Option<String> {
         let name = legal_spelling(wanted);

@@ -7,10 +7,12 @@ use focal_syntax::{Errors, Kernel, Options, Program, Reader};
 
 use crate::arguments::Arguments;
 use crate::generics::Generics;
+use crate::inline::Inline;
 
 /// One file that was read without an error.
 pub(crate) struct File {
-    pub(crate) path: PathBuf,
+    /// It is `None` for the text of the `source` option.
+    pub(crate) path: Option<PathBuf>,
     /// What it holds in each combination.
     pub(crate) programs: Vec<Program>,
 }
@@ -68,7 +70,21 @@ impl<'a> FileReader<'a> {
         for reader in &mut self.readers {
             programs.push(reader.read_file(&path)?);
         }
+        let path = Some(path);
         Ok(File { path, programs })
+    }
+
+    pub(crate) fn read_inline(&mut self, inline: &Inline) -> Result<File, Errors> {
+        let mut programs = Vec::new();
+        for reader in &mut self.readers {
+            let program =
+                reader.read_inline(&inline.file, inline.line, inline.column, &inline.text);
+            programs.push(program?);
+        }
+        Ok(File {
+            path: None,
+            programs,
+        })
     }
 }
 
@@ -78,7 +94,15 @@ pub(crate) fn options(arguments: &Arguments, generics: &Generics, root: &Path) -
     let with_choices = |combination| {
         let mut options = common.clone();
         for generic in &generics.all {
-            options = options.generic(&generic.c_name, generic.choice(combination).c_name());
+            let c_type = generic.choice(combination).c_name();
+            options = if generic.is_defined_by_files() {
+                options.own_generic(&generic.c_name, c_type)
+            } else {
+                options.generic(&generic.c_name, c_type)
+            };
+        }
+        for define in generics.defines(combination) {
+            options = options.define(&define.head, &define.body);
         }
         options
     };
@@ -91,13 +115,13 @@ fn common_options(arguments: &Arguments, root: &Path) -> Options {
         .std(arguments.std.unwrap_or_default())
         .compiler_options(arguments.compiler_options.join(" "));
     for folder in &arguments.include {
-        options = options.include(root.join(folder));
+        options = options.include(folder.absolute(root));
     }
     for path in &arguments.prelude {
-        options = options.prelude(root.join(path.value()));
+        options = options.prelude(path.absolute(root));
     }
-    for (name, body) in &arguments.defines {
-        options = options.define(name, body);
+    for define in &arguments.defines {
+        options = options.define(&define.head, &define.body);
     }
     for host_type in &arguments.host_types {
         options = options.host_type(&host_type.c_name);

@@ -114,6 +114,48 @@ fn a_shared_header_is_written_once() {
 }
 
 #[test]
+fn a_program_lists_the_functions_that_it_needs_from_other_files() {
+    let files = [
+        (
+            "caller.cl",
+            "int own(int x) { return abs(x) + helper(x) + inline_only(x); }",
+        ),
+        (
+            "helpers.cl",
+            "int helper(int x) { return x; } int unused(void) { return 0; }",
+        ),
+    ];
+    let source = "int inline_only(int x) { return own(x); }";
+    let code = bind_all(quote!(source = #source), &files);
+    let lists: Vec<&str> = code
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("defined_elsewhere: "))
+        .collect();
+    assert_eq!(
+        lists,
+        [
+            r#"&[("helper", "helpers.cl")],"#,
+            "&[],",
+            r#"&[("own", "caller.cl")],"#
+        ]
+    );
+}
+
+#[test]
+fn a_type_that_the_file_defines_reaches_the_runtime_as_defines() {
+    let options = quote!(generic(real = [f32: "real=float"], index = [u8]), define = ["N"]);
+    let code = bind(options, "kernel void k(real x, index i) {}");
+    assert!(
+        code.contains(r#"defines: &[("N", "1"), ("real", "float")],"#),
+        "{code}"
+    );
+    assert!(
+        code.contains(r#"generics: &[("index", "uchar")],"#),
+        "{code}"
+    );
+}
+
+#[test]
 fn derive() {
     let input = quote! {
         #[derive(Clone, Copy)]

@@ -25,6 +25,7 @@ pub use base::shape;
 pub use base::signature::Signature;
 pub use base::types::cl_type::ClType;
 pub use base::types::normalized::{Snorm8, Snorm16, Unorm8, Unorm16};
+pub use base::types::real::Real;
 pub use base::types::scalar::{Bool, Half};
 pub use base::types::vector::*;
 pub use command::Operation;

@@ -2,12 +2,18 @@
 
 #![deny(warnings)]
 
+mod by_name;
 pub mod cases;
+mod derives;
 mod generics;
 mod header;
+mod inline;
 mod interfaces;
 mod names;
 mod options;
+mod own_generics;
+mod raw_strings;
+mod real;
 mod stored;
 #[path = "../runtime/support.rs"]
 mod support;

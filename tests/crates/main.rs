@@ -1,6 +1,9 @@
 //! Builds crates as users do, with cargo and outside the workspace. Each crate's folder has a space
 //! and an accent in its name.
 
+mod build_script;
+mod derives;
+mod inline;
 mod layouts;
 mod paths;
 mod rebuild;
@@ -56,10 +59,17 @@ impl Crate {
     /// Runs a cargo command that must succeed, and returns what it prints.
     #[track_caller]
     fn cargo(&self, command: &str) -> String {
+        self.cargo_with(command, &[])
+    }
+
+    /// The same, with further environment variables.
+    #[track_caller]
+    fn cargo_with(&self, command: &str, variables: &[(&str, &str)]) -> String {
         let output = Command::new(env!("CARGO"))
             .args(command.split(' '))
             .args(["--quiet", "--offline"])
             .env("CARGO_TARGET_DIR", target())
+            .envs(variables.iter().copied())
             .current_dir(&self.0)
             .output()
             .unwrap();

@@ -12,4 +12,9 @@ fn call(gather: kernels::Gather, ctx: Context, at: Buffer<u32>, x: Buffer<f32>) 
     kernels::Clear::with_options(&ctx, &focal_runtime::BuildOptions::new());
 }
 
+fn by_name(gather: kernels::Gather, ctx: Context, args: kernels::GatherArgs) {
+    gather.launch_named(&ctx.queue(), 8, args);
+    kernels::bounds::Kernels::with_options(&ctx, &focal_runtime::BuildOptions::new());
+}
+
 fn main() {}

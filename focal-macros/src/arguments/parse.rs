@@ -6,12 +6,16 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Ident, LitStr, Token, bracketed, parenthesized, token};
 
+use super::derives::Derive;
+use super::generic::WrittenChoice;
+use super::path::GivenPath;
 use super::values::Arguments;
 use crate::crate_option;
 use crate::problems::{Problems, unknown_option};
 
 /// Each option's name, and an example of how it is written.
-const OPTIONS: [(&str, &str); 10] = [
+const OPTIONS: [(&str, &str); 12] = [
+    ("source", r##"source = r#"kernel void …"#"##),
     ("include", r#"include = ["folder"]"#),
     ("define", r#"define = ["TILE=16"]"#),
     ("std", r#"std = "CL1.2""#),
@@ -20,6 +24,7 @@ const OPTIONS: [(&str, &str); 10] = [
     ("prelude", r#"prelude = ["common.cl"]"#),
     ("generic", "generic(real = [f32, f64])"),
     ("types", "types(state_type = crate::State)"),
+    ("derive", "derive = [Hash, serde::Serialize]"),
     ("crate", "crate = path::to::focal_runtime"),
     ("strict", "strict"),
 ];
@@ -35,10 +40,11 @@ impl Arguments {
         {
             problems.push(error);
         }
-        if arguments.patterns.is_empty() && problems.is_empty() {
+        arguments.check_defines(problems);
+        if arguments.patterns.is_empty() && arguments.source.is_none() && problems.is_empty() {
             problems.add(
                 Span::call_site(),
-                r#"name the files to bind, as in `#[cl_kernels("kernels/*.cl")]`"#,
+                r#"name the files to bind, as in `#[cl_kernels("kernels/*.cl")]`, or give a `source`"#,
             );
         }
         arguments
@@ -59,7 +65,7 @@ impl Arguments {
 
     fn parse_argument(&mut self, input: ParseStream, problems: &mut Problems) -> syn::Result<()> {
         if input.peek(LitStr) {
-            self.patterns.push(input.parse()?);
+            self.patterns.push(input.parse::<LitStr>()?.into());
         } else {
             self.parse_option(input, problems)?;
         }
@@ -76,7 +82,8 @@ impl Arguments {
         let error_at_name = |message: String| syn::Error::new(name.span(), message);
         if input.peek(Token![!]) {
             return Err(error_at_name(format!(
-                "`{name}!` can't be used here: write the path out, relative to Cargo.toml"
+                "`{name}!` can't be used here: write the path out, relative to Cargo.toml. It may \
+                 start with an environment variable, as in \"$OUT_DIR/*.cl\""
             )));
         }
         let Some((option, example)) = OPTIONS.iter().find(|(option, _)| name == option) else {
@@ -99,11 +106,16 @@ impl Arguments {
             input.parse::<Token![=]>()?;
         }
         match option {
-            "include" => self
-                .include
-                .extend(strings(input)?.iter().map(LitStr::value)),
-            "exclude" => self.exclude.extend(strings(input)?),
-            "prelude" => self.prelude.extend(strings(input)?),
+            "source" if input.peek2(Token![!]) => {
+                let message = "`source` takes a string, and no macro is expanded here: to bind a \
+                               file, give its path in place of `source`";
+                problems.add(input.span(), message);
+                input.parse::<syn::Macro>()?;
+            }
+            "source" => self.set_source(input.parse()?, problems),
+            "include" => self.include.extend(paths(input)?),
+            "exclude" => self.exclude.extend(paths(input)?),
+            "prelude" => self.prelude.extend(paths(input)?),
             "define" => {
                 for define in strings(input)? {
                     self.add_define(&define.value(), define.span(), problems);
@@ -119,13 +131,18 @@ impl Arguments {
                 self.set_std(&version.value(), version.span(), problems);
             }
             "generic" => {
-                for (name, choices) in assignments(input, list::<syn::Type>)? {
+                for (name, choices) in assignments(input, list::<WrittenChoice>)? {
                     self.add_generic(&name, &choices, problems);
                 }
             }
             "types" => {
                 for (name, ty) in assignments(input, syn::Type::parse)? {
                     self.add_host_type(&name, ty, problems);
+                }
+            }
+            "derive" => {
+                for derive in list_of(input, derive)?.into_iter().flatten() {
+                    self.add_derive(derive);
                 }
             }
             "crate" => self.runtime = Some(crate_option::parse(input)?),
@@ -149,11 +166,43 @@ fn strings(input: ParseStream) -> syn::Result<Vec<LitStr>> {
     }
 }
 
+impl Parse for WrittenChoice {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let ty = input.parse()?;
+        let colon: Option<Token![:]> = input.parse()?;
+        let defines = colon.map(|_| strings(input)).transpose()?;
+        Ok(Self { ty, defines })
+    }
+}
+
+/// Parses a path, with any `#[cfg(…)]` before it. It is `None` if every type has that trait.
+fn derive(input: ParseStream) -> syn::Result<Option<Derive>> {
+    let mut conditions = Vec::new();
+    for attribute in input.call(syn::Attribute::parse_outer)? {
+        if !attribute.path().is_ident("cfg") {
+            return Err(input.error("expected `cfg`"));
+        }
+        conditions.push(attribute.meta.require_list()?.tokens.clone());
+    }
+    Ok(Derive::new(syn::Path::parse_mod_style(input)?, &conditions))
+}
+
+fn paths(input: ParseStream) -> syn::Result<Vec<GivenPath>> {
+    Ok(strings(input)?.into_iter().map(GivenPath::from).collect())
+}
+
 /// Parses `[first, second, …]`.
 fn list<T: Parse>(input: ParseStream) -> syn::Result<Vec<T>> {
+    list_of(input, T::parse)
+}
+
+fn list_of<T>(
+    input: ParseStream,
+    parse_item: fn(ParseStream) -> syn::Result<T>,
+) -> syn::Result<Vec<T>> {
     let inside;
     bracketed!(inside in input);
-    let items = Punctuated::<T, Token![,]>::parse_terminated(&inside)?;
+    let items = Punctuated::<T, Token![,]>::parse_terminated_with(&inside, parse_item)?;
     Ok(items.into_iter().collect())
 }
 

@@ -1,13 +1,17 @@
 //! Holds the arguments' values, and checks each one as it is added.
 
-use focal_syntax::{Std, split_define};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use focal_syntax::Std;
 use proc_macro2::Span;
 use syn::ext::IdentExt;
-use syn::spanned::Spanned;
 use syn::{Ident, LitStr};
-use unicode_ident::{is_xid_continue, is_xid_start};
 
-use crate::builtin::Builtin;
+use super::define::Define;
+use super::derives::Derive;
+use super::generic::{GenericOption, WrittenChoice};
+use super::path::GivenPath;
 use crate::problems::Problems;
 
 /// There is a limit because every file is read once for each combination of the generic types.
@@ -16,25 +20,22 @@ const MAX_COMBINATIONS: usize = 256;
 /// What the attribute says. An option that holds a list may be repeated, and the lists add up.
 #[derive(Default)]
 pub(crate) struct Arguments {
-    pub(crate) patterns: Vec<LitStr>,
-    pub(crate) exclude: Vec<LitStr>,
-    pub(crate) prelude: Vec<LitStr>,
-    pub(crate) include: Vec<String>,
-    /// Each macro's name with any parameter list, and its body.
-    pub(crate) defines: Vec<(String, String)>,
+    pub(crate) patterns: Vec<GivenPath>,
+    /// OpenCL C that is written in the attribute.
+    pub(crate) source: Option<LitStr>,
+    pub(crate) exclude: Vec<GivenPath>,
+    pub(crate) prelude: Vec<GivenPath>,
+    pub(crate) include: Vec<GivenPath>,
+    pub(crate) defines: Vec<Define>,
     pub(crate) std: Option<Std>,
     /// The words of `options`, without any `-D`, `-I` and `-cl-std`.
     pub(crate) compiler_options: Vec<String>,
     pub(crate) generics: Vec<GenericOption>,
     pub(crate) host_types: Vec<HostType>,
+    /// The entries of `derive`, without the traits that every type has.
+    pub(crate) derives: Vec<Derive>,
     pub(crate) runtime: Option<syn::Path>,
     pub(crate) strict: bool,
-}
-
-/// One entry of the `generic` option.
-pub(crate) struct GenericOption {
-    pub(crate) c_name: String,
-    pub(crate) choices: Vec<Builtin>,
 }
 
 /// One entry of the `types` option.
@@ -44,25 +45,66 @@ pub(crate) struct HostType {
 }
 
 impl Arguments {
+    /// Looks up the variables that paths start with. A path whose variable has no value is dropped.
+    pub(crate) fn look_up_variables(&mut self, root: &Path, problems: &mut Problems) {
+        let lists = [
+            &mut self.patterns,
+            &mut self.exclude,
+            &mut self.prelude,
+            &mut self.include,
+        ];
+        for paths in lists {
+            paths.retain_mut(|path| {
+                let outcome = path.look_up_variable(root);
+                outcome
+                    .map_err(|message| problems.add(path.span, message))
+                    .is_ok()
+            });
+        }
+    }
+
+    /// The names of the variables that paths start with.
+    pub(crate) fn variables(&self) -> BTreeSet<&str> {
+        let lists = [&self.patterns, &self.exclude, &self.prelude, &self.include];
+        let paths = lists.into_iter().flatten();
+        let variables = paths.filter_map(|path| path.variable.as_ref());
+        variables.map(|variable| variable.name.as_str()).collect()
+    }
+
+    pub(super) fn set_source(&mut self, text: LitStr, problems: &mut Problems) {
+        if self.source.is_some() {
+            let message = "`source` is given twice: join the texts, or bind each in its own module";
+            problems.add(text.span(), message);
+        }
+        self.source = Some(text);
+    }
+
+    pub(super) fn add_derive(&mut self, derive: Derive) {
+        match self.derives.iter_mut().find(|other| derive.repeats(other)) {
+            Some(earlier) => earlier.also_when(derive.condition),
+            None => self.derives.push(derive),
+        }
+    }
+
     pub(super) fn add_define(&mut self, text: &str, span: Span, problems: &mut Problems) {
-        let (head, body) = split_define(text);
-        let name = match head.split_once('(') {
-            Some((name, parameters)) if parameters.ends_with(')') => name,
-            _ => head,
-        };
-        let is_one_line = !text.contains(['\n', '\r', '\0']) && !text.trim_end().ends_with('\\');
-        if !is_macro_name(name) {
-            problems.add(
-                span,
-                format!("{text:?} defines no macro: write `NAME`, `NAME=value` or `NAME(x)=value`"),
-            );
-        } else if !is_one_line {
-            problems.add(
-                span,
-                format!("the definition of `{name}` must be one line of text"),
-            );
-        } else {
-            self.defines.push((head.to_owned(), body.to_owned()));
+        self.defines.extend(Define::parse(text, span, problems));
+    }
+
+    /// Refuses a macro that selects a generic type's choice, if something else defines it too.
+    pub(super) fn check_defines(&self, problems: &mut Problems) {
+        let mut earlier: Vec<&Define> = self.defines.iter().collect();
+        for generic in &self.generics {
+            for define in generic.all_defines() {
+                let name = define.name();
+                if earlier.iter().any(|other| other.name() == name) {
+                    let message = format!(
+                        "`{name}` selects the type `{}`, so no other option may define it",
+                        generic.c_name
+                    );
+                    problems.add(define.span, message);
+                }
+            }
+            earlier.extend(generic.all_defines());
         }
     }
 
@@ -106,7 +148,7 @@ impl Arguments {
                 match value {
                     None => problems.add(span, format!("`{flag}` needs a value after it")),
                     Some(define) if flag == "-D" => self.add_define(&define, span, problems),
-                    Some(folder) => self.include.push(folder),
+                    Some(folder) => self.include.push(GivenPath::new(folder, span)),
                 }
             } else if word.contains(char::is_whitespace) {
                 self.compiler_options.push(format!("\"{word}\""));
@@ -119,17 +161,17 @@ impl Arguments {
     pub(super) fn add_generic(
         &mut self,
         name: &Ident,
-        types: &[syn::Type],
+        written: &[WrittenChoice],
         problems: &mut Problems,
     ) {
-        let choices = distinct_choices(name, types, problems);
+        let generic = GenericOption::new(name, written, problems);
         let so_far: usize = self
             .generics
             .iter()
             .map(|generic| generic.choices.len())
             .product();
-        let combinations = so_far * choices.len();
-        if types.is_empty() {
+        let combinations = so_far * generic.choices.len();
+        if written.is_empty() {
             let message = format!("`{name}` needs at least one type, as in `{name} = [f32, f64]`");
             problems.add(name.span(), message);
         } else if combinations > MAX_COMBINATIONS {
@@ -138,8 +180,8 @@ impl Arguments {
                  {MAX_COMBINATIONS}"
             );
             problems.add(name.span(), message);
-        } else if let Some(c_name) = self.unused_type_name(name, problems) {
-            self.generics.push(GenericOption { c_name, choices });
+        } else if self.unused_type_name(name, problems).is_some() {
+            self.generics.push(generic);
         }
     }
 
@@ -163,30 +205,4 @@ impl Arguments {
         }
         Some(name)
     }
-}
-
-fn is_macro_name(name: &str) -> bool {
-    name.starts_with(|first| first == '_' || is_xid_start(first))
-        && name.chars().all(is_xid_continue)
-}
-
-/// The valid choices among the `types` that are listed for the generic type `name`.
-fn distinct_choices(name: &Ident, types: &[syn::Type], problems: &mut Problems) -> Vec<Builtin> {
-    let mut choices = Vec::new();
-    for ty in types {
-        match Builtin::from_rust(ty) {
-            Some(choice) if choices.contains(&choice) => {
-                problems.add(ty.span(), format!("`{name}` lists this type twice"));
-            }
-            Some(choice) => choices.push(choice),
-            None => problems.add(
-                ty.span(),
-                format!(
-                    "`{name}` can be a number such as `f32`, `u8` or `Half`, or a vector such as \
-                     `Float4`; a struct goes in `types({name} = …)`"
-                ),
-            ),
-        }
-    }
-    choices
 }

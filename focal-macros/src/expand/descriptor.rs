@@ -1,12 +1,12 @@
 //! Writes the statics that describe programs and kernels to the runtime.
 
 use focal_syntax::{Access, Param, ParamKind, Program, Space, Type, TypeKind};
-use syn::LitStr;
 
 use super::code::emit;
-use super::host;
 use super::input::Input;
 use super::source_text::SourceText;
+use super::{elsewhere, host};
+use crate::arguments::GivenPath;
 use crate::read::{File, Instances};
 
 /// The module `__focal::programs`, which describes every file's programs. It also gets the statics
@@ -19,6 +19,9 @@ pub(super) fn programs_module(input: &Input, files: &[File], kernels: &str) -> S
     for combination in 0..input.generics.combinations {
         write_options(&mut statics, input, combination);
     }
+    let elsewhere: Vec<_> = (0..input.generics.combinations)
+        .map(|combination| elsewhere::definitions(files, combination))
+        .collect();
     let mut text = SourceText::default();
     for (index, file) in files.iter().enumerate() {
         for (combination, program) in file.programs.iter().enumerate() {
@@ -26,11 +29,12 @@ pub(super) fn programs_module(input: &Input, files: &[File], kernels: &str) -> S
                 statics,
                 "static PROGRAM_{index}_{combination}: StaticProgram = StaticProgram {{
                     file: {file:?}, source: {source}, lines: {lines},
-                    options: &OPTIONS_{combination},
+                    options: &OPTIONS_{combination}, defined_elsewhere: &{elsewhere:?},
                 }};",
                 file = program.file(),
                 source = text.pieces(program),
                 lines = line_spans(program),
+                elsewhere = elsewhere[combination][index],
             );
         }
     }
@@ -53,11 +57,19 @@ fn write_options(out: &mut String, input: &Input, combination: usize) {
         generics,
         ..
     } = input;
-    let include = &arguments.include;
-    let prelude: Vec<String> = arguments.prelude.iter().map(LitStr::value).collect();
+    let embedded = |path: &GivenPath| path.for_runtime(input.root);
+    let include: Vec<String> = arguments.include.iter().map(embedded).collect();
+    let prelude: Vec<String> = arguments.prelude.iter().map(embedded).collect();
+    let defines: Vec<(&String, &String)> = arguments
+        .defines
+        .iter()
+        .chain(generics.defines(combination))
+        .map(|define| (&define.head, &define.body))
+        .collect();
     let choices: Vec<(&str, String)> = generics
         .all
         .iter()
+        .filter(|generic| !generic.is_defined_by_files())
         .map(|generic| {
             (
                 generic.c_name.as_str(),
@@ -81,7 +93,6 @@ fn write_options(out: &mut String, input: &Input, combination: usize) {
             include: &{include:?}, prelude: &{prelude:?}, generics: &{choices:?},
             host_types: &{host_names:?}, host_declarations: || declare_types(&[{host_types}]),
         }};"#,
-        defines = arguments.defines,
         std = arguments.std.unwrap_or_default(),
         options = arguments.compiler_options.join(" "),
     );

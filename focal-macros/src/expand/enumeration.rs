@@ -6,20 +6,28 @@ use focal_syntax::Enum;
 
 use super::code::emit;
 use super::definition::{TypesCode, c_name, origin};
-use super::docs;
+use super::{derives, docs};
+use crate::arguments::{Derive, DeriveKind};
 use crate::builtin::Builtin;
 use crate::names::{Namespace, unraw};
 
-pub(super) fn write(out: &mut TypesCode, name: &str, definition: &Enum) {
+pub(super) fn write(out: &mut TypesCode, name: &str, definition: &Enum, derives: &[Derive]) {
     let integer = Builtin::scalar(definition.scalar()).rust();
     let c_name = c_name(definition.tag(), definition.typedefs());
     let doc = docs::commented(
         definition.doc(),
         &origin("enum", c_name, definition.place()),
     );
+    // It has no padding, and already has the standard library's traits.
+    let kinds = [
+        DeriveKind::Serialize,
+        DeriveKind::Deserialize,
+        DeriveKind::Unknown,
+    ];
+    let macros = derives::attribute(derives, &kinds, "super");
     emit!(
         out.items,
-        "{doc}
+        "{doc} {macros}
         #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[repr(transparent)]
         pub struct {name}(
@@ -45,6 +53,7 @@ pub(super) fn write(out: &mut TypesCode, name: &str, definition: &Enum) {
 
     let ty = format!("super::{name}");
     let label = unraw(name);
+    derives::write_own_forms(&mut out.impls, derives, "", &ty);
     out.implement_cl_type("", &ty, &format!("<{integer} as __rt::ClType>::C_TYPE"));
     emit!(
         out.impls,

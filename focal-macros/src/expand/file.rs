@@ -1,9 +1,12 @@
 //! Writes the module of one `.cl` file.
 
+use super::args_type::ArgsType;
 use super::code::{ALLOW, IMPORTS, emit};
 use super::descriptor::KernelStatics;
 use super::input::Input;
 use super::kernel::{Kernel, KernelNames, Strictness};
+use super::kernel_set::KernelSet;
+use super::late_names::LateNames;
 use super::types::Types;
 use super::{docs, kernel_type, launch_type};
 use crate::names::upper_camel;
@@ -12,17 +15,15 @@ use crate::read::File;
 pub(super) struct FileModule<'a> {
     file: &'a File,
     pub(super) name: String,
-    pub(super) kernels: Vec<KernelNames>,
+    pub(super) kernels: Vec<Kernel<'a>>,
     /// Expressions for the kernels' signatures, each followed by a comma.
     pub(super) signatures: String,
     /// The statics that describe the kernels, which go into `__focal::programs`.
     pub(super) descriptors: String,
-    /// The kernels' types and methods.
-    kernel_code: String,
 }
 
 impl<'a> FileModule<'a> {
-    /// Writes the kernels of `file`, which has the index `file_index`.
+    /// Describes the kernels of `file`, which has the index `file_index`.
     pub(super) fn new(
         input: &Input,
         types: &mut Types<'a>,
@@ -31,17 +32,16 @@ impl<'a> FileModule<'a> {
         name: String,
     ) -> Self {
         let all_instances = file.kernels();
-        let kernels = kernel_names(
+        let all_names = kernel_names(
             input,
             all_instances
                 .iter()
                 .map(|instances| instances.first().name()),
         );
-        let mut structs = String::new();
-        let mut methods = String::new();
+        let mut kernels = Vec::new();
         let mut signatures = String::new();
         let mut descriptors = String::new();
-        for (index, (instances, names)) in all_instances.iter().zip(&kernels).enumerate() {
+        for (index, (instances, names)) in all_instances.iter().zip(all_names).enumerate() {
             let statics = KernelStatics {
                 input,
                 file,
@@ -51,25 +51,12 @@ impl<'a> FileModule<'a> {
             };
             let paths = statics.paths();
             let kernel = Kernel::new(input, types, instances, names, &paths);
-            kernel_type::write_struct(&mut structs, &kernel);
-            launch_type::write_struct(&mut structs, &kernel);
-            kernel_type::write_impls(&mut methods, &kernel);
-            launch_type::write_impls(&mut methods, &kernel);
             let relies_on_bounds = kernel.strictness == Strictness::ReliesOnBounds;
             statics.write(&mut descriptors, relies_on_bounds);
             for path in paths {
                 emit!(signatures, "{path}.signature,");
             }
-        }
-
-        let mut kernel_code = structs;
-        if !kernels.is_empty() {
-            // A parameter can't have the name of a constant, a static or a variant that is in
-            // scope. The methods' module has none of those, so every C name works.
-            emit!(
-                kernel_code,
-                "#[no_implicit_prelude] mod __methods {{ {IMPORTS} {methods} }}"
-            );
+            kernels.push(kernel);
         }
         Self {
             file,
@@ -77,12 +64,18 @@ impl<'a> FileModule<'a> {
             kernels,
             signatures,
             descriptors,
-            kernel_code,
         }
     }
 
     /// Writes the whole module, with the code for the file's constants and for its type names.
-    pub(super) fn write(&self, out: &mut String, constants: &str, type_names: &str) {
+    pub(super) fn write(
+        &self,
+        out: &mut String,
+        input: &Input,
+        late_names: &LateNames,
+        constants: &str,
+        type_names: &str,
+    ) {
         let path = docs::code(self.file.programs[0].file());
         let doc = docs::attribute(&format!("The kernels and constants of {path}."));
         emit!(
@@ -98,8 +91,32 @@ impl<'a> FileModule<'a> {
                 docs::attribute(&doc)
             );
         }
-        *out += &self.kernel_code;
+        if !self.kernels.is_empty() {
+            self.write_kernels(out, input, late_names);
+        }
         out.push('}');
+    }
+
+    /// Writes the kernels' types and methods.
+    fn write_kernels(&self, out: &mut String, input: &Input, late_names: &LateNames) {
+        let mut methods = String::new();
+        for kernel in &self.kernels {
+            let args = ArgsType::new(input, kernel, late_names.args(&kernel.names.kernel));
+            kernel_type::write_struct(out, kernel);
+            launch_type::write_struct(out, kernel);
+            args.write_struct(out);
+            kernel_type::write_impls(&mut methods, kernel, &args);
+            launch_type::write_impls(&mut methods, kernel);
+        }
+        let set = KernelSet::new(&late_names.kernel_set, &self.kernels, input.generics);
+        set.write_struct(out);
+        set.write_impl(&mut methods);
+        // A parameter can't have the name of a constant, a static or a variant that is in scope.
+        // The methods' module has none of those, so every C name works.
+        emit!(
+            out,
+            "#[no_implicit_prelude] mod __methods {{ {IMPORTS} {methods} }}"
+        );
     }
 }
 

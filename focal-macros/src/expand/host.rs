@@ -5,9 +5,11 @@ use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 
 use super::input::Input;
+use crate::declared::{is_colon, unqualified_names};
 use crate::generics::{Generic, GenericSet, Generics};
 
 /// Declares `__rt`, and an alias `__host::Type0` and so on for each type of the `types` option.
+/// The macros of the `derive` option are `__host::Derive0` and so on.
 ///
 /// A name is looked for among the module's own items, `declared`, and then beside the module.
 pub(super) fn scope(input: &Input, declared: &[String]) -> TokenStream {
@@ -24,6 +26,14 @@ pub(super) fn scope(input: &Input, declared: &[String]) -> TokenStream {
         let ty = one_level_down(host_type.rust.to_token_stream());
         items.extend(quote!(pub(super) type #alias<#(#parameters),*> = #ty;));
         mentioned.extend(names);
+    }
+    for (index, derive) in input.arguments.derives.iter().enumerate() {
+        if derive.runs_macro() {
+            let alias = format_ident!("Derive{index}");
+            let path = macro_path(&derive.path, declared);
+            let condition = &derive.condition;
+            items.extend(quote!(#[cfg(#condition)] pub(super) use #path as #alias;));
+        }
     }
     let import_runtime = match &input.arguments.runtime {
         Some(path) => {
@@ -59,6 +69,18 @@ pub(super) fn scope(input: &Input, declared: &[String]) -> TokenStream {
     }
 }
 
+/// The path of a derive macro within `__host`. Its first name is not imported there, because the
+/// module may declare that name only under a `cfg`.
+fn macro_path(path: &syn::Path, declared: &[String]) -> TokenStream {
+    let names = unqualified_names(path.to_token_stream());
+    let is_declared = |name: &Ident| declared.contains(&name.unraw().to_string());
+    if names.iter().any(is_declared) {
+        quote!(super::#path)
+    } else {
+        one_level_down(path.to_token_stream())
+    }
+}
+
 /// The generic types that a type of the `types` option mentions.
 pub(super) fn generics_in(ty: &syn::Type, generics: &Generics) -> GenericSet {
     let names = unqualified_names(ty.to_token_stream());
@@ -67,24 +89,17 @@ pub(super) fn generics_in(ty: &syn::Type, generics: &Generics) -> GenericSet {
         .collect()
 }
 
+/// Whether any type of the `types` option mentions `generic`.
+pub(super) fn mentions(input: &Input, generic: &Generic) -> bool {
+    input.arguments.host_types.iter().any(|host_type| {
+        let names = unqualified_names(host_type.rust.to_token_stream());
+        mention(&names, generic).is_some()
+    })
+}
+
 /// The first of `names` that stands for `generic`.
 fn mention<'a>(names: &'a [Ident], generic: &Generic) -> Option<&'a Ident> {
     names.iter().find(|name| name.unraw() == generic.c_name)
-}
-
-/// The identifiers in `tokens` that don't follow `::`, and so are looked up in the scope.
-fn unqualified_names(tokens: TokenStream) -> Vec<Ident> {
-    let mut names = Vec::new();
-    let mut follows_colon = false;
-    for token in tokens {
-        match &token {
-            TokenTree::Ident(name) if !follows_colon => names.push(name.clone()),
-            TokenTree::Group(group) => names.extend(unqualified_names(group.stream())),
-            _ => {}
-        }
-        follows_colon = is_colon(&token);
-    }
-    names
 }
 
 /// Rewrites paths that start with `self` or `super`, so that they keep their meaning in a child of
@@ -106,8 +121,4 @@ fn one_level_down(tokens: TokenStream) -> TokenStream {
         follows_colon = is_colon(&token);
     }
     out
-}
-
-fn is_colon(token: &TokenTree) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == ':')
 }

@@ -1,5 +1,6 @@
 //! What the expansion of every file needs to know.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::code::RESERVED;
@@ -11,6 +12,8 @@ use crate::names::Namespace;
 pub(crate) struct Input<'a> {
     pub(crate) arguments: &'a Arguments,
     pub(crate) generics: &'a Generics,
+    /// The names that the user's items may get from a glob import or a macro.
+    pub(crate) maybe_declared: &'a HashSet<String>,
     /// The folder where relative paths start.
     pub(crate) root: &'a Path,
 }

@@ -72,7 +72,9 @@ pub(super) struct TypeParameters {
 
 pub(super) struct Kernel<'a> {
     pub(super) source: &'a focal_syntax::Kernel,
-    pub(super) names: &'a KernelNames,
+    pub(super) names: KernelNames,
+    /// The combination of the generic types that defines it, if the others don't.
+    pub(super) only_combination: Option<usize>,
     /// An expression for a reference to its descriptor.
     pub(super) descriptor: String,
     pub(super) parameters: Vec<Parameter>,
@@ -92,15 +94,15 @@ impl<'a> Kernel<'a> {
         input: &Input,
         types: &mut Types<'model>,
         instances: &Instances<'model>,
-        names: &'a KernelNames,
+        names: KernelNames,
         descriptors: &[String],
     ) -> Self {
         let mut parameter_names = Namespace::default();
         let parameters = parameters(types, instances, &names.kernel, &mut parameter_names);
 
         let generics = input.generics;
-        let is_generic =
-            !generics.all.is_empty() && instances.kernels.len() == generics.combinations;
+        let is_everywhere = instances.kernels.len() == generics.combinations;
+        let is_generic = is_everywhere && !generics.all.is_empty();
         let mut descriptor = format!("&{}", descriptors[0]);
         let mut type_parameters = TypeParameters::default();
         if is_generic {
@@ -130,6 +132,7 @@ impl<'a> Kernel<'a> {
         Self {
             source: instances.first(),
             names,
+            only_combination: (!is_everywhere).then_some(instances.first_combination),
             descriptor,
             parameters,
             queue: parameter_names.claim("queue"),
@@ -161,19 +164,23 @@ impl<'a> Kernel<'a> {
         }
     }
 
+    /// The bounds that its methods need, each followed by a comma. A host's generic struct may be
+    /// a `ClType` only for the instances that it lists.
+    pub(super) fn host_type_bounds(&self) -> String {
+        self.parameters
+            .iter()
+            .filter_map(|parameter| parameter.generic_host_type.as_ref())
+            .map(|ty| format!("{ty}: __rt::ClType,"))
+            .collect()
+    }
+
     /// The start of the block of methods for one of its two types, without the brace.
     pub(super) fn impl_heading(&self, type_name: &str) -> String {
         let TypeParameters {
             declared, passed, ..
         } = &self.type_parameters;
         let heading = format!("impl{declared} super::{type_name}{passed}");
-        // A host's generic struct may be a `ClType` only for the instances that it lists.
-        let bounds: String = self
-            .parameters
-            .iter()
-            .filter_map(|parameter| parameter.generic_host_type.as_ref())
-            .map(|ty| format!("{ty}: __rt::ClType,"))
-            .collect();
+        let bounds = self.host_type_bounds();
         if bounds.is_empty() {
             heading
         } else {

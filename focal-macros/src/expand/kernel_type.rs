@@ -1,5 +1,6 @@
 //! Writes the type that stands for a kernel, such as `Saxpy`.
 
+use super::args_type::ArgsType;
 use super::code::emit;
 use super::docs;
 use super::kernel::{Kernel, Strictness, TypeParameters};
@@ -35,7 +36,7 @@ pub(super) fn write_struct(out: &mut String, kernel: &Kernel) {
     );
 }
 
-pub(super) fn write_impls(out: &mut String, kernel: &Kernel) {
+pub(super) fn write_impls(out: &mut String, kernel: &Kernel, args: &ArgsType) {
     let name = &kernel.names.kernel;
     let TypeParameters {
         declared, passed, ..
@@ -45,6 +46,7 @@ pub(super) fn write_impls(out: &mut String, kernel: &Kernel) {
     emit!(out, "{} {{", kernel.impl_heading(name));
     write_constructors(out, kernel);
     write_launches(out, kernel);
+    args.write_method(out);
     if kernel.strictness == Strictness::UnsafeToLaunch {
         let heading = kernel.launch_safety().heading();
         emit!(

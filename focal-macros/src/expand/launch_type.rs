@@ -9,7 +9,7 @@ pub(super) fn write_struct(out: &mut String, kernel: &Kernel) {
     let KernelNames {
         kernel: owner,
         launch,
-    } = kernel.names;
+    } = &kernel.names;
     let TypeParameters {
         declared, field, ..
     } = &kernel.type_parameters;

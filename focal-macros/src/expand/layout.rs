@@ -32,10 +32,19 @@ pub(super) struct Member<'a> {
     pub(super) offsets: Vec<u64>,
     /// Whether it is a Rust field. If not, it lies in hidden bytes, and has a getter and a setter.
     pub(super) is_field: bool,
+    pub(super) is_in_union: bool,
     c_types: Vec<&'a Type>,
 }
 
 impl Member<'_> {
+    /// Whether derived traits can use it as it is. Otherwise the runtime's `Forms` converts it.
+    pub(super) fn is_own_form(&self) -> bool {
+        self.c_types.iter().all(|ty| match ty.kind() {
+            TypeKind::Record(_) | TypeKind::Enum(_) => true,
+            kind => Builtin::of(kind).and_then(Builtin::primitive).is_some(),
+        })
+    }
+
     /// The alignment of its Rust type, for each record.
     fn aligns(&self) -> impl Iterator<Item = u64> {
         self.c_types.iter().map(|ty| rust_align(ty))
@@ -172,6 +181,7 @@ fn members<'a>(
             name,
             offsets: by_record.iter().map(|flat| flat[index].offset).collect(),
             is_field: !first.is_in_union,
+            is_in_union: first.is_in_union,
             c_types,
         });
     }

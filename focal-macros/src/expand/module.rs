@@ -11,6 +11,8 @@ use super::code::{ALLOW, IMPORTS, PRELUDE, emit};
 use super::constants::Constants;
 use super::file::FileModule;
 use super::input::Input;
+use super::kernel::KernelNames;
+use super::late_names::LateNames;
 use super::type_names::TypeNames;
 use super::types::Types;
 use super::{descriptor, generic_trait, host};
@@ -49,7 +51,11 @@ fn items(input: &Input, files: &[File], mut names: Namespace) -> String {
         type_names.add_file(index, &file.programs, &mut types);
         modules.push(FileModule::new(input, &mut types, file, index, name));
     }
-    let types = types.finish(type_names.all());
+    let (types, mut all_names) = types.finish(type_names.all());
+    all_names.take_all_of(&names);
+    let kernels = modules.iter().flat_map(|module| &module.kernels);
+    let kernel_names: Vec<&KernelNames> = kernels.map(|kernel| &kernel.names).collect();
+    let late_names = LateNames::new(all_names, &kernel_names);
     let constants = constants.place(files.len());
     let type_names = type_names.place(files.len());
 
@@ -58,7 +64,7 @@ fn items(input: &Input, files: &[File], mut names: Namespace) -> String {
     // others, so they come first.
     emit!(out, "{ALLOW} mod __focal {{");
     write_shared_names(&mut out, input, &types_module);
-    write_watched_files(&mut out, files);
+    write_watched(&mut out, input, files);
     let descriptors: String = modules
         .iter()
         .map(|module| module.descriptors.as_str())
@@ -71,6 +77,8 @@ fn items(input: &Input, files: &[File], mut names: Namespace) -> String {
     for (index, module) in modules.iter().enumerate() {
         module.write(
             &mut out,
+            input,
+            &late_names,
             &constants.by_file[index],
             &type_names.by_file[index],
         );
@@ -80,7 +88,7 @@ fn items(input: &Input, files: &[File], mut names: Namespace) -> String {
         "///The structs, unions and enums of the OpenCL C files.
         {ALLOW} pub mod {types_module} {{ {IMPORTS} {types} }}"
     );
-    write_reexports(&mut out, &modules, &mut names);
+    write_reexports(&mut out, input, &modules, &late_names, &mut names);
     let signatures: String = modules
         .iter()
         .map(|module| module.signatures.as_str())
@@ -91,20 +99,28 @@ fn items(input: &Input, files: &[File], mut names: Namespace) -> String {
         {ALLOW} pub const SIGNATURES: &[__rt::Signature] = &[{signatures}];"
     );
     for generic in &input.generics.all {
-        generic_trait::write(&mut out, generic);
+        generic_trait::write(&mut out, input, generic);
     }
     out
 }
 
 fn claim_module_names(files: &[File], names: &mut Namespace) -> Vec<String> {
-    let paths: Vec<&Path> = files.iter().map(|file| file.path.as_path()).collect();
+    let paths: Vec<&Path> = files
+        .iter()
+        .filter_map(|file| file.path.as_deref())
+        .collect();
     let stems = paths.iter().map(|path| {
         path.file_stem()
             .and_then(|stem| stem.to_str())
             .unwrap_or_default()
     });
     let wanted: Vec<(&str, String)> = stems.zip(module_names(&paths)).collect();
-    names.claim_all(&wanted)
+    let mut modules = names.claim_all(&wanted);
+    // Inline source is the last of the files.
+    if paths.len() < files.len() {
+        modules.push(names.claim("source"));
+    }
+    modules
 }
 
 /// Writes the names by which code at any depth reaches the types and the generic types' traits.
@@ -115,13 +131,13 @@ fn write_shared_names(out: &mut String, input: &Input, types_module: &str) {
         emit!(out, "pub(super) use super::__host as host;");
     }
     for generic in &input.generics.all {
-        emit!(out, "pub(super) use super::{};", generic.name);
-        generic_trait::write_seal(out, generic);
+        generic_trait::write_hidden(out, input, generic);
     }
 }
 
-/// Has rustc read each file that we have read, so that Cargo rebuilds the crate when one changes.
-fn write_watched_files(out: &mut String, files: &[File]) {
+/// Has rustc read each file and variable that we have read, so that Cargo rebuilds the crate when
+/// one changes.
+fn write_watched(out: &mut String, input: &Input, files: &[File]) {
     let programs = files.iter().flat_map(|file| &file.programs);
     let paths: BTreeSet<_> = programs
         .flat_map(Program::files)
@@ -131,15 +147,25 @@ fn write_watched_files(out: &mut String, files: &[File]) {
     for path in paths {
         emit!(out, "let _ = ::core::include_bytes!({path:?});");
     }
+    for variable in input.arguments.variables() {
+        emit!(out, "let _ = ::core::option_env!({variable:?});");
+    }
     emit!(out, "}};");
 }
 
-/// Re-exports each kernel and its stored launch from the module, if their names are unique there.
-fn write_reexports(out: &mut String, modules: &[FileModule], names: &mut Namespace) {
+/// Re-exports the types of each kernel from the module, if their names are unique there.
+fn write_reexports(
+    out: &mut String,
+    input: &Input,
+    modules: &[FileModule],
+    late_names: &LateNames,
+    names: &mut Namespace,
+) {
     let all_kernels = || {
-        modules
-            .iter()
-            .flat_map(|module| module.kernels.iter().map(|kernel| (&module.name, kernel)))
+        modules.iter().flat_map(|module| {
+            let kernels = module.kernels.iter();
+            kernels.map(|kernel| (&module.name, &kernel.names))
+        })
     };
     let mut counts: HashMap<&str, u32> = HashMap::new();
     for (_, kernel) in all_kernels() {
@@ -155,6 +181,10 @@ fn write_reexports(out: &mut String, modules: &[FileModule], names: &mut Namespa
         let is_a_kernels_name = counts.contains_key(types.launch.as_str());
         if !is_a_kernels_name && names.claim_exactly(&types.launch).is_some() {
             emit!(paths, "{module}::{},", types.launch);
+        }
+        let args = late_names.args(&types.kernel);
+        if !input.maybe_declared.contains(args) {
+            emit!(paths, "{module}::{args},");
         }
     }
     if !paths.is_empty() {

@@ -5,6 +5,7 @@ use focal_syntax::{Access, Bound, ImageShape, ParamKind, Pointer, Space, Type, T
 use super::docs;
 use super::rust_type::{RustType, TypeArguments};
 use super::types::Types;
+use crate::generics::GenericSet;
 use crate::names::{Namespace, unraw};
 use crate::read::Instances;
 
@@ -13,6 +14,10 @@ pub(super) struct Parameter {
     pub(super) name: String,
     /// The type of its argument.
     pub(super) ty: String,
+    /// Each `impl Trait` in `ty`, in order.
+    pub(super) open: Vec<Open>,
+    /// The generic types that `ty` mentions.
+    pub(super) generics: GenericSet,
     /// The expression that makes an `Arg` of its argument.
     pub(super) arg: String,
     /// The type that describes it to kernel interfaces.
@@ -21,6 +26,36 @@ pub(super) struct Parameter {
     pub(super) generic_host_type: Option<String>,
     /// What is known of its length, if it is a pointer.
     pub(super) bound: Option<PointerBound>,
+}
+
+/// A part of an argument's type that the caller chooses.
+#[derive(Clone, Copy)]
+pub(super) enum Open {
+    Element,
+    Pixel,
+    Readable,
+    Writable,
+}
+
+impl Open {
+    /// The trait that the caller's type must have.
+    pub(super) fn bound(self) -> &'static str {
+        match self {
+            Self::Element => "__rt::ClType",
+            Self::Pixel => "__rt::Pixel",
+            Self::Readable => "__rt::Readable",
+            Self::Writable => "__rt::Writable",
+        }
+    }
+
+    /// The end of the name of a type parameter that stands for it.
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::Element => "Element",
+            Self::Pixel => "Pixel",
+            Self::Readable | Self::Writable => "Access",
+        }
+    }
 }
 
 /// The least that any instance of a kernel knows of a pointer's length.
@@ -76,6 +111,8 @@ pub(super) fn parameters<'a>(
         let Passing { ty, arg, marker } = passing(kinds[0], data.as_ref(), &name);
         parameters.push(Parameter {
             bound: weakest_bound(&kinds, &name),
+            open: open_parts(kinds[0], data.is_some()),
+            generics: data.map(|data| data.generics).unwrap_or_default(),
             name,
             ty,
             arg,
@@ -93,6 +130,21 @@ fn data_type(kind: &ParamKind) -> Option<&Type> {
         ParamKind::Pointer(pointer) => Some(pointer.pointee()),
         _ => None,
     }
+}
+
+/// What [`passing`] writes as `impl Trait`.
+fn open_parts(kind: &ParamKind, has_data_type: bool) -> Vec<Open> {
+    let element = (!has_data_type).then_some(Open::Element);
+    let parts = match kind {
+        ParamKind::Pointer(pointer) if pointer.space() == Space::Local => [element, None],
+        ParamKind::Pointer(pointer) if pointer.is_const() => [element, Some(Open::Readable)],
+        ParamKind::Pointer(_) => [element, Some(Open::Writable)],
+        ParamKind::Image(_, Access::ReadOnly) => [Some(Open::Pixel), Some(Open::Readable)],
+        ParamKind::Image(_, Access::WriteOnly) => [Some(Open::Pixel), Some(Open::Writable)],
+        ParamKind::Image(..) => [Some(Open::Pixel), None],
+        _ => [None, None],
+    };
+    parts.into_iter().flatten().collect()
 }
 
 /// The fields of a [`Parameter`] that depend on its kind.

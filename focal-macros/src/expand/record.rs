@@ -22,10 +22,22 @@ pub(super) struct RustStruct<'a> {
 }
 
 impl RustStruct<'_> {
-    pub(super) fn write(&self, out: &mut TypesCode) {
-        let parameters = self.generics.parameters(&self.layout.generics);
+    /// Its type parameters, as an `impl` declares them.
+    pub(super) fn parameters(&self) -> String {
+        self.generics.parameters(&self.layout.generics)
+    }
+
+    /// Its type in the module of the methods.
+    pub(super) fn ty(&self) -> String {
         let arguments = self.generics.arguments(&self.layout.generics);
-        let ty = format!("super::{}{arguments}", self.name);
+        format!("super::{}{arguments}", self.name)
+    }
+
+    /// `macros` goes in front of the struct.
+    pub(super) fn write(&self, out: &mut TypesCode, macros: &str) {
+        let parameters = self.parameters();
+        let ty = self.ty();
+        out.items += macros;
         self.write_struct(&mut out.items, &parameters);
         out.implement_cl_type(&parameters, &ty, &self.c_type());
         self.write_standard_traits(&mut out.impls, &parameters, &ty);
@@ -101,10 +113,10 @@ impl RustStruct<'_> {
             let theirs = self.read(member, "other");
             emit!(debug_fields, ".field({:?}, &{ours})", member.field.name());
             // A union's members are compared as bytes, because one that isn't in use may be NaN.
-            comparisons.push(if member.is_field {
-                format!("{ours} == {theirs}")
-            } else {
+            comparisons.push(if member.is_in_union {
                 format!("__rt::__private::same_bytes(&{ours}, &{theirs})")
+            } else {
+                format!("{ours} == {theirs}")
             });
         }
         let is_equal = if comparisons.is_empty() {
@@ -131,7 +143,7 @@ impl RustStruct<'_> {
     }
 
     /// An expression for the value of `member` in the variable `holder`.
-    fn read(&self, member: &Member, holder: &str) -> String {
+    pub(super) fn read(&self, member: &Member, holder: &str) -> String {
         let name = &member.name;
         if !member.is_field {
             format!("Self::{name}({holder})")
@@ -144,7 +156,7 @@ impl RustStruct<'_> {
     }
 
     /// An expression for the offset of `member`.
-    fn offset(&self, member: &Member) -> String {
+    pub(super) fn offset(&self, member: &Member) -> String {
         if all_equal(&member.offsets) {
             member.offsets[0].to_string()
         } else {

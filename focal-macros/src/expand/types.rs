@@ -14,7 +14,7 @@ use super::input::Input;
 use super::layout::{self, Layout};
 use super::record::RustStruct;
 use super::rust_type::{RustType, TypeArguments, TypeConstructor};
-use super::{enumeration, host};
+use super::{derives, enumeration, host, serde_impls};
 use crate::builtin::Builtin;
 use crate::equal::all_equal;
 use crate::generics::{Generic, GenericSet, Generics};
@@ -102,9 +102,9 @@ impl<'a> Types<'a> {
         &self.defined[id.0].name
     }
 
-    /// The code of the module. Each of `aliases` is a further C name for a type, which the type
-    /// gets if the name is still free.
-    pub(super) fn finish(mut self, aliases: &[(&str, TypeId)]) -> String {
+    /// The code of the module, and its names. Each of `aliases` is a further C name for a type,
+    /// which the type gets if the name is still free.
+    pub(super) fn finish(mut self, aliases: &[(&str, TypeId)]) -> (String, Namespace) {
         let TypesCode { mut items, impls } = self.code;
         for (c_name, id) in aliases {
             if let Some(alias) = self.names.claim_exactly(c_name) {
@@ -118,7 +118,7 @@ impl<'a> Types<'a> {
         if !impls.is_empty() {
             emit!(items, "mod __methods {{ {IMPORTS} {impls} }}");
         }
-        items
+        (items, self.names)
     }
 
     /// The Rust type for `types`. A struct or an enum that has no name is called `fallback_name`.
@@ -225,7 +225,11 @@ impl<'a> Types<'a> {
             layout: &layout,
             generics,
         };
-        rust_struct.write(&mut self.code);
+        let derives = &self.input.arguments.derives;
+        let macros = derives::unknown_macros(&rust_struct, derives);
+        rust_struct.write(&mut self.code, &macros);
+        derives::write_for_struct(&mut self.code.impls, &rust_struct, derives);
+        serde_impls::write(&mut self.code.impls, &rust_struct, derives);
         self.defined.push(TypeConstructor {
             name,
             parameters: layout.generics,
@@ -249,7 +253,8 @@ impl<'a> Types<'a> {
 
         let c_name = c_name(definition.tag(), definition.typedefs());
         let name = self.names.claim(c_name.unwrap_or(fallback_name));
-        enumeration::write(&mut self.code, &name, definition);
+        let derives = &self.input.arguments.derives;
+        enumeration::write(&mut self.code, &name, definition, derives);
         self.defined.push(TypeConstructor {
             name,
             parameters: GenericSet::new(),
@@ -313,7 +318,7 @@ fn in_terms_of(generic: &Generic, builtins: &[Builtin]) -> Option<String> {
     } else if pairs()
         .all(|(choice, builtin)| choice.lanes == 1 && builtin == Builtin { lanes, ..choice })
     {
-        Some(format!("{}::Vector{lanes}", generic.name))
+        Some(generic.vector(lanes))
     } else {
         None
     }

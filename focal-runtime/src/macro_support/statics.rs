@@ -33,6 +33,9 @@ pub struct StaticProgram {
     pub lines: &'static [StaticStretch],
     /// What it was read with.
     pub options: &'static StaticOptions,
+    /// The functions that it calls but doesn't define, and that another file of the attribute does
+    /// define. Each entry is the function's name and that file's path, as messages show it.
+    pub defined_elsewhere: &'static [(&'static str, &'static str)],
 }
 
 /// The options of an attribute, with one choice of its generic types.

@@ -5,6 +5,11 @@ use std::{fmt, ops};
 use super::cl_type::{CType, ClType};
 use super::scalar::Half;
 
+pub(super) mod marker {
+    /// One of the vectors. What is implemented for all at once costs the build less.
+    pub trait Vector {}
+}
+
 /// Arithmetic on one lane, as a device does it.
 trait Lane: Copy {
     fn add(self, other: Self) -> Self;
@@ -121,6 +126,8 @@ macro_rules! vector {
         }
 
         const _: () = assert!(size_of::<$name>() == size_of::<[$lane; $n + $unused]>());
+
+        impl marker::Vector for $name {}
 
         arithmetic!($name, $lane);
 

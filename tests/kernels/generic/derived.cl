@@ -1,0 +1,1 @@
+typedef struct { uchar kind; real mass; index id; real pair[2]; } Particle;

@@ -1,0 +1,1 @@
+kernel void twice(global number* x) { *x += *x; }

@@ -1,0 +1,1 @@
+kernel void negate(global int* x) { *x = -*x; }

@@ -1,0 +1,4 @@
+// For a C++ program.
+R"(
+kernel void wrapped(global flaot* x) {}
+)"

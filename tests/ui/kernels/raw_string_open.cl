@@ -1,0 +1,3 @@
+R"cl(
+kernel void wrapped(global float* x) {}
+)"

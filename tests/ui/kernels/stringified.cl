@@ -1,0 +1,3 @@
+STRINGIFY(
+kernel void wrapped(global int* x) {}
+)
