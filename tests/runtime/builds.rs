@@ -110,3 +110,31 @@ fn the_log_of_a_good_build_holds_only_the_users_warnings() -> Result<()> {
     );
     Ok(())
 }
+
+#[focal_runtime::cl_kernels("tests/runtime/kernels/apart/*.cl")]
+mod apart {}
+
+#[focal_runtime::cl_kernels(
+    "tests/runtime/kernels/apart/*.cl",
+    prelude = ["tests/runtime/kernels/apart/helpers.cl"]
+)]
+mod joined {}
+
+#[test]
+fn a_function_of_another_file_gets_a_hint_that_works() -> Result<()> {
+    let (ctx, q) = start();
+    let hint = [
+        "`twice` is defined in",
+        r#"`prelude = ["tests/runtime/kernels/apart/helpers.cl"]`"#,
+    ];
+    refused(apart::Calls::new(&ctx), Build, &hint);
+    refused(apart::Declares::new(&ctx), Build, &hint);
+    let options = BuildOptions::new().define("UNUSED", 1);
+    refused(apart::Calls::with_options(&ctx, &options), Build, &hint);
+
+    let x = Buffer::from_slice(&q, &[3])?;
+    joined::Calls::new(&ctx)?.launch(&q, 1, &x)?;
+    joined::Declares::new(&ctx)?.launch(&q, 1, &x)?;
+    assert_eq!(x.to_vec(&q)?, [12]);
+    Ok(())
+}

@@ -21,6 +21,8 @@ pub(crate) struct ProgramDescriptor {
     /// The C declarations of the `types` option.
     pub(crate) host_declarations: String,
     pub(crate) reading: Reading,
+    /// Each function that it calls but doesn't define, with another bound file that does.
+    pub(crate) defined_elsewhere: &'static [(&'static str, &'static str)],
 }
 
 /// A run of lines that came from one file. Lines count from 1.

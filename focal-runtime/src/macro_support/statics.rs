@@ -121,6 +121,7 @@ impl StaticProgram {
             source: texts(self.source),
             stretches: self.lines.iter().map(stretch).collect(),
             host_declarations: (options.host_declarations)(),
+            defined_elsewhere: self.defined_elsewhere,
             reading: Reading {
                 crate_folder: folder.map(Text::from),
                 defines: text_pairs(options.defines),

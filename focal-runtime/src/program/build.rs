@@ -135,5 +135,21 @@ fn explain(
     let file = &text.file;
     let options = text.options.trim();
     let reason = format!("{file} does not build on {device} with the options `{options}`");
-    error.during(reason).note(log)
+    error = error.during(reason).note(log);
+    match prelude_hint(text, log) {
+        Some(hint) => error.note(hint),
+        None => error,
+    }
+}
+
+/// Suggests the `prelude` option, if `log` names a function that another bound file defines.
+fn prelude_hint(text: &DeviceText, log: &str) -> Option<String> {
+    let is_outside_name = |c: char| !c.is_alphanumeric() && c != '_';
+    let words: HashSet<&str> = log.split(is_outside_name).collect();
+    let mut definitions = text.defined_elsewhere.iter();
+    let (function, file) = definitions.find(|(function, _)| words.contains(function))?;
+    Some(format!(
+        "`{function}` is defined in {file}, but each file is a program of its own. To put that \
+         file in front of the others, add `prelude = [{file:?}]` to `#[cl_kernels]`."
+    ))
 }

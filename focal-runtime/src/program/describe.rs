@@ -25,6 +25,7 @@ pub(super) fn program(read: &Program, bound: &ProgramDescriptor) -> ProgramDescr
         stretches: stretches.collect(),
         host_declarations: bound.host_declarations.clone(),
         reading: bound.reading.clone(),
+        defined_elsewhere: bound.defined_elsewhere,
     }
 }
 

@@ -14,6 +14,8 @@ pub(super) struct DeviceText {
     pub(super) file: String,
     pub(super) source: String,
     pub(super) options: String,
+    /// As in the program's descriptor.
+    pub(super) defined_elsewhere: &'static [(&'static str, &'static str)],
     /// Where each stretch of `source` came from, in ascending order.
     stretches: Vec<Stretch>,
 }
@@ -119,6 +121,7 @@ impl DeviceText {
             file: program.file.to_string(),
             source: front + &body,
             options: compiler_options(&program.reading, &options.flags, devices),
+            defined_elsewhere: program.defined_elsewhere,
             stretches,
         }
     }
