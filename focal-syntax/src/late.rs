@@ -40,6 +40,8 @@ pub struct Reading {
     pub questions: Vec<String>,
     /// Each define of the options that the text replaces, with the place where it does.
     pub overrides: Vec<(String, Place)>,
+    /// Each header that an `#include MACRO` now names, where another one is embedded.
+    pub other_headers: Vec<(String, Place)>,
     /// Whether the macros went past a limit. They would keep a compiler busy too.
     pub is_past_limit: bool,
 }
@@ -78,6 +80,7 @@ pub fn read(text: Text, options: &Options, opaque_defines: &[String], answers: A
         outcome,
         questions: findings.questions,
         overrides: findings.overrides,
+        other_headers: findings.other_headers,
         is_past_limit: findings.is_past_limit,
     }
 }

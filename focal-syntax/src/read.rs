@@ -61,6 +61,7 @@ impl Main<'_> {
 pub(crate) struct Findings {
     pub(crate) questions: Vec<String>,
     pub(crate) overrides: Vec<(String, Place)>,
+    pub(crate) other_headers: Vec<(String, Place)>,
     pub(crate) is_past_limit: bool,
 }
 
@@ -164,6 +165,11 @@ impl Findings {
             let name = sources.symbols.text(name).to_owned();
             findings.overrides.push((name, sources.place(pos)));
         }
+        for (name, pos) in &output.other_headers {
+            findings
+                .other_headers
+                .push((name.clone(), sources.place(*pos)));
+        }
         findings
     }
 }
@@ -219,7 +225,7 @@ fn interpret(
         faults.extend(suspicion.cloned());
     }
 
-    let mut analysis = Analysis::new(sources, output, functions, &macro_values);
+    let mut analysis = Analysis::new(sources, output, functions, &macro_values, options);
     let mut kernels = vec![];
     for (index, mut kernel) in declared.kernels {
         faults.extend(analysis.kernel(index, &mut kernel, &mut scope));

@@ -150,6 +150,11 @@ fn any_other_change_of_a_signature_names_the_parameter() {
         SignatureMismatch,
         &["adds parameter `bias`"],
     );
+    refused(
+        Subtract::with_options(&ctx, &define("SWAP", 1)),
+        SignatureMismatch,
+        &["moves parameter `b`"],
+    );
 }
 
 #[test]
@@ -189,6 +194,53 @@ fn a_define_that_the_text_replaces_after_using_it_is_allowed() -> Result<()> {
     let out = Buffer::zeroed(&q, 2)?;
     FillTiles::with_options(&ctx, &options)?.launch(&q, 1, &out)?;
     assert_eq!(out.to_vec(&q)?, [2, 2]);
+    Ok(())
+}
+
+#[test]
+fn a_define_that_is_only_tested_in_order_to_replace_it_has_no_effect() -> Result<()> {
+    let (ctx, _) = start();
+    let forced = Count::with_options(&ctx, &define("FORCED", 2));
+    refused(
+        forced,
+        Build,
+        &["`FORCED` would have no effect", "choices.cl:20"],
+    );
+    let debug = Count::with_options(&ctx, &define("DEBUG", 1))?;
+    assert_eq!(debug.constant("LEVEL"), Some(2));
+    Ok(())
+}
+
+#[test]
+fn a_define_that_names_a_header_which_is_not_embedded_is_refused() -> Result<()> {
+    let (ctx, _) = start();
+    let wide = define("WIDE", 1);
+    refused(
+        Count::with_options(&ctx, &wide),
+        Build,
+        &["choices.cl:7", "\"wide.h\"", "`source_file`"],
+    );
+    let narrow = Count::with_options(&ctx, &define("UNUSED", 1))?;
+    assert_eq!(narrow.constant("SIDE"), Some(2));
+
+    let from_file = wide.source_file("tests/runtime/kernels/settled/choices.cl");
+    assert_eq!(
+        Count::with_options(&ctx, &from_file)?.constant("SIDE"),
+        Some(9)
+    );
+    Ok(())
+}
+
+#[test]
+fn a_launch_is_not_split_if_a_macros_body_is_unknown() -> Result<()> {
+    let (ctx, q) = start();
+    let options = BuildOptions::new().option("-DCOUNT=get_global_size('0'-48)");
+    let count = Count::with_options(&ctx, &options)?;
+    let log = count.build_log();
+    assert!(log.contains("depend on `COUNT` are not checked"), "{log}");
+    let out = Buffer::zeroed(&q, 100_003)?;
+    count.launch(&q, out.len(), &out)?;
+    assert!(out.to_vec(&q)?.iter().all(|&size| size == 100_003));
     Ok(())
 }
 

@@ -237,13 +237,60 @@ fn a_struct_must_have_the_size_and_the_numbers_of_the_parameter() -> Result<()> 
     refused(
         weigh.launch(&q, 1, &args![one, &more.cast::<Swapped>()?, 0, &out]),
         SignatureMismatch,
-        &["`more`", "`mass[1]` has a `float` at byte 8", "`uint`"],
+        &["`more`", "`mass[1]` has `float` at byte 8", "`uint`"],
     );
     refused(
         weigh.launch(&q, 1, &args![one, &more, 0.0_f32, &out]),
         SignatureMismatch,
         &["`mode`"],
     );
+    Ok(())
+}
+
+#[test]
+fn a_member_after_a_long_array_is_compared_too() -> Result<()> {
+    let (ctx, q) = start();
+    let text = "typedef struct { float a[2000000]; int n; } Big; kernel void f(global Big* big) {}";
+    let f = Program::from_source(&ctx, text, &BuildOptions::new())?.kernel("f")?;
+    let floats = Buffer::<[f32; 2_000_001]>::empty(&ctx);
+    refused(
+        f.launch(&q, 1, &args![&floats]),
+        SignatureMismatch,
+        &["its `n`"],
+    );
+    Ok(())
+}
+
+#[test]
+fn constants_are_those_that_the_device_sees() -> Result<()> {
+    let (ctx, q) = start();
+    let conditions = [
+        "__OPENCL_C_VERSION__ >= 120",
+        "defined(work_group_barrier)",
+        "defined(mem_fence)",
+        "defined(inline)",
+        "defined(INTTYPE)",
+        "defined(__clang__) && __clang_major__ > 14",
+    ];
+    let mut text = String::new();
+    let mut body = String::new();
+    for (index, condition) in conditions.iter().enumerate() {
+        text +=
+            &format!("#if {condition}\n#define C{index} 1\n#else\n#define C{index} 0\n#endif\n");
+        body += &format!("out[{index}] = C{index};");
+    }
+    text += &format!("kernel void report(global long* out) {{ {body} }}");
+    let options = BuildOptions::new()
+        .option("-cl-std=CL1.1 -w")
+        .option("-cl-std=CL1.2");
+    let report = Program::from_source(&ctx, &text, &options)?.kernel("report")?;
+    let out = Buffer::<i64>::zeroed(&q, conditions.len())?;
+    report.launch(&q, 1, &args![&out])?;
+    for (index, seen) in out.to_vec(&q)?.into_iter().enumerate() {
+        let constant = report.constant(&format!("C{index}"));
+        assert_eq!(constant, Some(seen), "{}", conditions[index]);
+    }
+    assert_eq!(report.constant("C0"), Some(1));
     Ok(())
 }
 
@@ -353,6 +400,12 @@ fn bad_text_and_options_are_refused_with_their_cause() {
 
     let forced = none.clone().option("-include a.h");
     refused(build(TEXT, &forced), InvalidInput, &["`-include`"]);
+    let quoted = none.clone().option(r#"-DN="2 + 3""#);
+    refused(
+        build(TEXT, &quoted),
+        InvalidInput,
+        &["`-DN` has quotes", "define"],
+    );
     let doubled = none.clone().source(TEXT);
     refused(
         build(TEXT, &doubled),

@@ -108,7 +108,7 @@ impl DynKernel {
             None => Ok(()),
             Some(reason) => refuse!(
                 SignatureMismatch,
-                "{} is `{parameter}`, but is given a `{}`: {reason}",
+                "{} is `{parameter}`, but is given `{}`: {reason}",
                 self.mention(index),
                 given.name()
             ),

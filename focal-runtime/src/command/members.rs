@@ -9,7 +9,9 @@ use crate::base::types::cl_type::CType;
 use crate::base::types::lanes::lane_at;
 
 /// The most members and elements that are compared. Nested types can have billions.
-const MOST_STEPS: usize = 1 << 16;
+const MOST_STEPS: usize = 1 << 20;
+/// Of a longer array, only this many elements and the last one are compared.
+const MOST_ELEMENTS: usize = 64;
 
 /// Names the first number of `declared` in whose place `given` has a number of another type.
 pub(super) fn misfit(declared: &Type, given: &CType) -> Option<String> {
@@ -57,11 +59,13 @@ impl Walk<'_> {
                 (!is_int).then_some(difference)
             }
             TypeKind::Array(element, len) => {
-                let compared = (*len as usize).min(self.steps_left);
-                (0..compared).find_map(|index| {
-                    let start = offset + index * element.size() as usize;
-                    Some(self.compare(element, start)?.inside(&format!("[{index}]")))
-                })
+                let last = (*len as usize).checked_sub(1)?;
+                (0..last.min(MOST_ELEMENTS))
+                    .chain([last])
+                    .find_map(|index| {
+                        let start = offset + index * element.size() as usize;
+                        Some(self.compare(element, start)?.inside(&format!("[{index}]")))
+                    })
             }
             TypeKind::Record(record) if !record.is_union() => {
                 record.fields().iter().find_map(|field| {
@@ -85,7 +89,7 @@ impl Walk<'_> {
         Some(Difference {
             path: String::new(),
             words: format!(
-                "has a `{}` at byte {offset}, where the Rust type has a `{}` at byte {}",
+                "has `{}` at byte {offset}, where the Rust type has `{}` at byte {}",
                 scalar.name(),
                 lane.scalar,
                 lane.offset

@@ -106,7 +106,8 @@ fn cause(device: &Device, errors: &[CompilerError<'_>]) -> String {
     }
     let mut cause = String::from(
         ". A run-time define, or an `#if` on one of the device's own macros, changes it. Give the \
-         same define in `#[cl_kernels(define = […])]`, or keep it out of signatures and structs.",
+         same define in `#[cl_kernels(define = […])]` or in a choice of `generic`, or keep it out of \
+         signatures and structs.",
     );
     if device.has_narrow_addresses() {
         cause += " This is also a 32-bit device, but `size_t` and pointers are bound with 64 bits; \

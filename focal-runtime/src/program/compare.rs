@@ -20,6 +20,9 @@ pub(super) fn change(bound: &KernelDescriptor, read: &Kernel) -> Change {
     if read.params().len() != bound.params.len() {
         return Change::Other(other_count(bound, read));
     }
+    if let Some(name) = moved_parameter(bound, read) {
+        return Change::Other(format!("this build moves parameter `{name}`"));
+    }
     let old = spellings(&bound.resolved, &bound.layout);
     let new = spellings(read.resolved(), read.layout());
     let mut found = Change::None;
@@ -36,10 +39,15 @@ pub(super) fn change(bound: &KernelDescriptor, read: &Kernel) -> Change {
             }
         } else if old.without(name) == new.without(param.name()) {
             if !matches!(found, Change::Members(_)) {
-                found = Change::Members(difference(name, old.layout, new.layout));
+                found = Change::Members(format!(
+                    "the type of parameter `{name}` has other members in this build"
+                ));
             }
         } else {
-            return Change::Other(difference(name, old.resolved, new.resolved));
+            return Change::Other(format!(
+                "parameter `{name}` was bound as `{}`, but is `{}` in this build",
+                old.resolved, new.resolved
+            ));
         }
     }
     found
@@ -107,8 +115,14 @@ fn is_other_width(old_layout: &str, new: &Param) -> bool {
     matches!(old_width, Some("*" | "2*" | "4*" | "8*" | "16*"))
 }
 
-fn difference(name: &str, old: &str, new: &str) -> String {
-    format!("parameter `{name}` was bound as `{old}`, but is `{new}` in this build")
+/// A parameter that is in another place. It would get another parameter's argument.
+fn moved_parameter<'a>(bound: &KernelDescriptor, read: &'a Kernel) -> Option<&'a str> {
+    let was_bound = |name: &str| bound.params.iter().any(|param| param.name == name);
+    let new_names = read.params().iter().map(Param::name);
+    let (name, _) = new_names
+        .zip(&bound.params)
+        .find(|&(name, old)| name != old.name && !name.is_empty() && was_bound(name))?;
+    Some(name)
 }
 
 fn other_count(bound: &KernelDescriptor, read: &Kernel) -> String {

@@ -53,6 +53,10 @@ impl Flags {
 
     /// Takes note of an option, and returns whether we can read as the device does with it.
     fn follow(&mut self, word: &str) -> bool {
+        // A driver that reads the quotes differently finds another option here.
+        if word.contains(" -") {
+            return false;
+        }
         if let Some(version) = word.strip_prefix("-cl-std=") {
             self.std = version.parse().ok();
             return self.std.is_some();
@@ -67,7 +71,7 @@ impl Flags {
 }
 
 /// Splits at the blanks that are outside double quotes.
-fn words(text: &str) -> Vec<&str> {
+pub(super) fn words(text: &str) -> Vec<&str> {
     let mut is_quoted = false;
     let ends_word = |c: char| {
         is_quoted ^= c == '"';
@@ -84,16 +88,17 @@ mod tests {
 
     #[test]
     fn options_are_sorted_by_what_they_do_to_the_text() {
-        let flags =
-            Flags::read(r#" -I a -Ib -I "c d" -w -DNAME="x -i" -cl-std=CL2.0 -include e.h"#);
+        let flags = Flags::read(r#" -I a -Ib -I "c d" -w -DNAME="x i" -cl-std=CL2.0 -include e.h"#);
         let expected = Flags {
             includes: vec!["a".into(), "b".into(), "c d".into()],
             std: Some(Std::Cl20),
             opaque_defines: vec!["NAME".into()],
             unfollowed: Some("-include".into()),
-            without_includes: r#" -w -DNAME="x -i" -cl-std=CL2.0 -include e.h"#.into(),
+            without_includes: r#" -w -DNAME="x i" -cl-std=CL2.0 -include e.h"#.into(),
         };
         assert_eq!(flags, expected);
+        let ambiguous = Flags::read(r#" -DQUOTE='"' -DN=2"#).unfollowed;
+        assert_eq!(ambiguous.as_deref(), Some(r#"-DQUOTE='"' -DN=2"#));
         let other_language = Flags::read("-cl-std=CLC++").unfollowed;
         assert_eq!(other_language.as_deref(), Some("-cl-std=CLC++"));
     }

@@ -43,10 +43,17 @@ impl Programs {
             return Ok((raw, loaded));
         };
         options.check()?;
-        match &options.source {
-            Some(source) => loading.replaced(kernel, source),
-            None => loading.read_again(kernel),
+        let (raw, mut loaded) = match &options.source {
+            Some(source) => loading.replaced(kernel, source)?,
+            None => loading.read_again(kernel)?,
+        };
+        for name in Flags::read(&options.flags).opaque_defines {
+            let reason = reread::opaque(&name);
+            loaded.warn(&format!(
+                "bounds that depend on `{name}` are not checked: {reason}"
+            ));
         }
+        Ok((raw, loaded))
     }
 }
 
@@ -195,9 +202,8 @@ fn without_bounds(kernel: KernelDescriptor) -> KernelDescriptor {
 /// Tells that a kernel's launches are not checked.
 fn with_warning(mut loaded: Loaded, reason: &str) -> Loaded {
     let name = &loaded.descriptor.name;
-    let warning = format!("the bounds of kernel `{name}` are not checked in this build: {reason}");
-    tracing::warn!("{warning}");
-    let log = format!("warning: {warning}\n{}", loaded.program.log);
-    loaded.own_log = Some(log.trim_end().to_owned());
+    loaded.warn(&format!(
+        "the bounds of kernel `{name}` are not checked in this build: {reason}"
+    ));
     loaded
 }

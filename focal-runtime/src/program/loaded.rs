@@ -29,8 +29,8 @@ pub(crate) struct Loaded {
     /// What tells it from the kernel's other builds.
     pub(crate) choices: Vec<String>,
     pub(super) constants: OnceLock<Arc<Constants>>,
-    /// The program's log after a warning of ours, if we have one.
-    pub(super) own_log: Option<String>,
+    /// The program's log after our own warnings, if we have any.
+    own_log: Option<String>,
 }
 
 /// A built program, with the text and options that it was built from.
@@ -97,6 +97,13 @@ impl Build<'_> {
 impl Loaded {
     pub(crate) fn build_log(&self) -> &str {
         self.own_log.as_deref().unwrap_or(&self.program.log)
+    }
+
+    /// Puts a warning in front of the log, and tells `tracing`.
+    pub(super) fn warn(&mut self, warning: &str) {
+        tracing::warn!("{warning}");
+        let log = format!("warning: {warning}\n{}", self.build_log());
+        self.own_log = Some(log.trim_end().to_owned());
     }
 
     /// The value of a constant in the kernel's text. `programs` and `context` are the kernel's.

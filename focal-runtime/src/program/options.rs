@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::flags::Flags;
+use super::flags::{self, Flags};
 use super::literal;
 use crate::base::error::{Result, refuse};
 
@@ -52,7 +52,7 @@ impl BuildOptions {
     /// Options for the device's compiler, such as `-cl-fast-relaxed-math`. A `-D` is the same as
     /// [`define`](Self::define).
     pub fn option(mut self, flags: impl AsRef<str>) -> Self {
-        let mut words = flags.as_ref().split_whitespace();
+        let mut words = flags::words(flags.as_ref()).into_iter();
         while let Some(word) = words.next() {
             let define = if word == "-D" {
                 words.next()
@@ -60,7 +60,7 @@ impl BuildOptions {
                 word.strip_prefix("-D")
             };
             match define {
-                None => self.flags += &format!(" {word}"),
+                None => self.add_flag(word),
                 // A quoted value may hold blanks, so it is left for the driver to read.
                 Some(define) if define.contains(['"', '\'']) => {
                     self.flags += &format!(" -D{define}")
@@ -93,6 +93,18 @@ impl BuildOptions {
             source: Some(Source::File(path.into())),
             ..self
         }
+    }
+
+    /// Drivers differ in which of two `-cl-std` they follow, so only the later one is kept.
+    fn add_flag(&mut self, flag: &str) {
+        let is_std = |word: &str| word.starts_with("-cl-std");
+        if is_std(flag) {
+            let others = flags::words(&self.flags)
+                .into_iter()
+                .filter(|word| !is_std(word));
+            self.flags = others.flat_map(|word| [" ", word]).collect();
+        }
+        self.flags.extend([" ", flag]);
     }
 
     pub(super) fn is_empty(&self) -> bool {

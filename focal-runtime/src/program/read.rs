@@ -48,6 +48,16 @@ impl Reader<'_> {
                 );
             }
         }
+        if let Some((header, place)) = reading.other_headers.first()
+            && !self.options.defines.is_empty()
+        {
+            refuse!(
+                Build,
+                "with these defines, the `#include` at {place} names {header}, but only the file \
+                 that it named at compile time is embedded; put a plain `#include` in each branch \
+                 of an `#if`, or load the file with `source_file`"
+            );
+        }
         match reading.outcome {
             Ok(program) => Ok(Outcome::Read(Box::new(program))),
             Err(errors) if reading.is_past_limit => {

@@ -68,3 +68,10 @@ pub(super) fn reread(reader: Reader<'_>, bound: &ProgramDescriptor) -> Result<Re
 pub(super) fn unfollowed(flag: &str) -> String {
     format!("Focal can't tell how the compiler option `{flag}` changes the text")
 }
+
+pub(super) fn opaque(name: &str) -> String {
+    format!(
+        "the option `-D{name}` has quotes, which each driver reads in its own way; give it with \
+         `BuildOptions::define`"
+    )
+}

@@ -97,7 +97,11 @@ fn check_options(options: &BuildOptions) -> Result<()> {
              bound kernel's `with_options`"
         );
     }
-    if let Some(flag) = Flags::read(&options.flags).unfollowed {
+    let flags = Flags::read(&options.flags);
+    if let Some(name) = flags.opaque_defines.first() {
+        refuse!(InvalidInput, "{}", reread::opaque(name));
+    }
+    if let Some(flag) = flags.unfollowed {
         let reason = reread::unfollowed(&flag);
         refuse!(InvalidInput, "{reason}, so no launch could be checked");
     }

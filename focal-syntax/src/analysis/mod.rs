@@ -30,6 +30,7 @@ use crate::bounds::encode::{LOCAL_MEMORY, SPLIT};
 use crate::bounds::formula::Origin;
 use crate::macro_values::MacroValue;
 use crate::model::{Bound, Kernel, ParamKind};
+use crate::options::Options;
 use crate::parse::{Function, Scope};
 use crate::preprocess::Output;
 use crate::source::{Fault, Sources};
@@ -39,7 +40,8 @@ const MOST_SHOWN: usize = 4;
 
 pub(crate) struct Analysis<'a> {
     functions: &'a [Function],
-    splitter: Splitter<'a>,
+    /// None if a macro's body is unknown, because that may call anything.
+    splitter: Option<Splitter<'a>>,
     library: Library<'a>,
     second_walk: SecondWalk<'a>,
     contracts: Contracts<'a>,
@@ -51,10 +53,12 @@ impl<'a> Analysis<'a> {
         output: &'a Output,
         functions: &'a [Function],
         macro_values: &'a [MacroValue],
+        options: &Options,
     ) -> Self {
+        let knows_every_body = options.opaque_defines.is_empty();
         Self {
             functions,
-            splitter: Splitter::new(output, functions, &sources.symbols),
+            splitter: knows_every_body.then(|| Splitter::new(output, functions, &sources.symbols)),
             library: Library::new((&output.tokens).into(), functions, &sources.symbols),
             second_walk: SecondWalk::new(output, functions, &sources.symbols),
             contracts: Contracts::new(sources, output, macro_values),
@@ -68,7 +72,9 @@ impl<'a> Analysis<'a> {
         kernel: &mut Kernel,
         scope: &mut Scope,
     ) -> Vec<Fault> {
-        if self.splitter.is_splittable(index, scope) {
+        if let Some(splitter) = &mut self.splitter
+            && splitter.is_splittable(index, scope)
+        {
             kernel.facts.extend([SPLIT, "\n"]);
         }
         let mut faults = vec![];

@@ -1,6 +1,6 @@
 //! The test of one branch of a conditional, and whether another device could answer it differently.
 
-use super::language::{is_device_macro, is_never_defined};
+use super::language::{is_device_macro, is_never_defined, is_worth_asking_about};
 use super::macros::Presence;
 use super::preprocessor::{Preprocessor, operands_of};
 use super::stacks::Conditional;
@@ -96,7 +96,7 @@ impl Preprocessor<'_> {
     fn is_defined_on_device(&mut self, sym: Sym) -> Answer {
         self.note_tested(sym);
         self.settle_presence(sym);
-        let may_be_devices = is_device_macro(self.text(sym));
+        let may_be_devices = is_worth_asking_about(self.text(sym));
         let name = self.name(sym);
         let holds = name.definition.is_some();
         let doubt = match name.presence {

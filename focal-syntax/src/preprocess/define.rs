@@ -46,6 +46,7 @@ impl Preprocessor<'_> {
         let active = self.active;
         if active && self.is_settled() {
             self.note_override(&definition);
+            self.check_header_marker(line);
         }
         let name = self.name(sym);
         let is_unneeded_default = is_default && !active && name.writes > 0;

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::language::{is_device_macro, is_never_defined};
+use super::language::{is_never_defined, is_worth_asking_about};
 use super::macros::{Macro, Name, Origin, Presence};
 use super::preprocessor::Preprocessor;
 use crate::built_in_functions::is_safe_to_split;
@@ -116,7 +116,7 @@ impl Preprocessor<'_> {
             (None, Presence::Known) => false,
             (None, Presence::Guessed) => {
                 let text = self.text(sym);
-                is_device_macro(text) && !is_never_defined(text)
+                is_worth_asking_about(text) && !is_never_defined(text)
             }
         }
     }

@@ -115,7 +115,8 @@ impl Preprocessor<'_> {
             let message = format!("can't find {name}: give its folder in the `include` option");
             return self.stop_if_active(pos, message);
         };
-        if let Err(message) = self.embed(line, &found) {
+        let marker = self.header_marker(operands, &name);
+        if let Err(message) = self.embed(line, &found, marker) {
             self.replace(line, format!("#error {}\n", quote(&message)));
             self.stop_if_active(pos, message);
         }
@@ -139,8 +140,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Puts a file in place of the directive `line`, or says why it can't be embedded.
-    fn embed(&mut self, line: &[Token], found: &Found) -> Result<(), String> {
+    /// Puts `marker` and a file in place of the directive `line`, or says why it can't.
+    fn embed(&mut self, line: &[Token], found: &Found, marker: String) -> Result<(), String> {
         let file = self.sources.open(&found.path)?;
         let mut is_needed = !self.is_repeated(&file, line[1].sym == sym::IMPORT);
         if is_needed {
@@ -150,7 +151,7 @@ impl Preprocessor<'_> {
                 && !self.inclusion.outline(&file).has_pragma_once;
             is_needed = !(self.active && is_once_by_operator);
         }
-        self.replace(line, String::new());
+        self.replace(line, marker);
         if is_needed {
             self.enter(file, &found.path, found.next_dir, true);
         }

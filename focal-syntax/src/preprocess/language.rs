@@ -84,6 +84,17 @@ pub(super) fn is_device_macro(name: &str) -> bool {
         || is_safe_to_split(name)
 }
 
+/// Whether to ask a device about `name`. This takes in more built-in functions, and other names in
+/// PoCL's headers. A file's own macros have such names too, so they raise no doubt at compile time.
+pub(super) fn is_worth_asking_about(name: &str) -> bool {
+    const PREFIXES: &str = "
+        async_work_group_ atomic_flag_ atomic_work_item_fence fmax_common fmin_common get_enqueued_
+        get_max_sub_group_ get_num_sub_groups get_sub_group_ inline intel_sub_group_ INTTYPE
+        mem_fence read_mem_fence sub_group_ wait_group_events work_group_ write_mem_fence";
+    let mut prefixes = PREFIXES.split_ascii_whitespace();
+    is_device_macro(name) || prefixes.any(|prefix| name.starts_with(prefix))
+}
+
 /// Whether `name` marks another language, with which a file may be shared.
 pub(super) fn is_never_defined(name: &str) -> bool {
     matches!(

@@ -8,6 +8,7 @@
 //! of directive or one stage of expansion.
 
 mod call;
+mod chosen_headers;
 mod computed;
 mod condition;
 mod conditional;

@@ -31,6 +31,8 @@ pub(crate) struct Output {
     pub(crate) suspicions: Vec<Fault>,
     /// Each macro of the `define` option that the text replaces, with the place where it does.
     pub(crate) overrides: Vec<(Sym, Pos)>,
+    /// Each header that an `#include MACRO` names, in a text that has another one embedded there.
+    pub(crate) other_headers: Vec<(String, Pos)>,
     /// Whether a device's macros decide on any text or directive that we read.
     pub(super) has_doubtful_branch: bool,
 }

@@ -34,8 +34,11 @@ impl Preprocessor<'_> {
         let guards_undef = self.frames.last().is_some_and(|frame| {
             matches!(
                 frame.file.lexed.tokens[frame.at..],
-                [hash, word, operand, ..]
-                    if hash.kind == Kind::Directive && word.sym == sym::UNDEF && operand.sym == sym
+                [hash, word, operand, _newline, _next_hash, next_word, ..]
+                    if hash.kind == Kind::Directive
+                        && word.sym == sym::UNDEF
+                        && operand.sym == sym
+                        && next_word.sym == sym::ENDIF
             )
         });
         self.name(sym).was_used |= !guards_undef;
