@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use focal_runtime::ErrorKind::SignatureMismatch;
-use focal_runtime::{Buffer, BuildOptions, Context, Result};
+use focal_runtime::{Buffer, BuildOptions, Context, Program, Result, args};
 
 use crate::child::Child;
 use crate::kernels::{ReverseEights, TakesCharge, TakesMass, Value};
@@ -166,4 +166,53 @@ fn a_cached_program_still_refuses_the_kernel_whose_check_failed() {
     child.env("FOCAL_CACHE_DIR", folder.path());
     assert!(!child.run().contains(HIT));
     assert!(child.run().contains(HIT));
+}
+
+#[test]
+fn a_program_and_its_devices_answers_are_cached() {
+    let mut child = Child::new(|| {
+        let (ctx, q) = start();
+        let text = "#ifdef cl_focal_no_such_extension\n#define N 1\n#else\n#define N 2\n#endif\n\
+                    kernel void put(global int* out) { *out = N; }";
+        let mut program = None;
+        let build = || program = Some(Program::from_source(&ctx, text, &BuildOptions::new()));
+        println!("{:?}", messages::during(build));
+        let put = program.unwrap()?.kernel("put")?;
+        let out = Buffer::<i32>::zeroed(&q, 1)?;
+        put.launch(&q, 1, &args![&out])?;
+        assert_eq!(out.to_vec(&q)?, [2]);
+        assert_eq!(put.constant("N"), Some(2));
+        Ok(())
+    });
+    let folder = tempfile::tempdir().unwrap();
+    child.env("FOCAL_CACHE_DIR", folder.path());
+    assert!(!child.run().contains(HIT));
+    assert!(child.run().contains(HIT));
+
+    let stored = entries(folder.path());
+    assert_eq!(stored.len(), 2);
+    for entry in stored {
+        fs::write(entry, "damaged").unwrap();
+    }
+    assert!(!child.run().contains(HIT));
+    assert!(child.run().contains(HIT));
+}
+
+#[test]
+fn text_is_read_again_only_for_options_and_once_for_all_its_kernels() {
+    let mut child = Child::new(|| {
+        let (ctx, _) = start();
+        let readings = |load: &dyn Fn() -> Result<()>| {
+            let messages = messages::during(|| load().unwrap());
+            let is_reading = |message: &&String| *message == "read a program again";
+            messages.iter().filter(is_reading).count()
+        };
+        assert_eq!(readings(&|| Value::new(&ctx).map(drop)), 0);
+        let options = BuildOptions::new().define("VALUE", 2);
+        let load_all = || crate::kernels::options::Kernels::with_options(&ctx, &options).map(drop);
+        assert_eq!(readings(&load_all), 1);
+        assert_eq!(readings(&load_all), 0);
+        Ok(())
+    });
+    child.run();
 }

@@ -306,3 +306,40 @@ fn a_profile_shows_what_tells_the_builds_apart() -> Result<()> {
     assert_eq!(rows, expected);
     Ok(())
 }
+
+#[focal_runtime::cl_kernels(
+    source = "kernel void clear(global number* x) { x[get_global_id(0)] = 0; }",
+    generic(number = [i32, f32])
+)]
+mod generic {}
+
+#[test]
+fn a_profile_shows_generic_types_apart_and_keeps_its_rows_few() -> Result<()> {
+    let (ctx, untimed) = start();
+    let q = Queue::builder(&ctx).profiling(true).build()?;
+    let x = Buffer::zeroed(&untimed, 1)?;
+    generic::Clear::<i32>::new(&ctx)?.launch(&q, 1, &x)?;
+    generic::Clear::<f32>::new(&ctx)?.launch(&q, 1, &x.cast()?)?;
+    for _ in 0..1000 {
+        Buffer::<i32>::filled(&q, 1, 1)?;
+    }
+    for value in 0..2 {
+        generic::Clear::<i32>::with_options(&ctx, &define("LATE", value))?.launch(&q, 1, &x)?;
+    }
+    FillTiles::new(&ctx)?.launch(&q, 1, &x)?;
+
+    let Some(profile) = Timer.needed_for(&ctx, ctx.profile())? else {
+        return Ok(());
+    };
+    let launches = profile.rows().iter().filter(|r| r.kernel_info().is_some());
+    let mut rows: Vec<_> = launches.map(|r| (r.name(), r.count())).collect();
+    rows.sort();
+    let expected = [
+        ("clear [number=float]", 1),
+        ("clear [number=int]", 1),
+        ("clear [other variants]", 2),
+        ("fill_tiles", 1),
+    ];
+    assert_eq!(rows, expected);
+    Ok(())
+}
