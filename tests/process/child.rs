@@ -40,6 +40,8 @@ impl Child {
         command
             .env(ROLE, "1")
             .env("FOCAL_CACHE_DIR", "")
+            // NVIDIA gives no log for a text that its own cache knows.
+            .env("CUDA_CACHE_DISABLE", "1")
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         Some(Self(command))

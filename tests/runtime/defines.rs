@@ -234,7 +234,8 @@ fn a_define_that_names_a_header_which_is_not_embedded_is_refused() -> Result<()>
 #[test]
 fn a_launch_is_not_split_if_a_macros_body_is_unknown() -> Result<()> {
     let (ctx, q) = start();
-    let options = BuildOptions::new().option("-DCOUNT=get_global_size('0'-48)");
+    // The dimension is 0 whether or not the driver takes the quotes away.
+    let options = BuildOptions::new().option("-DCOUNT=get_global_size(0*'0')");
     let count = Count::with_options(&ctx, &options)?;
     let log = count.build_log();
     assert!(log.contains("depend on `COUNT` are not checked"), "{log}");

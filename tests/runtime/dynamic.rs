@@ -3,10 +3,10 @@
 use focal_runtime::ErrorKind::{
     Build, Conflict, InvalidInput, Io, OutOfBounds, SignatureMismatch, WrongContext,
 };
+use focal_runtime::ParameterKind::{ByValue, GlobalPointer};
 use focal_runtime::{
     Addressing, Argument, Buffer, BuildOptions, ClType, Context, DynKernel, Filter, Float4,
-    Image2D, Image3D, Local, NdRange, ParameterKind, Program, Queue, Result, Sampler, UserEvent,
-    args,
+    Image2D, Image3D, Local, NdRange, Program, Queue, Result, Sampler, UserEvent, args,
 };
 
 use crate::support::lacking::Capability::Timer;
@@ -99,22 +99,10 @@ fn a_program_describes_its_kernels() -> Result<()> {
         })
         .collect();
     let expected = [
-        (
-            "one",
-            ParameterKind::Value,
-            "struct{32,16}",
-            Some(32),
-            false,
-        ),
-        (
-            "more",
-            ParameterKind::Buffer,
-            "struct{32,16}",
-            Some(32),
-            false,
-        ),
-        ("mode", ParameterKind::Value, "enum", Some(4), false),
-        ("out", ParameterKind::Buffer, "float", Some(4), true),
+        ("one", ByValue, "struct{32,16}", Some(32), false),
+        ("more", GlobalPointer, "struct{32,16}", Some(32), false),
+        ("mode", ByValue, "enum", Some(4), false),
+        ("out", GlobalPointer, "float", Some(4), true),
     ];
     assert_eq!(described, expected);
     Ok(())

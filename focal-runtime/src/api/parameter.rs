@@ -12,20 +12,23 @@ pub struct Parameter {
     type_name: String,
 }
 
-/// What a [`Parameter`] takes.
+/// What a [`Parameter`] is.
+// No variant is named like one of our types. rustc would then print that type's whole path in errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ParameterKind {
     /// A number, a vector or a struct.
-    Value,
-    /// A [`Buffer`](crate::Buffer), for a `global` or `constant` pointer.
-    Buffer,
-    /// A [`Local`](crate::Local), for a `local` pointer.
-    Local,
-    /// An [`Image`](crate::Image).
-    Image,
-    /// A [`Sampler`](crate::Sampler).
-    Sampler,
+    ByValue,
+    /// It takes a [`Buffer`](crate::Buffer).
+    GlobalPointer,
+    /// It takes a [`Buffer`](crate::Buffer).
+    ConstantPointer,
+    /// It takes a [`Local`](crate::Local).
+    LocalPointer,
+    /// It takes an [`Image`](crate::Image).
+    ImageObject,
+    /// It takes a [`Sampler`](crate::Sampler).
+    SamplerObject,
 }
 
 impl Parameter {
@@ -47,14 +50,17 @@ impl Parameter {
         self.declared.name()
     }
 
-    /// What it takes.
+    /// What it is.
     pub fn kind(&self) -> ParameterKind {
         match self.declared.kind() {
-            ParamKind::Value(_) => ParameterKind::Value,
-            ParamKind::Pointer(pointer) if pointer.space() == Space::Local => ParameterKind::Local,
-            ParamKind::Pointer(_) => ParameterKind::Buffer,
-            ParamKind::Image(..) => ParameterKind::Image,
-            _ => ParameterKind::Sampler,
+            ParamKind::Value(_) => ParameterKind::ByValue,
+            ParamKind::Pointer(pointer) => match pointer.space() {
+                Space::Local => ParameterKind::LocalPointer,
+                Space::Constant => ParameterKind::ConstantPointer,
+                _ => ParameterKind::GlobalPointer,
+            },
+            ParamKind::Image(..) => ParameterKind::ImageObject,
+            _ => ParameterKind::SamplerObject,
         }
     }
 
