@@ -37,9 +37,13 @@ struct Shared {
 impl DynKernel {
     /// `launcher` was loaded from the description in `read`.
     pub(super) fn new(launcher: Launcher, read: &focal_syntax::Kernel) -> Self {
+        let descriptors = &launcher.loaded().descriptor.params;
+        let parameters: Vec<Parameter> = std::iter::zip(read.params(), descriptors)
+            .map(|(declared, descriptor)| Parameter::new(declared, descriptor))
+            .collect();
         Self(Arc::new(Shared {
             launcher,
-            parameters: read.params().iter().map(Parameter::new).collect(),
+            parameters,
             fitting: read.params().iter().map(|_| AtomicUsize::new(0)).collect(),
         }))
     }

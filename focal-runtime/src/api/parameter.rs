@@ -2,13 +2,16 @@
 
 use std::fmt;
 
-use focal_syntax::{Access, ParamKind, Space};
+use focal_syntax::ParamKind as Declared;
+
+use crate::base::descriptor::{ParamDescriptor, ParamKind};
 
 /// One parameter of a [`DynKernel`](crate::DynKernel). `{}` prints its declaration, with macros
 /// expanded.
 #[derive(Clone)]
 pub struct Parameter {
     pub(super) declared: focal_syntax::Param,
+    descriptor: ParamDescriptor,
     type_name: String,
 }
 
@@ -32,15 +35,16 @@ pub enum ParameterKind {
 }
 
 impl Parameter {
-    pub(super) fn new(declared: &focal_syntax::Param) -> Self {
+    pub(super) fn new(declared: &focal_syntax::Param, descriptor: &ParamDescriptor) -> Self {
         let type_name: String = match declared.kind() {
-            ParamKind::Value(ty) => focal_syntax::late::type_name(ty),
-            ParamKind::Pointer(pointer) => focal_syntax::late::type_name(pointer.pointee()),
-            ParamKind::Image(shape, _) => shape.name().to_owned(),
+            Declared::Value(ty) => focal_syntax::late::type_name(ty),
+            Declared::Pointer(pointer) => focal_syntax::late::type_name(pointer.pointee()),
+            Declared::Image(shape, _) => shape.name().to_owned(),
             _ => "sampler_t".to_owned(),
         };
         Self {
             declared: declared.clone(),
+            descriptor: descriptor.clone(),
             type_name,
         }
     }
@@ -52,15 +56,13 @@ impl Parameter {
 
     /// What it is.
     pub fn kind(&self) -> ParameterKind {
-        match self.declared.kind() {
-            ParamKind::Value(_) => ParameterKind::ByValue,
-            ParamKind::Pointer(pointer) => match pointer.space() {
-                Space::Local => ParameterKind::LocalPointer,
-                Space::Constant => ParameterKind::ConstantPointer,
-                _ => ParameterKind::GlobalPointer,
-            },
-            ParamKind::Image(..) => ParameterKind::ImageObject,
-            _ => ParameterKind::SamplerObject,
+        match self.descriptor.kind {
+            ParamKind::Value => ParameterKind::ByValue,
+            ParamKind::Global => ParameterKind::GlobalPointer,
+            ParamKind::Constant => ParameterKind::ConstantPointer,
+            ParamKind::Local => ParameterKind::LocalPointer,
+            ParamKind::Image => ParameterKind::ImageObject,
+            ParamKind::Sampler => ParameterKind::SamplerObject,
         }
     }
 
@@ -72,21 +74,13 @@ impl Parameter {
 
     /// The size in bytes of that type. `void`, an image and a sampler have none.
     pub fn type_size(&self) -> Option<usize> {
-        let size: u64 = match self.declared.kind() {
-            ParamKind::Value(ty) => ty.size(),
-            ParamKind::Pointer(pointer) => pointer.pointee().size(),
-            _ => 0,
-        };
-        (size > 0).then_some(size as usize)
+        let size = self.descriptor.size;
+        (size > 0).then_some(size)
     }
 
     /// Whether it is a buffer or an image that the kernel may write to.
     pub fn is_writable(&self) -> bool {
-        match self.declared.kind() {
-            ParamKind::Pointer(pointer) => pointer.space() == Space::Global && !pointer.is_const(),
-            ParamKind::Image(_, access) => *access != Access::ReadOnly,
-            _ => false,
-        }
+        self.descriptor.written
     }
 }
 
