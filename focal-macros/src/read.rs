@@ -112,6 +112,7 @@ pub(crate) fn options(arguments: &Arguments, generics: &Generics, root: &Path) -
 fn common_options(arguments: &Arguments, root: &Path) -> Options {
     let mut options = Options::new()
         .base_dir(root)
+        .strict(arguments.strict)
         .std(arguments.std.unwrap_or_default())
         .compiler_options(arguments.compiler_options.join(" "));
     for folder in &arguments.include {

@@ -76,6 +76,7 @@ pub struct Options {
     pub(crate) answers: Option<Answers>,
     /// The macros that are defined, but whose bodies only the driver knows.
     pub(crate) opaque_defines: Vec<String>,
+    pub(crate) strict: bool,
 }
 
 impl Options {
@@ -140,6 +141,13 @@ impl Options {
     /// them define a macro, as `-cl-fast-relaxed-math` does.
     pub fn compiler_options(mut self, options: impl Into<String>) -> Self {
         self.compiler_options = options.into();
+        self
+    }
+
+    /// Also finds out which pointers the attribute's `strict` option takes to be bound.
+    #[doc(hidden)]
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.strict = strict;
         self
     }
 }

@@ -71,9 +71,9 @@ known! {
     ATTRIBUTE_ "__attribute" ATTRIBUTE__ "__attribute__" ALIGNAS "_Alignas"
 
     IF "if" ELSE "else" FOR "for" WHILE "while" DO "do" SWITCH "switch" CASE "case"
-    DEFAULT "default" BREAK "break" CONTINUE "continue" RETURN "return" "goto" SIZEOF "sizeof"
-    VEC_STEP "vec_step" "_Alignof" "__alignof" ALIGNOF__ "__alignof__" OFFSETOF "__builtin_offsetof"
-    STATIC_ASSERT "_Static_assert" TRUE "true" FALSE "false"
+    DEFAULT "default" BREAK "break" CONTINUE "continue" RETURN "return" GOTO "goto"
+    SIZEOF "sizeof" VEC_STEP "vec_step" "_Alignof" "__alignof" ALIGNOF__ "__alignof__"
+    OFFSETOF "__builtin_offsetof" STATIC_ASSERT "_Static_assert" TRUE "true" FALSE "false"
 
     ASM "asm" "__asm" ASM__ "__asm__" GENERIC "generic" PIPE_TYPE "pipe" TYPEOF "typeof"
     IFDEF "ifdef" IFNDEF "ifndef" ELIF "elif" "elifdef" ELIFNDEF "elifndef" ENDIF "endif"

@@ -213,17 +213,19 @@ fn passing_image(shape: ImageShape, access: Access, name: &str) -> Passing {
 }
 
 fn weakest_bound(kinds: &[&ParamKind], name: &str) -> Option<PointerBound> {
-    let pointers = kinds.iter().filter_map(|kind| match kind {
+    let mut pointers = kinds.iter().filter_map(|kind| match kind {
         ParamKind::Pointer(pointer) => Some(pointer),
         _ => None,
     });
-    let weakest = pointers.min_by_key(|pointer| match pointer.bound() {
-        Bound::Proved => 2,
-        Bound::Declared => 1,
-        _ => 0,
-    })?;
+    let weakest = pointers
+        .clone()
+        .min_by_key(|pointer| match pointer.bound() {
+            Bound::Proved => 2,
+            Bound::Declared => 1,
+            _ => 0,
+        })?;
     Some(PointerBound {
-        is_known: weakest.bound() != Bound::Unknown,
+        is_known: pointers.all(Pointer::is_bound_for_strict),
         doc: describe_bound(name, weakest),
     })
 }

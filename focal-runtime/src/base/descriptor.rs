@@ -4,6 +4,8 @@
 
 use std::borrow::Cow;
 
+use focal_syntax::bounds::Rigor;
+
 pub(crate) type Text = Cow<'static, str>;
 
 /// One `.cl` file, with one choice of its generic types.
@@ -70,8 +72,7 @@ pub(crate) struct KernelDescriptor {
     pub(crate) params: Vec<ParamDescriptor>,
     /// Its inferred and declared bounds, as `focal_syntax::bounds` encodes them.
     pub(crate) bounds: Text,
-    /// Whether to refuse a launch that the bounds can't decide.
-    pub(crate) strict: bool,
+    pub(crate) rigor: Rigor,
 }
 
 /// One parameter of a kernel.

@@ -1,6 +1,6 @@
 //! The checks of a launch's arguments, made before the driver sees it.
 
-use focal_syntax::bounds::{ElementSizes, Grid, LaunchView, Refusal};
+use focal_syntax::bounds::{ElementSizes, Grid, LaunchView, Refusal, Rigor};
 use opencl3::error_codes::CL_INVALID_ARG_SIZE;
 
 use super::arg::{Args, Given};
@@ -131,7 +131,7 @@ pub(super) fn bounds(kernel: &Loaded, grid: &Grid, args: Args<'_>, slots: &Slots
     };
     kernel
         .bounds
-        .check(&launch, kernel.descriptor.strict)
+        .check(&launch, kernel.descriptor.rigor == Rigor::Strict)
         .map_err(|refusal| {
             let kind = match refusal {
                 Refusal::WrongPixels(_) => ErrorKind::InvalidInput,

@@ -4,6 +4,8 @@
 //! only references, and the entries of their lists are tuples. Loading a kernel turns them into
 //! the descriptors of `base::descriptor`, where each field is explained.
 
+use focal_syntax::bounds::Rigor;
+
 use crate::base::descriptor::{
     KernelDescriptor, ParamDescriptor, ParamKind, ProgramDescriptor, Reading, Stretch, Text,
 };
@@ -146,7 +148,11 @@ impl StaticKernel {
             layout: self.layout.into(),
             params: self.params.iter().map(param).collect(),
             bounds: self.bounds.into(),
-            strict: self.strict,
+            rigor: if self.strict {
+                Rigor::Strict
+            } else {
+                Rigor::Plain
+            },
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use focal_syntax::bounds::Rigor;
 use focal_syntax::{Access, Kernel, Number, Param, ParamKind as Declared, Program, Space};
 
 use crate::base::descriptor::{
@@ -38,7 +39,7 @@ pub(super) fn kernel(read: &Kernel, file: &str) -> KernelDescriptor {
         layout: read.layout().to_owned().into(),
         params: read.params().iter().map(parameter).collect(),
         bounds: read.facts().to_owned().into(),
-        strict: false,
+        rigor: Rigor::Plain,
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use focal_syntax::bounds::Rigor;
+
 use super::compare::{self, Change};
 use super::flags::Flags;
 use super::loaded::{Build, Loaded};
@@ -26,8 +28,10 @@ impl Programs {
         mut kernel: KernelDescriptor,
         options: Option<&BuildOptions>,
     ) -> Result<Created> {
-        kernel.strict &= !options.is_some_and(BuildOptions::changes_source);
-        if kernel.strict {
+        if options.is_some_and(BuildOptions::changes_source) {
+            kernel.rigor = Rigor::Plain;
+        }
+        if kernel.rigor == Rigor::Strict {
             require_wide_addresses(context)?;
         }
         let no_options = BuildOptions::new();

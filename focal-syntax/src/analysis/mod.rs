@@ -45,6 +45,7 @@ pub(crate) struct Analysis<'a> {
     library: Library<'a>,
     second_walk: SecondWalk<'a>,
     contracts: Contracts<'a>,
+    is_strict: bool,
 }
 
 impl<'a> Analysis<'a> {
@@ -62,6 +63,7 @@ impl<'a> Analysis<'a> {
             library: Library::new((&output.tokens).into(), functions, &sources.symbols),
             second_walk: SecondWalk::new(output, functions, &sources.symbols),
             contracts: Contracts::new(sources, output, macro_values),
+            is_strict: options.strict,
         }
     }
 
@@ -109,6 +111,11 @@ impl<'a> Analysis<'a> {
                 && !uses.is_lost(at)
             {
                 pointer.bound = Bound::Proved;
+            }
+        }
+        for param in &mut kernel.params {
+            if let ParamKind::Pointer(pointer) = &mut param.kind {
+                pointer.is_bound_for_strict = self.is_strict && pointer.bound != Bound::Unknown;
             }
         }
         let findings = if uses.is_any_lost() && self.second_walk.may_find_more(&allowance) {

@@ -58,6 +58,7 @@ pub(super) fn bind(
         params,
         required_group_size: function.attributes.required_size,
         facts: String::new(),
+        proved_sites: HashSet::new(),
     })
 }
 

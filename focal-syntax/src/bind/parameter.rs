@@ -59,6 +59,7 @@ fn pointer(ty: Ty, target: Ty, pos: Pos, types: &Types) -> Parsed<Pointer> {
         pointee,
         bound: Bound::Unknown,
         bound_text: String::new(),
+        is_bound_for_strict: false,
     })
 }
 

@@ -21,6 +21,20 @@ pub use refusal::Refusal;
 use formula::{Formula, Origin};
 use search::Budget;
 
+/// How much is asked of a launch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Rigor {
+    /// Nothing.
+    Unchecked,
+    /// That it is not certain to overrun.
+    #[default]
+    Plain,
+    /// The same, and the device tests each access that is not proved.
+    Guarded,
+    /// The same, and it is not certain to overflow.
+    Strict,
+}
+
 /// What was learnt from the body and the comment of one kernel.
 #[derive(Debug, Default)]
 pub struct Bounds {

@@ -1,5 +1,8 @@
 //! Kernels and their parameters.
 
+use std::collections::HashSet;
+use std::ops::Range;
+
 use super::place::Place;
 use super::readable::readable;
 use super::types::Type;
@@ -28,6 +31,9 @@ readable! {
         required_group_size: Option<[u64; 3]>,
         /// Its bounds: what was learnt from its body and its comment, encoded for the runtime.
         facts: String => str,
+        /// The tokens of each access that stays in bounds in a launch that its bounds prove.
+        #[doc(hidden)]
+        proved_sites: HashSet<Range<usize>> => HashSet<Range<usize>>,
     }
 }
 
@@ -77,6 +83,10 @@ readable! {
         /// `len(x) > global_id(0), where global_id(0) < n`, one condition a line. With
         /// [`Bound::Unknown`] it has only the part that is checked, and may be empty.
         bound_text: String => str,
+        /// Whether `strict` without `guarded` lets it into a safe launch. It is false unless the
+        /// options are strict.
+        #[doc(hidden)]
+        is_bound_for_strict: bool,
     }
 }
 

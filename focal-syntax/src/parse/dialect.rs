@@ -32,8 +32,7 @@ impl Dialect {
         match operator {
             sym::MINUS | sym::NOT => true,
             sym::PLUS | sym::TILDE => !matches!(self, Self::Contract),
-            sym::SIZEOF..=sym::ALIGNOF__ => self.has_keywords(),
-            sym::EXTENSION | sym::OFFSETOF => self.is_constant(),
+            sym::SIZEOF..=sym::OFFSETOF | sym::EXTENSION => self.has_keywords(),
             sym::STAR => matches!(self, Self::Body | Self::Unevaluated),
             sym::AMP | sym::INC | sym::DEC => matches!(self, Self::Body),
             _ => false,

@@ -19,7 +19,7 @@ impl Parser<'_> {
         let heading = self.heading(start, &mut attributes)?;
         let stated_type = self.stated_enum_type()?;
         let is_definition = self.sym() == sym::LBRACE;
-        if is_definition && !self.is_file {
+        if is_definition && !self.is_file && !self.locals.exist() {
             return Err(Fault::new(heading.pos, "this enum is local to a function"));
         }
         let index = self.find_or_declare_enum(&heading, is_definition);
@@ -104,7 +104,11 @@ impl Parser<'_> {
                 value: Value::int(value, scalar),
                 is_unsure,
             };
-            self.scope.declare(name.sym, meaning);
+            if self.is_file {
+                self.scope.declare(name.sym, meaning);
+            } else {
+                self.locals.declare_meaning(name.sym, meaning, self.scope);
+            }
             enumerators.push(Enumerator {
                 name: name.sym,
                 value,

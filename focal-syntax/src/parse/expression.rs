@@ -38,12 +38,19 @@ impl Parser<'_> {
         }
     }
 
-    /// An expression, or a list in braces. The designators in a list are skipped.
+    /// An expression, or a list in braces.
     pub(super) fn initializer(&mut self) -> Parsed<Expr> {
         let start = self.at;
-        if !self.eat(sym::LBRACE) {
+        if self.sym() != sym::LBRACE {
             return self.single_expression();
         }
+        let items = self.list_items()?;
+        Ok(self.node(start, ExprKind::List(None, items)))
+    }
+
+    /// The items in the braces that come next. Their designators are skipped.
+    pub(super) fn list_items(&mut self) -> Parsed<Vec<Expr>> {
+        self.at += 1;
         let mut items = vec![];
         while !self.eat(sym::RBRACE) {
             match self.sym() {
@@ -53,7 +60,7 @@ impl Parser<'_> {
                 _ => items.push(self.nested(Self::initializer)?),
             }
         }
-        Ok(self.node(start, ExprKind::List(items)))
+        Ok(items)
     }
 
     /// The expression that began at token `start` and has just ended.

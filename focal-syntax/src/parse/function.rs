@@ -90,13 +90,15 @@ impl Parser<'_> {
         }
         let index = unit.functions.len();
         self.scope.declare(name, Meaning::Function(index));
+        let result = self.scope.target(declarator.ty).unwrap_or(declarator.ty);
+        self.scope.results.push(result);
         unit.functions.push(Function {
             name,
             start,
             name_at,
             open,
             body,
-            result: self.scope.target(declarator.ty).unwrap_or(declarator.ty),
+            result,
             attributes,
             kernel_parameters,
             is_old_style,

@@ -1,8 +1,10 @@
-//! The variables of the function that is being parsed.
+//! The variables and other names of the function that is being parsed.
 
+use super::scope::{Meaning, Scope};
 use super::tree::{Expr, ExprKind, Slot, Variable, Writes};
 use super::ty::{Shape, Ty};
-use crate::model::Space;
+use super::typing::Typing;
+use crate::model::{Number, Scalar, Space};
 use crate::symbols::{Sym, Symbols};
 
 /// For each symbol, the variable that it names. One table serves all the bodies of a file, because
@@ -21,8 +23,16 @@ pub(super) struct Locals {
     /// The variable of each assignment so far.
     pub(super) writes: Vec<Slot>,
     pub(super) bindings: Bindings,
-    /// For each declaration in scope, its name and the variable that it hides.
-    in_scope: Vec<(Sym, Option<Slot>)>,
+    /// Whether anything so far is irregular, as [`Body`](super::tree::Body) explains.
+    pub(super) is_irregular: bool,
+    /// For each declaration in scope, its name and what it hides.
+    in_scope: Vec<(Sym, Hidden)>,
+}
+
+enum Hidden {
+    Variable(Option<Slot>),
+    Meaning(Meaning),
+    Tag(Option<Shape>),
 }
 
 impl Locals {
@@ -31,8 +41,14 @@ impl Locals {
         variables: vec![],
         writes: vec![],
         bindings: Bindings(vec![]),
+        is_irregular: false,
         in_scope: vec![],
     };
+
+    /// Whether a function's body is being parsed.
+    pub(super) fn exist(&self) -> bool {
+        !self.bindings.0.is_empty()
+    }
 
     pub(super) fn find(&self, name: Sym) -> Option<Slot> {
         let slots = &*self.bindings.0;
@@ -43,17 +59,48 @@ impl Locals {
         }
     }
 
-    pub(super) fn declare(&mut self, name: Sym, ty: Ty, is_static: bool) -> Slot {
+    pub(super) fn declare(&mut self, name: Sym, ty: Ty, at: usize, is_static: bool) -> Slot {
         let slot = self.variables.len();
         let is_shared = matches!(ty.qualifiers.space, Some(Space::Local | Space::Global));
         self.variables.push(Variable {
             name,
             ty,
+            declared_at: at,
             is_private: !is_shared && !is_static,
+            has_decayed: false,
         });
         let hidden = self.bindings.0[name as usize].replace(slot);
-        self.in_scope.push((name, hidden));
+        self.in_scope.push((name, Hidden::Variable(hidden)));
         slot
+    }
+
+    /// Declares a typedef or an enum's constant in `scope`, until the end of the current block.
+    pub(super) fn declare_meaning(&mut self, name: Sym, meaning: Meaning, scope: &mut Scope) {
+        let variable = self.bindings.0[name as usize].take();
+        self.in_scope.push((name, Hidden::Variable(variable)));
+        self.in_scope
+            .push((name, Hidden::Meaning(scope.meaning(name))));
+        self.is_irregular = true;
+        scope.declare(name, meaning);
+    }
+
+    /// The same for a tag.
+    pub(super) fn declare_tag(&mut self, tag: Sym, shape: Shape, scope: &mut Scope) {
+        let hidden = scope.tags.insert(tag, shape);
+        self.in_scope.push((tag, Hidden::Tag(hidden)));
+    }
+
+    /// The value of `name`, if it may be a constant of a local enum. The tree must hold that value,
+    /// because the name has another meaning afterwards.
+    pub(super) fn enumerator(&self, name: Sym, scope: &Scope) -> Option<(i128, Scalar)> {
+        if self.is_irregular
+            && let Meaning::Constant { value, .. } = scope.meaning(name)
+            && let Number::Int(number) = value.number
+            && !scope.variables.contains_key(&name)
+        {
+            return Some((number, value.scalar));
+        }
+        None
     }
 
     /// The number of declarations in scope, which [`Self::leave_scope`] can return to.
@@ -61,11 +108,16 @@ impl Locals {
         self.in_scope.len()
     }
 
-    pub(super) fn leave_scope(&mut self, len: usize) {
+    pub(super) fn leave_scope(&mut self, len: usize, scope: &mut Scope) {
         while self.in_scope.len() > len
             && let Some((name, hidden)) = self.in_scope.pop()
         {
-            self.bindings.0[name as usize] = hidden;
+            match hidden {
+                Hidden::Variable(slot) => self.bindings.0[name as usize] = slot,
+                Hidden::Meaning(meaning) => scope.declare(name, meaning),
+                Hidden::Tag(Some(shape)) => _ = scope.tags.insert(name, shape),
+                Hidden::Tag(None) => _ = scope.tags.remove(&name),
+            }
         }
     }
 
@@ -80,6 +132,20 @@ impl Locals {
     pub(super) fn note_address(&mut self, operand: &Expr) {
         if let Some(slot) = self.root(operand) {
             self.variables[slot].is_private = false;
+        }
+    }
+
+    /// Notes that the value of `operand` is used. If it is an array, it becomes a pointer.
+    pub(super) fn note_value(&mut self, operand: &Expr, scope: &Scope) {
+        let Some(slot) = self.root(operand) else {
+            return;
+        };
+        let may_hold_array = matches!(
+            self.variables[slot].ty.shape,
+            Shape::Array(..) | Shape::Record(_)
+        );
+        if may_hold_array && Typing::new(&self.variables, scope).is_array(operand) {
+            self.variables[slot].has_decayed = true;
         }
     }
 

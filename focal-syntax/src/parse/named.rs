@@ -93,6 +93,12 @@ impl Parser<'_> {
             self.at = initializer_at;
             self.skip_initializer()?;
         }
+        let ty = match meaning {
+            Meaning::Object(ty) => ty,
+            _ => declarator.ty,
+        };
+        let variable = (ty, declarator.name_at);
+        self.scope.variables.insert(declarator.name, variable);
         self.scope.declare(declarator.name, meaning);
         Ok(())
     }
@@ -122,7 +128,7 @@ impl Parser<'_> {
     }
 
     /// Gives an array without a length that of the initializer that comes next.
-    fn with_initializer_length(&mut self, mut ty: Ty) -> Ty {
+    pub(super) fn with_initializer_length(&mut self, mut ty: Ty) -> Ty {
         let Shape::Array(element, None) = ty.shape else {
             return ty;
         };

@@ -25,6 +25,9 @@ impl Parser<'_> {
             self.unprefixed()
         };
         self.ascend();
+        if let Ok(operand) = &operand {
+            self.locals.note_value(operand, self.scope);
+        }
         operand
     }
 
@@ -44,6 +47,9 @@ impl Parser<'_> {
     }
 
     fn parenthesized(&mut self) -> Parsed<Expr> {
+        if self.ahead(1).sym == sym::LBRACE && matches!(self.dialect, Dialect::Body) {
+            return self.statement_expression();
+        }
         self.at += 1;
         let inner = self.expression()?;
         self.expect(sym::RPAREN)?;
@@ -53,7 +59,9 @@ impl Parser<'_> {
     fn prefixed(&mut self) -> Parsed<Expr> {
         let start = self.at;
         let operator = self.next().sym;
+        self.locals.is_irregular |= matches!(operator, sym::EXTENSION | sym::OFFSETOF);
         let kind = match operator {
+            sym::EXTENSION if matches!(self.dialect, Dialect::Body) => return self.operand(),
             sym::SIZEOF..=sym::ALIGNOF__ => {
                 ExprKind::Measure(operator, Box::new(self.unevaluated_operand()?))
             }
@@ -149,8 +157,8 @@ impl Parser<'_> {
         self.expect(sym::RPAREN)?;
         match self.dialect {
             Dialect::Body if self.sym() == sym::LBRACE => {
-                let list = self.initializer()?;
-                return Ok(self.node(start, list.kind));
+                let items = self.list_items()?;
+                return Ok(self.node(start, ExprKind::List(Some(Box::new(ty)), items)));
             }
             Dialect::Body if self.is_at_vector_lanes(ty) => {
                 let lanes = self.arguments()?;
@@ -225,6 +233,9 @@ impl Parser<'_> {
     fn name(&mut self, name: Token, start: usize) -> Parsed<ExprKind> {
         if let Some(slot) = self.locals.find(name.sym) {
             return Ok(ExprKind::Variable(slot));
+        }
+        if let Some((value, scalar)) = self.locals.enumerator(name.sym, self.scope) {
+            return Ok(ExprKind::Integer(value, scalar));
         }
         match name.sym {
             sym::TRUE | sym::FALSE if self.dialect.has_keywords() => {
@@ -301,9 +312,13 @@ impl Parser<'_> {
     /// A member of `whole`. The token before its name was just read.
     fn member_access(&mut self, whole: Expr) -> ExprKind {
         let operator_at = self.at - 1;
+        let is_arrow = self.tokens[operator_at].sym == sym::ARROW;
+        if is_arrow {
+            self.locals.note_value(&whole, self.scope);
+        }
         ExprKind::Member(Box::new(MemberAccess {
             whole,
-            is_arrow: self.tokens[operator_at].sym == sym::ARROW,
+            is_arrow,
             operator_at,
             name: self.next().sym,
         }))

@@ -39,10 +39,15 @@ impl Parser<'_> {
         })
     }
 
-    /// Adds a tag to the scope, unless it is declared in a body or a parameter list.
+    /// Adds a tag to the scope, unless it is declared in a macro's value or a parameter list.
     pub(super) fn declare_tag(&mut self, tag: Sym, shape: Shape) {
-        if tag != sym::NONE && self.is_file && !self.in_parameters {
+        if tag == sym::NONE || self.in_parameters {
+            return;
+        }
+        if self.is_file {
             self.scope.tags.insert(tag, shape);
+        } else if self.locals.exist() {
+            self.locals.declare_tag(tag, shape, self.scope);
         }
     }
 
@@ -57,7 +62,7 @@ impl Parser<'_> {
         let mut attributes = Attributes::default();
         let heading = self.heading(start, &mut attributes)?;
         let is_definition = self.sym() == sym::LBRACE;
-        if is_definition && !self.is_file {
+        if is_definition && !self.is_file && !self.locals.exist() {
             self.skip_brackets();
             let fault = Fault::new(heading.pos, "this type is local to a function");
             return Ok(self.scope.broken(fault));
@@ -73,7 +78,11 @@ impl Parser<'_> {
             record.is_declared_packed = attributes.is_packed;
             record.declared_align = attributes.align;
         }
-        Ok(Ty::new(Shape::Record(index)))
+        Ok(Ty {
+            // We don't follow `#pragma pack` in a body, and the device confirms no layout there.
+            is_unsure: self.scope.records[index as usize].is_local,
+            ..Ty::new(Shape::Record(index))
+        })
     }
 
     /// The index of the record that `heading` names. A second definition of a tag is a new record.
@@ -84,7 +93,8 @@ impl Parser<'_> {
         is_definition: bool,
     ) -> u32 {
         if let Some(&Shape::Record(index)) = self.scope.tags.get(&heading.tag)
-            && (!is_definition || self.scope.records[index as usize].body.is_none())
+            && let record = &self.scope.records[index as usize]
+            && (!is_definition || (record.body.is_none() && record.is_local != self.is_file))
         {
             return index;
         }
@@ -93,6 +103,7 @@ impl Parser<'_> {
         self.scope.records.push(RecordDef {
             heading: heading.clone(),
             is_union,
+            is_local: !self.is_file,
             ..RecordDef::default()
         });
         index
@@ -129,7 +140,9 @@ impl Parser<'_> {
         let body =
             members.and_then(|members| lay_out(members, &packing, pos, self.scope, self.symbols));
         self.scope.records[index as usize].body = Some(body.map(Rc::new));
-        self.scope.completed.push(index);
+        if self.is_file {
+            self.scope.completed.push(index);
+        }
         Ok(())
     }
 

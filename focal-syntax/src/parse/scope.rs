@@ -34,6 +34,10 @@ pub(crate) struct Scope {
     pub(crate) std: Std,
     meanings: Vec<Meaning>,
     pub(super) tags: HashMap<Sym, Shape>,
+    /// The variables at file scope, each with its type and the index of its name's token.
+    pub(crate) variables: HashMap<Sym, (Ty, usize)>,
+    /// What each of the unit's functions returns.
+    pub(super) results: Vec<Ty>,
     /// What pointers point to, arrays hold and functions return.
     targets: Vec<Ty>,
     /// Why each broken type couldn't be read.

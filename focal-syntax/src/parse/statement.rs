@@ -1,14 +1,13 @@
 //! The statements and declarations in a function's body.
-//!
-//! Reading stops at a `goto`, a label, inline assembly or a local typedef.
 
 use super::dialect::Dialect;
 use super::locals::Bindings;
 use super::parser::Parser;
-use super::scope::Scope;
-use super::tree::{Body, Expr, If, Loop, Statement, Switch};
+use super::scope::{Meaning, Scope};
+use super::tree::{Body, Expr, ExprKind, If, Loop, Statement, Switch};
 use super::ty::{Parsed, Shape};
 use super::unit::Function;
+use crate::source::Fault;
 use crate::symbols::{self as sym, Sym, Symbols};
 use crate::token::{DEVICE, GAP, Token};
 
@@ -22,8 +21,8 @@ struct Jumps {
     has_return: bool,
 }
 
-struct BodyParser<'a> {
-    parser: Parser<'a>,
+struct BodyParser<'a, 'p> {
+    parser: &'p mut Parser<'a>,
     jumps: Jumps,
 }
 
@@ -41,24 +40,54 @@ pub(crate) fn read_body(
         end += 1;
     }
     let mut body = Body::default();
-    if end <= function.body.start || function.is_old_style || function.is_overloaded {
+    let in_doubt = || Fault::new(tokens[end].pos, "a device's macros decide what stands here");
+    if end <= function.body.start {
+        body.fault = Some(in_doubt());
         return body;
     }
-    let mut reader = BodyParser {
-        parser: Parser::new(&tokens[..end], symbols, scope, Dialect::Body),
-        jumps: Jumps::default(),
-    };
-    reader.parser.locals.bindings = std::mem::take(bindings);
-    body.is_whole = reader.function(function, &mut body).is_ok();
-    let mut locals = reader.parser.locals;
-    locals.leave_scope(0);
+    if function.is_old_style {
+        let message = "its parameters are declared after their list";
+        body.fault = Some(Fault::new(tokens[function.name_at].pos, message));
+        return body;
+    }
+    let mut parser = Parser::new(&tokens[..end], symbols, scope, Dialect::Body);
+    parser.locals.bindings = std::mem::take(bindings);
+    parser.locals.is_irregular = function.is_overloaded;
+    body.fault = BodyParser::new(&mut parser)
+        .function(function, &mut body)
+        .err();
+    if end < function.body.end {
+        body.fault = Some(in_doubt());
+    }
+    let mut locals = parser.locals;
+    body.is_whole = body.fault.is_none() && !locals.is_irregular;
+    locals.leave_scope(0, scope);
     *bindings = locals.bindings;
     body.variables = locals.variables;
     body.writes = locals.writes;
     body
 }
 
-impl BodyParser<'_> {
+impl Parser<'_> {
+    /// A block in parentheses.
+    pub(super) fn statement_expression(&mut self) -> Parsed<Expr> {
+        let start = self.at;
+        self.at += 1;
+        self.locals.is_irregular = true;
+        let statements = BodyParser::new(self).in_new_scope(BodyParser::block)?;
+        self.expect(sym::RPAREN)?;
+        Ok(self.node(start, ExprKind::Statements(statements)))
+    }
+}
+
+impl<'a, 'p> BodyParser<'a, 'p> {
+    fn new(parser: &'p mut Parser<'a>) -> Self {
+        Self {
+            parser,
+            jumps: Jumps::default(),
+        }
+    }
+
     fn function(&mut self, function: &Function, body: &mut Body) -> Parsed<()> {
         let parameters = match &function.kernel_parameters {
             Some(parameters) => parameters.clone()?,
@@ -67,49 +96,98 @@ impl BodyParser<'_> {
         body.parameter_count = parameters.len();
         for parameter in parameters {
             let locals = &mut self.parser.locals;
-            locals.declare(parameter.name, parameter.ty, false);
+            locals.declare(parameter.name, parameter.ty, parameter.tokens.start, false);
         }
         self.parser.at = function.body.start + 1;
         // The closing brace is not among the tokens if it depends on the device.
         while self.parser.at + 1 != function.body.end || self.parser.sym() == sym::NONE {
-            body.statements.push(self.statement()?);
+            let statement = self.statement()?;
+            if self.parser.locals.is_irregular {
+                body.rest.push(statement);
+            } else {
+                body.statements.push(statement);
+            }
         }
         Ok(())
     }
 
     fn statement(&mut self) -> Parsed<Statement> {
         self.parser.descend()?;
+        self.skip_labels()?;
         // An attribute here is a hint, such as to unroll a loop.
         while matches!(self.parser.sym(), sym::ATTRIBUTE_ | sym::ATTRIBUTE__) {
             self.parser.at += 1;
             self.parser.skip_brackets();
         }
         let statement = match self.parser.sym() {
-            sym::LBRACE => self.in_new_scope(Self::block),
+            sym::LBRACE => self.in_new_scope(Self::block).map(Statement::Block),
             sym::IF => self.branch(),
             sym::FOR | sym::WHILE | sym::DO => self.in_new_scope(Self::repetition),
             sym::SWITCH => self.in_new_scope(Self::switch),
             sym::BREAK | sym::CONTINUE | sym::RETURN => self.jump(),
+            sym::GOTO => self.go_to(),
+            sym::ASM..=sym::ASM__ if self.is_at_assembly() => self.assembly(),
             _ => self.declaration_or_expression(),
         };
         self.parser.ascend();
         statement
     }
 
-    fn in_new_scope(&mut self, read: fn(&mut Self) -> Parsed<Statement>) -> Parsed<Statement> {
+    /// Skips the labels of a statement. Those directly in a switch's block are read with it.
+    fn skip_labels(&mut self) -> Parsed<()> {
+        let parser = &mut *self.parser;
+        loop {
+            let is_name = parser.peek().is_identifier() || parser.sym() == sym::DEFAULT;
+            if parser.eat(sym::CASE) {
+                parser.expression()?;
+            } else if is_name && parser.ahead(1).sym == sym::COLON {
+                parser.at += 1;
+            } else {
+                return Ok(());
+            }
+            parser.expect(sym::COLON)?;
+            parser.locals.is_irregular = true;
+        }
+    }
+
+    fn go_to(&mut self) -> Parsed<Statement> {
+        self.parser.next();
+        self.parser.next();
+        self.parser.expect(sym::SEMI)?;
+        self.parser.locals.is_irregular = true;
+        Ok(Statement::Jump)
+    }
+
+    /// `asm` may also be the name of a variable.
+    fn is_at_assembly(&self) -> bool {
+        self.parser.locals.find(self.parser.sym()).is_none()
+    }
+
+    fn assembly(&mut self) -> Parsed<Statement> {
+        let start = self.parser.at;
+        while self.parser.peek().is_name() {
+            self.parser.at += 1;
+        }
+        self.parser.skip_brackets();
+        self.parser.expect(sym::SEMI)?;
+        self.parser.locals.is_irregular = true;
+        Ok(Statement::Assembly(start))
+    }
+
+    fn in_new_scope<T>(&mut self, read: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let outer = self.parser.locals.scope_len();
         let statement = read(self);
-        self.parser.locals.leave_scope(outer);
+        self.parser.locals.leave_scope(outer, self.parser.scope);
         statement
     }
 
-    fn block(&mut self) -> Parsed<Statement> {
+    fn block(&mut self) -> Parsed<Vec<Statement>> {
         self.parser.at += 1;
         let mut statements = vec![];
         while !self.parser.eat(sym::RBRACE) {
             statements.push(self.statement()?);
         }
-        Ok(Statement::Block(statements))
+        Ok(statements)
     }
 
     /// An expression, which may be left out, and the token `end`.
@@ -142,24 +220,31 @@ impl BodyParser<'_> {
     }
 
     fn declaration(&mut self) -> Parsed<Statement> {
-        let parser = &mut self.parser;
+        let parser = &mut *self.parser;
         let specifiers = parser.specifiers()?;
         let mut declarations = vec![];
-        loop {
+        while parser.sym() != sym::SEMI {
             let declarator = parser.declarator(&specifiers)?;
-            if specifiers.is_typedef || matches!(declarator.ty.shape, Shape::Function(_)) {
-                return Err(parser.unexpected("a variable"));
-            }
-            let ty = parser.with_attributes(declarator.ty, &declarator.attributes);
-            let slot = parser
-                .locals
-                .declare(declarator.name, ty, specifiers.is_static);
-            let initializer = if parser.eat(sym::ASSIGN) {
-                Some(parser.initializer()?)
+            let name = declarator.name;
+            let mut ty = parser.with_attributes(declarator.ty, &declarator.attributes);
+            if specifiers.is_typedef {
+                let meaning = Meaning::Typedef(ty);
+                parser.locals.declare_meaning(name, meaning, parser.scope);
+            } else if let Shape::Function(_) = ty.shape {
+                let meaning = parser.scope.meaning(name);
+                parser.locals.declare_meaning(name, meaning, parser.scope);
             } else {
-                None
-            };
-            declarations.push(Statement::Declare(slot, initializer));
+                let declared_at = parser.at;
+                let has_initializer = parser.eat(sym::ASSIGN);
+                if has_initializer {
+                    ty = parser.with_initializer_length(ty);
+                    parser.at = declared_at + 1;
+                }
+                let locals = &mut parser.locals;
+                let slot = locals.declare(name, ty, declared_at, specifiers.is_static);
+                let initializer = has_initializer.then(|| parser.initializer());
+                declarations.push(Statement::Declare(slot, initializer.transpose()?));
+            }
             if !parser.eat(sym::COMMA) {
                 break;
             }
@@ -240,7 +325,11 @@ impl BodyParser<'_> {
 
     fn switch(&mut self) -> Parsed<Statement> {
         let test = self.test_after(sym::SWITCH)?;
-        self.parser.expect(sym::LBRACE)?;
+        if !self.parser.eat(sym::LBRACE) {
+            self.parser.locals.is_irregular = true;
+            let only_case = self.statement()?;
+            return Ok(Statement::Block(vec![Statement::Evaluate(test), only_case]));
+        }
         let first_write = self.parser.locals.writes.len();
         let outer_jumps = std::mem::take(&mut self.jumps);
         let mut cases = vec![];

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::ty::Ty;
 use crate::integer::operator::{BinaryOperator, UnaryOperator};
 use crate::model::Scalar;
+use crate::source::Fault;
 use crate::symbols::Sym;
 
 /// An index into [`Body::variables`].
@@ -16,6 +17,38 @@ pub(crate) struct Expr {
     pub(crate) kind: ExprKind,
     /// The indices of its tokens, without any parentheses around the whole of it.
     pub(crate) tokens: Range<usize>,
+}
+
+impl Expr {
+    /// The operands that are evaluated with it, in the order of the source.
+    pub(crate) fn operands(&self) -> Vec<&Self> {
+        match &self.kind {
+            ExprKind::Unary(_, operand)
+            | ExprKind::Dereference(operand)
+            | ExprKind::AddressOf(operand)
+            | ExprKind::Cast(_, operand) => vec![operand],
+            ExprKind::Chain(chain) => {
+                let later = chain.links.iter().map(|link| &link.operand);
+                [&chain.first].into_iter().chain(later).collect()
+            }
+            ExprKind::Choice(choice) => {
+                let test_and_first = [&choice.test].into_iter().chain(&choice.first);
+                test_and_first.chain([&choice.second]).collect()
+            }
+            ExprKind::Assign(assignment) => {
+                let mut both = vec![&assignment.target, &assignment.value];
+                both.sort_by_key(|operand| operand.tokens.start);
+                both
+            }
+            ExprKind::Vector(_, list)
+            | ExprKind::List(_, list)
+            | ExprKind::Comma(list)
+            | ExprKind::Call(_, list) => list.iter().collect(),
+            ExprKind::Index(element) => vec![&element.array, &element.index],
+            ExprKind::Member(access) => vec![&access.whole],
+            _ => vec![],
+        }
+    }
 }
 
 pub(crate) enum ExprKind {
@@ -42,8 +75,10 @@ pub(crate) enum ExprKind {
     Assign(Box<Assignment>),
     /// A vector literal.
     Vector(Box<Ty>, Vec<Expr>),
-    /// An initializer in braces, or a compound literal.
-    List(Vec<Expr>),
+    /// An initializer in braces, or with its type, a compound literal.
+    List(Option<Box<Ty>>, Vec<Expr>),
+    /// A block in parentheses, whose value is that of its last statement. It is irregular.
+    Statements(Vec<Statement>),
     Comma(Vec<Expr>),
     Call(Sym, Vec<Expr>),
     Index(Box<Index>),
@@ -115,9 +150,11 @@ pub(crate) enum Statement {
     If(Box<If>),
     Loop(Box<Loop>),
     Switch(Box<Switch>),
-    /// `break` or `continue`.
+    /// `break`, `continue` or, in an irregular statement, `goto`.
     Jump,
     Return(Option<Expr>),
+    /// Inline assembly, with the index of its first token. It is irregular.
+    Assembly(usize),
 }
 
 pub(crate) struct If {
@@ -152,21 +189,34 @@ pub(crate) struct Switch {
 
 /// A function's body, up to the first statement that can't be read or that a device's macros could
 /// change.
+///
+/// A statement is *irregular* if its tree doesn't show how it runs or what its names mean. That is
+/// so if it holds a `goto`, a label, assembly, or a local typedef or enum, for example.
 #[derive(Default)]
 pub(crate) struct Body {
     /// The parameters, then the local variables.
     pub(crate) variables: Vec<Variable>,
     pub(crate) parameter_count: usize,
+    /// The statements before the first irregular one.
     pub(crate) statements: Vec<Statement>,
+    /// The statements from there on. They hold every expression, but no label.
+    pub(crate) rest: Vec<Statement>,
     /// The variable of each assignment, in the order of the source.
     pub(crate) writes: Vec<Slot>,
-    /// Whether the statements are all that any device runs.
+    /// Whether `statements` are all that any device runs.
     pub(crate) is_whole: bool,
+    /// Why `statements` and `rest` together may not be.
+    pub(crate) fault: Option<Fault>,
 }
 
 pub(crate) struct Variable {
     pub(crate) name: Sym,
     pub(crate) ty: Ty,
-    /// Whether only the assignments that name it can change it.
+    /// The index of a token in its declaration, outside any brackets unless it is a parameter.
+    pub(crate) declared_at: usize,
+    /// Whether it is a work-item's own, and `&` is never applied to it.
     pub(crate) is_private: bool,
+    /// Whether an array that it is or holds becomes a pointer. Unless it does, only the assignments
+    /// that name a private variable can change it.
+    pub(crate) has_decayed: bool,
 }

@@ -131,6 +131,8 @@ pub(crate) struct Heading {
 pub(crate) struct RecordDef {
     pub(crate) heading: Heading,
     pub(crate) is_union: bool,
+    /// Whether it is declared in a function.
+    pub(super) is_local: bool,
     /// The attributes of its declarations so far.
     pub(super) is_declared_packed: bool,
     pub(super) declared_align: u64,

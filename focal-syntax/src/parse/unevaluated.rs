@@ -8,6 +8,7 @@ use super::parser::{Parser, Role};
 use super::scope::Meaning;
 use super::tree::{Expr, ExprKind, Index, MemberAccess};
 use super::ty::{Parsed, Shape, Ty};
+use super::typing::Typing;
 use super::value::Value;
 use crate::model::Scalar;
 use crate::source::Fault;
@@ -23,6 +24,25 @@ struct Part {
 impl Parser<'_> {
     /// Reads a type in parentheses or an expression, and gives its type.
     pub(super) fn type_of_operand(&mut self) -> Parsed<Ty> {
+        let start = self.at;
+        let plain = self.type_of_plain_operand();
+        if plain.is_ok() || !self.locals.exist() {
+            return plain;
+        }
+        self.at = start;
+        self.locals.is_irregular = true;
+        let operand = self.in_dialect(Dialect::Body, Self::unevaluated_operand)?;
+        let typing = Typing::new(&self.locals.variables, self.scope);
+        let pos = self.token(start).pos;
+        Ok(match (typing.type_of(&operand), typing.pointee(&operand)) {
+            (Some(ty), _) => ty,
+            (None, Some(target)) => self.scope.derive(target, pos, Shape::Pointer),
+            (None, None) => self.scope.broken(Fault::new(pos, "this type is computed")),
+        })
+    }
+
+    /// The same, for a type, a whole variable, or an expression that could stand at file scope.
+    fn type_of_plain_operand(&mut self) -> Parsed<Ty> {
         self.in_dialect(Dialect::Unevaluated, |parser| {
             let operand = parser.unevaluated_operand()?;
             match operand.kind {

@@ -172,7 +172,7 @@ impl Walker<'_, '_> {
                 self.convert(value, **ty)
             }
             ExprKind::Vector(ty, lanes) => self.vector(**ty, lanes),
-            ExprKind::List(items) => {
+            ExprKind::List(_, items) => {
                 for item in items {
                     let value = self.value(item);
                     self.lose(value);

@@ -31,6 +31,7 @@ impl Walker<'_, '_> {
             Statement::Loop(repetition) => self.repeat(repetition),
             Statement::Switch(switch) => self.switch(switch),
             Statement::Jump => self.assume(FALSE),
+            Statement::Assembly(_) => self.gave_up = true,
             Statement::Return(result) => {
                 let value = self.optional_value(result.as_ref());
                 let condition = self.guards_since(self.frame.first_guard);
