@@ -121,3 +121,9 @@ pub(crate) fn is_safe_to_split(name: &str) -> bool {
         || is_image_query(name)
         || is_pure(name)
 }
+
+/// Whether `name` may be a built-in function that waits for other work-items.
+pub(crate) fn synchronizes(name: &str) -> bool {
+    let is_collective = name.contains("_group_") && !name.starts_with("get_");
+    is_collective || name.contains("barrier")
+}

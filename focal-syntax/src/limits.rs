@@ -17,6 +17,9 @@ pub(crate) const NESTING: u32 = 128;
 pub(crate) const EXPANDED_TOKENS: usize = 1 << 22;
 /// The bytes of one type.
 pub(crate) const TYPE_BYTES: u64 = 1 << 40;
+/// The tokens that are rewritten for the guards of one file. A function counts once for each kernel
+/// that calls it.
+pub(crate) const GUARDED_TOKENS: usize = 1 << 23;
 /// The faults reported for one file.
 pub(crate) const DIAGNOSTICS: usize = 50;
 /// The questions about its macros that a device is asked at once.

@@ -77,6 +77,9 @@ pub struct Options {
     /// The macros that are defined, but whose bodies only the driver knows.
     pub(crate) opaque_defines: Vec<String>,
     pub(crate) strict: bool,
+    pub(crate) guards: bool,
+    /// The declarations of the host types, which are then no longer of unknown layout.
+    pub(crate) host_declarations: Option<String>,
 }
 
 impl Options {
@@ -149,6 +152,25 @@ impl Options {
     pub fn strict(mut self, strict: bool) -> Self {
         self.strict = strict;
         self
+    }
+
+    /// Also works out each kernel's guards.
+    #[doc(hidden)]
+    pub fn guards(mut self, guards: bool) -> Self {
+        self.guards = guards;
+        self
+    }
+
+    /// Gives the C text that declares the host types.
+    #[doc(hidden)]
+    pub fn host_declarations(mut self, text: impl Into<String>) -> Self {
+        self.host_declarations = Some(text.into());
+        self
+    }
+
+    /// Whether a device will compile the tokens that we read, in place of the user's text.
+    pub(crate) fn rewrites(&self) -> bool {
+        self.guards && self.answers.is_some()
     }
 }
 

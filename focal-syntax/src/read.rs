@@ -8,6 +8,7 @@ use crate::analysis::Analysis;
 use crate::bind::bind;
 use crate::device_asserts::{Needs, device_source};
 use crate::diagnostic::Errors;
+use crate::guard::guard_all;
 use crate::limits;
 use crate::macro_values;
 use crate::model::{Place, Program};
@@ -134,7 +135,7 @@ pub(crate) fn read(
                 let output = preprocessor.run(file.clone(), main.path());
                 let outcome = interpret(&mut preprocessor, &output, main, &file.name, options);
                 if options.answers.is_some() {
-                    findings = Findings::new(&preprocessor, &output, outcome.is_err());
+                    findings = Findings::new(&preprocessor, &output, options, outcome.is_err());
                 }
                 outcome
             }
@@ -150,13 +151,19 @@ pub(crate) fn read(
 }
 
 impl Findings {
-    fn new(preprocessor: &Preprocessor, output: &Output, has_failed: bool) -> Self {
+    fn new(
+        preprocessor: &Preprocessor,
+        output: &Output,
+        options: &Options,
+        has_failed: bool,
+    ) -> Self {
         let sources = &preprocessor.sources;
         let mut findings = Self {
             is_past_limit: preprocessor.is_past_limit,
             ..Self::default()
         };
-        if has_failed || output.depends_on_device() {
+        // A rewritten text has lost its conditionals, even those that hold only a pragma.
+        if has_failed || output.depends_on_device() || options.rewrites() {
             findings
                 .questions
                 .extend(preprocessor.questions.iter().cloned());
@@ -229,7 +236,7 @@ fn interpret(
     let mut kernels = vec![];
     for (index, mut kernel) in declared.kernels {
         faults.extend(analysis.kernel(index, &mut kernel, &mut scope));
-        kernels.push(kernel);
+        kernels.push((index, kernel));
     }
     // In an embedded text, we can no longer tell a header that holds nothing but comments.
     if faults.is_empty() && !matches!(main, Main::Embedded { .. }) {
@@ -239,11 +246,16 @@ fn interpret(
         return Err(faults);
     }
 
+    let mut guards = vec![];
+    if options.guards {
+        guards = guard_all(&kernels, functions, output, sources, &mut scope, options);
+    }
     let device = device_source(&needs, functions, &scope, preprocessor, output);
     Ok(Program {
         file: file.into(),
         files: sources.opened.clone(),
-        kernels,
+        kernels: kernels.into_iter().map(|(_, kernel)| kernel).collect(),
+        guards,
         records: declared.records,
         enums: declared.enums,
         constants: macro_values::constants(sources, &macro_values),

@@ -1,5 +1,7 @@
 //! What a file defines, as the macro and the runtime see it.
 
+#[doc(hidden)]
+pub mod guards;
 mod kernel;
 mod place;
 mod program;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::guards::Guards;
 use super::kernel::Kernel;
 use super::readable::readable;
 use super::types::{Enum, Record, Scalar};
@@ -29,6 +30,9 @@ readable! {
         source: String => str,
         /// Where each part of `source` came from, in ascending order.
         lines: Vec<LineSpan> => [LineSpan],
+        /// The guards of each kernel, if the options ask for them.
+        #[doc(hidden)]
+        guards: Vec<Guards> => [Guards],
         /// The names of the functions that it defines.
         #[doc(hidden)]
         functions: Vec<String> => [String],

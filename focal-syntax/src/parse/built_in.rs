@@ -70,9 +70,11 @@ impl Scope {
         for (name, _) in options.generics.iter().chain(&options.own_generics) {
             scope.generics.push(symbols.intern(name));
         }
-        for name in &options.host_types {
-            let name = symbols.intern(name);
-            scope.declare(name, Meaning::Typedef(Ty::new(Shape::Host(name))));
+        if options.host_declarations.is_none() {
+            for name in &options.host_types {
+                let name = symbols.intern(name);
+                scope.declare(name, Meaning::Typedef(Ty::new(Shape::Host(name))));
+            }
         }
         let mut declare =
             |name: &str, ty| scope.declare(symbols.intern(name), Meaning::Typedef(ty));

@@ -67,6 +67,8 @@ impl Locals {
             ty,
             declared_at: at,
             is_private: !is_shared && !is_static,
+            has_address_taken: false,
+            is_static: is_static || ty.qualifiers.space == Some(Space::Constant),
             has_decayed: false,
         });
         let hidden = self.bindings.0[name as usize].replace(slot);
@@ -132,6 +134,7 @@ impl Locals {
     pub(super) fn note_address(&mut self, operand: &Expr) {
         if let Some(slot) = self.root(operand) {
             self.variables[slot].is_private = false;
+            self.variables[slot].has_address_taken = true;
         }
     }
 

@@ -271,6 +271,7 @@ impl<'a, 'p> BodyParser<'a, 'p> {
     }
 
     fn jump(&mut self) -> Parsed<Statement> {
+        let keyword_at = self.parser.at;
         let keyword = self.parser.next().sym;
         let value = self.expression_until(sym::SEMI)?;
         match keyword {
@@ -278,7 +279,7 @@ impl<'a, 'p> BodyParser<'a, 'p> {
             sym::CONTINUE => self.jumps.has_continue = true,
             _ => {
                 self.jumps.has_return = true;
-                return Ok(Statement::Return(value));
+                return Ok(Statement::Return(value, keyword_at));
             }
         }
         Ok(Statement::Jump)
@@ -294,6 +295,7 @@ impl<'a, 'p> BodyParser<'a, 'p> {
         }
         let first_write = self.parser.locals.writes.len();
         let outer_jumps = std::mem::take(&mut self.jumps);
+        let test_at = self.parser.at;
         let mut test = None;
         let mut step = None;
         match keyword {
@@ -313,6 +315,7 @@ impl<'a, 'p> BodyParser<'a, 'p> {
         self.jumps.has_return |= jumps.has_return;
         let repetition = Statement::Loop(Box::new(Loop {
             test,
+            test_at,
             step,
             body,
             tests_first: keyword != sym::DO,

@@ -152,7 +152,8 @@ pub(crate) enum Statement {
     Switch(Box<Switch>),
     /// `break`, `continue` or, in an irregular statement, `goto`.
     Jump,
-    Return(Option<Expr>),
+    /// Its value, and the index of its keyword.
+    Return(Option<Expr>, usize),
     /// Inline assembly, with the index of its first token. It is irregular.
     Assembly(usize),
 }
@@ -169,6 +170,8 @@ pub(crate) struct If {
 /// A `for`, `while` or `do`. The first clause of a `for` is a statement before it.
 pub(crate) struct Loop {
     pub(crate) test: Option<Expr>,
+    /// If it has no test, the index of the token before which one would stand.
+    pub(crate) test_at: usize,
     pub(crate) step: Option<Expr>,
     pub(crate) body: Statement,
     /// False for a `do`.
@@ -216,6 +219,9 @@ pub(crate) struct Variable {
     pub(crate) declared_at: usize,
     /// Whether it is a work-item's own, and `&` is never applied to it.
     pub(crate) is_private: bool,
+    pub(crate) has_address_taken: bool,
+    /// Whether it is initialized before the launch.
+    pub(crate) is_static: bool,
     /// Whether an array that it is or holds becomes a pointer. Unless it does, only the assignments
     /// that name a private variable can change it.
     pub(crate) has_decayed: bool,

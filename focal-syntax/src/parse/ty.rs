@@ -95,6 +95,11 @@ impl Ty {
         }
     }
 
+    /// Whether it lies in local memory.
+    pub(crate) fn is_local(self) -> bool {
+        self.qualifiers.space == Some(Space::Local)
+    }
+
     pub(super) fn qualify(&mut self, more: Qualifiers) {
         let own = &mut self.qualifiers;
         own.is_const |= more.is_const;

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::language::{is_never_defined, is_worth_asking_about};
+use super::language::{is_approximated, is_never_defined, is_worth_asking_about};
 use super::macros::{Macro, Name, Origin, Presence};
 use super::preprocessor::Preprocessor;
 use crate::built_in_functions::is_safe_to_split;
@@ -102,6 +102,16 @@ impl Preprocessor<'_> {
             is_general: true,
             ..Name::default()
         };
+    }
+
+    /// Whether `sym` is a macro of the device's own, whose body we only guess or approximate.
+    pub(super) fn is_left_to_device(&self, sym: Sym) -> bool {
+        let name = &self.names[sym as usize];
+        let is_predefined = |definition: &Rc<Macro>| definition.origin == Origin::Predefined;
+        let is_guessed = name.doubt != 0 && name.presence != Presence::InDoubt;
+        !self.in_condition
+            && name.definition.as_ref().is_some_and(is_predefined)
+            && (is_guessed || is_approximated(self.text(sym)))
     }
 
     /// Whether the meaning of `sym` is still up to the device alone.

@@ -118,6 +118,9 @@ impl Preprocessor<'_> {
     /// Starts to expand the macro that `token` names. Returns false if there is nothing to scan
     /// again, and `token` is then what comes next.
     fn expand(&mut self, token: &mut Token) -> bool {
+        if self.options.rewrites() && self.is_left_to_device(token.sym) {
+            return false;
+        }
         let name = &mut self.names[token.sym as usize];
         name.was_used = true;
         let definition = name.definition.clone();

@@ -15,6 +15,9 @@ impl Preprocessor<'_> {
     /// Reads the options' macros, the preludes, and then `main`, which was found at `path`.
     pub(crate) fn run(&mut self, main: Rc<File>, path: &Path) -> Output {
         self.predefine();
+        if let Some(declarations) = &self.options.host_declarations {
+            self.read_made_up("<host types>", declarations, false);
+        }
         self.declare_supplied_types();
         for prelude in &self.options.preludes {
             match self.sources.open(prelude) {

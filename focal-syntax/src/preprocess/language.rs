@@ -102,3 +102,8 @@ pub(super) fn is_never_defined(name: &str) -> bool {
         "__cplusplus" | "__CUDACC__" | "__HIPCC__" | "__METAL_VERSION__" | "__OPENCL_CPP_VERSION__"
     )
 }
+
+/// Whether `name` is one of the [`FIXED`] macros that no literal can stand for exactly.
+pub(super) fn is_approximated(name: &str) -> bool {
+    matches!(name, "INFINITY" | "NAN" | "HUGE_VAL" | "HUGE_VALF")
+}

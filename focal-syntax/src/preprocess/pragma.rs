@@ -5,7 +5,10 @@ use super::preprocessor::Preprocessor;
 use crate::lex::lex;
 use crate::parse::integer_literal;
 use crate::symbols::{self as sym, Sym};
-use crate::token::{DOUBT, GAP, Kind, Token};
+use crate::token::{DOUBT, GAP, Kind, Token, spell};
+
+/// The most tokens that the macros in one pragma may expand to.
+const MOST_PRAGMA_TOKENS: usize = 1 << 12;
 
 impl Preprocessor<'_> {
     /// Reads the operand of `_Pragma`, and carries it out.
@@ -32,11 +35,31 @@ impl Preprocessor<'_> {
         };
         match self.text(word.sym) {
             "once" => self.mark_once(),
-            "pack" => self.pack(operands),
             "push_macro" => self.push_macro(operands),
             "pop_macro" => self.pop_macro(operands),
-            _ => {}
+            "pack" => {
+                self.keep_pragma(*word, operands);
+                self.pack(operands);
+            }
+            _ => self.keep_pragma(*word, operands),
         }
+    }
+
+    /// Keeps a pragma for a rewritten text, in which no macro of the user's is defined.
+    fn keep_pragma(&mut self, word: Token, operands: &[Token]) {
+        if !self.options.rewrites() {
+            return;
+        }
+        let mut operands = operands.to_vec();
+        if !matches!(self.text(word.sym), "OPENCL" | "STDC") {
+            let expand = |this: &mut Self| this.expand_apart(operands.clone()).0;
+            operands = self
+                .tentatively(MOST_PRAGMA_TOKENS, expand)
+                .unwrap_or(operands);
+        }
+        let operands = spell(&operands, &self.sources.symbols);
+        let pragma = format!("{} {operands}", self.text(word.sym));
+        self.out.pragmas.push((self.out.tokens.len(), pragma));
     }
 
     /// The macro that the operands `("NAME")` name.

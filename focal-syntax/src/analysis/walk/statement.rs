@@ -32,7 +32,7 @@ impl Walker<'_, '_> {
             Statement::Switch(switch) => self.switch(switch),
             Statement::Jump => self.assume(FALSE),
             Statement::Assembly(_) => self.gave_up = true,
-            Statement::Return(result) => {
+            Statement::Return(result, _) => {
                 let value = self.optional_value(result.as_ref());
                 let condition = self.guards_since(self.frame.first_guard);
                 self.frame.returns.push((condition, value));

@@ -1,0 +1,140 @@
+// What a guarded kernel begins with. `__FOCAL_OBJECTS` is defined if some pointer's origin is
+// unknown. It is the number of objects that such a pointer may point into.
+
+#define __FOCAL_INLINE __attribute__((always_inline))
+#define __FOCAL_OVERLOAD __attribute__((overloadable, always_inline))
+#define __FOCAL_TYPE(...) __typeof__(((void)0, (__VA_ARGS__)))
+
+// The memory that a pointer was derived from. All zeros stand for a null pointer.
+typedef struct {
+    size_t start;
+    size_t size;
+    uint object;
+    uint space;
+} __focal_bounds;
+
+// One work-item's first fault. It stays in registers until the kernel's end.
+typedef struct {
+    uint code;
+    uint strays;
+    long offset;
+#ifdef __FOCAL_OBJECTS
+    __focal_bounds objects[__FOCAL_OBJECTS];
+#endif
+} __focal_state;
+
+// Two addresses can be compared only within one address space.
+#define __FOCAL_SPACE(qualifier, number)                                                   \
+    __FOCAL_OVERLOAD size_t __focal_address(const volatile qualifier void* __focal_p) {    \
+        return (size_t)__focal_p;                                                          \
+    }                                                                                      \
+    __FOCAL_OVERLOAD uint __focal_space(const volatile qualifier void* __focal_p) {        \
+        return number;                                                                     \
+    }
+__FOCAL_SPACE(__constant, 1)
+#if __OPENCL_C_VERSION__ == 200 \
+    || (__OPENCL_C_VERSION__ > 200 && defined(__opencl_c_generic_address_space))
+__FOCAL_SPACE(__generic, 2)
+#else
+__FOCAL_SPACE(__global, 2)
+__FOCAL_SPACE(__local, 3)
+__FOCAL_SPACE(__private, 4)
+#endif
+
+__FOCAL_INLINE __focal_bounds __focal_make(size_t start, size_t size, uint object, uint space) {
+    __focal_bounds bounds = {start, size, object, space};
+    return bounds;
+}
+
+#define __FOCAL_BOUNDS(start, size, object) \
+    __focal_make(__focal_address(start), size, object, __focal_space(start))
+#define __FOCAL_ANYWHERE __focal_make(0, 0, __FOCAL_ANY_OBJECT, 0)
+#define __FOCAL_UNTESTED __focal_make(0, ~(size_t)0 - 1, __FOCAL_NULL_OBJECT, 0)
+
+// Called where a pointer goes into memory or becomes a number, and so loses its bounds.
+__FOCAL_INLINE void __focal_remember(__private __focal_state* state, __focal_bounds bounds) {
+#ifdef __FOCAL_OBJECTS
+    state->objects[bounds.object] = bounds;
+#endif
+}
+
+__FOCAL_INLINE bool __focal_require(
+    __private __focal_state* state, bool holds, uint code, long offset
+) {
+    if (__builtin_expect(holds, 1)) return true;
+    if (state->code == 0) {
+        state->code = code;
+        state->offset = offset;
+    }
+    state->strays += 1;
+    return false;
+}
+
+__FOCAL_INLINE bool __focal_index(
+    __private __focal_state* state, uint site, long index, ulong length
+) {
+    return __focal_require(state, (ulong)index < length, site, index);
+}
+
+__FOCAL_INLINE bool __focal_holds(__focal_bounds bounds, size_t address, size_t bytes) {
+    size_t starts = bounds.size >= bytes ? bounds.size - bytes + 1 : 0;
+    return address - bounds.start < starts;
+}
+
+__FOCAL_INLINE bool __focal_inside(
+    __private __focal_state* state, uint site, __focal_bounds bounds, uint space,
+    size_t address, size_t bytes, size_t misalignment
+) {
+    bool is_inside = __focal_holds(bounds, address, bytes);
+#ifdef __FOCAL_OBJECTS
+    if (bounds.object == __FOCAL_ANY_OBJECT) {
+        for (uint object = 0; object < __FOCAL_OBJECTS; object++) {
+            __focal_bounds known = state->objects[object];
+            is_inside |= known.space == space && __focal_holds(known, address, bytes);
+        }
+    }
+#endif
+    uint object = bounds.object < __FOCAL_LAST_OBJECT ? bounds.object : __FOCAL_LAST_OBJECT;
+    uint code = site | object | (is_inside ? __FOCAL_MISALIGNED : 0);
+    long offset = (ptrdiff_t)(address - bounds.start);
+    return __focal_require(state, is_inside & (misalignment == 0), code, offset);
+}
+
+// Whether `bytes` bytes at `start` lie in `bounds`, and `aligned` is a multiple of `alignment`.
+#define __FOCAL_INSIDE(site, bounds, start, bytes, aligned, alignment)                        \
+    __focal_inside(__focal_g, site, bounds, __focal_space(start), __focal_address(start),     \
+                   bytes, __focal_address(aligned) % (alignment))
+
+// The bytes from the first to the last of `count` elements, or more than any object has.
+__FOCAL_INLINE size_t __focal_extent(size_t count, size_t stride, size_t element) {
+    size_t most = ~(size_t)0 / 2 / element;
+    if (stride != 0 && count - 1 > most / stride) return ~(size_t)0;
+    return ((count - 1) * stride + 1) * element;
+}
+
+// `sides` is 1 in the dimensions that the image lacks.
+__FOCAL_INLINE bool __focal_pixel(
+    __private __focal_state* state, uint site, int x, int y, int z, uint4 sides, int bits
+) {
+    bool is_inside = ((uint)x < sides.x) & ((uint)y < sides.y) & ((uint)z < sides.z);
+    ulong mask = (1UL << bits) - 1;
+    ulong pixel = (x & mask) | (y & mask) << bits | (z & mask) << 2 * bits;
+    return __focal_require(state, is_inside, site, pixel);
+}
+
+// A loop that reads zeros in place of its data might never end.
+#define __FOCAL_GOES_ON (__focal_g->strays < 4096)
+
+// The first work-item to get here with a fault writes the record.
+__FOCAL_INLINE void __focal_report(
+    __private __focal_state* state, __global uint* record, uint launch
+) {
+    if (__builtin_expect(state->code != 0, 0) && atomic_xchg(record, launch) != launch) {
+        __global ulong* numbers = (__global ulong*)record;
+        record[1] = state->code;
+        numbers[1] = state->offset;
+        numbers[2] = get_global_id(0);
+        numbers[3] = get_global_id(1);
+        numbers[4] = get_global_id(2);
+    }
+}
