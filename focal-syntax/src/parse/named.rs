@@ -28,6 +28,12 @@ impl Parser<'_> {
                 .any(|token| token.flags & (DEVICE | GAP) != 0)
     }
 
+    /// Whether a device's macros could change any of the tokens from `start` to here.
+    pub(super) fn has_doubt_since(&self, start: usize) -> bool {
+        let mut tokens = self.tokens[start..self.at].iter();
+        tokens.any(|token| token.flags & (DEVICE | GAP) != 0)
+    }
+
     /// Declares a typedef, in a declaration that began at token `start`.
     pub(super) fn typedef(&mut self, declarator: &Declarator, start: usize, unit: &mut Unit) {
         let name = declarator.name;
@@ -93,10 +99,11 @@ impl Parser<'_> {
             self.at = initializer_at;
             self.skip_initializer()?;
         }
-        let ty = match meaning {
+        let mut ty = match meaning {
             Meaning::Object(ty) => ty,
             _ => declarator.ty,
         };
+        ty.is_unsure |= self.is_unsure_since(start) || self.has_doubt_since(declarator.name_at);
         let variable = (ty, declarator.name_at);
         self.scope.variables.insert(declarator.name, variable);
         self.scope.declare(declarator.name, meaning);

@@ -129,8 +129,13 @@ impl Parser<'_> {
         record.body = Some(Err(Fault::new(pos, "a struct or union can't hold itself")));
         let close = self.closing_brace()?;
         let pragma_pack = self.pragma_pack();
+        let first_member = self.at + 1;
         let members = self.members(close);
         self.at = close + 1;
+        let mut read = members.iter().flatten();
+        self.scope.records[index as usize].is_unsure = self.used_unsure_name
+            || self.has_doubt_since(first_member.min(close))
+            || read.any(|(member, _)| !self.scope.is_sure(member.ty));
         self.attributes(&mut attributes)?;
         let packing = Packing {
             is_union,

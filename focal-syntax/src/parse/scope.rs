@@ -138,6 +138,15 @@ impl Scope {
         ty
     }
 
+    /// Whether every device gives `ty` the members and lengths that we read.
+    pub(crate) fn is_sure(&self, ty: Ty) -> bool {
+        match self.innermost_element(ty).shape {
+            _ if ty.is_unsure => false,
+            Shape::Record(index) => !self.records[index as usize].is_unsure,
+            _ => true,
+        }
+    }
+
     /// The scalar that holds a number or an enum.
     pub(crate) fn scalar(&self, ty: Ty) -> Option<Scalar> {
         match ty.shape {

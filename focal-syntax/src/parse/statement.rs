@@ -224,9 +224,11 @@ impl<'a, 'p> BodyParser<'a, 'p> {
         let specifiers = parser.specifiers()?;
         let mut declarations = vec![];
         while parser.sym() != sym::SEMI {
+            parser.used_unsure_name = false;
             let declarator = parser.declarator(&specifiers)?;
             let name = declarator.name;
             let mut ty = parser.with_attributes(declarator.ty, &declarator.attributes);
+            ty.is_unsure |= parser.used_unsure_name && matches!(ty.shape, Shape::Array(..));
             if specifiers.is_typedef {
                 let meaning = Meaning::Typedef(ty);
                 parser.locals.declare_meaning(name, meaning, parser.scope);
@@ -321,6 +323,7 @@ impl<'a, 'p> BodyParser<'a, 'p> {
             tests_first: keyword != sym::DO,
             writes: self.parser.locals.writes_since(first_write),
             has_break: jumps.has_break,
+            has_continue: jumps.has_continue,
             has_return: jumps.has_return,
         }));
         Ok(Statement::Block(vec![setup, repetition]))

@@ -178,6 +178,7 @@ pub(crate) struct Loop {
     pub(crate) tests_first: bool,
     pub(crate) writes: Writes,
     pub(crate) has_break: bool,
+    pub(crate) has_continue: bool,
     pub(crate) has_return: bool,
 }
 

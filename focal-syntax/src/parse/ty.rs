@@ -138,6 +138,8 @@ pub(crate) struct RecordDef {
     pub(crate) is_union: bool,
     /// Whether it is declared in a function.
     pub(super) is_local: bool,
+    /// Whether a device's macros could change its members, or theirs.
+    pub(super) is_unsure: bool,
     /// The attributes of its declarations so far.
     pub(super) is_declared_packed: bool,
     pub(super) declared_align: u64,
