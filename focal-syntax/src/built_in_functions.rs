@@ -39,6 +39,11 @@ pub(crate) fn is_atomic(name: &str) -> bool {
     operation.is_some_and(|operation| is_listed(ATOMIC, operation.trim_end_matches("_explicit")))
 }
 
+/// Whether `name` writes a second result to what its last argument points to.
+pub(crate) fn has_second_result(name: &str) -> bool {
+    is_listed("fract frexp lgamma_r modf remquo sincos", name)
+}
+
 /// Whether `name` computes a value from its arguments alone.
 fn is_pure(name: &str) -> bool {
     match without_either_prefix(name, "native_", "half_") {
@@ -72,6 +77,8 @@ pub(crate) struct Transfer {
     pub(crate) lanes: u8,
     /// The number of elements between one offset and the next.
     pub(crate) stride: u8,
+    /// The number of elements that its address must be a multiple of.
+    pub(crate) alignment: u8,
 }
 
 pub(crate) fn transfer(name: &str) -> Option<Transfer> {
@@ -88,7 +95,11 @@ pub(crate) fn transfer(name: &str) -> Option<Transfer> {
     };
     let is_aligned = rest.starts_with('a');
     let stride = if is_aligned && lanes == 3 { 4 } else { lanes };
-    Some(Transfer { lanes, stride })
+    Some(Transfer {
+        lanes,
+        stride,
+        alignment: if is_aligned { stride } else { 1 },
+    })
 }
 
 /// `f`, `i` or `ui`, if `name` reads or writes an image.

@@ -7,6 +7,8 @@ use std::ffi::c_void;
 use std::sync::atomic::Ordering;
 use std::sync::{Mutex, MutexGuard};
 
+use focal_syntax::bounds::{Rigor, Verdict};
+
 use super::arg::Args;
 use super::launch::{Described, Launch};
 use super::plan::{Limits, Plan};
@@ -31,6 +33,8 @@ struct State {
     /// What `plan` is for. None before the first launch.
     planned: Option<Planned>,
     plan: Plan,
+    /// What the last check found. It holds while `slots.is_checked` does.
+    verdict: Verdict,
 }
 
 #[derive(PartialEq)]
@@ -56,6 +60,12 @@ impl Prepared<'_> {
             plan: &self.state.plan,
         }
     }
+
+    /// Whether the kernel's proved sites stay in bounds in this launch.
+    #[inline]
+    pub(crate) fn verdict(&self) -> Verdict {
+        self.state.verdict
+    }
 }
 
 impl Drop for Prepared<'_> {
@@ -71,6 +81,7 @@ impl UntypedKernel {
             slots: Slots::new(raw, &loaded.descriptor.params),
             planned: None,
             plan: Plan::new(),
+            verdict: Verdict::Undecided,
         };
         Self {
             state: Mutex::new(state),
@@ -168,24 +179,27 @@ impl UntypedKernel {
         )?;
         validate::packed_values(params, args, &queue.device)?;
         updated.map_err(|error| validate::explain_refused_value(error, &queue.device))?;
-        validate::aliasing(params, args)?;
+        if loaded.descriptor.rigor != Rigor::Unchecked {
+            validate::aliasing(params, args)?;
+        }
 
         let grid = state.plan.whole();
-        if let Err(mut error) = validate::bounds(loaded, grid, args, &state.slots) {
-            if queue.device.has_narrow_addresses() {
-                error = error.note(
+        state.verdict =
+            validate::bounds(loaded, grid, args, &state.slots).map_err(|mut error| {
+                if queue.device.has_narrow_addresses() {
+                    error = error.note(
                     "This is a 32-bit device, but bounds are computed for a `size_t` of 64 bits.",
                 );
-            }
-            let chosen_local = grid.local.filter(|_| range.local.is_none());
-            return Err(match chosen_local {
-                Some(local) => error.note(format_args!(
-                    "No local size was given, so it is {:?}. `NdRange::local` sets another.",
-                    &local[..grid.dimensions]
-                )),
-                None => error,
-            });
-        }
+                }
+                let chosen_local = grid.local.filter(|_| range.local.is_none());
+                match chosen_local {
+                    Some(local) => error.note(format_args!(
+                        "No local size was given, so it is {:?}. `NdRange::local` sets another.",
+                        &local[..grid.dimensions]
+                    )),
+                    None => error,
+                }
+            })?;
         state.slots.is_checked = true;
         Ok(())
     }

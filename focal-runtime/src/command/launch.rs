@@ -116,6 +116,12 @@ impl<'a> Launch<'a> {
         self.plan.pieces()
     }
 
+    /// The grid that the pieces make up.
+    #[inline]
+    pub(crate) fn grid(&self) -> &'a Grid {
+        self.plan.whole()
+    }
+
     #[inline]
     pub(crate) fn enqueue(
         &self,
@@ -155,7 +161,7 @@ impl<'a> Launch<'a> {
     pub(crate) fn explain(&self, mut error: Error, queue: &DeviceQueue) -> Error {
         let device = &queue.device;
         let loaded = &self.kernel.loaded;
-        let grid = self.plan.whole();
+        let grid = self.grid();
         let most_items = loaded.infos[queue.device_index].max_group_size();
         if let Some(local) = grid.local
             && local.iter().product::<usize>() > most_items

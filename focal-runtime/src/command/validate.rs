@@ -1,6 +1,6 @@
 //! The checks of a launch's arguments, made before the driver sees it.
 
-use focal_syntax::bounds::{ElementSizes, Grid, LaunchView, Refusal, Rigor};
+use focal_syntax::bounds::{ElementSizes, Grid, LaunchView, Refusal, Verdict};
 use opencl3::error_codes::CL_INVALID_ARG_SIZE;
 
 use super::arg::{Args, Given};
@@ -119,9 +119,14 @@ pub(super) fn explain_refused_value(error: Error, device: &Device) -> Error {
 }
 
 /// Checks the inferred and the declared bounds.
-pub(super) fn bounds(kernel: &Loaded, grid: &Grid, args: Args<'_>, slots: &Slots) -> Result<()> {
+pub(super) fn bounds(
+    kernel: &Loaded,
+    grid: &Grid,
+    args: Args<'_>,
+    slots: &Slots,
+) -> Result<Verdict> {
     if grid.global.contains(&0) {
-        return Ok(());
+        return Ok(Verdict::Proved);
     }
     let launch = CheckedLaunch {
         params: &kernel.descriptor.params,
@@ -131,7 +136,7 @@ pub(super) fn bounds(kernel: &Loaded, grid: &Grid, args: Args<'_>, slots: &Slots
     };
     kernel
         .bounds
-        .check(&launch, kernel.descriptor.rigor == Rigor::Strict)
+        .check(&launch, kernel.descriptor.rigor)
         .map_err(|refusal| {
             let kind = match refusal {
                 Refusal::WrongPixels(_) => ErrorKind::InvalidInput,
@@ -182,7 +187,7 @@ impl LaunchView for CheckedLaunch<'_> {
         };
         // A `void` pointer has no size of its own.
         let declared: usize = self.params[index].size;
-        (given != declared && given > 0 && declared > 0).then_some(ElementSizes { given, declared })
+        (given != declared && given > 0).then_some(ElementSizes { given, declared })
     }
 
     fn pixel_suffix(&self, index: usize) -> Option<&'static str> {

@@ -120,6 +120,22 @@ impl Terms {
         all
     }
 
+    /// The two conditions that must both hold, if `condition` is `a && b` or `!(a || b)`.
+    pub(super) fn conjuncts(&mut self, condition: TermId) -> Option<(TermId, TermId)> {
+        match self[condition].term {
+            Term::Binary(Operation::Min, left, right) if self.are_conditions(left, right) => {
+                Some((left, right))
+            }
+            Term::Not(inner) => match self[inner].term {
+                Term::Binary(Operation::Max, left, right) if self.are_conditions(left, right) => {
+                    Some((self.not(left), self.not(right)))
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     /// `first` where `test` holds, and `second` elsewhere.
     pub(super) fn select(&mut self, test: TermId, first: TermId, second: TermId) -> TermId {
         if test == FALSE {

@@ -1,7 +1,7 @@
 //! Writes uses as conditions that people can read. C's conversions are left out.
 
 use super::term::{Term, TermId, Terms};
-use super::uses::{Reach, Use};
+use super::uses::{Bytes, Reach, Use};
 use crate::integer::operation::Operation;
 use crate::integer::operator::BinaryOperator;
 
@@ -13,12 +13,12 @@ const TIGHTEST: u8 = u8::MAX;
 /// What `used` needs of the pointer `name`, such as
 /// `len(x) > global_id(0), where global_id(0) < n`.
 pub(super) fn need(name: &str, used: &Use, terms: &Terms) -> Option<String> {
-    let Reach::Memory {
+    let Reach::Memory(Bytes {
         index,
         unit,
-        bytes,
+        count: bytes,
         element,
-    } = used.reach
+    }) = used.reach
     else {
         return None;
     };
@@ -75,7 +75,9 @@ impl Text<'_> {
         }
         match node.term {
             Term::Number(value) => self.out += &value.to_string(),
-            Term::Wrap(inner, _) | Term::Fit(inner, _) => self.term(inner, context),
+            Term::Wrap(inner, _) | Term::Fit(inner, _) | Term::Whole(inner) => {
+                self.term(inner, context)
+            }
             Term::Not(inner) => self.negation(inner, context),
             Term::Select(test, first, second) => {
                 self.bracketed(&[("(", test), (" ? ", first), (" : ", second)]);

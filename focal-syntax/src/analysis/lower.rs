@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::term::{Query, Term, TermId, Terms, ZERO};
-use super::uses::{Reach, Use};
-use crate::bounds::encode::Encoder;
-use crate::bounds::formula::{Claim, MemoryUse, Origin, Step, StepIndex};
+use super::term::{Query, Term, TermId, Terms};
+use super::uses::{Owner, Reach, Use};
+use crate::bounds::encode::{Encoder, asks_group_size};
+use crate::bounds::formula::{ArrayUse, Claim, MemoryUse, Origin, Step, StepIndex, Storage};
+use crate::integer::span::Span;
 use crate::integer::types::range;
+use crate::symbols::Symbols;
+
+const ANY_64_BITS: Span = Span::new(i64::MIN as i128, u64::MAX as i128);
 
 /// Builds one formula, in which each term is computed once.
 pub(super) struct FormulaBuilder<'a> {
@@ -25,7 +29,7 @@ impl<'a> FormulaBuilder<'a> {
         }
     }
 
-    /// Adds a claim about term `id`. Returns false if the term is opaque or there is no room.
+    /// Adds a claim about term `id`. Returns false if there is no room.
     pub(super) fn claim(&mut self, id: TermId, claim: &Claim) -> bool {
         self.step(id)
             .is_some_and(|step| self.encoder.add_claim(step, claim))
@@ -36,7 +40,8 @@ impl<'a> FormulaBuilder<'a> {
         self.encoder.finish()
     }
 
-    /// The step that computes `id`, which is added if it is new. An opaque term has none.
+    /// The step that computes `id`, which is added if it is new. An opaque term that may be
+    /// any number has none.
     fn step(&mut self, id: TermId) -> Option<StepIndex> {
         // An iterator would be several times slower here in an unoptimised build.
         let lowered = &*self.lowered;
@@ -55,8 +60,9 @@ impl<'a> FormulaBuilder<'a> {
     fn add_step(&mut self, id: TermId) -> Option<StepIndex> {
         let node = &self.terms[id];
         let step = match node.term {
+            Term::Opaque if node.range.lies_in(ANY_64_BITS) => Step::Unknown(node.range),
             Term::Opaque => return None,
-            Term::Defined(value) => return self.step(value),
+            Term::Defined(value) | Term::Whole(value) => return self.step(value),
             Term::Iteration => return Some(self.encoder.add_counter()),
             Term::Number(value) => Step::Number(value),
             Term::Argument {
@@ -70,6 +76,7 @@ impl<'a> FormulaBuilder<'a> {
                 is_signed: scalar.is_signed(),
             },
             Term::Length(param) => Step::Len(param),
+            Term::IsGiven(param) => Step::IsGiven(param),
             Term::ImageSize { param, dimension } => Step::ImageSize {
                 param,
                 dimension: dimension.into(),
@@ -95,7 +102,7 @@ impl<'a> FormulaBuilder<'a> {
     }
 
     /// Adds `guards`, and then as many of `uses` as there is room for. Returns their number.
-    fn add_guarded_uses(&mut self, guards: &[TermId], uses: &[&Use]) -> usize {
+    fn add_guarded_uses(&mut self, guards: &[TermId], uses: &[&Use], symbols: &Symbols) -> usize {
         for &guard in guards {
             let Some(step) = self.step(guard) else {
                 return 0;
@@ -105,61 +112,81 @@ impl<'a> FormulaBuilder<'a> {
             }
         }
         let mut added = 0;
-        while added < uses.len() && self.add_use(uses[added]) {
+        while added < uses.len() && self.add_use(uses[added], symbols) {
             added += 1;
         }
         added
     }
 
-    fn add_use(&mut self, used: &Use) -> bool {
-        let param = used.param;
-        match used.reach {
-            Reach::Memory {
-                index,
-                unit,
-                bytes,
-                element,
-            } => {
-                let memory = MemoryUse {
-                    param,
-                    unit: unit.into(),
-                    bytes: bytes.into(),
-                    element: element.into(),
-                };
-                self.claim(index, &Claim::Memory(memory))
+    fn add_use(&mut self, used: &Use, symbols: &Symbols) -> bool {
+        let claim = match (used.owner, used.reach) {
+            (Owner::Param(param), Reach::Memory(bytes)) => Claim::Memory(MemoryUse {
+                param,
+                unit: bytes.unit.into(),
+                bytes: bytes.count.into(),
+                element: bytes.element.into(),
+            }),
+            (Owner::Array(array), Reach::Memory(bytes)) => Claim::Array(ArrayUse {
+                unit: bytes.unit.into(),
+                bytes: bytes.count.into(),
+                element: bytes.element.into(),
+                length: array.length.into(),
+                name: symbols.text(array.name).to_owned() + &"[…]".repeat(array.rows.into()),
+            }),
+            (
+                _,
+                Reach::Aligned {
+                    alignment, name, ..
+                },
+            ) => Claim::Aligned {
+                alignment: alignment.into(),
+                name: symbols.text(name).into(),
+            },
+            (Owner::Param(param), Reach::Coordinate { dimension, .. }) => {
+                let dimension = dimension.into();
+                Claim::Coordinate { param, dimension }
             }
-            // Only the guards matter, so any step will do.
-            Reach::Pixels(suffix) => self.claim(ZERO, &Claim::Pixels { param, suffix }),
-        }
+            (Owner::Param(param), Reach::Pixels(suffix)) => Claim::Pixels { param, suffix },
+            (Owner::Array(_), _) => return false,
+        };
+        self.claim(used.reach.term(), &claim)
     }
 }
 
-/// Writes a formula for each set of guards, with the uses under it. Returns the uses that are too
-/// large for any formula.
-pub(super) fn write_uses<'u>(
-    origin: Origin,
-    uses: &'u [Use],
-    terms: &Terms,
-    out: &mut String,
-) -> Vec<&'u Use> {
-    let mut by_guards: BTreeMap<&[TermId], Vec<&Use>> = BTreeMap::new();
+#[derive(Default)]
+pub(super) struct Written<'u> {
+    pub(super) text: String,
+    /// The uses that are too large for any formula.
+    pub(super) too_large: Vec<&'u Use>,
+    /// Whether a certain use of a parameter depends on the size of a work-group.
+    pub(super) needs_group_size: bool,
+}
+
+/// Writes a formula for each origin and set of guards, with the uses under it.
+pub(super) fn write_uses<'u>(uses: &'u [Use], terms: &Terms, symbols: &Symbols) -> Written<'u> {
+    let mut groups: BTreeMap<(Origin, &[TermId]), Vec<&Use>> = BTreeMap::new();
     for used in uses {
-        by_guards.entry(&used.guards).or_default().push(used);
+        let key = (used.origin(), &*used.guards);
+        groups.entry(key).or_default().push(used);
     }
-    let mut too_large = vec![];
-    for (guards, uses) in by_guards {
+    let mut written = Written::default();
+    for ((origin, guards), uses) in groups {
         let mut rest = &uses[..];
         while let [first, others @ ..] = rest {
             let mut builder = FormulaBuilder::new(origin, terms);
-            let added = builder.add_guarded_uses(guards, rest);
-            out.push_str(&builder.finish());
+            let added = builder.add_guarded_uses(guards, rest, symbols);
+            let line = builder.finish();
+            if origin == Origin::Certain(Storage::Parameters) {
+                written.needs_group_size |= asks_group_size(&line);
+            }
+            written.text += &line;
             if added == 0 {
-                too_large.push(*first);
+                written.too_large.push(*first);
                 rest = others;
             } else {
                 rest = &rest[added..];
             }
         }
     }
-    too_large
+    written
 }

@@ -1,35 +1,37 @@
 //! Finds out what a kernel's body and comment say about its launches.
 //!
 //! The body is run on formulas instead of numbers (`walk`, `term`). That gives the uses of the
-//! kernel's parameters (`uses`), which are written for the runtime (`lower`) and for people
-//! (`describe`). `second_walk` looks further for the uses of pointers that are not proved.
-//! `contract` reads the bounds that the author declares, and `split` decides whether a launch may
-//! be divided.
+//! kernel's memory (`uses`), which are written for the runtime (`lower`) and for people
+//! (`describe`). `basic` makes the choices that must never change. `contract` reads the bounds that
+//! the author declares, and `split` decides whether a launch may be divided.
 
 mod arithmetic;
+mod basic;
 mod contract;
 mod describe;
+mod estimate;
 mod hints;
 mod local_memory;
 mod lower;
-mod second_walk;
+mod reach;
 mod split;
 mod term;
 mod uses;
 mod walk;
 mod work_item;
 
+use std::borrow::Cow;
+
+use basic::Basic;
 use contract::{Contract, Contracts};
-use second_walk::SecondWalk;
 use split::Splitter;
 use term::Terms;
-use uses::{Findings, Use};
-use walk::{Allowance, Library};
+use uses::{Owner, Reach, Use, Uses};
+use walk::{Allowance, Insight, Library};
 
-use crate::bounds::encode::{LOCAL_MEMORY, SPLIT};
-use crate::bounds::formula::Origin;
+use crate::bounds::encode::{COVERED, LOCAL_MEMORY, NEEDS_GROUP_SIZE, SPLIT};
 use crate::macro_values::MacroValue;
-use crate::model::{Bound, Kernel, ParamKind};
+use crate::model::{Bound, Kernel, Param, ParamKind};
 use crate::options::Options;
 use crate::parse::{Function, Scope};
 use crate::preprocess::Output;
@@ -38,12 +40,23 @@ use crate::source::{Fault, Sources};
 /// The most inferred conditions that are shown for one pointer.
 const MOST_SHOWN: usize = 4;
 
+/// Beyond its own allowance, a file's kernels share this many tokens of calls, and so many more for
+/// each token of the file. That keeps the time linear.
+const SPARE_TOKENS: usize = 100_000;
+const SPARE_TOKENS_PER_TOKEN: usize = 4;
+/// The most of them that one kernel gets, so that a recursion doesn't use them all up.
+const SPARE_TOKENS_PER_KERNEL: usize = 25_000;
+/// Calls seldom make many terms, so their tokens count this much less when room is made for terms.
+const CALL_DISCOUNT: usize = 8;
+
 pub(crate) struct Analysis<'a> {
     functions: &'a [Function],
     /// None if a macro's body is unknown, because that may call anything.
     splitter: Option<Splitter<'a>>,
     library: Library<'a>,
-    second_walk: SecondWalk<'a>,
+    /// The functions as a basic walk reads them, if that differs: it stops at a hint.
+    basic_library: Option<Library<'a>>,
+    spare_tokens: usize,
     contracts: Contracts<'a>,
     is_strict: bool,
 }
@@ -57,11 +70,16 @@ impl<'a> Analysis<'a> {
         options: &Options,
     ) -> Self {
         let knows_every_body = options.opaque_defines.is_empty();
+        let symbols = &sources.symbols;
+        let tokens = hints::close_gaps(output, symbols);
+        let has_hints = matches!(tokens, Cow::Owned(_));
+        let as_written = || Library::new((&output.tokens).into(), functions, symbols);
         Self {
             functions,
-            splitter: knows_every_body.then(|| Splitter::new(output, functions, &sources.symbols)),
-            library: Library::new((&output.tokens).into(), functions, &sources.symbols),
-            second_walk: SecondWalk::new(output, functions, &sources.symbols),
+            splitter: knows_every_body.then(|| Splitter::new(output, functions, symbols)),
+            spare_tokens: SPARE_TOKENS + SPARE_TOKENS_PER_TOKEN * tokens.len(),
+            library: Library::new(tokens, functions, symbols),
+            basic_library: has_hints.then(as_written),
             contracts: Contracts::new(sources, output, macro_values),
             is_strict: options.strict,
         }
@@ -96,37 +114,49 @@ impl<'a> Analysis<'a> {
 
     fn infer(&mut self, index: usize, kernel: &mut Kernel, scope: &mut Scope) {
         let function = &self.functions[index];
-        let mut terms = Terms::new(function.body.len());
+        let lent = self.spare_tokens.min(SPARE_TOKENS_PER_KERNEL);
         let mut allowance = Allowance::for_kernel(function);
-        let param_count = kernel.params.len();
-        let mut uses =
-            self.library
-                .find_uses(index, param_count, scope, &mut terms, &mut allowance);
-        let certain = uses.take_certain(&terms);
-        for too_large in lower::write_uses(Origin::Body, &certain, &terms, &mut kernel.facts) {
-            uses.lose(too_large.param);
+        allowance.tokens += lent;
+        let mut terms = Terms::new(function.body.len() + lent / CALL_DISCOUNT);
+        let count = kernel.params.len();
+        let library = &mut self.library;
+        let (mut uses, sites) = library.find_uses(
+            index,
+            count,
+            scope,
+            &mut terms,
+            &mut allowance,
+            Insight::Full,
+        );
+        self.spare_tokens -= lent.saturating_sub(allowance.tokens);
+
+        let found = uses.take(&mut terms);
+        let written = lower::write_uses(&found, &terms, library.symbols);
+        for too_large in written.too_large {
+            uses.lose_use(too_large);
         }
-        for (at, param) in kernel.params.iter_mut().enumerate() {
-            if let ParamKind::Pointer(pointer) = &mut param.kind
-                && !uses.is_lost(at)
-            {
-                pointer.bound = Bound::Proved;
-            }
+        kernel.facts += &written.text;
+        kernel.proved_sites = sites.proved(&uses, library, scope);
+        if self.is_strict || written.needs_group_size {
+            self.choose_as_basic(index, kernel, scope);
         }
-        for param in &mut kernel.params {
+        prove_pointers(kernel, &uses);
+        show_findings(kernel, &found, &terms);
+    }
+
+    /// So far, only contracts have given the kernel's pointers a bound.
+    fn choose_as_basic(&mut self, index: usize, kernel: &mut Kernel, scope: &mut Scope) {
+        let library = self.basic_library.as_mut().unwrap_or(&mut self.library);
+        let basic = Basic::of(index, kernel.params.len(), library, scope);
+        if basic.needs_group_size {
+            kernel.facts.extend([NEEDS_GROUP_SIZE, "\n"]);
+        }
+        for (param, is_bound) in kernel.params.iter_mut().zip(basic.is_bound) {
             if let ParamKind::Pointer(pointer) = &mut param.kind {
-                pointer.is_bound_for_strict = self.is_strict && pointer.bound != Bound::Unknown;
+                let is_declared = pointer.bound == Bound::Declared;
+                pointer.is_bound_for_strict = self.is_strict && (is_bound || is_declared);
             }
         }
-        let findings = if uses.is_any_lost() && self.second_walk.may_find_more(&allowance) {
-            self.second_walk.run(index, kernel, scope)
-        } else {
-            Findings {
-                uses: certain,
-                terms,
-            }
-        };
-        show_findings(kernel, &findings);
     }
 
     /// A fault for each contract that belongs to none of the kernels so far.
@@ -145,11 +175,30 @@ fn declare(kernel: &mut Kernel, contract: &Contract) {
     }
 }
 
-fn show_findings(kernel: &mut Kernel, Findings { uses, terms }: &Findings) {
-    for own in uses.chunk_by(|first, second| first.param == second.param) {
-        let param = &mut kernel.params[own[0].param];
-        if let ParamKind::Pointer(pointer) = &mut param.kind {
-            show_uses(&mut pointer.bound_text, &param.name, own, terms);
+fn prove_pointers(kernel: &mut Kernel, uses: &Uses) {
+    let is_restrict =
+        |param: &Param| matches!(&param.kind, ParamKind::Pointer(it) if it.is_restrict);
+    let has_restrict = kernel.params.iter().any(is_restrict);
+    for (at, param) in kernel.params.iter_mut().enumerate() {
+        if let ParamKind::Pointer(pointer) = &mut param.kind
+            && !uses.is_lost(at)
+        {
+            pointer.bound = Bound::Proved;
+            if has_restrict {
+                kernel.facts += &format!("{COVERED}{at}\n");
+            }
+        }
+    }
+}
+
+fn show_findings(kernel: &mut Kernel, uses: &[Use], terms: &Terms) {
+    for own in uses.chunk_by(|first, second| first.owner == second.owner) {
+        if let Owner::Param(param) = own[0].owner
+            && let Param { name, kind, .. } = &mut kernel.params[param]
+            && let ParamKind::Pointer(pointer) = kind
+        {
+            let lengths = own.partition_point(|used| matches!(used.reach, Reach::Memory(_)));
+            show_uses(&mut pointer.bound_text, name, &own[..lengths], terms);
         }
     }
 }

@@ -14,6 +14,9 @@ pub(super) const ONE: TermId = 1;
 pub(super) const FALSE: TermId = ZERO;
 pub(super) const TRUE: TermId = ONE;
 
+/// The bit of [`Node::leaves`] for everything that a launch gives.
+pub(super) const LAUNCH: u64 = 1 << 63;
+
 /// The most parts that a term may have, counting each as often as it is used. A larger term is
 /// replaced by a [`Term::Opaque`].
 const MOST_PARTS: u32 = 250;
@@ -29,6 +32,8 @@ pub(super) enum Term {
     },
     /// The number of elements that a pointer parameter is given.
     Length(usize),
+    /// The condition that a pointer parameter is not null.
+    IsGiven(usize),
     ImageSize {
         param: usize,
         dimension: u8,
@@ -49,6 +54,8 @@ pub(super) enum Term {
     Fit(TermId, Span),
     /// A condition that always holds. As a guard, it makes a [`Term::Fit`] part of the check.
     Defined(TermId),
+    /// A condition that stays one guard, although it joins several.
+    Whole(TermId),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +74,9 @@ pub(super) struct Node {
     pub(super) range: Span,
     /// Whether it is or holds a [`Term::Opaque`].
     pub(super) is_opaque: bool,
+    /// A bit for each opaque term and each iteration in it, and perhaps [`LAUNCH`]. Terms that have
+    /// no bit in common have no such part in common.
+    pub(super) leaves: u64,
     /// The name that people know it by, if it has one.
     pub(super) label: Option<String>,
     parts: u32,
@@ -108,6 +118,7 @@ impl Terms {
             term,
             range,
             is_opaque: matches!(term, Term::Opaque),
+            leaves: 1 << (self.nodes.len() % 63),
             label: None,
             parts: 1,
             previous: None,
@@ -120,6 +131,16 @@ impl Terms {
         self.fresh(Term::Opaque, Span::CONDITION)
     }
 
+    /// The number of earlier passes of a new loop. If data decides one of the loop's `limits`, it
+    /// also decides which passes there are.
+    pub(super) fn pass_number(&mut self, limits: &[TermId]) -> TermId {
+        if limits.iter().any(|&limit| self[limit].is_opaque) {
+            self.fresh(Term::Opaque, Span::COUNTS)
+        } else {
+            self.fresh(Term::Iteration, Span::COUNTS)
+        }
+    }
+
     /// The id of `term`, which is added if it is new.
     pub(super) fn intern(&mut self, term: Term, range: Span) -> TermId {
         let operands: &[TermId] = match term {
@@ -128,7 +149,8 @@ impl Terms {
             Term::Not(operand)
             | Term::Wrap(operand, _)
             | Term::Fit(operand, _)
-            | Term::Defined(operand) => &[operand],
+            | Term::Defined(operand)
+            | Term::Whole(operand) => &[operand],
             _ => &[],
         };
         let nodes = &*self.nodes;
@@ -143,9 +165,12 @@ impl Terms {
         }
         let mut parts = 1;
         let mut is_opaque = false;
+        let is_from_launch = operands.is_empty() && !matches!(term, Term::Number(_));
+        let mut leaves = if is_from_launch { LAUNCH } else { 0 };
         for &operand in operands {
             parts += nodes[operand].parts;
             is_opaque |= nodes[operand].is_opaque;
+            leaves |= nodes[operand].leaves;
         }
         if parts > MOST_PARTS {
             return self.fresh(Term::Opaque, range);
@@ -156,6 +181,7 @@ impl Terms {
             term,
             range,
             is_opaque,
+            leaves,
             label: None,
             parts,
             previous,

@@ -6,9 +6,10 @@ use std::fmt;
 use std::ops::RangeBounds;
 use std::str::FromStr;
 
-use super::encode::{LOCAL_MEMORY, operation_word, origin_word};
+use super::encode::{operation_word, origin_word};
 use super::formula::{
-    Claim, DIMENSIONS, Formula, MOST_COUNTERS, MOST_STEPS, MemoryUse, Origin, Step, StepIndex,
+    ArrayUse, Claim, DIMENSIONS, Formula, MOST_COUNTERS, MOST_STEPS, MemoryUse, Origin, Step,
+    StepIndex,
 };
 use crate::integer::operation::Operation;
 use crate::integer::span::Span;
@@ -32,9 +33,9 @@ impl std::error::Error for DecodeError {}
 /// A value, or the reason why it can't be read.
 type Decoded<T> = Result<T, String>;
 
-/// The number of bytes, if `line` is the one about local memory.
-pub(super) fn local_memory(line: &str) -> Option<u64> {
-    line.strip_prefix(LOCAL_MEMORY)?.parse().ok()
+/// The number in `line`, if that is all that follows `start`.
+pub(super) fn number_after<T: FromStr>(start: &str, line: &str) -> Option<T> {
+    line.strip_prefix(start)?.parse().ok()
 }
 
 /// Reads `text`, which is line number `line`, for a kernel with `parameter_count` parameters.
@@ -67,7 +68,7 @@ pub(super) fn formula(
 }
 
 fn origin(word: &str) -> Decoded<Origin> {
-    [Origin::Body, Origin::Contract, Origin::SecondWalk]
+    Origin::ALL
         .into_iter()
         .find(|&origin| origin_word(origin) == word)
         .ok_or_else(|| format!("`{word}` is not a kind of formula"))
@@ -83,11 +84,12 @@ struct Item<'a> {
 impl<'a> Item<'a> {
     fn add_to(mut self, formula: &mut Formula) -> Decoded<()> {
         match self.word()? {
-            word @ ("memory" | "pixels" | "holds" | "show") => {
+            word
+            @ ("memory" | "array" | "aligned" | "coordinate" | "pixels" | "holds" | "show") => {
                 let step = self.earlier_step()?;
                 formula.claims.push((step, self.claim(word)?));
             }
-            word => formula.steps.push(self.step(word)?),
+            word => formula.add_step(self.step(word)?),
         }
         if !self.rest.is_empty() {
             return Err("there are too many operands".into());
@@ -103,6 +105,21 @@ impl<'a> Item<'a> {
                 bytes: self.size()?,
                 element: self.size()?,
             }),
+            "array" => Claim::Array(ArrayUse {
+                unit: self.size()?,
+                bytes: self.size()?,
+                element: self.size()?,
+                length: self.number("length", 0..=i128::from(i64::MAX))?,
+                name: self.text()?,
+            }),
+            "aligned" => Claim::Aligned {
+                alignment: self.size()?,
+                name: self.text()?,
+            },
+            "coordinate" => Claim::Coordinate {
+                param: self.parameter()?,
+                dimension: self.dimension()?,
+            },
             "pixels" => Claim::Pixels {
                 param: self.parameter()?,
                 suffix: self.pixel_suffix()?,
@@ -117,6 +134,8 @@ impl<'a> Item<'a> {
             "number" => Step::Number(self.number("value", ..)?),
             "argument" => self.argument()?,
             "len" => Step::Len(self.parameter()?),
+            "given" => Step::IsGiven(self.parameter()?),
+            "unknown" => Step::Unknown(self.range()?),
             "side" => Step::ImageSize {
                 param: self.parameter()?,
                 dimension: self.dimension()?,

@@ -1,6 +1,6 @@
 //! Writes formulas as text.
 //!
-//! Each line is [`SPLIT`], [`LOCAL_MEMORY`] with a number, or one formula. A formula is its origin,
+//! Each line is one formula, or begins with one of the constants below. A formula is its origin,
 //! then items that each begin with `;`. An item is a word and its operands, and is a step or a
 //! claim. Steps are numbered from 0, and an item refers to an earlier step by its number:
 //!
@@ -11,7 +11,8 @@
 use std::fmt::{self, Write};
 
 use super::formula::{
-    Claim, DIMENSIONS, MOST_COUNTERS, MOST_STEPS, MemoryUse, Origin, Step, StepIndex,
+    ArrayUse, Claim, DIMENSIONS, MOST_COUNTERS, MOST_STEPS, MemoryUse, Origin, Step, StepIndex,
+    Storage,
 };
 use crate::integer::operation::Operation;
 
@@ -20,6 +21,16 @@ pub(crate) const SPLIT: &str = "split";
 
 /// The start of the line that gives the bytes of local memory which the kernel declares.
 pub(crate) const LOCAL_MEMORY: &str = "declares ";
+
+/// The start of the line that gives the bytes of private memory which a work-item's arrays take.
+pub(crate) const PRIVATE_MEMORY: &str = "private ";
+
+/// The start of a line that gives a `restrict` pointer, or one beside it, whose uses are all known.
+pub(crate) const COVERED: &str = "covers ";
+
+/// The line which says that a parameter's bound is checked only if the host knows the group size,
+/// and that the driver must therefore not choose it.
+pub(crate) const NEEDS_GROUP_SIZE: &str = "groups";
 
 /// Writes the line of one formula, item by item.
 pub(crate) struct Encoder {
@@ -64,6 +75,22 @@ impl Encoder {
                 bytes,
                 element,
             }) => write!(self.text, ";memory {step} {param} {unit} {bytes} {element}"),
+            Claim::Array(ArrayUse {
+                unit,
+                bytes,
+                element,
+                length,
+                name,
+            }) => write!(
+                self.text,
+                ";array {step} {unit} {bytes} {element} {length} {name}"
+            ),
+            Claim::Aligned { alignment, name } => {
+                write!(self.text, ";aligned {step} {alignment} {name}")
+            }
+            Claim::Coordinate { param, dimension } => {
+                write!(self.text, ";coordinate {step} {param} {dimension}")
+            }
             Claim::Pixels { param, suffix } => write!(self.text, ";pixels {step} {param} {suffix}"),
             Claim::Holds(text) => write!(self.text, ";holds {step} {text}"),
             Claim::Show(name) => write!(self.text, ";show {step} {name}"),
@@ -96,6 +123,8 @@ impl fmt::Display for Step {
                 write!(f, "argument {param} {offset} {bytes} {sign}")
             }
             Self::Len(param) => write!(f, "len {param}"),
+            Self::IsGiven(param) => write!(f, "given {param}"),
+            Self::Unknown(range) => write!(f, "unknown {} {}", range.low, range.high),
             Self::ImageSize { param, dimension } => write!(f, "side {param} {dimension}"),
             Self::Variable(index) if index < DIMENSIONS => write!(f, "id {index}"),
             Self::Variable(index) => write!(f, "counter {}", index - DIMENSIONS),
@@ -115,11 +144,18 @@ impl fmt::Display for Step {
     }
 }
 
-pub(crate) fn origin_word(origin: Origin) -> &'static str {
+/// Whether the formula in `line` has a step for the size of a work-group.
+pub(crate) fn asks_group_size(line: &str) -> bool {
+    line.contains(";local ")
+}
+
+pub(super) fn origin_word(origin: Origin) -> &'static str {
     match origin {
         Origin::Contract => "requires",
-        Origin::Body => "uses",
-        Origin::SecondWalk => "also_uses",
+        Origin::Certain(Storage::Parameters) => "uses",
+        Origin::Possible(Storage::Parameters) => "may_use",
+        Origin::Certain(Storage::Arrays) => "indexes",
+        Origin::Possible(Storage::Arrays) => "may_index",
     }
 }
 

@@ -3,18 +3,40 @@
 
 use super::formula::{DIMENSIONS, Step, StepIndex};
 use super::launch::{LaunchView, declared_len};
+use super::relations;
+use crate::integer::inverse::operands;
 use crate::integer::operation::Operation;
 use crate::integer::span::Span;
+
+/// A bit for each step of a formula.
+pub(super) type StepSet = u128;
+
+/// The work of narrowing a step's operands, where computing a step is 1.
+const NARROWING: usize = 2;
 
 pub(super) struct Evaluator<'a, L> {
     launch: &'a L,
     steps: &'a [Step],
     /// For each step, every value that it has in the work-items that are left.
-    spans: &'a mut [Span],
-    /// Whether work-items were left out because they may overflow.
-    pub(super) dropped_overflows: bool,
-    /// A bit for each step that was narrowed, and whose operands are still to be narrowed.
-    pending: u128,
+    pub(super) spans: &'a mut [Span],
+    /// The steps that may overflow or divide by zero. Work-items that overflow are left out.
+    pub(super) doubtful: StepSet,
+    /// Whether a span was narrowed since this was last cleared.
+    pub(super) has_narrowed: bool,
+    /// The work so far.
+    pub(super) work: usize,
+    /// The steps that were narrowed, and whose operands are still to be narrowed.
+    pending: StepSet,
+}
+
+/// The steps of a set, in their order.
+#[inline]
+pub(super) fn members(mut set: StepSet) -> impl Iterator<Item = StepIndex> {
+    std::iter::from_fn(move || {
+        let first = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        first
+    })
 }
 
 /// The values of variable `index` in the whole of a launch.
@@ -34,45 +56,104 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
             launch,
             steps,
             spans,
-            dropped_overflows: false,
+            doubtful: 0,
+            has_narrowed: false,
+            work: 0,
             pending: 0,
         }
     }
 
     /// Goes through the steps once. Returns false if no work-item is left.
+    #[inline]
     pub(super) fn run(&mut self) -> bool {
-        for (at, &step) in self.steps.iter().enumerate() {
-            let is_possible = match step {
-                Step::Assume(condition) => self.require(condition, Span::TRUE),
-                Step::Fit(value, range) if !self.spans[value].lies_in(range) => {
-                    self.dropped_overflows = true;
-                    self.require(value, range)
-                }
-                _ => true,
-            };
-            self.spans[at] = self.compute(step).intersection(self.spans[at]);
-            if !is_possible || self.spans[at].is_empty() {
-                return false;
-            }
-        }
-        true
+        (0..self.steps.len()).all(|at| self.advance(at))
     }
 
-    /// Goes through the steps for the one work-item and pass that the spans hold. Returns whether
-    /// it is certain to get past them all.
-    pub(super) fn run_exactly(&mut self) -> bool {
+    /// The same, for only some of the steps.
+    pub(super) fn run_only(&mut self, steps: StepSet) -> bool {
+        members(steps).all(|at| self.advance(at))
+    }
+
+    /// The same as [`Self::run`], but until its work reaches `most_work`, it takes a closer look at
+    /// each value that seems to wrap or overflow.
+    pub(super) fn run_closely(&mut self, most_work: usize) -> bool {
+        (0..self.steps.len()).all(|at| {
+            if let Step::Wrap(value, range) | Step::Fit(value, range) = self.steps[at]
+                && self.work < most_work
+            {
+                self.tighten(value, range, at);
+            }
+            self.advance(at)
+        })
+    }
+
+    /// Tries to show that step `at` lies in `wanted`, from the first `known` steps.
+    pub(super) fn tighten(&mut self, at: StepIndex, wanted: Span, known: usize) -> bool {
+        if !self.spans[at].lies_in(wanted) {
+            let steps = &self.steps[..known];
+            let tighter = relations::tighten(steps, self.spans, at, wanted, &mut self.work);
+            self.spans[at] = tighter;
+        }
+        self.spans[at].is_empty() || self.spans[at].lies_in(wanted)
+    }
+
+    #[inline]
+    fn advance(&mut self, at: StepIndex) -> bool {
+        self.work += 1;
+        let step = self.steps[at];
+        let is_possible = match step {
+            Step::Assume(condition) => self.require(condition, Span::TRUE),
+            Step::Fit(value, range) if !self.spans[value].lies_in(range) => {
+                self.doubtful |= 1 << at;
+                self.require(value, range)
+            }
+            Step::Wrap(value, _) => !self.spans[value].is_empty(),
+            Step::Binary(Operation::Div | Operation::Rem, _, divisor) => {
+                self.work += 1;
+                self.doubtful |= StepSet::from(self.spans[divisor].has_zero()) << at;
+                true
+            }
+            _ => true,
+        };
+        if !is_possible {
+            return false;
+        }
+        self.spans[at] = self.compute(step).intersection(self.spans[at]);
+        !self.spans[at].is_empty()
+    }
+
+    /// Computes each step for all work-items, whether they get there or not. Returns the steps
+    /// that a smaller region could change.
+    pub(super) fn run_freely(&mut self) -> StepSet {
+        let mut varying = 0;
         for (at, &step) in self.steps.iter().enumerate() {
-            self.spans[at] = self.compute(step).intersection(self.spans[at]);
-            let goes_on = match step {
-                Step::Assume(condition) => self.spans[condition] == Span::TRUE,
-                Step::Fit(value, range) => self.spans[value].lies_in(range),
-                _ => true,
-            };
-            if !goes_on {
-                return false;
+            self.spans[at] = self.compute(step);
+            if self.spans[at].value().is_none() || !self.is_certain_to_pass(step) {
+                varying |= 1 << at;
             }
         }
-        true
+        self.work += self.steps.len();
+        varying
+    }
+
+    /// Goes through `steps` for the one work-item and pass that the spans hold. Returns whether it
+    /// is certain to get past them all.
+    pub(super) fn run_exactly(&mut self, steps: StepSet) -> bool {
+        members(steps).all(|at| {
+            self.work += 1;
+            let step = self.steps[at];
+            self.spans[at] = self.compute(step).intersection(self.spans[at]);
+            !self.spans[at].is_empty() && self.is_certain_to_pass(step)
+        })
+    }
+
+    #[inline]
+    fn is_certain_to_pass(&self, step: Step) -> bool {
+        match step {
+            Step::Assume(condition) => self.spans[condition] == Span::TRUE,
+            Step::Fit(value, range) => self.spans[value].lies_in(range),
+            _ => true,
+        }
     }
 
     #[inline]
@@ -90,6 +171,8 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
             } => read_integer(launch.value(param), offset, bytes, is_signed)
                 .map_or(Span::ALL, Span::point),
             Step::Len(param) => Span::point(declared_len(launch, param)),
+            Step::IsGiven(param) => Span::point((launch.len(param) > 0).into()),
+            Step::Unknown(range) => range,
             Step::ImageSize { param, dimension } => exactly(launch.image_size(param)[dimension]),
             Step::Variable(index) => variable_span(launch, index),
             Step::GlobalSize(dimension) => exactly(launch.grid().global[dimension]),
@@ -118,6 +201,7 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
         while is_possible && self.pending != 0 {
             let last = self.pending.ilog2();
             self.pending ^= 1 << last;
+            self.work += NARROWING;
             is_possible = self.narrow_operands(last as usize);
         }
         self.pending = 0;
@@ -128,6 +212,7 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
         if !self.spans[at].lies_in(span) {
             self.spans[at] = self.spans[at].intersection(span);
             self.pending |= 1 << at;
+            self.has_narrowed = true;
         }
         !self.spans[at].is_empty()
     }
@@ -173,61 +258,4 @@ fn read_integer(value: &[u8], offset: u64, size: u64, is_signed: bool) -> Option
         (_, false) => u64::from_ne_bytes(*bytes.first_chunk()?).into(),
         (_, true) => i64::from_ne_bytes(*bytes.first_chunk()?).into(),
     })
-}
-
-/// The spans that two operands must lie in for `operation` to give a value in `result`. They are
-/// known to lie in `left` and `right`.
-#[inline]
-fn operands(operation: Operation, result: Span, left: Span, right: Span) -> (Span, Span) {
-    const ONE: Span = Span::point(1);
-    match operation {
-        Operation::Add => (result.sub(right), result.sub(left)),
-        Operation::Sub => (result.add(right), left.sub(result)),
-        Operation::Mul => (result.cofactors(right), result.cofactors(left)),
-        Operation::Div => match remainders(left, right) {
-            Some(remainders) => (result.mul(right).add(remainders), right),
-            None => (left, right),
-        },
-        Operation::Rem => match remainders(left, right) {
-            Some(remainders) => {
-                let wanted = result.intersection(remainders);
-                (left.wrapping_to(wanted, remainders), right)
-            }
-            None => (left, right),
-        },
-        Operation::Min | Operation::Max => {
-            let not_chosen = match operation {
-                Operation::Min => Span::at_least(result.low),
-                _ => Span::at_most(result.high),
-            };
-            // An operand must be the result if the other one can't be.
-            let beside = |other: Span| {
-                if other.overlaps(result) {
-                    not_chosen
-                } else {
-                    result
-                }
-            };
-            (beside(right), beside(left))
-        }
-        Operation::Less if result == Span::TRUE => (
-            Span::at_most(right.sub(ONE).high),
-            Span::at_least(left.add(ONE).low),
-        ),
-        Operation::Less if result == Span::FALSE => {
-            (Span::at_least(right.low), Span::at_most(left.high))
-        }
-        Operation::Equal if result == Span::TRUE => (right, left),
-        Operation::Equal if result == Span::FALSE => (left.without(right), right.without(left)),
-        _ => (left, right),
-    }
-}
-
-/// The remainders of a division, if the dividend is not negative and the divisor is one positive
-/// number of at most 64 bits.
-#[inline]
-fn remainders(dividend: Span, divisor: Span) -> Option<Span> {
-    let divisor = divisor.value()?;
-    let is_plain = dividend.low >= 0 && divisor > 0 && divisor <= u64::MAX.into();
-    is_plain.then(|| Span::new(0, divisor - 1))
 }

@@ -3,11 +3,9 @@
 //! A formula is a list of steps and a list of claims. A step computes a value from the launch or
 //! from earlier steps. A claim says which values a step may have.
 
-use std::sync::atomic::AtomicU64;
-
 use super::launch::LaunchView;
 use crate::integer::operation::Operation;
-use crate::integer::span::Span;
+use crate::integer::span::{Span, divide_down};
 
 /// The most steps of one formula. A check keeps a value for each on the stack.
 pub(crate) const MOST_STEPS: usize = 128;
@@ -22,12 +20,39 @@ pub(super) const VARIABLES: usize = DIMENSIONS + MOST_COUNTERS;
 pub(crate) type StepIndex = usize;
 
 /// Where a formula came from.
-#[derive(Clone, Copy, Debug, PartialEq)]
+///
+/// Formulas are checked in this order. Contracts come first, so that a refusal uses the author's
+/// own words where it can. What can't refuse gets only the budget that is left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Origin {
     Contract,
-    Body,
-    /// Uses in the body that no proof rests on. Even `strict` refuses only a certain overrun.
-    SecondWalk,
+    /// Uses that a work-item makes if it gets past the steps.
+    Certain(Storage),
+    /// Uses that it then makes only with some data. They can prove a launch, but never refuse one.
+    Possible(Storage),
+}
+
+/// What the uses in a formula reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Storage {
+    Parameters,
+    /// Arrays whose lengths the source gives.
+    Arrays,
+}
+
+impl Origin {
+    pub(super) const ALL: [Self; 5] = [
+        Self::Contract,
+        Self::Certain(Storage::Parameters),
+        Self::Certain(Storage::Arrays),
+        Self::Possible(Storage::Parameters),
+        Self::Possible(Storage::Arrays),
+    ];
+
+    #[inline]
+    pub(super) fn can_refuse(self) -> bool {
+        !matches!(self, Self::Possible(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +67,10 @@ pub(crate) enum Step {
     },
     /// The number of whole declared elements that a pointer parameter is given.
     Len(usize),
+    /// The condition that a pointer parameter is not null.
+    IsGiven(usize),
+    /// Any value in this range, such as one that is read from memory.
+    Unknown(Span),
     ImageSize {
         param: usize,
         dimension: usize,
@@ -69,12 +98,67 @@ pub(crate) enum Step {
 pub(crate) enum Claim {
     /// The value is an index into a buffer.
     Memory(MemoryUse),
+    /// The value is an index into an array.
+    Array(ArrayUse),
+    /// The value is how far a use of `name` lies past a multiple of `alignment` bytes.
+    Aligned { alignment: i128, name: String },
+    /// The value is a coordinate in an image.
+    Coordinate { param: usize, dimension: usize },
     /// Where the value is computed, an image is used by the built-ins with this suffix.
     Pixels { param: usize, suffix: &'static str },
     /// The value is the condition of the contract with this text.
     Holds(String),
     /// Nothing is required. The refusal of a broken contract shows the value under this name.
     Show(String),
+}
+
+impl Claim {
+    /// The values that its step may have in `launch`.
+    #[inline]
+    pub(super) fn allowed(&self, launch: &impl LaunchView) -> Span {
+        match self {
+            Self::Memory(used) => used.allowed_indices(launch),
+            Self::Array(used) => used.allowed_indices(),
+            Self::Aligned { .. } => Span::point(0),
+            Self::Coordinate { param, dimension } => {
+                Span::new(0, launch.image_size(*param)[*dimension] as i128 - 1)
+            }
+            Self::Pixels { param, suffix } if launch.pixel_suffix(*param) != Some(suffix) => {
+                Span::NONE
+            }
+            Self::Holds(_) => Span::TRUE,
+            Self::Pixels { .. } | Self::Show(_) => Span::ALL,
+        }
+    }
+
+    /// The parameter that it is about.
+    pub(super) fn param(&self) -> Option<usize> {
+        match *self {
+            Self::Memory(MemoryUse { param, .. })
+            | Self::Pixels { param, .. }
+            | Self::Coordinate { param, .. } => Some(param),
+            _ => None,
+        }
+    }
+}
+
+/// A use of `bytes` bytes, which start `index * unit` bytes into an array.
+#[derive(Debug)]
+pub(crate) struct ArrayUse {
+    pub(crate) unit: i128,
+    pub(crate) bytes: i128,
+    /// The size of the array's elements in bytes, and their number.
+    pub(crate) element: i128,
+    pub(crate) length: i128,
+    pub(crate) name: String,
+}
+
+impl ArrayUse {
+    #[inline]
+    fn allowed_indices(&self) -> Span {
+        let room = self.length * self.element - self.bytes;
+        Span::new(0, divide_down(room, self.unit))
+    }
 }
 
 /// A use of `bytes` bytes, which start `index * unit` bytes into a buffer.
@@ -90,7 +174,7 @@ pub(crate) struct MemoryUse {
 impl MemoryUse {
     /// The indices at which the use stays within the buffer that `launch` gives.
     #[inline]
-    pub(super) fn allowed_indices(&self, launch: &impl LaunchView) -> Span {
+    fn allowed_indices(&self, launch: &impl LaunchView) -> Span {
         let len = launch.len(self.param);
         let buffer_bytes = match launch.element_sizes(self.param) {
             Some(sizes) => sizes.bytes_of(len),
@@ -100,7 +184,7 @@ impl MemoryUse {
             }
             None => len as i128 * self.element,
         };
-        Span::new(0, (buffer_bytes - self.bytes).div_euclid(self.unit))
+        Span::new(0, divide_down(buffer_bytes - self.bytes, self.unit))
     }
 }
 
@@ -109,8 +193,8 @@ pub(super) struct Formula {
     pub(super) origin: Origin,
     pub(super) steps: Vec<Step>,
     pub(super) claims: Vec<(StepIndex, Claim)>,
-    /// A digest of the numbers of the last launch that passed only after a search.
-    pub(super) last_passed: AtomicU64,
+    /// For each dimension, whether a step asks for the size of a work-group in it.
+    pub(super) group_sides: [bool; DIMENSIONS],
 }
 
 impl Formula {
@@ -119,12 +203,37 @@ impl Formula {
             origin,
             steps: vec![],
             claims: vec![],
-            last_passed: AtomicU64::new(0),
+            group_sides: [false; DIMENSIONS],
         }
     }
 
+    pub(super) fn add_step(&mut self, step: Step) {
+        if let Step::LocalSize(dimension) = step {
+            self.group_sides[dimension] = true;
+        }
+        self.steps.push(step);
+    }
+
+    #[inline]
     pub(super) fn uses_group_size(&self) -> bool {
-        let mut steps = self.steps.iter();
-        steps.any(|step| matches!(step, Step::LocalSize(_)))
+        self.group_sides != [false; DIMENSIONS]
+    }
+
+    /// The work of going through it once.
+    #[inline]
+    pub(super) fn size(&self) -> usize {
+        self.steps.len() + self.claims.len()
+    }
+
+    /// The parameters that it depends on. One may come more than once.
+    pub(super) fn params(&self) -> impl Iterator<Item = usize> {
+        let read = self.steps.iter().filter_map(|step| match *step {
+            Step::Argument { param, .. }
+            | Step::Len(param)
+            | Step::IsGiven(param)
+            | Step::ImageSize { param, .. } => Some(param),
+            _ => None,
+        });
+        read.chain(self.claims.iter().filter_map(|(_, claim)| claim.param()))
     }
 }

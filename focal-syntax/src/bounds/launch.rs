@@ -1,7 +1,7 @@
 //! What a check needs to know about one launch.
 
 /// The work-items of one launch. An unused dimension has size 1 and offset 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Grid {
     /// The number of dimensions that are used: 1, 2 or 3.
     pub dimensions: usize,
@@ -13,12 +13,13 @@ pub struct Grid {
     pub local: Option<[usize; 3]>,
 }
 
-/// The sizes in bytes of a pointer's elements, where a define has changed its vector width.
+/// The sizes in bytes of a pointer's elements, where it is `void` or a define has changed its
+/// vector width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ElementSizes {
     /// The size of an element of the memory that the launch gives. It is above 0.
     pub given: usize,
-    /// The size of what the kernel's parameter points to. It is above 0.
+    /// The size of what the kernel's parameter points to. It is 0 for `void`.
     pub declared: usize,
 }
 
@@ -59,7 +60,7 @@ pub trait LaunchView {
 pub(super) fn declared_len(launch: &impl LaunchView, index: usize) -> i128 {
     let len = launch.len(index);
     match launch.element_sizes(index) {
-        None => len as i128,
-        Some(sizes) => sizes.bytes_of(len) / sizes.declared as i128,
+        Some(sizes) if sizes.declared > 0 => sizes.bytes_of(len) / sizes.declared as i128,
+        _ => len as i128,
     }
 }

@@ -9,40 +9,54 @@ mod check;
 mod decode;
 pub(crate) mod encode;
 mod evaluate;
+mod extent;
 pub(crate) mod formula;
 mod launch;
+mod low_bits;
+mod recent;
 mod refusal;
+mod relations;
+mod rigor;
 mod search;
+
+use std::ops::Range;
 
 pub use decode::DecodeError;
 pub use launch::{ElementSizes, Grid, LaunchView};
 pub use refusal::Refusal;
+pub use rigor::{Rigor, Verdict};
 
-use formula::{Formula, Origin};
-use search::Budget;
+use check::{BUDGET, Check};
+use formula::{Formula, Origin, Storage};
+use recent::Recent;
 
-/// How much is asked of a launch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Rigor {
-    /// Nothing.
-    Unchecked,
-    /// That it is not certain to overrun.
-    #[default]
-    Plain,
-    /// The same, and the device tests each access that is not proved.
-    Guarded,
-    /// The same, and it is not certain to overflow.
-    Strict,
-}
+/// A check that takes more work than this is slower than recognising its launch.
+const SLOW: usize = 200;
 
 /// What was learnt from the body and the comment of one kernel.
 #[derive(Debug, Default)]
 pub struct Bounds {
     is_splittable: bool,
+    needs_group_size: bool,
     local_memory: u64,
-    /// Contracts come first, so that a refusal uses the author's own words where it can.
-    /// The second walk's come last, so that their searches use only the budget that is left.
+    private_memory: u64,
+    /// The pointers whose uses are all in the formulas, if the kernel has a `restrict` one.
+    covered: Vec<usize>,
+    /// In the order of their origins.
     formulas: Vec<Formula>,
+    /// The size of the formulas that can refuse, and of them all.
+    refusing_size: usize,
+    whole_size: usize,
+    recent: Recent,
+}
+
+/// Which uses of a kernel's arrays a work-group must fit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ArrayUses {
+    /// Also those that are made only with some data.
+    All,
+    /// Those that are made with any data.
+    Certain,
 }
 
 impl Bounds {
@@ -53,14 +67,29 @@ impl Bounds {
         for (index, line) in text.lines().enumerate() {
             if line == encode::SPLIT {
                 bounds.is_splittable = true;
-            } else if let Some(bytes) = decode::local_memory(line) {
+            } else if line == encode::NEEDS_GROUP_SIZE {
+                bounds.needs_group_size = true;
+            } else if let Some(bytes) = decode::number_after(encode::LOCAL_MEMORY, line) {
                 bounds.local_memory = bytes;
+            } else if let Some(bytes) = decode::number_after(encode::PRIVATE_MEMORY, line) {
+                bounds.private_memory = bytes;
+            } else if let Some(param) = decode::number_after(encode::COVERED, line) {
+                bounds.covered.push(param);
             } else {
-                let formula = decode::formula(line, index + 1, parameter_count)?;
-                bounds.formulas.push(formula);
+                bounds.add(decode::formula(line, index + 1, parameter_count)?);
             }
         }
+        bounds.recent = Recent::new(bounds.formulas.iter().flat_map(Formula::params));
         Ok(bounds)
+    }
+
+    fn add(&mut self, formula: Formula) {
+        self.needs_group_size |= formula.origin == Origin::Contract && formula.uses_group_size();
+        self.whole_size += formula.size();
+        if formula.origin.can_refuse() {
+            self.refusing_size += formula.size();
+        }
+        self.formulas.push(formula);
     }
 
     /// Whether the kernel can't tell one launch from several that cover the same ids.
@@ -74,27 +103,78 @@ impl Bounds {
         self.local_memory
     }
 
-    /// Whether a bound depends on the size of a work-group, so that the driver must not choose it.
-    pub fn needs_group_size(&self) -> bool {
-        // A kernel may rely on the driver's choice, so the second walk must not take that away.
-        self.formulas
-            .iter()
-            .any(|formula| formula.origin != Origin::SecondWalk && formula.uses_group_size())
+    /// The bytes of one work-item's private arrays and structs, or 0 if they are few.
+    pub fn private_memory(&self) -> u64 {
+        self.private_memory
     }
 
-    /// Refuses a launch that is certain to overrun or that breaks a contract. If `strict`, it also
-    /// refuses one that can't be decided. It allocates only to refuse.
-    #[inline]
-    pub fn check(&self, launch: &impl LaunchView, strict: bool) -> Result<(), Refusal> {
-        let budget = Budget::new(strict);
-        for formula in &self.formulas {
-            let is_optional = formula.origin == Origin::SecondWalk;
-            // Without the group size, a search would use up its budget and find nothing certain.
-            if is_optional && launch.grid().local.is_none() && formula.uses_group_size() {
-                continue;
-            }
-            check::check(formula, launch, strict && !is_optional, &budget)?;
+    /// Whether a parameter's bound depends on the size of a work-group, so that the driver must not
+    /// choose it.
+    pub fn needs_group_size(&self) -> bool {
+        self.needs_group_size
+    }
+
+    /// For each dimension, whether an index into an array depends on the work-group's side.
+    pub fn sides_in_arrays(&self) -> [bool; 3] {
+        std::array::from_fn(|dimension| {
+            let mut formulas = self.formulas_of_groups(ArrayUses::All);
+            formulas.any(|formula| formula.group_sides[dimension])
+        })
+    }
+
+    /// Whether no work-item is found that overruns an array by an index which depends on the size
+    /// of the work-group.
+    pub fn group_fits(&self, launch: &impl LaunchView, uses: ArrayUses) -> bool {
+        // A check follows this, and both must fit the time of one launch.
+        let mut check = Check::new(launch, Rigor::Plain, BUDGET / 2, BUDGET / 4);
+        self.formulas_of_groups(uses)
+            .all(|formula| check.is_spent() || check.run(formula).is_ok())
+    }
+
+    fn formulas_of_groups(&self, uses: ArrayUses) -> impl Iterator<Item = &Formula> {
+        self.formulas.iter().filter(move |formula| {
+            let counts = match formula.origin {
+                Origin::Certain(Storage::Arrays) => true,
+                Origin::Possible(Storage::Arrays) => uses == ArrayUses::All,
+                _ => false,
+            };
+            counts && formula.uses_group_size()
+        })
+    }
+
+    /// The bytes of pointer `param` outside which `launch` uses none, if that is known. It is known
+    /// only in a kernel that has a `restrict` pointer.
+    pub fn used_bytes(&self, launch: &impl LaunchView, param: usize) -> Option<Range<usize>> {
+        if !self.covered.contains(&param) {
+            return None;
         }
-        Ok(())
+        let bytes = extent::used_bytes(&self.formulas, launch, param)?;
+        if bytes.is_empty() {
+            return Some(0..0);
+        }
+        let last: usize = bytes.high.try_into().ok()?;
+        Some(bytes.low.try_into().ok()?..last.checked_add(1)?)
+    }
+
+    /// Refuses a launch that doesn't meet `rigor`. It allocates only for a launch that some
+    /// work-item may get wrong.
+    #[inline]
+    pub fn check(&self, launch: &impl LaunchView, rigor: Rigor) -> Result<Verdict, Refusal> {
+        let reserve = match rigor {
+            Rigor::Unchecked => return Ok(Verdict::Undecided),
+            Rigor::Plain => self.refusing_size,
+            Rigor::Guarded | Rigor::Strict => self.whole_size,
+        };
+        if let Some(verdict) = self.recent.recall(launch, rigor) {
+            return Ok(verdict);
+        }
+        let mut check = Check::new(launch, rigor, BUDGET, reserve);
+        for formula in &self.formulas {
+            check.add(formula)?;
+        }
+        if check.work > SLOW {
+            self.recent.remember(launch, rigor, check.verdict);
+        }
+        Ok(check.verdict)
     }
 }

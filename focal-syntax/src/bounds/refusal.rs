@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::formula::{Claim, DIMENSIONS, Formula, MemoryUse};
+use super::formula::{ArrayUse, Claim, DIMENSIONS, Formula, MemoryUse};
 use super::launch::LaunchView;
 use super::search::Witness;
 use crate::integer::span::Span;
@@ -11,7 +11,7 @@ use crate::integer::span::Span;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Refusal {
-    /// It would overrun a buffer or break a contract, or `strict` can't show that it won't.
+    /// It would overrun or misalign memory, break a contract, or under `strict` overflow an index.
     OutOfBounds(String),
     /// An image's pixels are not of the class that the kernel reads or writes.
     WrongPixels(String),
@@ -26,63 +26,86 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
-/// `witness` has an index at which `used` lies outside its buffer.
-pub(super) fn overrun(launch: &impl LaunchView, used: &MemoryUse, witness: &Witness) -> Refusal {
-    let length = describe_length(launch, used.param);
+/// `witness` computes a value that `claim` doesn't allow. A pixel outside its image is left to the
+/// device, which usually ignores it.
+pub(super) fn broken_claim(
+    launch: &impl LaunchView,
+    claim: &Claim,
+    witness: &Witness,
+) -> Option<Refusal> {
+    let message = match claim {
+        Claim::Memory(used) => buffer_overrun(launch, used, witness),
+        Claim::Array(used) => array_overrun(launch, used, witness),
+        Claim::Aligned { alignment, name } => format!(
+            "{} would use `{name}` through a type that must be aligned to {alignment} bytes, at \
+             an address that is {} past a multiple of that; use `vload` and `vstore`, or another \
+             offset",
+            describe_work_item(launch, witness),
+            witness.value
+        ),
+        Claim::Pixels { param, suffix } => return Some(wrong_pixels(launch, *param, suffix)),
+        Claim::Coordinate { .. } | Claim::Holds(_) | Claim::Show(_) => return None,
+    };
+    Some(Refusal::OutOfBounds(message))
+}
+
+fn buffer_overrun(launch: &impl LaunchView, used: &MemoryUse, witness: &Witness) -> String {
+    let length = describe_length(launch.name(used.param), launch.len(used.param) as i128);
     let work_item = describe_work_item(launch, witness);
     let sizes = launch.element_sizes(used.param);
     let element = sizes.map_or(used.element, |sizes| sizes.given as i128);
-    let first_byte = witness.value.saturating_mul(used.unit);
-    if first_byte < 0 {
-        let first = first_byte.div_euclid(element);
-        return Refusal::OutOfBounds(format!(
-            "{length}, but {work_item} would use its element {first}, which lies before its start"
-        ));
+    let stray = stray_element(witness.value, used.unit, used.bytes, element);
+    if stray < 0 {
+        return format!(
+            "{length}, but {work_item} would use its element {stray}, which lies before its start"
+        );
     }
-    let last = first_byte.saturating_add(used.bytes - 1) / element;
-    let needed = last.saturating_add(1);
+    let needed = stray.saturating_add(1);
     let work_size = &launch.grid().global[..dimensions(launch)];
-    Refusal::OutOfBounds(format!(
-        "{length}, but needs at least {needed}: {work_item} would use its element {last}; \
+    format!(
+        "{length}, but needs at least {needed}: {work_item} would use its element {stray}; \
          check the length, the work size {work_size:?} and the other arguments"
-    ))
+    )
 }
 
-pub(super) fn undecided(launch: &impl LaunchView, param: usize) -> Refusal {
-    let length = describe_length(launch, param);
-    Refusal::OutOfBounds(format!(
-        "{length}, and `strict` can't show that this launch stays within them"
-    ))
+fn array_overrun(launch: &impl LaunchView, used: &ArrayUse, witness: &Witness) -> String {
+    let length = describe_length(&used.name, used.length);
+    let work_item = describe_work_item(launch, witness);
+    let stray = stray_element(witness.value, used.unit, used.bytes, used.element);
+    format!(
+        "the array {length}, but {work_item} would use its element {stray}; check the local size \
+         and the arguments"
+    )
 }
 
-/// A value of `formula` may leave `range`. It is certain to if there is a witness.
+/// The element that lies furthest outside, among those that `bytes` bytes at `index * unit` cover.
+fn stray_element(index: i128, unit: i128, bytes: i128, element: i128) -> i128 {
+    match index.saturating_mul(unit) {
+        first_byte @ ..0 => first_byte.div_euclid(element),
+        first_byte => first_byte.saturating_add(bytes - 1) / element,
+    }
+}
+
+/// `witness` computes a value of `formula` that lies outside `range`.
 pub(super) fn overflow(
     launch: &impl LaunchView,
     formula: &Formula,
     range: Span,
-    witness: Option<&Witness>,
+    witness: &Witness,
 ) -> Refusal {
-    let param = formula.claims.iter().find_map(|(_, claim)| match *claim {
-        Claim::Memory(MemoryUse { param, .. }) | Claim::Pixels { param, .. } => Some(param),
-        Claim::Holds(_) | Claim::Show(_) => None,
-    });
+    let param = formula.claims.iter().find_map(|(_, claim)| claim.param());
     let name = param.map_or("", |param| launch.name(param));
-    let reason = match witness {
-        Some(witness) => {
-            let work_item = describe_work_item(launch, witness);
-            format!("{work_item} computes {}", witness.value)
-        }
-        None => "a work-item may compute a value".into(),
-    };
+    let work_item = describe_work_item(launch, witness);
+    let value = witness.value;
     let Span { low, high } = range;
     Refusal::OutOfBounds(format!(
-        "`strict` can't show that this launch stays within `{name}`: {reason} outside the range \
-         from {low} to {high} that its indexing allows"
+        "`strict` can't show that this launch stays within `{name}`: {work_item} computes {value} \
+         outside the range from {low} to {high} that its indexing allows"
     ))
 }
 
 /// The kernel uses image `param` with the built-ins that end in `suffix`.
-pub(super) fn wrong_pixels(launch: &impl LaunchView, param: usize, suffix: &str) -> Refusal {
+fn wrong_pixels(launch: &impl LaunchView, param: usize, suffix: &str) -> Refusal {
     let name = launch.name(param);
     let given = pixel_class(launch.pixel_suffix(param).unwrap_or_default());
     let needed = pixel_class(suffix);
@@ -119,9 +142,8 @@ fn pixel_class(suffix: &str) -> &'static str {
     }
 }
 
-fn describe_length(launch: &impl LaunchView, param: usize) -> String {
-    let name = launch.name(param);
-    match launch.len(param) {
+fn describe_length(name: &str, len: i128) -> String {
+    match len {
         1 => format!("`{name}` has 1 element"),
         len => format!("`{name}` has {len} elements"),
     }

@@ -2,36 +2,25 @@
 //!
 //! A span only shows that a value is possible. To refuse a launch, we need a work-item for which
 //! the formula, computed exactly, gives that value. A region that may hold one is halved until the
-//! work-item is found or ruled out.
+//! work-item is found or ruled out, or the work that was allowed is done.
 
-use std::cell::Cell;
-
-use super::evaluate::{Evaluator, variable_span};
+use super::evaluate::{Evaluator, StepSet, members, variable_span};
 use super::formula::{DIMENSIONS, MOST_STEPS, Step, StepIndex, VARIABLES};
 use super::launch::LaunchView;
+use crate::integer::operation::Operation;
 use crate::integer::span::Span;
 
-/// The regions that the searches of one launch may look at. When they are used up, a plain check
-/// lets the launch pass and a strict one refuses it, so a strict one tries for longer.
-const REGIONS: u32 = 400;
-const STRICT_REGIONS: u32 = 50_000;
 /// How often the steps are evaluated before a region is halved.
 const ROUNDS: usize = 3;
+/// The work of getting ready to go through the steps.
+const PREPARATION: usize = 4;
 /// More passes than a real loop is likely to make.
 const UNLIKELY_PASSES: i128 = 1 << 28;
+/// The most passes of a loop that doubles or halves its counter.
+const SHIFTING_PASSES: i128 = 64;
 
 /// A span for each global id and loop counter.
 type Region = [Span; VARIABLES];
-
-/// The number of regions that may still be looked at for one launch.
-pub(super) struct Budget(Cell<u32>);
-
-impl Budget {
-    #[inline]
-    pub(super) fn new(strict: bool) -> Self {
-        Self(Cell::new(if strict { STRICT_REGIONS } else { REGIONS }))
-    }
-}
 
 pub(super) enum Outcome {
     Never,
@@ -45,67 +34,82 @@ pub(super) struct Witness {
     pub(super) value: i128,
 }
 
-struct Search<'a, L> {
+/// What is looked for: a work-item that gets past the first `steps` steps, with the value of step
+/// `target` in `forbidden`.
+#[derive(Clone, Copy)]
+pub(super) struct Goal {
+    pub(super) steps: usize,
+    pub(super) target: StepIndex,
+    pub(super) forbidden: Span,
+}
+
+/// The searches in one formula and one launch.
+pub(super) struct Searcher<'a, L> {
     launch: &'a L,
     steps: &'a [Step],
-    target: StepIndex,
-    forbidden: Span,
-    regions_left: u32,
+    /// The span of each step in the whole launch.
+    widest: [Span; MOST_STEPS],
+    /// The steps whose spans depend on the region.
+    varying: StepSet,
+    /// The step of each variable that varies.
+    variables: [Option<StepIndex>; VARIABLES],
+    /// Whether a value is shifted by a count that varies.
+    has_varying_shift: bool,
     spans: [Span; MOST_STEPS],
+    /// The work since this was last cleared.
+    pub(super) work: usize,
 }
 
-/// Looks for a work-item that gets past `steps` with the value of step `target` in `forbidden`.
-pub(super) fn search(
-    launch: &impl LaunchView,
-    steps: &[Step],
-    target: StepIndex,
-    forbidden: Span,
-    budget: &Budget,
-) -> Outcome {
-    // A variable that no step uses keeps its first value.
-    let mut region: Region =
-        std::array::from_fn(|index| Span::point(variable_span(launch, index).low));
-    for (_, index) in variables(steps) {
-        region[index] = variable_span(launch, index);
+impl<'a, L: LaunchView> Searcher<'a, L> {
+    pub(super) fn new(launch: &'a L, steps: &'a [Step]) -> Self {
+        let mut widest = [Span::ALL; MOST_STEPS];
+        let varying = Evaluator::new(launch, steps, &mut widest).run_freely();
+        let mut variables = [None; VARIABLES];
+        let mut has_varying_shift = false;
+        for at in members(varying) {
+            match steps[at] {
+                Step::Variable(index) => variables[index] = Some(at),
+                Step::Binary(Operation::Shl | Operation::Shr, _, count) => {
+                    has_varying_shift |= widest[count].value().is_none();
+                }
+                _ => {}
+            }
+        }
+        Self {
+            launch,
+            steps,
+            widest,
+            varying,
+            variables,
+            has_varying_shift,
+            spans: widest,
+            work: steps.len() + 8 * PREPARATION,
+        }
     }
-    let mut search = Search {
-        launch,
-        steps,
-        target,
-        forbidden,
-        // The first region decides the usual cases, so every search gets at least that one.
-        regions_left: budget.0.get().max(1),
-        spans: [Span::ALL; MOST_STEPS],
-    };
-    let outcome = search.look_in(region);
-    budget.0.set(search.regions_left);
-    outcome
-}
 
-/// Each step that is a variable, with the index of that variable.
-fn variables(steps: &[Step]) -> impl Iterator<Item = (StepIndex, usize)> {
-    let numbered = steps.iter().enumerate();
-    numbered.filter_map(|(at, step)| match *step {
-        Step::Variable(index) => Some((at, index)),
-        _ => None,
-    })
-}
+    /// Begins no new region once its work has reached `most_work`.
+    pub(super) fn search(&mut self, goal: Goal, most_work: usize) -> Outcome {
+        // A variable that no step uses keeps its first value.
+        let region = std::array::from_fn(|index| match self.variables[index] {
+            Some(at) => self.widest[at],
+            None => Span::point(variable_span(self.launch, index).low),
+        });
+        self.look_in(region, goal, most_work)
+    }
 
-impl<L: LaunchView> Search<'_, L> {
-    fn look_in(&mut self, mut region: Region) -> Outcome {
-        if self.regions_left == 0 {
+    fn look_in(&mut self, mut region: Region, goal: Goal, most_work: usize) -> Outcome {
+        if self.work >= most_work {
             return Outcome::Undecided;
         }
-        self.regions_left -= 1;
-        if !self.shrink(&mut region) {
+        if !self.shrink(&mut region, goal) {
             return Outcome::Never;
         }
         for corner in [region.map(|span| span.high), region.map(|span| span.low)] {
-            if let Some(witness) = self.witness_at(corner) {
+            if let Some(witness) = self.witness_at(corner, goal) {
                 return Outcome::Found(witness);
             }
         }
-        let halved = variable_to_halve(&region);
+        let halved = self.variable_to_halve(&region);
         let Span { low, high } = region[halved];
         if low == high {
             return Outcome::Undecided;
@@ -114,7 +118,7 @@ impl<L: LaunchView> Search<'_, L> {
         let mut outcome = Outcome::Never;
         for half in [Span::new(middle + 1, high), Span::new(low, middle)] {
             region[halved] = half;
-            match self.look_in(region) {
+            match self.look_in(region, goal, most_work) {
                 Outcome::Never => {}
                 Outcome::Undecided => outcome = Outcome::Undecided,
                 found => return found,
@@ -124,25 +128,32 @@ impl<L: LaunchView> Search<'_, L> {
     }
 
     /// Cuts off the parts of `region` that can't hold a witness. Returns false if nothing is left.
-    fn shrink(&mut self, region: &mut Region) -> bool {
-        let target = self.target;
-        let forbidden = self.forbidden;
+    fn shrink(&mut self, region: &mut Region, goal: Goal) -> bool {
+        let steps = self.steps_before(goal);
         let mut evaluator = self.evaluator(region);
+        let mut is_possible = true;
         for _ in 0..ROUNDS {
-            if !evaluator.run() || !evaluator.require(target, forbidden) {
-                return false;
+            evaluator.has_narrowed = false;
+            is_possible =
+                evaluator.run_only(steps) && evaluator.require(goal.target, goal.forbidden);
+            if !is_possible || !evaluator.has_narrowed {
+                break;
             }
         }
-        for (at, index) in variables(self.steps) {
-            region[index] = self.spans[at];
+        self.work += evaluator.work;
+        for (span, step) in region.iter_mut().zip(self.variables) {
+            *span = step.map_or(*span, |at| self.spans[at]);
         }
-        true
+        is_possible
     }
 
-    fn witness_at(&mut self, point: [i128; VARIABLES]) -> Option<Witness> {
-        let is_reached = self.evaluator(&point.map(Span::point)).run_exactly();
-        let span = self.spans[self.target];
-        if !is_reached || !span.lies_in(self.forbidden) {
+    fn witness_at(&mut self, point: [i128; VARIABLES], goal: Goal) -> Option<Witness> {
+        let steps = self.steps_before(goal);
+        let mut evaluator = self.evaluator(&point.map(Span::point));
+        let is_reached = evaluator.run_exactly(steps);
+        self.work += evaluator.work;
+        let span = self.spans[goal.target];
+        if !is_reached || !span.lies_in(goal.forbidden) {
             return None;
         }
         Some(Witness {
@@ -151,23 +162,34 @@ impl<L: LaunchView> Search<'_, L> {
         })
     }
 
-    fn evaluator(&mut self, region: &Region) -> Evaluator<'_, L> {
-        let spans = &mut self.spans[..self.steps.len()];
-        spans.fill(Span::ALL);
-        for (at, index) in variables(self.steps) {
-            spans[at] = region[index];
-        }
-        Evaluator::new(self.launch, self.steps, spans)
+    /// The steps that vary, and that a witness must get past.
+    fn steps_before(&self, goal: Goal) -> StepSet {
+        let beyond = StepSet::MAX.checked_shl(goal.steps as u32).unwrap_or(0);
+        self.varying & !beyond
     }
-}
 
-/// The widest variable. A loop counter whose end is not yet known comes last among those that can
-/// be halved, because halving the others usually tells where its loop ends.
-fn variable_to_halve(region: &Region) -> usize {
-    let priority = |&index: &usize| {
-        let width = region[index].high - region[index].low;
-        let is_open_counter = index >= DIMENSIONS && width >= UNLIKELY_PASSES;
-        if is_open_counter { 1 } else { 2 * width }
-    };
-    (0..VARIABLES).max_by_key(priority).unwrap_or(0)
+    fn evaluator(&mut self, region: &Region) -> Evaluator<'_, L> {
+        let len = self.steps.len();
+        self.work += PREPARATION + len / 8;
+        self.spans[..len].copy_from_slice(&self.widest[..len]);
+        for (span, step) in region.iter().zip(self.variables) {
+            if let Some(at) = step {
+                self.spans[at] = *span;
+            }
+        }
+        Evaluator::new(self.launch, self.steps, &mut self.spans)
+    }
+
+    /// Usually the widest variable. A loop counter whose end is not yet known comes last among
+    /// those that can be halved, because halving the others usually tells where its loop ends. One
+    /// that may count a shift comes first, because it has few values and changes the most.
+    fn variable_to_halve(&self, region: &Region) -> usize {
+        let priority = |&index: &usize| match region[index].high - region[index].low {
+            width if index < DIMENSIONS => 2 * width,
+            UNLIKELY_PASSES.. => 1,
+            1..=SHIFTING_PASSES if self.has_varying_shift => i128::MAX,
+            width => 2 * width,
+        };
+        (0..VARIABLES).max_by_key(priority).unwrap_or(0)
+    }
 }

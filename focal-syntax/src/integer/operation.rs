@@ -49,10 +49,10 @@ impl Operation {
             Self::Add => left.checked_add(right),
             Self::Sub => left.checked_sub(right),
             Self::Mul => multiply(left, right),
-            Self::Div => left.checked_div(right),
+            Self::Div => divide(left, right),
             Self::Rem => left.checked_rem(right),
             Self::Shl | Self::Shr if !(0..=LARGEST_SHIFT).contains(&right) => None,
-            Self::Shl => left.checked_mul(1 << right),
+            Self::Shl => multiply(left, 1 << right),
             Self::Shr => Some(left >> right),
             Self::And => Some(left & right),
             Self::Or => Some(left | right),
@@ -71,5 +71,14 @@ fn multiply(left: i128, right: i128) -> Option<i128> {
     match (i64::try_from(left), i64::try_from(right)) {
         (Ok(left), Ok(right)) => Some(i128::from(left) * i128::from(right)),
         _ => left.checked_mul(right),
+    }
+}
+
+#[inline]
+fn divide(left: i128, right: i128) -> Option<i128> {
+    // A division of 128 bits is slower still.
+    match (u64::try_from(left), u64::try_from(right)) {
+        (Ok(left), Ok(right)) => left.checked_div(right).map(i128::from),
+        _ => left.checked_div(right),
     }
 }

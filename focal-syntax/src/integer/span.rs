@@ -65,7 +65,7 @@ impl Span {
     }
 
     #[inline]
-    fn has_zero(self) -> bool {
+    pub(crate) fn has_zero(self) -> bool {
         self.low <= 0 && 0 <= self.high
     }
 
@@ -152,7 +152,19 @@ impl Span {
 
     #[inline]
     pub(crate) fn mul(self, other: Self) -> Self {
+        if let Some([low, high, other_low, other_high]) = self.as_counts(other) {
+            return Self::new(low * other_low, high * other_high);
+        }
         self.at_corners(other, |left, right| Operation::Mul.apply(left, right))
+    }
+
+    /// The ends of both spans, if none is negative or has more than 63 bits. That is the usual
+    /// case, in which no product overflows and two corners are enough.
+    #[inline]
+    fn as_counts(self, other: Self) -> Option<[i128; 4]> {
+        let ends = [self.low, self.high, other.low, other.high];
+        let all_bits = ends[0] | ends[1] | ends[2] | ends[3];
+        (all_bits >> 63 == 0).then(|| ends.map(|end| i128::from(end as u64)))
     }
 
     #[inline]
@@ -241,6 +253,9 @@ impl Span {
     #[inline]
     fn wrap_value(self, value: i128) -> i128 {
         let size = self.high - self.low + 1;
+        if size & (size - 1) == 0 {
+            return (value.wrapping_sub(self.low) & (size - 1)) + self.low;
+        }
         (value.rem_euclid(size) - self.low).rem_euclid(size) + self.low
     }
 
@@ -279,8 +294,11 @@ impl Span {
         if factor.low < 1 || factor.is_endless() || self.is_endless() {
             return Self::ALL;
         }
-        let least = |by: i128| self.low.div_euclid(by) + i128::from(self.low.rem_euclid(by) != 0);
-        let greatest = |by: i128| self.high.div_euclid(by);
+        let least = |by: i128| -divide_down(-self.low, by);
+        let greatest = |by: i128| divide_down(self.high, by);
+        if factor.low == factor.high {
+            return Self::new(least(factor.low), greatest(factor.low));
+        }
         Self::new(
             least(factor.low).min(least(factor.high)),
             greatest(factor.low).max(greatest(factor.high)),
@@ -295,5 +313,17 @@ impl Span {
             self.low.saturating_add(trim(self.low)),
             self.high.saturating_sub(trim(self.high)),
         )
+    }
+}
+
+/// The quotient by a positive `divisor`, rounded down.
+#[inline]
+pub(crate) fn divide_down(value: i128, divisor: i128) -> i128 {
+    if divisor & (divisor - 1) == 0 {
+        return value >> divisor.trailing_zeros();
+    }
+    match (i64::try_from(value), i64::try_from(divisor)) {
+        (Ok(value), Ok(divisor)) => value.div_euclid(divisor).into(),
+        _ => value.div_euclid(divisor),
     }
 }

@@ -1,7 +1,7 @@
-//! Uses in long calls and after hints. They are checked, but prove nothing.
+//! Uses in long calls and after hints. They are proved, but `strict` doesn't count them as bound.
 
 use focal_syntax::ParamKind;
-use focal_syntax::bounds::{ElementSizes, Grid};
+use focal_syntax::bounds::{ElementSizes, Grid, Verdict};
 
 use crate::generated::{HINT, padding};
 use crate::subject::{GridExt, Subject, grid};
@@ -39,14 +39,15 @@ fn tiled(padding: &str) -> Subject {
 
 #[test]
 fn a_tiled_matrix_that_is_one_float_short_is_refused() {
-    for (subject, is_proved) in [(tiled(""), true), (tiled(&padding()), false)] {
-        assert_eq!(subject.is_proved(0), is_proved);
+    for (subject, is_bound) in [(tiled(""), true), (tiled(&padding()), false)] {
+        assert!(subject.is_proved(0));
+        assert_eq!(subject.is_bound_for_strict(0), is_bound);
         for (width, height) in [(128, 16), (384, 4080), (4096, 4096)] {
             let grid = grid(&[width as usize / 16, 12]).with_local(&[8, 4]);
             let len = width * height;
             assert_eq!(
-                subject.check_with(grid, &[len, width, height], true),
-                Ok(())
+                subject.verdict(grid, &[len, width, height]),
+                Ok(Verdict::Proved)
             );
             let refusal = subject.check(grid, &[len - 1, width, height]).unwrap_err();
             assert!(refusal.contains(&format!("at least {len}:")), "{refusal}");
@@ -59,7 +60,7 @@ fn a_use_after_a_hint_is_checked_and_shown() {
     let subject = kernel(&format!(
         "{HINT} int i = get_global_id(0); {HINT} a[i] = 0; {HINT}"
     ));
-    assert!(!subject.is_proved(0));
+    assert!(subject.is_proved(0) && !subject.is_bound_for_strict(0));
     assert_eq!(subject.check(grid(&[8]), &[8, 0]), Ok(()));
     assert!(subject.check(grid(&[8]), &[7, 0]).is_err());
     let ParamKind::Pointer(pointer) = subject.kernel.params()[0].kind() else {
@@ -94,19 +95,6 @@ fn text_that_is_more_than_a_hint_ends_the_analysis() {
 }
 
 #[test]
-fn strict_asks_no_more_of_it_than_a_plain_check() {
-    let overflowing = "a[n * n] = 0;";
-    let numbers = [1, 1 << 20];
-    assert!(
-        kernel(overflowing)
-            .check_with(grid(&[1]), &numbers, true)
-            .is_err()
-    );
-    let subject = kernel(&format!("{HINT} {overflowing}"));
-    assert_eq!(subject.check_with(grid(&[1]), &numbers, true), Ok(()));
-}
-
-#[test]
 fn the_driver_still_chooses_the_group_size() {
     let subject = kernel(&format!("{HINT} a[get_local_id(0)] = 0;"));
     assert!(!subject.bounds.needs_group_size());
@@ -114,19 +102,8 @@ fn the_driver_still_chooses_the_group_size() {
         local: None,
         ..grid(&[8])
     };
-    assert_eq!(subject.check_with(open, &[4, 0], true), Ok(()));
+    assert_eq!(subject.verdict(open, &[4, 0]), Ok(Verdict::Undecided));
     assert!(subject.check(open.with_local(&[8]), &[4, 0]).is_err());
-}
-
-#[test]
-fn what_the_first_walk_found_is_not_checked_twice() {
-    let subject = kernel(&format!("if (n > 0) a[0] = 0; {HINT} a[n] = 0;"));
-    let lines = subject.kernel.facts().lines();
-    let origins: Vec<_> = lines
-        .filter_map(|line| line.split_once(';'))
-        .map(|(origin, _)| origin)
-        .collect();
-    assert_eq!(origins, ["uses", "also_uses"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What the encoder writes decodes, other text is an error, and whatever decodes can be checked.
 
-use focal_syntax::bounds::{Bounds, Grid, Refusal};
+use focal_syntax::bounds::{Bounds, Grid, Refusal, Rigor, Verdict};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -22,13 +22,17 @@ fn every_word_is_written_and_decoded() {
             int i = get_global_id(0);
             a[get_local_id(0) + get_global_size(0) + get_work_dim()] = 0;
             a[min(i, n) / max(i, n) + (i << c) + (i >> c) + (i | n) + (i ^ n)] = 0;
-            a[i != n ? get_image_width(picture) : 0] = read_imagei(picture, (int2)0).x;
+            a[i != n ? get_image_width(picture) : 0] = read_imagei(picture, (int2)(0)).x;
             for (int k = 0; k < n; k++) a[k * i] = 0;
+            int t[8];
+            if (a) t[n] = *(global int4*)(a + n);
+            if (a[0]) t[a[1] & n & 7] = 0;
         }",
     );
     let words: Vec<&str> = subject.kernel.facts().split([';', ' ', '\n']).collect();
     let others = "requires uses number argument len side id counter \
-        size offset local dimensions not select wrap fit assume memory pixels holds show";
+        size offset local dimensions not select wrap fit assume memory pixels holds show \
+        given unknown array aligned coordinate may_use indexes may_index groups";
     for word in others.split(' ').chain(OPERATIONS) {
         assert!(words.contains(&word), "`{word}` is not in {words:?}");
     }
@@ -122,7 +126,7 @@ fn a_refusal_says_which_kind_it_is() {
     );
     let check = |numbers| {
         let launch = subject.launch(grid(&[1]), numbers);
-        subject.bounds.check(&launch, false)
+        subject.bounds.check(&launch, Rigor::Plain)
     };
     assert!(matches!(check(&[0, 1]), Err(Refusal::OutOfBounds(_))));
     assert!(matches!(check(&[1, 1]), Err(Refusal::WrongPixels(_))));
@@ -139,7 +143,10 @@ fn item() -> impl Strategy<Value = String> {
     let fixed = "argument 1 0 8 1,argument 1 4 4 0,argument 0 9223372036854775807 8 0,len 0,\
         side 0 2,id 0,id 1,counter 0,counter 4,size 0,offset 0,local 0,dimensions 0,not #,\
         select # # #,assume #,memory # 0 4 4 4,memory # 0 1 3 9223372036854775807,\
-        memory # 0 9223372036854775807 9223372036854775807 1,pixels # 0 f,holds # it,show # it";
+        memory # 0 9223372036854775807 9223372036854775807 1,given 0,\
+        unknown -9223372036854775808 18446744073709551615,unknown 0 3,aligned # 4 it,\
+        array # 9223372036854775807 1 9223372036854775807 9223372036854775807 it,\
+        array # 3 3 3 0 it,coordinate # 0 2,pixels # 0 f,holds # it,show # it";
     let fixed: Vec<String> = fixed.split(',').map(String::from).collect();
     let ranges = select(vec![
         "0 0",
@@ -165,7 +172,15 @@ fn line() -> impl Strategy<Value = String> {
             for operand in operands {
                 item = item.replacen('#', &operand.index(steps).to_string(), 1);
             }
-            let claims = ["memory", "pixels", "holds", "show"];
+            let claims = [
+                "memory",
+                "array",
+                "aligned",
+                "coordinate",
+                "pixels",
+                "holds",
+                "show",
+            ];
             if !claims.iter().any(|claim| item.starts_with(claim)) {
                 steps += 1;
             }
@@ -201,10 +216,10 @@ proptest! {
     ) {
         let mut subject = Subject::new("kernel void k(global int* a, long n) {}");
         for line in lines {
-            subject.bounds = Bounds::decode(&line, 2).unwrap();
-            if subject.check(grid, &numbers).is_err() {
-                prop_assert!(subject.check_with(grid, &numbers, true).is_err(), "{line}");
-            }
+            subject.bounds = Bounds::decode(&format!("covers 0\n{line}"), 2).unwrap();
+            let is_proved = subject.verdict(grid, &numbers) == Ok(Verdict::Proved);
+            prop_assert!(subject.check(grid, &numbers).is_ok() || !is_proved, "{line}");
+            subject.bounds.used_bytes(&subject.launch(grid, &numbers), 0);
         }
     }
 }

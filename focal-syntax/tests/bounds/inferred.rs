@@ -1,6 +1,7 @@
 //! The lengths that the usual ways of indexing need, at real sizes.
 
-use focal_syntax::bounds::Grid;
+use focal_syntax::bounds::Verdict::{Proved, Undecided};
+use focal_syntax::bounds::{Grid, Rigor};
 
 use crate::subject::{GridExt, Subject, grid};
 
@@ -19,14 +20,14 @@ fn kernel(body: &str) -> Subject {
 fn needs(body: &str, grid: Grid, len: i128) {
     let subject = kernel(body);
     assert!(subject.is_proved(0), "{body}");
-    for strict in [false, true] {
+    for (rigor, verdict) in [(Rigor::Plain, Undecided), (Rigor::Strict, Proved)] {
         assert_eq!(
-            subject.check_with(grid, &[len, 1000, 300], strict),
-            Ok(()),
+            subject.check_with(grid, &[len, 1000, 300], rigor),
+            Ok(verdict),
             "{body}"
         );
         let refusal = subject
-            .check_with(grid, &[len - 1, 1000, 300], strict)
+            .check_with(grid, &[len - 1, 1000, 300], rigor)
             .expect_err(body);
         assert!(
             refusal.contains(&format!("needs at least {len}:")),
@@ -153,12 +154,9 @@ fn what_may_not_happen_is_not_refused() {
         "\n#ifdef cl_khr_fp64\n#define STEP 1\n#else\n#define STEP 0\n#endif\na[x * STEP] = 0;",
     ] {
         let subject = kernel(body);
-        assert!(!subject.is_proved(0), "{body}");
-        assert_eq!(
-            subject.check(grid(&[1024]), &[4, 1000, 300]),
-            Ok(()),
-            "{body}"
-        );
+        assert!(!subject.is_bound_for_strict(0), "{body}");
+        let verdict = subject.verdict(grid(&[1024]), &[4, 1000, 300]).expect(body);
+        assert!(verdict == Undecided || !subject.is_proved(0), "{body}");
     }
     for body in [
         "global float* end = &a[n];",
@@ -167,8 +165,8 @@ fn what_may_not_happen_is_not_refused() {
         "prefetch(a + x, 9);",
     ] {
         assert_eq!(
-            kernel(body).check_with(grid(&[1024]), &[0, 1000, 300], true),
-            Ok(()),
+            kernel(body).verdict(grid(&[1024]), &[0, 1000, 300]),
+            Ok(Proved),
             "{body}"
         );
     }
@@ -209,7 +207,11 @@ fn only_strict_refuses_an_overflow() {
     let launch = grid(&[3]);
     let numbers = [1 << 40, 1 << 30, 0];
     assert_eq!(subject.check(launch, &numbers), Ok(()));
-    let refusal = subject.check_with(launch, &numbers, true).unwrap_err();
+    assert_eq!(
+        subject.check_with(launch, &numbers, Rigor::Guarded),
+        Ok(Undecided)
+    );
+    let refusal = subject.verdict(launch, &numbers).unwrap_err();
     assert!(
         refusal.contains("`a`: work-item 2 computes 2147483648"),
         "{refusal}"
@@ -217,11 +219,7 @@ fn only_strict_refuses_an_overflow() {
     // The work-items that don't overflow still overrun.
     assert!(subject.check(grid(&[1 << 20]), &[100, 1 << 30, 0]).is_err());
     let beyond_128_bits = kernel("a[~i * ~i * ~i * ~i] = 0;");
-    assert!(
-        beyond_128_bits
-            .check_with(grid(&[2]), &[15, 0, 0], true)
-            .is_err()
-    );
+    assert!(beyond_128_bits.verdict(grid(&[2]), &[15, 0, 0]).is_err());
     let far = grid(&[2]).with_offset(&[usize::MAX - 2]);
     assert!(
         kernel("long at = i; if (at < n) a[at] = 0;")

@@ -1,11 +1,11 @@
 //! Bounds that are read from source text, and checked against described launches.
 
+mod calls;
 mod contracts;
 mod decoding;
 mod generated;
 mod inferred;
 mod oracle;
 mod properties;
-mod second_walk;
 mod subject;
 mod widths;

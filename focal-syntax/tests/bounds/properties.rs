@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use focal_syntax::bounds::Grid;
+use focal_syntax::bounds::{Grid, Rigor, Verdict};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
@@ -59,29 +59,29 @@ fn no_valid_launch_is_refused_and_nothing_proved_overruns() {
             let Some(needed) = needed(&body, grid, [v0, v1, v2, data]) else {
                 continue;
             };
-            let check = |len, strict| subject.check_with(grid, &[v0, v1, v2, data, len], strict);
+            let verdict = |len| subject.check_with(grid, &[v0, v1, v2, data, len], Rigor::Guarded);
+            let plain = |len| subject.check(grid, &[v0, v1, v2, data, len]);
             if needed < 1 << 60 {
-                prop_assert_eq!(
-                    check(needed, false),
-                    Ok(()),
-                    "needs {}:\n{}",
-                    needed,
-                    source
-                );
+                prop_assert_eq!(plain(needed), Ok(()), "needs {}:\n{}", needed, source);
                 judged.set(judged.get() + 1);
             }
             if needed > 0 && subject.is_proved(4) {
                 let len = (needed - 1).min(1 << 60);
-                let plain = check(len, false);
-                let strict = check(len, true);
-                prop_assert!(strict.is_err(), "needs {needed}:\n{source}");
-                // Only `strict` refuses what can't be decided, such as a loop that steps away from
-                // its end.
-                let is_undecided =
-                    strict.is_err_and(|refusal| refusal.contains("`strict` can't show"));
-                prop_assert!(plain.is_err() || is_undecided, "needs {needed}:\n{source}");
-                let count = if plain.is_err() { &caught } else { &missed };
-                count.set(count.get() + 1);
+                prop_assert_ne!(
+                    verdict(len),
+                    Ok(Verdict::Proved),
+                    "needs {}:\n{}",
+                    needed,
+                    source
+                );
+                if subject.is_bound_for_strict(4) {
+                    let count = if plain(len).is_err() {
+                        &caught
+                    } else {
+                        &missed
+                    };
+                    count.set(count.get() + 1);
+                }
             }
         }
         Ok(())
@@ -98,7 +98,7 @@ fn no_valid_launch_is_refused_and_nothing_proved_overruns() {
 }
 
 #[test]
-fn the_second_walk_refuses_the_same_overruns_and_nothing_else() {
+fn a_long_call_or_a_hint_hides_no_overrun() {
     let caught = Cell::new(0);
     let cases = case_count() / 5;
     let kernels = (
@@ -110,13 +110,13 @@ fn the_second_walk_refuses_the_same_overruns_and_nothing_else() {
         let source = source(&body);
         let plain = Subject::new(&source);
         let hidden = Subject::new(&hidden_source(&body, is_in_long_call));
-        prop_assert!(!hidden.is_proved(4), "{source}");
+        prop_assert!(!hidden.is_bound_for_strict(4), "{source}");
         for (grid, [v0, v1, v2, data]) in launches {
             let Some(needed) = needed(&body, grid, [v0, v1, v2, data]) else {
                 continue;
             };
             if needed < 1 << 60 {
-                let outcome = hidden.check_with(grid, &[v0, v1, v2, data, needed], true);
+                let outcome = hidden.check(grid, &[v0, v1, v2, data, needed]);
                 prop_assert_eq!(outcome, Ok(()), "needs {}:\n{}", needed, source);
             }
             let short = [v0, v1, v2, data, (needed - 1).clamp(0, 1 << 60)];

@@ -1,6 +1,6 @@
 //! A kernel under test, and launches of it that need no device.
 
-use focal_syntax::bounds::{Bounds, ElementSizes, Grid, LaunchView};
+use focal_syntax::bounds::{Bounds, ElementSizes, Grid, LaunchView, Rigor, Verdict};
 use focal_syntax::{Bound, Kernel, Options, ParamKind};
 
 /// The last kernel of a source text.
@@ -55,8 +55,9 @@ fn pad(values: &[usize], filler: usize) -> [usize; 3] {
 
 impl Subject {
     pub fn new(source: &str) -> Self {
-        let program = focal_syntax::read_text("test.cl".as_ref(), source, &Options::new())
-            .unwrap_or_else(|errors| panic!("{errors}"));
+        let program =
+            focal_syntax::read_text("test.cl".as_ref(), source, &Options::new().strict(true))
+                .unwrap_or_else(|errors| panic!("{errors}"));
         let kernel = program.kernels().last().unwrap().clone();
         let bounds = Bounds::decode(kernel.facts(), kernel.params().len())
             .unwrap_or_else(|error| panic!("{error}\n{source}"));
@@ -72,6 +73,11 @@ impl Subject {
             ParamKind::Pointer(pointer) => pointer.bound() == Bound::Proved,
             _ => false,
         }
+    }
+
+    pub fn is_bound_for_strict(&self, param: usize) -> bool {
+        let kind = self.kernel.params()[param].kind();
+        matches!(kind, ParamKind::Pointer(pointer) if pointer.is_bound_for_strict())
     }
 
     pub fn launch<'a>(&'a self, grid: Grid, numbers: &'a [i128]) -> Launch<'a> {
@@ -91,13 +97,22 @@ impl Subject {
         }
     }
 
-    pub fn check_with(&self, grid: Grid, numbers: &[i128], strict: bool) -> Result<(), String> {
-        let outcome = self.bounds.check(&self.launch(grid, numbers), strict);
+    pub fn check_with(
+        &self,
+        grid: Grid,
+        numbers: &[i128],
+        rigor: Rigor,
+    ) -> Result<Verdict, String> {
+        let outcome = self.bounds.check(&self.launch(grid, numbers), rigor);
         outcome.map_err(|refusal| refusal.to_string())
     }
 
     pub fn check(&self, grid: Grid, numbers: &[i128]) -> Result<(), String> {
-        self.check_with(grid, numbers, false)
+        self.check_with(grid, numbers, Rigor::Plain).map(drop)
+    }
+
+    pub fn verdict(&self, grid: Grid, numbers: &[i128]) -> Result<Verdict, String> {
+        self.check_with(grid, numbers, Rigor::Strict)
     }
 }
 

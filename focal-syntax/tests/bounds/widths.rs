@@ -1,6 +1,6 @@
 //! Pointers that are given memory of another vector width than they declare.
 
-use focal_syntax::bounds::ElementSizes;
+use focal_syntax::bounds::{ElementSizes, Verdict};
 
 use crate::subject::{Subject, grid};
 
@@ -33,8 +33,8 @@ fn the_shortest_buffer_passes_for_any_two_widths() {
                 let subject = kernel(declared, given, "", body);
                 let needed = floats.div_ceil(given) as i128;
                 let case = format!("{body} on {declared} lanes, given {given}");
-                let enough = subject.check_with(grid(&[7]), &[needed, 0], true);
-                assert_eq!(enough, Ok(()), "{case}");
+                let enough = subject.verdict(grid(&[7]), &[needed, 0]);
+                assert_eq!(enough, Ok(Verdict::Proved), "{case}");
                 let refusal = subject.check(grid(&[7]), &[needed - 1, 0]).unwrap_err();
                 let wanted = format!("needs at least {needed}:");
                 assert!(refusal.contains(&wanted), "{case}: {refusal}");

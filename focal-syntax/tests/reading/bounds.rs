@@ -35,6 +35,10 @@ fn a_proved_bound_reads_as_a_condition() {
             "len(a) > global_id(0)",
         ),
         ("if (a[i] > 0) a[i] = 0;", "len(a) > global_id(0)"),
+        ("if (at[i]) a[i] = 0;", "len(a) > global_id(0)"),
+        ("sincos(1.0f, a + i);", "len(a) > global_id(0)"),
+        ("a[at[i] & 15] = 0;", "len(a) > (… & 15)"),
+        ("if (a) a[i] = 0;", "len(a) > global_id(0), where a"),
     ] {
         assert_eq!(bound_in("", body), (Proved, text.into()));
     }
@@ -44,7 +48,6 @@ fn a_proved_bound_reads_as_a_condition() {
 fn a_pointer_that_is_lost_sight_of_is_not_proved() {
     for (before, body) in [
         ("", "a[at[i]] = 0;"),
-        ("", "if (at[i]) a[i] = 0;"),
         ("", "while (n--) *a++ = 0;"),
         ("", "global float* p = n ? a : (global float*)at; p[i] = 0;"),
         ("", "global float* all[] = { a }; all[0][i] = 0;"),
@@ -64,7 +67,6 @@ fn a_pointer_that_is_lost_sight_of_is_not_proved() {
         ("", "*(global float*)((ulong)a + 4) = 0;"),
         ("", "at[a - (global float*)at] = 0;"),
         ("", "at[(long)a] = 0;"),
-        ("", "sincos(1.0f, a + i);"),
         ("", "vendor_store(a, i);"),
         ("", "typedef int own; a[i] = 0;"),
         ("", "int2 v = (int2)(i, 0); v.x = at[0]; a[v.x] = 0;"),
@@ -101,10 +103,6 @@ fn a_pointer_that_is_lost_sight_of_is_not_proved() {
             "{before} {body}"
         );
     }
-    assert_eq!(
-        bound("kernel void k(global void* a) { *(global int*)a = 0; }").0,
-        Unknown
-    );
 }
 
 #[test]

@@ -6,18 +6,15 @@ use crate::parse::Function;
 const CALL_TOKENS: usize = 1500;
 const CALL_TOKENS_PER_TOKEN: usize = 2;
 
+/// The tokens of called functions that may still be followed.
 pub(crate) struct Allowance {
-    /// The tokens of called functions that may still be followed.
     pub(crate) tokens: usize,
-    /// Whether some call was not followed for lack of tokens.
-    pub(crate) fell_short: bool,
 }
 
 impl Allowance {
     pub(crate) fn for_kernel(kernel: &Function) -> Self {
         Self {
             tokens: CALL_TOKENS + CALL_TOKENS_PER_TOKEN * kernel.body.len(),
-            fell_short: false,
         }
     }
 
@@ -25,7 +22,6 @@ impl Allowance {
     pub(super) fn pay_for(&mut self, function: &Function) -> bool {
         let cost = function.body.end - function.open;
         if cost > self.tokens {
-            self.fell_short = true;
             return false;
         }
         self.tokens -= cost;

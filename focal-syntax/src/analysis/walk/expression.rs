@@ -1,41 +1,32 @@
 //! The values and effects of expressions.
 
-use super::value::{Address, Value};
+use super::place::Place;
+use super::value::Value;
 use super::walker::Walker;
 use crate::analysis::arithmetic::Integer;
-use crate::analysis::term::{FALSE, TRUE, TermId};
+use crate::analysis::term::{FALSE, TRUE, Term, TermId, ZERO};
 use crate::integer::arithmetic::Arithmetic;
 use crate::integer::operation::Operation;
-use crate::integer::operator::BinaryOperator;
+use crate::integer::operator::{BinaryOperator, UnaryOperator};
+use crate::integer::span::Span;
 use crate::model::{Number, Scalar};
-use crate::parse::tree::{Assignment, Chain, Choice, Expr, ExprKind, Index, MemberAccess, Writes};
-use crate::parse::{Meaning, Shape, Ty};
+use crate::parse::tree::{Assignment, Chain, Choice, Expr, ExprKind, Writes};
+use crate::parse::{Meaning, Shape};
 use crate::symbols::{self as sym, Sym};
-
-/// What an expression stands for, before it is read.
-enum Place {
-    Buffer(Address),
-    /// A member of a type that the host supplies. It may be an array, so naming it may not read it.
-    HostMember(Address),
-    Other(Value),
-}
-
-impl Place {
-    const UNKNOWN: Self = Self::Other(Value::Unknown);
-
-    /// The place at `address`, if that is known.
-    fn at(address: Option<Address>) -> Self {
-        address.map_or(Self::UNKNOWN, Self::Buffer)
-    }
-}
 
 impl Walker<'_, '_> {
     /// Evaluates an expression, and notes the uses in it.
     pub(super) fn value(&mut self, expression: &Expr) -> Value {
         match &expression.kind {
-            ExprKind::Variable(slot) => self.frame.values[*slot].clone(),
+            ExprKind::Variable(slot) => match self.frame.body.variables[*slot].ty.shape {
+                Shape::Array(..) => self.read_named(expression),
+                _ => self.get(*slot),
+            },
             ExprKind::Integer(value, scalar) => self.integer(*value, *scalar),
-            ExprKind::Name(name) => self.constant(*name),
+            ExprKind::Name(name) => match self.constant(*name) {
+                Value::Unknown => self.read_named(expression),
+                known => known,
+            },
             ExprKind::Measure(sym::SIZEOF, operand) => self.size_of(operand),
             ExprKind::Measure(..)
             | ExprKind::OffsetOf(_)
@@ -43,9 +34,14 @@ impl Walker<'_, '_> {
             | ExprKind::Type(_) => Value::Unknown,
             _ => {
                 let place = self.place(expression);
-                self.read(place)
+                self.read(place, expression)
             }
         }
+    }
+
+    fn read_named(&mut self, name: &Expr) -> Value {
+        let place = self.named(name);
+        self.read(place, name)
     }
 
     /// Evaluates an expression that may be left out.
@@ -58,18 +54,26 @@ impl Walker<'_, '_> {
 
     /// The condition that an expression is not 0.
     pub(super) fn test(&mut self, expression: &Expr) -> TermId {
-        match self.value(expression) {
-            Value::Integer(integer) => self.terms.truth(integer.value),
-            _ => self.terms.opaque(),
+        let value = self.value(expression);
+        self.truth(&value).unwrap_or_else(|| self.terms.opaque())
+    }
+
+    /// The condition that `value` is neither 0 nor null, if that is known.
+    fn truth(&mut self, value: &Value) -> Option<TermId> {
+        match value {
+            Value::Integer(integer) => Some(self.terms.truth(integer.value)),
+            Value::Pointer(address) => self.is_not_null(address),
+            Value::Null => Some(FALSE),
+            _ => None,
         }
     }
 
-    fn integer(&mut self, number: i128, scalar: Scalar) -> Value {
+    pub(super) fn integer(&mut self, number: i128, scalar: Scalar) -> Value {
         let value = self.terms.number(number);
         Value::Integer(Integer { value, scalar })
     }
 
-    fn constant(&mut self, name: Sym) -> Value {
+    pub(super) fn constant(&mut self, name: Sym) -> Value {
         if let Meaning::Constant { value, is_unsure } = self.scope.meaning(name)
             && let Number::Int(number) = value.number
             && !is_unsure
@@ -91,75 +95,14 @@ impl Walker<'_, '_> {
         Value::Unknown
     }
 
-    fn read(&mut self, place: Place) -> Value {
-        match place {
-            Place::Other(value) => value,
-            Place::HostMember(address) => {
-                self.uses.lose(address.param);
-                Value::Unknown
-            }
-            Place::Buffer(address) => match self.scope.array_element(address.target) {
-                // An array is not read. It becomes a pointer to its first element.
-                Some(target) => Value::pointer(Some(Address { target, ..address })),
-                None => {
-                    self.touch(&address, 1);
-                    Value::Unknown
-                }
-            },
-        }
-    }
-
-    fn place(&mut self, expression: &Expr) -> Place {
-        if !self.descend() {
-            return Place::UNKNOWN;
-        }
-        let place = match &expression.kind {
-            ExprKind::Index(element) => self.element(element),
-            ExprKind::Dereference(pointer) => self.pointee(pointer),
-            ExprKind::Member(access) => self.member(access),
-            _ => Place::Other(self.compute(expression)),
-        };
-        self.depth -= 1;
-        place
-    }
-
-    fn element(&mut self, element: &Index) -> Place {
-        // C also allows `index[array]`.
-        match (self.value(&element.array), self.value(&element.index)) {
-            (Value::Pointer(address), index) | (index, Value::Pointer(address)) => {
-                Place::at(self.moved(&address, Operation::Add, index, 1))
-            }
-            _ => Place::UNKNOWN,
-        }
-    }
-
-    fn pointee(&mut self, pointer: &Expr) -> Place {
-        match self.value(pointer) {
-            Value::Pointer(address) => Place::Buffer(*address),
-            _ => Place::UNKNOWN,
-        }
-    }
-
-    fn member(&mut self, access: &MemberAccess) -> Place {
-        let whole = if access.is_arrow {
-            self.pointee(&access.whole)
-        } else {
-            self.place(&access.whole)
-        };
-        match whole {
-            Place::Buffer(address) | Place::HostMember(address) => match address.target.shape {
-                Shape::Host(_) => Place::HostMember(address),
-                _ => Place::at(self.member_at(address, access.name)),
-            },
-            Place::Other(whole) => Place::Other(self.member_of(whole, access.name)),
-        }
-    }
-
-    /// The value of an expression that is not a place in a buffer.
-    fn compute(&mut self, expression: &Expr) -> Value {
+    /// The value of an expression that is not a place.
+    pub(super) fn compute(&mut self, expression: &Expr) -> Value {
         match &expression.kind {
             ExprKind::Unary(operator, operand) => match self.value(operand) {
                 Value::Integer(operand) => Value::Integer(self.terms.unary(*operator, operand)),
+                pointer if *operator == UnaryOperator::Not => {
+                    self.compare_to_null(BinaryOperator::Equal, &pointer)
+                }
                 _ => Value::Unknown,
             },
             ExprKind::AddressOf(operand) => self.address_of(operand),
@@ -171,7 +114,10 @@ impl Walker<'_, '_> {
                 let value = self.value(operand);
                 self.convert(value, **ty)
             }
-            ExprKind::Vector(ty, lanes) => self.vector(**ty, lanes),
+            ExprKind::Vector(ty, lanes) => {
+                let lanes = self.values(lanes);
+                self.vector(**ty, lanes)
+            }
             ExprKind::List(_, items) => {
                 for item in items {
                     let value = self.value(item);
@@ -182,7 +128,11 @@ impl Walker<'_, '_> {
             ExprKind::Comma(operands) => self.values(operands).pop().unwrap_or(Value::Unknown),
             ExprKind::Call(name, arguments) => {
                 let arguments = self.values(arguments);
-                self.call(*name, arguments)
+                self.call(*name, arguments, expression)
+            }
+            ExprKind::Statements(_) => {
+                self.gave_up = true;
+                Value::Unknown
             }
             _ => self.value(expression),
         }
@@ -194,16 +144,6 @@ impl Walker<'_, '_> {
             values.push(self.value(expression));
         }
         values
-    }
-
-    fn address_of(&mut self, operand: &Expr) -> Value {
-        match self.place(operand) {
-            Place::Buffer(address) => Value::pointer(Some(address)),
-            other => {
-                let value = self.read(other);
-                self.lose(value)
-            }
-        }
     }
 
     fn chain(&mut self, chain: &Chain) -> Value {
@@ -227,9 +167,26 @@ impl Walker<'_, '_> {
             (BinaryOperator::Sub, Value::Pointer(address), count) => {
                 Value::pointer(self.moved(&address, Operation::Sub, count, 1))
             }
-            (BinaryOperator::Sub, _, right) => self.lose(right),
-            _ => Value::Unknown,
+            (BinaryOperator::Sub, _, right @ Value::Pointer(_)) => self.lose(right),
+            (BinaryOperator::Equal | BinaryOperator::NotEqual, left, right) => {
+                match (is_null(&left), is_null(&right)) {
+                    (true, _) => self.compare_to_null(operator, &right),
+                    (_, true) => self.compare_to_null(operator, &left),
+                    _ => Value::Unknown,
+                }
+            }
+            (_, left, right) => self.lane_by_lane(operator, &left, &right),
         }
+    }
+
+    fn compare_to_null(&mut self, operator: BinaryOperator, pointer: &Value) -> Value {
+        let Some(is_not_null) = self.truth(pointer) else {
+            return Value::Unknown;
+        };
+        Value::Integer(Integer::int(match operator {
+            BinaryOperator::Equal => self.terms.not(is_not_null),
+            _ => is_not_null,
+        }))
     }
 
     /// A chain of `&&` or of `||`, in which each operand guards the later ones.
@@ -258,7 +215,11 @@ impl Walker<'_, '_> {
         if are_all_opaque {
             // If both arms of an `if` make the same use, one opaque guard cancels with its
             // opposite. Several guards would not.
-            result = self.terms.opaque();
+            result = if self.insight.follows_data() {
+                self.terms.intern(Term::Whole(result), Span::CONDITION)
+            } else {
+                self.terms.opaque()
+            };
         }
         Value::Integer(Integer::int(result))
     }
@@ -284,44 +245,36 @@ impl Walker<'_, '_> {
 
     fn assign(&mut self, assignment: &Assignment) -> Value {
         let mut new = self.value(&assignment.value);
-        let old = match self.place(&assignment.target) {
+        let target = &assignment.target;
+        let old = match self.place(target) {
             // A member that is assigned can't be an array.
-            Place::HostMember(address) => self.read(Place::Buffer(address)),
-            place => self.read(place),
+            Place::HostMember(location) => self.read(Place::Memory(location), target),
+            // A plain assignment doesn't read its variable.
+            Place::Named(_) if assignment.operator.is_none() => Value::Unknown,
+            place => self.read(place, target),
         };
         if let Some(operator) = assignment.operator {
             new = self.binary(operator, old.clone(), new);
         }
         let ExprKind::Variable(slot) = assignment.target.kind else {
             if let Some(whole) = assignment.variable {
-                self.forget_variable(whole);
+                self.assign_part(whole, target, &new);
             }
             return self.lose(new);
         };
         new = self.convert(new, self.frame.body.variables[slot].ty);
         if self.frame.open_jumps > 0 {
             // A jump could take a pointer to a place where we have forgotten the variable.
-            self.lose(new.clone());
+            self.let_stray(slot, &new);
         }
         self.set(slot, new.clone());
         if assignment.is_postfix { old } else { new }
     }
+}
 
-    fn vector(&mut self, ty: Ty, lanes: &[Expr]) -> Value {
-        let values = self.values(lanes);
-        let Shape::Vector(scalar, count) = ty.shape else {
-            return Value::Unknown;
-        };
-        if scalar.is_float() || ty.is_unsure || values.len() != usize::from(count) {
-            return Value::Unknown;
-        }
-        let mut lanes = vec![];
-        for value in values {
-            let Value::Integer(lane) = value else {
-                return Value::Unknown;
-            };
-            lanes.push(self.terms.cast(lane, scalar));
-        }
-        Value::Lanes(lanes.into())
-    }
+fn is_null(value: &Value) -> bool {
+    matches!(
+        value,
+        Value::Null | Value::Integer(Integer { value: ZERO, .. })
+    )
 }

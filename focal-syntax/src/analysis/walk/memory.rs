@@ -1,18 +1,22 @@
-//! Pointers into a kernel's buffers, and the bytes that their uses reach.
+//! Pointers into a kernel's buffers and variables: where they start, and how they move.
 
 use std::rc::Rc;
 
-use super::value::{Address, Value};
+use super::value::{Address, Object, Value};
 use super::walker::Walker;
-use crate::analysis::term::{TermId, ZERO};
-use crate::analysis::uses::Reach;
+use crate::analysis::term::{TRUE, Term, TermId, ZERO};
+use crate::analysis::uses::{Array, Owner};
 use crate::integer::arithmetic::Arithmetic;
 use crate::integer::operation::Operation;
-use crate::model::Scalar;
+use crate::integer::span::Span;
+use crate::model::{Scalar, Space};
 use crate::parse::{Shape, Ty};
 use crate::symbols::Sym;
 
-fn greatest_common_divisor(first: u64, second: u64) -> u64 {
+/// OpenCL aligns each buffer and sub-buffer for its largest type, `long16`.
+const BUFFER_ALIGNMENT: u64 = 128;
+
+pub(super) fn greatest_common_divisor(first: u64, second: u64) -> u64 {
     match second {
         0 => first,
         _ => greatest_common_divisor(second, first % second),
@@ -21,7 +25,7 @@ fn greatest_common_divisor(first: u64, second: u64) -> u64 {
 
 impl Walker<'_, '_> {
     /// The size of a type in bytes, unless it has none or is empty.
-    fn size(&self, ty: Ty) -> Option<u64> {
+    pub(super) fn size(&self, ty: Ty) -> Option<u64> {
         // We follow no cast of a type that the host supplies, and no member, so any size will do.
         if let Shape::Host(_) = ty.shape {
             return Some(1);
@@ -30,20 +34,78 @@ impl Walker<'_, '_> {
         (size > 0).then_some(size)
     }
 
+    pub(super) fn alignment(&self, ty: Ty) -> u64 {
+        self.scope.layout(ty, 0).map_or(1, |layout| layout.align)
+    }
+
     /// The start of a parameter's buffer.
-    pub(super) fn buffer(&mut self, param: usize, target: Ty) -> Value {
-        let Some(unit) = self.size(target) else {
-            self.uses.lose(param);
-            return Value::Unknown;
+    pub(super) fn buffer(&mut self, param: usize, name: Sym, target: Ty) -> Value {
+        let owner = Owner::Param(param);
+        let element = match self.size(target) {
+            Some(element) => element,
+            None if target.shape == Shape::Void && self.insight.follows_all_pointers() => 1,
+            None => {
+                self.uses.lose(owner);
+                return Value::Unknown;
+            }
         };
-        self.element_sizes[param] = unit;
-        Value::Pointer(Rc::new(Address {
-            param,
-            index: ZERO,
-            unit,
-            skip: 0,
-            target,
-        }))
+        let is_local = target.qualifiers.space == Some(Space::Local);
+        let least_alignment = if is_local { 1 } else { BUFFER_ALIGNMENT };
+        let object = Object {
+            owner,
+            name,
+            element,
+            alignment: self.alignment(target).max(least_alignment),
+            is_local,
+        };
+        Value::pointer(Some(Address::start_of(object, target)))
+    }
+
+    /// The address of the variable `name`, if its size is known.
+    pub(super) fn variable_address(&self, name: Sym, ty: Ty) -> Option<Address> {
+        if !self.insight.follows_variables() || !self.scope.is_sure(ty) {
+            return None;
+        }
+        let element = self.size(self.scope.innermost_element(ty))?;
+        let array = Array {
+            name,
+            rows: 0,
+            length: self.size(ty)? / element,
+        };
+        let object = Object {
+            owner: Owner::Array(array),
+            name,
+            element,
+            alignment: self.alignment(ty),
+            is_local: ty.qualifiers.space == Some(Space::Local),
+        };
+        Some(Address::start_of(object, ty))
+    }
+
+    pub(super) fn null(&self) -> Value {
+        if self.insight.follows_all_pointers() {
+            Value::Null
+        } else {
+            Value::Unknown
+        }
+    }
+
+    /// The condition that a pointer is not null, if it points to the start of its object.
+    pub(super) fn is_not_null(&mut self, address: &Address) -> Option<TermId> {
+        if address.index != ZERO || address.skip != 0 || !self.insight.follows_all_pointers() {
+            return None;
+        }
+        match address.object.owner {
+            // Local memory may lie at address 0.
+            _ if address.object.is_local => None,
+            Owner::Array(_) => Some(TRUE),
+            Owner::Param(param) => {
+                let id = self.terms.intern(Term::IsGiven(param), Span::CONDITION);
+                let name = self.library.symbols.text(address.object.name);
+                self.terms.label(id, || name.into());
+                Some(id)
+            }
+        }
     }
 
     /// A conversion to the pointer type `ty`.
@@ -53,16 +115,20 @@ impl Walker<'_, '_> {
             return Value::Unknown;
         };
         let is_sure = !ty.is_unsure && !new.is_unsure;
-        let is_plain = matches!(
-            new.shape,
-            Shape::Void | Shape::Scalar(_) | Shape::Vector(..) | Shape::Atomic(_)
-        );
+        let is_followed = match new.shape {
+            Shape::Void | Shape::Scalar(_) | Shape::Vector(..) | Shape::Atomic(_) => true,
+            Shape::Record(_) | Shape::Array(..) | Shape::Enum(_) | Shape::Pointer(_) => {
+                self.insight.follows_all_pointers() && self.scope.is_sure(new)
+            }
+            _ => false,
+        };
         // A type that depends on the device is still the same type under the same name.
         let is_same_name = old.is_unsure && new.written == old.written;
-        if new.shape == old.shape && (is_sure || is_same_name) {
+        let is_same = new.shape == old.shape && (is_sure || is_same_name);
+        if is_same && (new.align_log2 == old.align_log2 || !is_sure) {
             Value::Pointer(address)
-        } else if is_sure && is_plain && !matches!(old.shape, Shape::Host(_)) {
-            Value::Pointer(Rc::new(Address {
+        } else if is_same || (is_sure && is_followed && !matches!(old.shape, Shape::Host(_))) {
+            Value::pointer(Some(Address {
                 target: new,
                 ..*address
             }))
@@ -71,7 +137,7 @@ impl Walker<'_, '_> {
         }
     }
 
-    fn scaled(&mut self, id: TermId, factor: u64) -> TermId {
+    pub(super) fn scaled(&mut self, id: TermId, factor: u64) -> TermId {
         if factor == 1 {
             return id;
         }
@@ -89,7 +155,7 @@ impl Walker<'_, '_> {
     ) -> Option<Address> {
         let Some((count, size)) = count.as_integer().zip(self.size(address.target)) else {
             self.lose(count);
-            self.uses.lose(address.param);
+            self.uses.lose(address.object.owner);
             return None;
         };
         // Addresses wrap, so a huge `size_t` moves backwards.
@@ -105,68 +171,6 @@ impl Walker<'_, '_> {
             index: self.terms.operate(direction, start, distance),
             unit,
             ..*address
-        })
-    }
-
-    fn lies_in_one_element(&self, address: &Address, bytes: u64) -> bool {
-        let element = self.element_sizes[address.param];
-        address.unit == element && address.skip + bytes <= element
-    }
-
-    /// A member of the struct at `address`. A vector's lanes count as the whole vector, if that
-    /// lies in one element of the buffer.
-    pub(super) fn member_at(&mut self, address: Address, member: Sym) -> Option<Address> {
-        if let Some((target, offset)) = self.scope.member(address.target, member) {
-            return Some(Address {
-                skip: address.skip + offset,
-                target,
-                ..address
-            });
-        }
-        let is_vector = matches!(address.target.shape, Shape::Vector(..));
-        if is_vector
-            && self
-                .size(address.target)
-                .is_some_and(|size| self.lies_in_one_element(&address, size))
-        {
-            return Some(address);
-        }
-        self.uses.lose(address.param);
-        None
-    }
-
-    /// Notes that `count` targets at `address` are read or written.
-    pub(super) fn touch(&mut self, address: &Address, count: u8) {
-        match self.reach(address, count) {
-            Some(reach) => self.note_use(address.param, reach),
-            None => self.uses.lose(address.param),
-        }
-    }
-
-    /// The bytes that `count` targets at `address` cover, if that is certain.
-    fn reach(&mut self, address: &Address, count: u8) -> Option<Reach> {
-        let element = self.element_sizes[address.param];
-        let bytes = self.size(address.target)? * u64::from(count);
-        if self.lies_in_one_element(address, bytes) {
-            return Some(Reach::Memory {
-                index: address.index,
-                unit: element,
-                bytes: element,
-                element,
-            });
-        }
-        // A vector of three has room for a fourth lane, which a device may touch or not.
-        if let Shape::Vector(_, 3) = address.target.shape {
-            return None;
-        }
-        let unit = greatest_common_divisor(address.unit, address.skip);
-        let start = self.scaled(address.index, address.unit / unit);
-        let skipped = self.terms.number((address.skip / unit).into());
-        Some(Reach::Memory {
-            index: self.terms.operate(Operation::Add, start, skipped),
-            unit,
-            bytes,
-            element,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::value::Value;
 use super::walker::Walker;
-use crate::analysis::term::{FALSE, TRUE, TermId};
+use crate::analysis::term::{FALSE, LAUNCH, TRUE, TermId};
 use crate::analysis::uses::MOST_GUARDS;
 use crate::integer::arithmetic::Arithmetic;
 use crate::integer::operation::Operation;
@@ -16,15 +16,21 @@ impl Walker<'_, '_> {
     }
 
     pub(super) fn run(&mut self, statement: &Statement) {
-        if !self.is_reached() || !self.descend() {
+        if !self.is_reached() {
+            return self.sites.add_unreached(statement);
+        }
+        if !self.descend() {
             return;
         }
         match statement {
             Statement::Block(statements) => self.run_all(statements),
             Statement::Evaluate(expression) => _ = self.value(expression),
             Statement::Declare(slot, initializer) => {
-                let value = self.optional_value(initializer.as_ref());
-                let value = self.convert(value, self.frame.body.variables[*slot].ty);
+                let mut value = Value::Unknown;
+                if let Some(initializer) = initializer {
+                    value = self.value(initializer);
+                    value = self.convert(value, self.frame.body.variables[*slot].ty);
+                }
                 self.set(*slot, value);
             }
             Statement::If(branch) => self.branch(branch),
@@ -33,13 +39,25 @@ impl Walker<'_, '_> {
             Statement::Jump => self.assume(FALSE),
             Statement::Assembly(_) => self.gave_up = true,
             Statement::Return(result, _) => {
-                let value = self.optional_value(result.as_ref());
+                let mut value = self.optional_value(result.as_ref());
+                if self.frame.open_jumps > 0 && self.insight.follows_loops() {
+                    // It may depend on a pass of a loop, whose guards the caller doesn't have.
+                    value = self.if_settled(value);
+                }
                 let condition = self.guards_since(self.frame.first_guard);
                 self.frame.returns.push((condition, value));
                 self.assume(FALSE);
             }
         }
         self.depth -= 1;
+    }
+
+    /// `value`, if it is a number that the launch alone decides.
+    fn if_settled(&mut self, value: Value) -> Value {
+        match value {
+            Value::Integer(integer) if self.terms[integer.value].leaves & !LAUNCH == 0 => value,
+            other => self.lose(other),
+        }
     }
 
     /// The guards from `start` on, as one condition.

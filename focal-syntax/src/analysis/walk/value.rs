@@ -3,8 +3,10 @@
 use std::rc::Rc;
 
 use crate::analysis::arithmetic::Integer;
-use crate::analysis::term::TermId;
+use crate::analysis::term::{TermId, ZERO};
+use crate::analysis::uses::Owner;
 use crate::parse::Ty;
+use crate::symbols::Sym;
 
 #[derive(Clone)]
 pub(super) enum Value {
@@ -14,8 +16,9 @@ pub(super) enum Value {
     Lanes(Rc<[Integer]>),
     /// A struct that the host passes by value, or a struct inside one.
     Record(Rc<Argument>),
-    /// A pointer into one of the kernel's buffers.
+    /// A pointer into one of the kernel's buffers or variables.
     Pointer(Rc<Address>),
+    Null,
     /// An image parameter.
     Image(usize),
 }
@@ -46,10 +49,22 @@ pub(super) struct Argument {
     pub(super) name: String,
 }
 
-/// A `target` that lies `index * unit + skip` bytes into a parameter's buffer.
+/// A buffer or a variable.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Object {
+    pub(super) owner: Owner,
+    pub(super) name: Sym,
+    /// The size of its elements in bytes.
+    pub(super) element: u64,
+    /// What its address is known to be a multiple of.
+    pub(super) alignment: u64,
+    pub(super) is_local: bool,
+}
+
+/// A `target` that lies `index * unit + skip` bytes into an object.
 #[derive(Clone, Copy)]
 pub(super) struct Address {
-    pub(super) param: usize,
+    pub(super) object: Object,
     pub(super) index: TermId,
     pub(super) unit: u64,
     pub(super) skip: u64,
@@ -57,8 +72,18 @@ pub(super) struct Address {
 }
 
 impl Address {
+    pub(super) fn start_of(object: Object, target: Ty) -> Self {
+        Self {
+            object,
+            index: ZERO,
+            unit: object.element,
+            skip: 0,
+            target,
+        }
+    }
+
     pub(super) fn differs_only_in_index(&self, other: &Self) -> bool {
-        self.param == other.param
+        self.object == other.object
             && self.unit == other.unit
             && self.skip == other.skip
             && self.target.shape == other.target.shape

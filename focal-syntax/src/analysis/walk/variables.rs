@@ -3,13 +3,15 @@
 use std::rc::Rc;
 
 use super::value::{Address, Argument, Value};
+use super::vectors::lane_named;
 use super::walker::Walker;
 use crate::analysis::arithmetic::Integer;
-use crate::analysis::term::{FALSE, TRUE, Term, TermId};
+use crate::analysis::term::{FALSE, TRUE, Term, TermId, ZERO};
+use crate::analysis::uses::Owner;
 use crate::integer::arithmetic::Arithmetic;
 use crate::integer::types::{common_type, range};
 use crate::model::Scalar;
-use crate::parse::tree::{Slot, Writes};
+use crate::parse::tree::{Slot, Variable, Writes};
 use crate::parse::{Shape, Ty};
 use crate::symbols::Sym;
 
@@ -21,15 +23,15 @@ impl Walker<'_, '_> {
     /// device checks it.
     pub(super) fn parameter(&mut self, param: usize) -> Value {
         let variable = &self.frame.body.variables[param];
-        let ty = variable.ty;
+        let Variable { name, ty, .. } = *variable;
         match (ty.shape, self.scope.target(ty)) {
             (Shape::Image(_), _) => Value::Image(param),
-            (Shape::Pointer(_), Some(target)) => self.buffer(param, target),
+            (Shape::Pointer(_), Some(target)) => self.buffer(param, name, target),
             _ => self.argument(Argument {
                 param,
                 offset: 0,
                 ty,
-                name: self.library.symbols.text(variable.name).to_owned(),
+                name: self.library.symbols.text(name).to_owned(),
             }),
         }
     }
@@ -86,13 +88,7 @@ impl Walker<'_, '_> {
                 None => self.lose(Value::Record(whole)),
             },
             Value::Lanes(lanes) => {
-                let lane = match name {
-                    "x" | "s0" => lanes.first(),
-                    "y" | "s1" => lanes.get(1),
-                    "z" | "s2" => lanes.get(2),
-                    "w" | "s3" => lanes.get(3),
-                    _ => None,
-                };
+                let lane = lane_named(name).and_then(|lane| lanes.get(lane));
                 lane.map_or(Value::Unknown, |&lane| Value::Integer(lane))
             }
             other => self.lose(other),
@@ -102,7 +98,7 @@ impl Walker<'_, '_> {
     /// Stops following `value`, and gives the unknown value that takes its place.
     pub(super) fn lose(&mut self, value: Value) -> Value {
         if let Value::Pointer(address) = value {
-            self.uses.lose(address.param);
+            self.uses.lose(address.object.owner);
         }
         Value::Unknown
     }
@@ -114,6 +110,8 @@ impl Walker<'_, '_> {
             (Value::Pointer(_), Shape::Void) => Value::Unknown,
             (image @ Value::Image(_), _) => image,
             (value, _) if ty.is_unsure => self.lose(value),
+            (Value::Null, Shape::Pointer(_)) => Value::Null,
+            (Value::Integer(Integer { value: ZERO, .. }), Shape::Pointer(_)) => self.null(),
             (Value::Integer(value), Shape::Scalar(scalar)) if !scalar.is_float() => {
                 Value::Integer(self.terms.cast(value, scalar))
             }
@@ -121,7 +119,10 @@ impl Walker<'_, '_> {
                 Value::Lanes(lanes)
             }
             (record @ Value::Record(_), Shape::Record(_)) => record,
-            (value, _) => self.lose(value),
+            (value, _) => {
+                self.lose(value);
+                self.any_value(ty)
+            }
         }
     }
 
@@ -161,15 +162,79 @@ impl Walker<'_, '_> {
         }
     }
 
+    /// A value of type `ty` of which nothing else is known.
+    pub(super) fn any_value(&mut self, ty: Ty) -> Value {
+        match ty.shape {
+            _ if ty.is_unsure => Value::Unknown,
+            Shape::Scalar(scalar) => self.any_number(scalar, 1),
+            Shape::Vector(scalar, count) => self.any_number(scalar, count),
+            _ => Value::Unknown,
+        }
+    }
+
+    /// The same for a scalar, or for a vector of `count` lanes.
+    pub(super) fn any_number(&mut self, scalar: Scalar, count: u8) -> Value {
+        if scalar.is_float() || count > 4 || !self.insight.follows_data() {
+            return Value::Unknown;
+        }
+        let mut any = || {
+            let value = self.terms.fresh(Term::Opaque, range(scalar));
+            Integer { value, scalar }
+        };
+        match count {
+            1 => Value::Integer(any()),
+            _ => Value::Lanes((0..count).map(|_| any()).collect()),
+        }
+    }
+
+    /// The value of a variable that is not an array.
+    pub(super) fn get(&mut self, slot: Slot) -> Value {
+        if !matches!(self.frame.values[slot], Value::Unknown) {
+            return self.frame.values[slot].clone();
+        }
+        let ty = self.frame.body.variables[slot].ty;
+        if let Shape::Pointer(_) = ty.shape {
+            self.frame.stray_reads.push(slot);
+            return Value::Unknown;
+        }
+        // Until it is assigned, each read gives the same value.
+        let value = self.any_value(ty);
+        self.set(slot, value.clone());
+        value
+    }
+
     /// Gives a variable a value, which already has the variable's type.
     pub(super) fn set(&mut self, slot: Slot, value: Value) {
-        let is_private = self.frame.body.variables[slot].is_private;
-        self.frame.values[slot] = if is_private { value } else { self.lose(value) };
+        let variable = &self.frame.body.variables[slot];
+        let has_decayed = variable.has_decayed && self.insight.follows_variables();
+        let is_followed = variable.is_private && !has_decayed;
+        self.frame.values[slot] = if is_followed { value } else { self.lose(value) };
     }
 
     pub(super) fn forget_variable(&mut self, slot: Slot) {
         let value = std::mem::replace(&mut self.frame.values[slot], Value::Unknown);
-        self.lose(value);
+        self.let_stray(slot, &value);
+    }
+
+    /// Notes that a variable may hold `value` where we don't know it. That loses a parameter only
+    /// if the variable is read there.
+    pub(super) fn let_stray(&mut self, slot: Slot, value: &Value) {
+        if let Value::Pointer(address) = value
+            && let Owner::Param(param) = address.object.owner
+        {
+            self.frame.strays.push((slot, param));
+        }
+    }
+
+    /// Loses the parameters that stray variables of the current call may have used.
+    pub(super) fn lose_strays(&mut self) {
+        self.frame.stray_reads.sort_unstable();
+        for &(slot, param) in &self.frame.strays {
+            if !self.insight.follows_loops() || self.frame.stray_reads.binary_search(&slot).is_ok()
+            {
+                self.uses.lose(Owner::Param(param));
+            }
+        }
     }
 
     /// Stops following the variables that `writes` assign.

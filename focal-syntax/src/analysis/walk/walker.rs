@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use super::allowance::Allowance;
+use super::insight::Insight;
 use super::library::Library;
+use super::sites::Sites;
 use super::value::Value;
-use crate::analysis::term::{FALSE, TRUE, Term, TermId, Terms};
-use crate::analysis::uses::{Reach, Uses};
-use crate::integer::arithmetic::Arithmetic;
-use crate::integer::operation::Operation;
+use crate::analysis::term::{FALSE, TRUE, TermId, Terms};
+use crate::analysis::uses::Uses;
 use crate::parse::Scope;
-use crate::parse::tree::Body;
+use crate::parse::tree::{Body, Slot};
 
 /// The most statements, expressions and calls inside one another.
 pub(super) const MOST_DEPTH: u32 = 100;
@@ -26,6 +26,10 @@ pub(super) struct Frame {
     pub(super) returns: Vec<(TermId, Value)>,
     /// The number of open loops, switches, `&&` and `||`, all of which can be left part-way.
     pub(super) open_jumps: u32,
+    /// Variables that may point into a parameter's buffer at a time when we don't follow them.
+    pub(super) strays: Vec<(Slot, usize)>,
+    /// The pointer variables that were read at such a time.
+    pub(super) stray_reads: Vec<Slot>,
 }
 
 impl Frame {
@@ -36,6 +40,8 @@ impl Frame {
             first_guard,
             returns: vec![],
             open_jumps: 0,
+            strays: vec![],
+            stray_reads: vec![],
         }
     }
 }
@@ -44,12 +50,13 @@ pub(super) struct Walker<'a, 'f> {
     pub(super) library: &'a mut Library<'f>,
     pub(super) scope: &'a mut Scope,
     pub(super) terms: &'a mut Terms,
+    pub(super) kernel: Rc<Body>,
     pub(super) frame: Frame,
     /// The conditions under which a work-item gets here. The last is [`FALSE`] if none does.
     pub(super) guards: Vec<TermId>,
     pub(super) uses: Uses,
-    /// For each parameter, the size of what it points to.
-    pub(super) element_sizes: Vec<u64>,
+    pub(super) sites: Sites,
+    pub(super) insight: Insight,
     pub(super) allowance: &'a mut Allowance,
     pub(super) depth: u32,
     /// Whether a part of the body was too deep, so that nothing after it is known.
@@ -65,16 +72,20 @@ impl<'a, 'f> Walker<'a, 'f> {
         scope: &'a mut Scope,
         terms: &'a mut Terms,
         allowance: &'a mut Allowance,
+        insight: Insight,
     ) -> Self {
+        let kernel = library.body(index, scope);
         Self {
-            frame: Frame::new(library.body(index, scope), 0),
+            frame: Frame::new(kernel.clone(), 0),
+            kernel,
             allowance,
             library,
             scope,
             terms,
             guards: vec![],
             uses: Uses::new(param_count),
-            element_sizes: vec![0; param_count],
+            sites: Sites::default(),
+            insight,
             depth: 0,
             gave_up: false,
         }
@@ -89,7 +100,7 @@ impl<'a, 'f> Walker<'a, 'f> {
         if condition == TRUE || !self.is_reached() {
             return;
         }
-        match self.conjuncts(condition) {
+        match self.terms.conjuncts(condition) {
             Some((first, second)) => {
                 self.assume(first);
                 self.assume(second);
@@ -98,33 +109,10 @@ impl<'a, 'f> Walker<'a, 'f> {
         }
     }
 
-    /// The two conditions that must both hold, if `condition` is `a && b` or `!(a || b)`.
-    fn conjuncts(&mut self, condition: TermId) -> Option<(TermId, TermId)> {
-        let terms = &mut *self.terms;
-        match terms[condition].term {
-            Term::Binary(Operation::Min, left, right) if terms.are_conditions(left, right) => {
-                Some((left, right))
-            }
-            Term::Not(inner) => match terms[inner].term {
-                Term::Binary(Operation::Max, left, right) if terms.are_conditions(left, right) => {
-                    Some((terms.not(left), terms.not(right)))
-                }
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-
     /// Goes on with some of the work-items, without knowing which.
     pub(super) fn assume_unknown(&mut self) {
         let condition = self.terms.opaque();
         self.assume(condition);
-    }
-
-    pub(super) fn note_use(&mut self, param: usize, reach: Reach) {
-        if self.is_reached() && !self.gave_up {
-            self.uses.add(param, reach, &self.guards, self.terms);
-        }
     }
 
     /// Goes one level deeper. Returns false, and gives up, if that could overflow the stack.
