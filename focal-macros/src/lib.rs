@@ -48,7 +48,8 @@ use proc_macro::TokenStream;
 /// | `derive = [Hash, serde::Serialize]` | Further traits for the generated types |
 /// | `types(state_type = crate::State)` | The host supplies a struct with `#[derive(ClType)]` |
 /// | `crate = path` | Where `focal_runtime` is, if it is renamed or re-exported |
-/// | `strict` | Launching is `unsafe` for a kernel with a pointer whose bound is unknown |
+/// | `strict` | Launching is `unsafe` for a kernel with a pointer whose bound is unknown, unless it is wholly guarded |
+/// | `guarded` | The device tests each access that isn't proved before the launch |
 ///
 /// | Generated | What |
 /// |---|---|

@@ -22,6 +22,8 @@ pub(crate) struct Instances<'a> {
     /// The first combination that has the kernel.
     pub(crate) first_combination: usize,
     pub(crate) kernels: Vec<&'a Kernel>,
+    /// Why one of them can't be wholly guarded, if the options ask for guards.
+    pub(crate) gaps: Vec<String>,
 }
 
 impl<'a> Instances<'a> {
@@ -36,15 +38,22 @@ impl File {
         let mut all: Vec<Instances> = Vec::new();
         let mut indices = HashMap::new();
         for (combination, program) in self.programs.iter().enumerate() {
-            for kernel in program.kernels() {
+            for (position, kernel) in program.kernels().iter().enumerate() {
                 let index = *indices.entry(kernel.name()).or_insert(all.len());
                 if index == all.len() {
                     all.push(Instances {
                         first_combination: combination,
                         kernels: Vec::new(),
+                        gaps: Vec::new(),
                     });
                 }
-                all[index].kernels.push(kernel);
+                let instances = &mut all[index];
+                instances.kernels.push(kernel);
+                if let Some(guards) = program.guards().get(position)
+                    && instances.gaps.is_empty()
+                {
+                    instances.gaps = guards.gaps().to_vec();
+                }
             }
         }
         all
@@ -113,6 +122,7 @@ fn common_options(arguments: &Arguments, root: &Path) -> Options {
     let mut options = Options::new()
         .base_dir(root)
         .strict(arguments.strict)
+        .guards(arguments.strict || arguments.guarded)
         .std(arguments.std.unwrap_or_default())
         .compiler_options(arguments.compiler_options.join(" "));
     for folder in &arguments.include {

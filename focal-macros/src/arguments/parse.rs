@@ -14,7 +14,7 @@ use crate::crate_option;
 use crate::problems::{Problems, unknown_option};
 
 /// Each option's name, and an example of how it is written.
-const OPTIONS: [(&str, &str); 12] = [
+const OPTIONS: [(&str, &str); 13] = [
     ("source", r##"source = r#"kernel void …"#"##),
     ("include", r#"include = ["folder"]"#),
     ("define", r#"define = ["TILE=16"]"#),
@@ -27,6 +27,7 @@ const OPTIONS: [(&str, &str); 12] = [
     ("derive", "derive = [Hash, serde::Serialize]"),
     ("crate", "crate = path::to::focal_runtime"),
     ("strict", "strict"),
+    ("guarded", "guarded"),
 ];
 
 impl Arguments {
@@ -102,7 +103,7 @@ impl Arguments {
         input: ParseStream,
         problems: &mut Problems,
     ) -> syn::Result<()> {
-        if !matches!(option, "generic" | "types" | "strict") {
+        if !matches!(option, "generic" | "types" | "strict" | "guarded") {
             input.parse::<Token![=]>()?;
         }
         match option {
@@ -147,6 +148,7 @@ impl Arguments {
             }
             "crate" => self.runtime = Some(crate_option::parse(input)?),
             "strict" if is_at_end_of_argument(input) => self.strict = true,
+            "guarded" if is_at_end_of_argument(input) => self.guarded = true,
             _ => return Err(input.error("this option takes no value")),
         }
         Ok(())

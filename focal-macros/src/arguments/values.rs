@@ -36,6 +36,7 @@ pub(crate) struct Arguments {
     pub(crate) derives: Vec<Derive>,
     pub(crate) runtime: Option<syn::Path>,
     pub(crate) strict: bool,
+    pub(crate) guarded: bool,
 }
 
 /// One entry of the `types` option.

@@ -134,7 +134,7 @@ impl KernelStatics<'_> {
             .collect()
     }
 
-    pub(super) fn write(&self, out: &mut String, relies_on_bounds: bool) {
+    pub(super) fn write(&self, out: &mut String, checks: &str) {
         let file_index = self.file_index;
         for (instance, kernel) in self.instances.kernels.iter().enumerate() {
             let combination = self.instances.first_combination + instance;
@@ -148,7 +148,7 @@ impl KernelStatics<'_> {
                 "pub static {static_name}: StaticKernel = StaticKernel {{
                     program: &PROGRAM_{file_index}_{combination},
                     signature: signature({name:?}, {file:?}, {written:?}, {resolved:?}),
-                    layout: {layout:?}, bounds: {bounds:?}, strict: {relies_on_bounds},
+                    layout: {layout:?}, bounds: {bounds:?}, checks: Checks::{checks},
                     params: &[{params}]
                 }};",
                 static_name = self.name(instance),

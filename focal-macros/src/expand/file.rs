@@ -4,7 +4,7 @@ use super::args_type::ArgsType;
 use super::code::{ALLOW, IMPORTS, emit};
 use super::descriptor::KernelStatics;
 use super::input::Input;
-use super::kernel::{Kernel, KernelNames, Strictness};
+use super::kernel::{Kernel, KernelNames};
 use super::kernel_set::KernelSet;
 use super::late_names::LateNames;
 use super::types::Types;
@@ -51,8 +51,7 @@ impl<'a> FileModule<'a> {
             };
             let paths = statics.paths();
             let kernel = Kernel::new(input, types, instances, names, &paths);
-            let relies_on_bounds = kernel.strictness == Strictness::ReliesOnBounds;
-            statics.write(&mut descriptors, relies_on_bounds);
+            statics.write(&mut descriptors, kernel.strictness.checks(input.arguments));
             for path in paths {
                 emit!(signatures, "{path}.signature,");
             }

@@ -7,6 +7,7 @@
 
 use super::input::Input;
 use super::parameter::{Parameter, parameters};
+use super::strictness::{Strictness, guards_doc};
 use super::types::Types;
 use crate::names::Namespace;
 use crate::read::Instances;
@@ -15,17 +16,6 @@ use crate::read::Instances;
 pub(super) struct KernelNames {
     pub(super) kernel: String,
     pub(super) launch: String,
-}
-
-/// What `strict` has to say about a kernel.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Strictness {
-    /// Nothing: the module is not strict, or the kernel has no pointers.
-    Unrestricted,
-    /// Launches are safe because every pointer has a bound that is checked.
-    ReliesOnBounds,
-    /// Launches are unsafe because some pointer's bound is unknown.
-    UnsafeToLaunch,
 }
 
 /// Whether a generated method is `unsafe`.
@@ -86,6 +76,8 @@ pub(super) struct Kernel<'a> {
     pub(super) range: String,
     pub(super) type_parameters: TypeParameters,
     pub(super) strictness: Strictness,
+    /// What its rustdoc says of guards, if anything.
+    pub(super) guards_doc: Option<String>,
 }
 
 impl<'a> Kernel<'a> {
@@ -117,18 +109,7 @@ impl<'a> Kernel<'a> {
             };
         }
 
-        let bounds = || {
-            parameters
-                .iter()
-                .filter_map(|parameter| parameter.bound.as_ref())
-        };
-        let strictness = if !input.arguments.strict || bounds().count() == 0 {
-            Strictness::Unrestricted
-        } else if bounds().all(|bound| bound.is_known) {
-            Strictness::ReliesOnBounds
-        } else {
-            Strictness::UnsafeToLaunch
-        };
+        let strictness = Strictness::of(input.arguments, &parameters, instances.gaps.is_empty());
         Self {
             source: instances.first(),
             names,
@@ -140,15 +121,16 @@ impl<'a> Kernel<'a> {
             range: parameter_names.claim("range"),
             type_parameters,
             strictness,
+            guards_doc: guards_doc(input.arguments, strictness, &instances.gaps),
         }
     }
 
     /// The safety of the methods that launch it.
     pub(super) fn launch_safety(&self) -> Safety {
         match self.strictness {
-            Strictness::UnsafeToLaunch => {
-                Safety::Unsafe("The kernel must stay within each pointer whose bound is unknown.")
-            }
+            Strictness::UnsafeToLaunch => Safety::Unsafe(
+                "The kernel must stay within its memory wherever no bound or guard keeps it there.",
+            ),
             _ => Safety::Safe,
         }
     }

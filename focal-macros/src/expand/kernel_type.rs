@@ -3,8 +3,9 @@
 use super::args_type::ArgsType;
 use super::code::emit;
 use super::docs;
-use super::kernel::{Kernel, Strictness, TypeParameters};
+use super::kernel::{Kernel, TypeParameters};
 use super::parameter::Parameter;
+use super::strictness::Strictness;
 
 pub(super) fn write_struct(out: &mut String, kernel: &Kernel) {
     let source = kernel.source;
@@ -22,6 +23,9 @@ pub(super) fn write_struct(out: &mut String, kernel: &Kernel) {
         .collect();
     if !bounds.is_empty() {
         emit!(summary, "\n\n# Bounds\n\n{}", bounds.join("\n"));
+    }
+    if let Some(guards) = &kernel.guards_doc {
+        emit!(summary, "\n\n# Guards\n\n{guards}");
     }
     let doc = docs::commented(source.doc(), &summary);
     let name = &kernel.names.kernel;

@@ -34,6 +34,7 @@ mod rust_type;
 mod serde_impls;
 mod shared_items;
 mod source_text;
+mod strictness;
 mod type_names;
 mod types;
 

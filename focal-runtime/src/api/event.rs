@@ -51,6 +51,9 @@ impl Event {
     }
 
     /// Blocks until the command has ended. It never waits for later commands.
+    ///
+    /// If a [guarded](crate::BuildOptions::guarded) launch up to this command has left its memory,
+    /// and no call has said so yet, this does.
     pub fn wait(&self) -> Result<()> {
         self.ctx.engine().wait(&self.ticket)
     }
@@ -74,9 +77,10 @@ impl Event {
     /// # Ok::<(), focal_runtime::Error>(())
     /// ```
     pub fn wait_timeout(&self, timeout: Duration) -> Result<bool> {
-        self.ask("waiting for an event", |_| {
+        let has_ended = self.ask("waiting for an event", |_| {
             self.ticket.wait_timeout(timeout)
-        })
+        })?;
+        self.unless_faulty(has_ended)
     }
 
     /// Waits for each of `events`, and returns the first error.
@@ -90,13 +94,21 @@ impl Event {
 
     /// Whether the command has ended. Asking in a loop is enough to get it started.
     pub fn is_complete(&self) -> Result<bool> {
-        self.ask("asking about an event", |event| {
+        let has_ended = self.ask("asking about an event", |event| {
             if event.is_complete()? {
                 return Ok(true);
             }
             self.ticket.flush()?;
             event.is_complete()
-        })
+        })?;
+        self.unless_faulty(has_ended)
+    }
+
+    fn unless_faulty(&self, has_ended: bool) -> Result<bool> {
+        if has_ended {
+            self.ctx.engine().report_faults_before(&self.ticket)?;
+        }
+        Ok(has_ended)
     }
 
     /// Waits for the command, and returns how long it ran on the device. Its queue must profile,

@@ -102,7 +102,7 @@ impl Kernel {
     /// The `cl_kernel`, valid while this kernel lives.
     ///
     /// From now on, each launch sets every argument again. So other code may set them too, though
-    /// not while another thread launches.
+    /// not while another thread launches. It is the kernel as it was written, with no guards.
     pub fn raw(&self) -> *mut c_void {
         self.0.launcher.raw()
     }

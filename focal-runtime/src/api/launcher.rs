@@ -2,37 +2,46 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::context::Context;
 use super::event::Event;
 use super::queue::Queue;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, refuse};
 use crate::base::range::Range;
 use crate::command::{Args, UntypedKernel};
 use crate::device::Device;
-use crate::driver;
 use crate::engine::Route;
-use crate::program::{KernelInfo, Loaded};
+use crate::program::{Builds, KernelInfo, Loaded, Recipe};
 use crate::timeline::Ticket;
 
 pub(super) struct Launcher {
-    untyped: UntypedKernel,
-    /// After `untyped`, so that the context outlives the driver's kernel.
+    /// The build that gets each launch first.
+    first: UntypedKernel,
+    /// The plain build, if `first` is a guarded one.
+    plain: Option<UntypedKernel>,
+    /// The build for the launches that `first` hands on, and how to make it.
+    fully_guarded: OnceLock<UntypedKernel>,
+    recipe: Option<Recipe>,
+    /// After the builds, so that the context outlives the driver's kernels.
     pub(super) ctx: Context,
 }
 
 impl Launcher {
     /// `created` is the outcome of loading the kernel `name` in `ctx`.
-    pub(super) fn new(
-        ctx: &Context,
-        name: &str,
-        created: Result<(driver::Kernel, Loaded)>,
-    ) -> Result<Self> {
-        let (raw, loaded) =
+    pub(super) fn new(ctx: &Context, name: &str, created: Result<Builds>) -> Result<Self> {
+        let builds =
             created.map_err(|error| error.during(format_args!("loading kernel `{name}`")))?;
+        let untyped = |(raw, loaded)| UntypedKernel::new(raw, loaded);
+        let (first, plain) = match builds.guarded {
+            Some(guarded) => (guarded, Some(builds.plain)),
+            None => (builds.plain, None),
+        };
         Ok(Self {
-            untyped: UntypedKernel::new(raw, loaded),
+            first: untyped(first),
+            plain: plain.map(untyped),
+            fully_guarded: OnceLock::new(),
+            recipe: builds.fully_guarded,
             ctx: ctx.clone(),
         })
     }
@@ -47,17 +56,45 @@ impl Launcher {
         range: &Range,
         args: Args<'_>,
     ) -> Result<Event> {
-        let Self { untyped, ctx } = self;
         let tickets = TicketsOf::new(after);
         let route = Route {
             also_after: tickets.as_slice(),
             ..q.route()
         };
-        // SAFETY: the caller's promise, and the kernel is of its own context.
-        match unsafe { ctx.engine().launch(route, untyped, range, args) } {
-            Ok(ticket) => Ok(Event::new(ctx, ticket)),
-            Err(error) => Err(self.while_launching(error)),
+        let mut kernel = &self.first;
+        loop {
+            // SAFETY: the caller's promise. Each build takes the same arguments, and is of this context.
+            let outcome = match unsafe { self.ctx.engine().launch(route, kernel, range, args) } {
+                Ok(Some(ticket)) => return Ok(Event::new(&self.ctx, ticket)),
+                Ok(None) => self.fully_guarded(),
+                Err(error) => Err(error),
+            };
+            kernel = outcome.map_err(|error| self.while_launching(error))?;
         }
+    }
+
+    /// The build that guards everything. It hands on no launch.
+    #[cold]
+    fn fully_guarded(&self) -> Result<&UntypedKernel> {
+        if let Some(kernel) = self.fully_guarded.get() {
+            return Ok(kernel);
+        }
+        let Some(recipe) = &self.recipe else {
+            refuse!(
+                OutOfBounds,
+                "`strict` can't show that this launch stays within its memory, and the kernel \
+                 can't be guarded: its build log says why"
+            );
+        };
+        let (raw, loaded) =
+            recipe.create(&self.ctx.engine().programs, self.ctx.device_context())?;
+        Ok(self
+            .fully_guarded
+            .get_or_init(|| UntypedKernel::new(raw, loaded)))
+    }
+
+    fn plain(&self) -> &UntypedKernel {
+        self.plain.as_ref().unwrap_or(&self.first)
     }
 
     #[cold]
@@ -74,15 +111,15 @@ impl Launcher {
 
     pub(super) fn info(&self, device: &Device) -> Result<KernelInfo> {
         let index = self.ctx.device_context().require_device(device)?;
-        Ok(self.loaded().infos[index])
+        Ok(self.first.described.loaded.infos[index])
     }
 
     pub(super) fn raw(&self) -> *mut c_void {
-        self.untyped.expose()
+        self.plain().expose()
     }
 
     pub(super) fn loaded(&self) -> &Loaded {
-        &self.untyped.described.loaded
+        &self.plain().described.loaded
     }
 }
 

@@ -73,7 +73,8 @@ impl Program {
         let Some(read) = kernels.iter().find(|kernel| kernel.name() == name) else {
             return Err(self.no_such_kernel(name));
         };
-        let created = self.unbound.load(self.ctx.device_context(), read);
+        let programs = &self.ctx.engine().programs;
+        let created = self.unbound.load(programs, self.ctx.device_context(), read);
         Ok(DynKernel::new(
             Launcher::new(&self.ctx, name, created)?,
             read,

@@ -73,6 +73,20 @@ pub(crate) struct KernelDescriptor {
     /// Its inferred and declared bounds, as `focal_syntax::bounds` encodes them.
     pub(crate) bounds: Text,
     pub(crate) rigor: Rigor,
+    pub(crate) guarding: Guarding,
+}
+
+/// Whether a kernel gets guards, and what happens if it can't.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Guarding {
+    #[default]
+    None,
+    /// `strict` or `FOCAL_CHECK` brings them. The kernel loads even if they don't build.
+    Implied,
+    /// The user has asked for them. A gap is a warning.
+    Asked,
+    /// Its launches are safe only because of them. A gap is an error.
+    Whole,
 }
 
 /// One parameter of a kernel.

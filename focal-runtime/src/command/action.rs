@@ -1,5 +1,6 @@
 //! A command as plain data: what it does, and what follows from that.
 
+use super::armed::Armed;
 use super::label::{Label, Operation};
 use super::launch::Launch;
 use super::uses::Uses;
@@ -107,6 +108,14 @@ impl<'a> Action<'a> {
         Command {
             action: self,
             purpose,
+        }
+    }
+
+    /// What its fault needs, if it is a guarded launch.
+    pub(crate) fn armed(&self) -> Option<&'a Armed> {
+        match self {
+            Self::Launch(launch) => launch.armed,
+            _ => None,
         }
     }
 

@@ -5,11 +5,12 @@
 
 use std::ffi::c_void;
 use std::sync::atomic::Ordering;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use focal_syntax::bounds::{Rigor, Verdict};
 
 use super::arg::Args;
+use super::armed::Armed;
 use super::launch::{Described, Launch};
 use super::plan::{Limits, Plan};
 use super::slots::{Parameters, Slots};
@@ -18,7 +19,7 @@ use crate::base::error::Result;
 use crate::base::range::Range;
 use crate::base::sync::lock;
 use crate::device::DeviceContext;
-use crate::driver;
+use crate::driver::{self, Mem};
 use crate::program::Loaded;
 use crate::timeline::DeviceQueue;
 
@@ -58,6 +59,7 @@ impl Prepared<'_> {
             args: self.args,
             slots: &self.state.slots,
             plan: &self.state.plan,
+            armed: None,
         }
     }
 
@@ -65,6 +67,34 @@ impl Prepared<'_> {
     #[inline]
     pub(crate) fn verdict(&self) -> Verdict {
         self.state.verdict
+    }
+
+    /// Sets the further arguments of a guarded build, whose launch needs the result. `record` makes
+    /// the memory for its fault.
+    pub(crate) fn arm(
+        &mut self,
+        record: impl FnOnce() -> Result<Arc<Mem>>,
+    ) -> Result<Option<Armed>> {
+        let loaded = &self.kernel.loaded;
+        let State { slots, plan, .. } = &mut *self.state;
+        let Some(rewriting) = loaded
+            .rewriting
+            .clone()
+            .filter(|_| !plan.pieces().is_empty())
+        else {
+            return Ok(None);
+        };
+        let name = loaded.descriptor.name.clone();
+        let armed = Armed::new(
+            name,
+            rewriting,
+            record()?,
+            self.args,
+            plan.whole().dimensions,
+        );
+        // SAFETY: this is the kernel's own rewriting, and `prepare` has set these arguments.
+        unsafe { armed.set_arguments(&mut slots.raw) }?;
+        Ok(Some(armed))
     }
 }
 

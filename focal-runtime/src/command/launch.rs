@@ -6,6 +6,7 @@ use std::sync::Arc;
 use focal_syntax::bounds::Grid;
 
 use super::arg::{Args, Given};
+use super::armed::Armed;
 use super::plan::Plan;
 use super::slots::Slots;
 use crate::base::descriptor::{ParamKind, Text};
@@ -97,6 +98,8 @@ pub(crate) struct Launch<'a> {
     pub(crate) args: Args<'a>,
     pub(super) slots: &'a Slots,
     pub(super) plan: &'a Plan,
+    /// Set for a guarded build, unless the launch is empty.
+    pub(crate) armed: Option<&'a Armed>,
 }
 
 /// What a launch needs until it has run. The fields are dropped in this order.

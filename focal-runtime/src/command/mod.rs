@@ -3,6 +3,7 @@
 
 mod action;
 mod arg;
+mod armed;
 mod fit;
 mod kernel;
 mod label;
@@ -18,8 +19,9 @@ mod validate;
 pub(crate) use action::{Action, Command, HostBytes, Purpose};
 pub use arg::Arg;
 pub(crate) use arg::{Args, Stored};
+pub(crate) use armed::Armed;
 pub(crate) use fit::{ArgumentType, Element, Form};
-pub(crate) use kernel::UntypedKernel;
+pub(crate) use kernel::{Prepared, UntypedKernel};
 pub(crate) use label::Label;
 pub use label::Operation;
 pub(crate) use launch::{Described, KeptArguments, Launch};

@@ -1,10 +1,13 @@
-//! `FOCAL_CHECK`: waiting for each launch, and finding its writes just outside its buffers.
+//! `FOCAL_CHECK`: waiting for each launch, and finding its faults.
 //!
-//! The bytes on both sides of each buffer are read before and after the launch. For a whole buffer
+//! Guards find most. For a kernel that isn't wholly guarded, we also look for writes just outside
+//! its buffers. The bytes on both sides of each buffer are read before and after the launch. For a whole buffer
 //! they are guard bands that were allocated with it. For a slice they are its neighbours.
 
 use std::ops::Range;
 use std::sync::Arc;
+
+use focal_syntax::guards::RECORD_BYTES;
 
 use super::blocking::Blocked;
 use super::execute::execute;
@@ -13,7 +16,7 @@ use super::shared::Engine;
 use crate::base::descriptor::ParamDescriptor;
 use crate::base::error::{Result, refuse};
 use crate::base::range;
-use crate::command::{Action, Args, Label, UntypedKernel, Uses};
+use crate::command::{Action, Args, Armed, Label, UntypedKernel, Uses};
 use crate::driver::{Enqueue, Place};
 use crate::order::Fence;
 use crate::storage::{Block, View};
@@ -40,10 +43,6 @@ impl Engine {
         let queue = route.queue;
         // SAFETY: the caller's promise.
         let prepare = || unsafe { kernel.prepare(&self.context, queue, range, args) };
-        // This refuses a wrong launch before its memory is touched. The kernel's lock can't be held
-        // during the waits, so it is prepared again afterwards.
-        drop(prepare()?);
-
         let described = &kernel.described;
         let request = Request {
             uses: Uses::Launch(described.uses(args)),
@@ -55,19 +54,35 @@ impl Engine {
             self.run_blocking(route, &request, Some(Label::Kernel(described)), |steps| {
                 steps.catch_up()?;
                 let bands = read_bands(queue, &described.loaded.descriptor.params, args)?;
-                let prepared = prepare()?;
+                let mut prepared = prepare()?;
+                // Another thread's launch may use the queue's record before we have read it.
+                let armed =
+                    prepared.arm(|| Ok(Arc::new(steps.scratch_holding(&[0; RECORD_BYTES])?)))?;
                 execute(steps, &mut Action::Launch(prepared.launch()), &self.staging)?;
                 drop(prepared);
                 steps.wait()?;
                 let written: Vec<Use<'_>> =
                     described.uses(args).filter(|used| used.write).collect();
-                examine(queue, &bands, &written)
+                let damage = examine(queue, &bands, &written);
+                armed
+                    .map_or(Ok(()), |armed| read_fault(queue, &armed))
+                    .and(damage)
             })?;
         Ok(match blocked {
             Blocked::DoneWithEvent(ticket) => Some(ticket),
             Blocked::Held => None,
             Blocked::Done => refuse!(Driver, "the driver returned no event"),
         })
+    }
+}
+
+/// Reports the fault of a guarded launch that has ended.
+fn read_fault(queue: &DeviceQueue, armed: &Armed) -> Result<()> {
+    let mut record = [0; RECORD_BYTES];
+    Enqueue::plain(&queue.raw).read(armed.place(), &mut record)?;
+    match armed.fault(&record) {
+        Some(fault) => refuse!(OutOfBounds, "it {fault}"),
+        None => Ok(()),
     }
 }
 

@@ -39,7 +39,13 @@ impl Engine {
     }
 
     pub(crate) fn wait(&self, ticket: &Ticket) -> Result<()> {
-        self.ask(ticket, "waiting for an event", driver::Event::wait)
+        self.ask(ticket, "waiting for an event", driver::Event::wait)?;
+        self.report_faults_before(ticket)
+    }
+
+    /// Reports the faults of the guarded launches up to a command that has ended.
+    pub(crate) fn report_faults_before(&self, ticket: &Ticket) -> Result<()> {
+        self.report_faults(&ticket.horizon, ticket.queue().map(|queue| queue.lane))
     }
 
     /// A new user event, which tells `outcome` to all that wait for it.

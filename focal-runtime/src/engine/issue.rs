@@ -13,7 +13,7 @@ use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::command::{Action, Command, KeptArguments, Label};
 use crate::order::Holds;
-use crate::timeline::{DeviceQueue, Ticket};
+use crate::timeline::{DeviceQueue, Horizon, Ticket};
 
 /// Memory that the driver keeps until a command has run weighs as much as one command for each
 /// so many bytes.
@@ -124,7 +124,9 @@ impl Engine {
 
         let want_events = state.wants_event(queue) || !state.waits.is_empty();
         let mut steps = Steps::new(&self.context, queue, &state.waits, want_events);
-        let outcome = execute(&mut steps, action, &self.staging);
+        let mut horizon = Horizon::default();
+        let outcome = execute(&mut steps, action, &self.staging)
+            .and_then(|()| self.watch(&mut state.watch, route, action, &mut steps, &mut horizon));
         let enqueued = steps.end(outcome);
 
         // A command that failed halfway has steps in flight, and later commands must follow those.
@@ -133,12 +135,9 @@ impl Engine {
             return Err(error);
         }
         self.weigh_retained(state, &enqueued);
-        let ticket = state.tickets.issue(Ticket::command(
-            queue.clone(),
-            enqueued.events,
-            holds,
-            user_events,
-        ));
+        let mut ticket = Ticket::command(queue.clone(), enqueued.events, holds, user_events);
+        ticket.horizon = horizon;
+        let ticket = state.tickets.issue(ticket);
         if may_be_deferred {
             state.deferred.add(ticket.clone(), kept);
         }

@@ -32,6 +32,7 @@ impl Engine {
         let engine = Arc::new(Self {
             default_queue: DeviceQueue::create(&context, 0, QueueKind::default())?,
             is_abandoned: AtomicBool::new(false),
+            has_guards: AtomicBool::new(false),
             state: Mutex::new(State::new(context.orders_whole_blocks())),
             claims_changed: Condvar::new(),
             recorder: Mutex::default(),
@@ -152,9 +153,12 @@ impl Drop for Engine {
                 .get_mut()
                 .unwrap_or_else(PoisonError::into_inner)
                 .leak();
+            let state = self.state.get_mut().unwrap_or_else(PoisonError::into_inner);
+            std::mem::forget(state.watch.take_all());
         } else {
             self.abandon_user_events();
             self.drain(|_| true);
+            self.warn_of_unheard_faults();
             self.finish_exports();
         }
         self.write_trace();

@@ -1,5 +1,6 @@
 //! Adding queues to a context, and waiting for them.
 
+use std::iter;
 use std::sync::Arc;
 
 use super::shared::Engine;
@@ -56,7 +57,12 @@ impl Engine {
 
     pub(crate) fn finish(&self, queue: &DeviceQueue) -> Result<()> {
         self.check_usable()?;
-        let last_untracked = self.state().schedule.last_untracked_on(queue.lane);
+        let state = self.state();
+        let last_untracked = state.schedule.last_untracked_on(queue.lane);
+        let horizon = state
+            .watch
+            .horizon(queue.lane, iter::empty(), iter::empty());
+        drop(state);
         let finished = queue.raw.finish();
         lock(&self.orphans).free_all_ended();
         self.keep_trace_current();
@@ -68,7 +74,8 @@ impl Engine {
         if let Some(active) = state.schedule.find(queue.lane) {
             active.backlog.forget_ended();
         }
-        Ok(())
+        drop(state);
+        self.report_faults(&horizon, Some(queue.lane))
     }
 
     /// Waits for the profiled commands, unless that could hang, and sums up those that have ended.

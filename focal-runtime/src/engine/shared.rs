@@ -18,6 +18,8 @@ use crate::timeline::DeviceQueue;
 /// The fields are dropped in this order, so the driver's context goes last.
 pub(crate) struct Engine {
     pub(super) is_abandoned: AtomicBool,
+    /// Whether a guarded kernel has ever been launched.
+    pub(super) has_guards: AtomicBool,
     /// The context's lock. It gives the commands their order.
     pub(super) state: Mutex<State>,
     /// Signalled when a claim ends, or the line for claims changes.

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::deferred::Deferred;
 use super::recent::Recent;
+use super::watch::Watch;
 use crate::base::error::Result;
 use crate::driver::{self, Enqueue};
 use crate::order::{Gates, Holds, Schedule};
@@ -21,6 +22,7 @@ pub(super) struct State {
     /// hold ours back without our knowledge.
     pub(super) is_exposed: bool,
     pub(super) recent: Recent,
+    pub(super) watch: Watch,
     /// How many more commands get an event that nothing has asked for yet.
     eager_events: u8,
     pub(super) deferred: Deferred,
@@ -53,6 +55,7 @@ impl State {
             tickets: Tickets::default(),
             is_exposed: false,
             recent: Recent::default(),
+            watch: Watch::default(),
             eager_events: 0,
             deferred: Deferred::default(),
             waits: Vec::new(),
@@ -71,7 +74,8 @@ impl State {
         let is_blank = latest.event.get().is_none() && latest.user_events.is_empty();
         let is_free = Arc::strong_count(latest) == 1;
         let is_on_queue = latest.queue().is_some_and(|own| Arc::ptr_eq(own, queue));
-        let is_quiet = !self.is_exposed && self.schedule.is_quiet(queue.lane);
+        let is_quiet =
+            !self.is_exposed && self.watch.is_idle() && self.schedule.is_quiet(queue.lane);
         (is_blank && is_free && is_on_queue && is_quiet).then_some(latest)
     }
 

@@ -14,7 +14,7 @@ use crate::command::{Action, HostBytes, Purpose};
 use crate::driver::{self, Direction, Lendable, Lent, Loan};
 use crate::order::Issued;
 use crate::storage::Region;
-use crate::timeline::Ticket;
+use crate::timeline::{Horizon, Ticket};
 
 impl Engine {
     /// Blocks until the host's memory, which is as long as the region, has been read or filled.
@@ -30,10 +30,16 @@ impl Engine {
         if region.place.is_none() {
             return Ok(());
         }
+        // A write may return before the commands in front of it have ended.
+        let horizon = match host.direction() {
+            Direction::ToHost => self.horizon(route, region.used(false).into_iter()),
+            Direction::ToDevice => Horizon::default(),
+        };
         match self.transfer_quietly(route, &region, &mut host) {
-            Some(outcome) => outcome,
-            None => self.transfer_after_admission(route, region, host, purpose),
+            Some(outcome) => outcome?,
+            None => self.transfer_after_admission(route, region, host, purpose)?,
         }
+        self.report_faults(&horizon, Some(route.queue.lane))
     }
 
     #[inline(never)]

@@ -7,7 +7,8 @@
 use focal_syntax::bounds::Rigor;
 
 use crate::base::descriptor::{
-    KernelDescriptor, ParamDescriptor, ParamKind, ProgramDescriptor, Reading, Stretch, Text,
+    Guarding, KernelDescriptor, ParamDescriptor, ParamKind, ProgramDescriptor, Reading, Stretch,
+    Text,
 };
 use crate::base::signature::Signature;
 
@@ -78,8 +79,23 @@ pub struct StaticKernel {
     pub params: &'static [StaticParam],
     /// Its encoded bounds.
     pub bounds: &'static str,
-    /// Whether `launch` is safe only because of `bounds`.
-    pub strict: bool,
+    /// What the attribute's options ask of its launches.
+    pub checks: Checks,
+}
+
+/// What the options `strict` and `guarded` mean for one kernel.
+#[derive(Clone, Copy, Debug)]
+pub enum Checks {
+    /// Nothing.
+    Plain,
+    /// `strict` lets it be launched, because it has no pointers.
+    StrictWithoutPointers,
+    /// `strict` lets it be launched because of its bounds.
+    Strict,
+    /// It is guarded, but no safe launch relies on that.
+    Guarded,
+    /// `strict` lets it be launched because of its guards.
+    StrictAndGuarded,
 }
 
 /// A kernel's parameter: its name, what it takes, the size of its value or element, whether the
@@ -140,6 +156,13 @@ impl StaticProgram {
 
 impl StaticKernel {
     pub(super) fn descriptor(&self) -> KernelDescriptor {
+        let (rigor, guarding) = match self.checks {
+            Checks::Plain => (Rigor::Plain, Guarding::None),
+            Checks::StrictWithoutPointers => (Rigor::Guarded, Guarding::Implied),
+            Checks::Strict => (Rigor::Strict, Guarding::Implied),
+            Checks::Guarded => (Rigor::Guarded, Guarding::Asked),
+            Checks::StrictAndGuarded => (Rigor::Strict, Guarding::Whole),
+        };
         KernelDescriptor {
             name: self.signature.name().into(),
             file: self.signature.file().into(),
@@ -148,11 +171,8 @@ impl StaticKernel {
             layout: self.layout.into(),
             params: self.params.iter().map(param).collect(),
             bounds: self.bounds.into(),
-            rigor: if self.strict {
-                Rigor::Strict
-            } else {
-                Rigor::Plain
-            },
+            rigor,
+            guarding,
         }
     }
 }

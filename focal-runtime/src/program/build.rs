@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ffi::{CStr, CString};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use opencl3::error_codes::{
     CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS, CL_INVALID_KERNEL_NAME,
@@ -12,6 +12,7 @@ use opencl3::error_codes::{
 use super::capability;
 use super::checks::FailedChecks;
 use super::log;
+use super::reread::Reread;
 use super::text::DeviceText;
 use crate::base::descriptor::ProgramDescriptor;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -31,6 +32,8 @@ pub(crate) struct Program {
     pub(super) loaded: Mutex<HashSet<String>>,
     /// Its text, if a plain `new` loaded it. That is read again only when a constant is asked for.
     pub(super) unread: OnceLock<ProgramDescriptor>,
+    /// Its text as it is read for guards, once one of its kernels has needed that.
+    pub(super) read_for_guards: OnceLock<Arc<Reread>>,
 }
 
 impl Program {
@@ -42,6 +45,7 @@ impl Program {
             is_exposed: AtomicBool::new(false),
             loaded: Mutex::default(),
             unread: OnceLock::new(),
+            read_for_guards: OnceLock::new(),
         }
     }
 

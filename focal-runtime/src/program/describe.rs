@@ -6,7 +6,7 @@ use focal_syntax::bounds::Rigor;
 use focal_syntax::{Access, Kernel, Number, Param, ParamKind as Declared, Program, Space};
 
 use crate::base::descriptor::{
-    KernelDescriptor, ParamDescriptor, ParamKind, ProgramDescriptor, Stretch,
+    Guarding, KernelDescriptor, ParamDescriptor, ParamKind, ProgramDescriptor, Stretch,
 };
 
 /// The integer macros and enum constants of a text, by name.
@@ -40,6 +40,7 @@ pub(super) fn kernel(read: &Kernel, file: &str) -> KernelDescriptor {
         params: read.params().iter().map(parameter).collect(),
         bounds: read.facts().to_owned().into(),
         rigor: Rigor::Plain,
+        guarding: Guarding::None,
     }
 }
 

@@ -2,21 +2,17 @@
 
 use std::sync::Arc;
 
-use focal_syntax::bounds::Rigor;
-
 use super::compare::{self, Change};
 use super::flags::Flags;
-use super::loaded::{Build, Loaded};
+use super::guarded::Builds;
+use super::loaded::Build;
 use super::options::{BuildOptions, Source};
 use super::programs::{Origin, Programs};
 use super::reread::{self, Reread, Settled};
-use super::{reload, variant};
+use super::{reload, rigor, variant};
 use crate::base::descriptor::{KernelDescriptor, ProgramDescriptor};
-use crate::base::error::{Error, ErrorKind, Result, refuse};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::device::DeviceContext;
-use crate::driver;
-
-type Created = (driver::Kernel, Loaded);
 
 impl Programs {
     /// Creates a kernel, and builds its program unless the context has it. With `options`, even
@@ -27,49 +23,37 @@ impl Programs {
         program: ProgramDescriptor,
         mut kernel: KernelDescriptor,
         options: Option<&BuildOptions>,
-    ) -> Result<Created> {
-        if options.is_some_and(BuildOptions::changes_source) {
-            kernel.rigor = Rigor::Plain;
-        }
-        if kernel.rigor == Rigor::Strict {
-            require_wide_addresses(context)?;
-        }
+    ) -> Result<Builds> {
         let no_options = BuildOptions::new();
+        let given = options.unwrap_or(&no_options);
+        rigor::settle(&mut kernel, given, context)?;
         let loading = Loading {
             programs: self,
             context,
             bound: &program,
-            options: options.unwrap_or(&no_options),
+            options: &given.for_compiler(),
         };
         let Some(options) = options else {
-            let (raw, loaded) = loading.embedded(kernel)?;
-            loaded.program.unread.get_or_init(|| program);
-            return Ok((raw, loaded));
+            let mut builds = loading.embedded(kernel)?;
+            builds.loaded().program.unread.get_or_init(|| program);
+            return Ok(builds);
         };
         options.check()?;
-        let (raw, mut loaded) = match &options.source {
+        let mut builds = match &options.source {
             Some(source) => loading.replaced(kernel, source)?,
             None => loading.read_again(kernel)?,
         };
         for name in Flags::read(&options.flags).opaque_defines {
             let reason = reread::opaque(&name);
-            loaded.warn(&format!(
+            builds.loaded().warn(&format!(
                 "bounds that depend on `{name}` are not checked: {reason}"
             ));
         }
-        Ok((raw, loaded))
+        if let Some(choice) = rigor::choice(options) {
+            builds.add_choice(choice);
+        }
+        Ok(builds)
     }
-}
-
-fn require_wide_addresses(context: &DeviceContext) -> Result<()> {
-    let mut devices = context.devices.iter();
-    if let Some(device) = devices.find(|device| device.has_narrow_addresses()) {
-        refuse!(
-            Unsupported,
-            "`strict` proves bounds for a `size_t` of 64 bits, but {device} is a 32-bit device"
-        );
-    }
-    Ok(())
 }
 
 #[derive(Clone, Copy)]
@@ -86,7 +70,7 @@ impl Loading<'_> {
         origin: Option<Origin>,
         program: &ProgramDescriptor,
         kernel: KernelDescriptor,
-    ) -> Result<Created> {
+    ) -> Result<Builds> {
         let Self {
             context, options, ..
         } = self;
@@ -97,11 +81,11 @@ impl Loading<'_> {
             program,
             options,
         };
-        build.kernel(kernel)
+        self.programs.with_guards(&build, kernel)
     }
 
     /// Loads from the text that the macro wrote, in which the device checks the bound signatures.
-    fn embedded(self, kernel: KernelDescriptor) -> Result<Created> {
+    fn embedded(self, kernel: KernelDescriptor) -> Result<Builds> {
         self.create(
             self.bound.identity.map(Origin::Embedded),
             self.bound,
@@ -113,7 +97,7 @@ impl Loading<'_> {
         self.programs.reread(self.context, self.bound, self.options)
     }
 
-    fn read_again(self, kernel: KernelDescriptor) -> Result<Created> {
+    fn read_again(self, kernel: KernelDescriptor) -> Result<Builds> {
         let reread = self.reread()?;
         let settled: &Settled = match &*reread {
             Reread::Read(settled) => settled,
@@ -123,7 +107,7 @@ impl Loading<'_> {
             return self.unread(kernel, "with these options, Focal finds no such kernel");
         };
 
-        let (raw, loaded) = match compare::change(&kernel, read) {
+        let mut builds = match compare::change(&kernel, read) {
             // This shares the program of a plain `new`.
             Change::None if self.options.is_empty() => {
                 self.embedded(compare::updated(kernel, read))?
@@ -143,21 +127,23 @@ impl Loading<'_> {
                 });
             }
         };
-        loaded.constants.get_or_init(|| settled.constants.clone());
-        Ok((raw, loaded))
+        builds
+            .loaded()
+            .constants
+            .get_or_init(|| settled.constants.clone());
+        Ok(builds)
     }
 
     /// Leaves it to the device to build the embedded text or to refuse it.
-    fn unread(self, kernel: KernelDescriptor, reason: &str) -> Result<Created> {
+    fn unread(self, kernel: KernelDescriptor, reason: &str) -> Result<Builds> {
         if !self.options.changes_source() {
             // What the macro learnt still holds.
             return self.embedded(kernel);
         }
-        let (raw, loaded) = self.embedded(without_bounds(kernel))?;
-        Ok((raw, with_warning(loaded, reason)))
+        Ok(with_warning(self.embedded(without_bounds(kernel))?, reason))
     }
 
-    fn replaced(self, kernel: KernelDescriptor, source: &Source) -> Result<Created> {
+    fn replaced(self, kernel: KernelDescriptor, source: &Source) -> Result<Builds> {
         let reader = self.programs.reader(self.context, self.bound, self.options);
         let settled = reload::read(reader, self.bound, source)?;
         let read = reload::find_kernel(&settled, &kernel)?;
@@ -175,13 +161,16 @@ impl Loading<'_> {
             kernel = without_bounds(kernel);
         }
         // A file may change between two loads, so the context must not keep its program.
-        let (raw, mut loaded) = self.create(None, &settled.program, kernel)?;
-        loaded.choices.push(variant::of_source(&settled.program));
+        let mut builds = self.create(None, &settled.program, kernel)?;
+        builds.add_choice(&variant::of_source(&settled.program));
         if let Some(flag) = unfollowed {
-            return Ok((raw, with_warning(loaded, &reread::unfollowed(&flag))));
+            return Ok(with_warning(builds, &reread::unfollowed(&flag)));
         }
-        loaded.constants.get_or_init(|| settled.constants.clone());
-        Ok((raw, loaded))
+        builds
+            .loaded()
+            .constants
+            .get_or_init(|| settled.constants.clone());
+        Ok(builds)
     }
 
     /// The bound kernel as the defines make it, if they change its vector widths.
@@ -204,10 +193,11 @@ fn without_bounds(kernel: KernelDescriptor) -> KernelDescriptor {
 }
 
 /// Tells that a kernel's launches are not checked.
-fn with_warning(mut loaded: Loaded, reason: &str) -> Loaded {
+fn with_warning(mut builds: Builds, reason: &str) -> Builds {
+    let loaded = builds.loaded();
     let name = &loaded.descriptor.name;
     loaded.warn(&format!(
         "the bounds of kernel `{name}` are not checked in this build: {reason}"
     ));
-    loaded
+    builds
 }

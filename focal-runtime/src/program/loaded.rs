@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use focal_syntax::bounds::Bounds;
+use focal_syntax::guards::Rewriting;
 
 use super::build::Program;
 use super::capability;
@@ -29,9 +30,22 @@ pub(crate) struct Loaded {
     /// What tells it from the kernel's other builds.
     pub(crate) choices: Vec<String>,
     pub(super) constants: OnceLock<Arc<Constants>>,
+    /// Its text, if this is a guarded build.
+    pub(crate) rewriting: Option<Arc<Rewriting>>,
+    pub(crate) when_undecided: WhenUndecided,
     /// The program's log after our own warnings, if we have any.
     own_log: Option<String>,
 }
+
+/// What becomes of a launch that the bounds neither refuse nor prove.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WhenUndecided {
+    Run,
+    /// It goes to the build that guards everything, or is refused if there is none.
+    HandOn,
+}
+
+pub(super) type Created = (driver::Kernel, Loaded);
 
 /// A built program, with the text and options that it was built from.
 pub(super) struct Build<'a> {
@@ -43,7 +57,24 @@ pub(super) struct Build<'a> {
 
 impl Build<'_> {
     /// Creates a kernel, unless a device reads it differently from `kernel`.
-    pub(super) fn kernel(&self, kernel: KernelDescriptor) -> Result<(driver::Kernel, Loaded)> {
+    pub(super) fn kernel(&self, kernel: KernelDescriptor) -> Result<Created> {
+        let failed_checks = &self.built.failed_checks;
+        if !failed_checks.is_empty() {
+            failed_checks.admit(&kernel.name, &self.text(), &self.context.devices)?;
+        }
+        let Some(raw) = self.built.kernel(&kernel.name)? else {
+            return Err(self.no_such_kernel());
+        };
+        let loaded = self.describe(&raw, kernel)?;
+        Ok((raw, loaded))
+    }
+
+    /// `raw` is a kernel of this build that takes the arguments of `kernel`.
+    pub(super) fn describe(
+        &self,
+        raw: &driver::Kernel,
+        kernel: KernelDescriptor,
+    ) -> Result<Loaded> {
         let bounds = match Bounds::decode(&kernel.bounds, kernel.params.len()) {
             Ok(bounds) => bounds,
             Err(error) => refuse!(
@@ -51,28 +82,21 @@ impl Build<'_> {
                 "its bounds can't be read, so no launch could be checked: {error}"
             ),
         };
-        let devices = &self.context.devices;
-        let failed_checks = &self.built.failed_checks;
-        if !failed_checks.is_empty() {
-            failed_checks.admit(&kernel.name, &self.text(), devices)?;
-        }
-        let Some(raw) = self.built.kernel(&kernel.name)? else {
-            return Err(self.no_such_kernel());
-        };
         let mut infos: Vec<KernelInfo> = Vec::new();
-        for device in devices {
-            infos.push(KernelInfo::ask(&raw, device, &bounds)?);
+        for device in &self.context.devices {
+            infos.push(KernelInfo::ask(raw, device, &bounds)?);
         }
-        let loaded = Loaded {
+        Ok(Loaded {
             descriptor: kernel,
             bounds,
             infos,
             program: self.built.clone(),
             choices: variant::choices(self.program, self.options),
             constants: OnceLock::new(),
+            rewriting: None,
+            when_undecided: WhenUndecided::Run,
             own_log: None,
-        };
-        Ok((raw, loaded))
+        })
     }
 
     fn text(&self) -> DeviceText {

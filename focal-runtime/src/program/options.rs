@@ -21,6 +21,14 @@ pub struct BuildOptions {
     pub(super) defines: Vec<(String, String)>,
     pub(super) flags: String,
     pub(super) source: Option<Source>,
+    pub(super) checks: Option<Checks>,
+}
+
+/// A choice of checks that replaces the attribute's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Checks {
+    Guarded,
+    Unchecked,
 }
 
 /// Source that replaces the embedded one.
@@ -92,6 +100,64 @@ impl BuildOptions {
         Self {
             source: Some(Source::File(path.into())),
             ..self
+        }
+    }
+
+    /// Makes the device test each access that can't be proved before a launch.
+    ///
+    /// A stray write is dropped, and a stray read gives zero. The first call that waits for the
+    /// launch, or for what it wrote, returns [`OutOfBounds`](crate::ErrorKind::OutOfBounds). If a
+    /// kernel can't be wholly guarded, its build log says why.
+    ///
+    /// ```
+    /// use focal_runtime::{Buffer, BuildOptions, Context, Program, args};
+    ///
+    /// let ctx = Context::new()?;
+    /// let q = ctx.queue();
+    /// let text = "kernel void mark(global const int* at, global int* out) { out[*at] = 1; }";
+    /// let mark = Program::from_source(&ctx, text, &BuildOptions::new().guarded())?.kernel("mark")?;
+    ///
+    /// let out = Buffer::<i32>::zeroed(&q, 4)?;
+    /// mark.launch(&q, 1, &args![&Buffer::from_slice(&q, &[70])?, &out])?;
+    /// let error = out.to_vec(&q).unwrap_err();
+    /// assert!(error.to_string().contains("index 70 of 4 elements"));
+    /// assert_eq!(out.to_vec(&q)?, [0; 4]);
+    /// # Ok::<(), focal_runtime::Error>(())
+    /// ```
+    pub fn guarded(self) -> Self {
+        Self {
+            checks: Some(Checks::Guarded),
+            ..self
+        }
+    }
+
+    /// Turns off a kernel's bounds, contracts, guards and check of `restrict`, whatever the
+    /// attribute and `FOCAL_CHECK` say. The later of this and [`guarded`](Self::guarded) counts.
+    ///
+    /// # Safety
+    /// In every launch, each kernel that is loaded with these options must stay within its memory,
+    /// and keep the promise of each `restrict`.
+    #[allow(unsafe_code)]
+    pub unsafe fn unchecked(self) -> Self {
+        Self {
+            checks: Some(Checks::Unchecked),
+            ..self
+        }
+    }
+
+    /// These options without those that leave the plain build as it is.
+    pub(super) fn for_compiler(&self) -> Self {
+        Self {
+            checks: None,
+            ..self.clone()
+        }
+    }
+
+    /// These options, for a text that is already preprocessed. Its warnings are about our own code.
+    pub(super) fn for_rewritten_text(&self) -> Self {
+        Self {
+            flags: Flags::read(&self.flags).without_includes + " -w",
+            ..Self::new()
         }
     }
 

@@ -32,7 +32,7 @@ pub(super) enum Origin {
     Embedded(usize),
     /// The same, with checks for the signatures that the options give it.
     Reread(usize),
-    /// This text, for a program that has no attribute.
+    /// This text, for a program that has no attribute, or a guarded one.
     Given(String),
 }
 
@@ -67,6 +67,7 @@ impl Programs {
             probes: &self.probes,
             bound: &program.reading,
             options,
+            guarded_with: None,
         }
     }
 

@@ -24,6 +24,8 @@ pub(super) struct Reader<'a> {
     /// The attribute's options.
     pub(super) bound: &'a Reading,
     pub(super) options: &'a BuildOptions,
+    /// The declarations of the host's types, if the text is read for guards.
+    pub(super) guarded_with: Option<&'a str>,
 }
 
 /// What comes of a text that is within the limits, and that overrides no define.
@@ -33,7 +35,14 @@ pub(super) enum Outcome {
     Faulty(String),
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub(super) fn for_guards(self, host_declarations: &'a str) -> Self {
+        Self {
+            guarded_with: Some(host_declarations),
+            ..self
+        }
+    }
+
     /// `folder` is where the attribute's paths start.
     pub(super) fn read(self, text: Text<'_>, folder: &Path) -> Result<Outcome> {
         let flags = Flags::read(&self.options.flags);
@@ -116,6 +125,9 @@ impl Reader<'_> {
         for name in &bound.host_types {
             all = all.host_type(&**name);
         }
-        all
+        match self.guarded_with {
+            Some(declarations) => all.guards(true).host_declarations(declarations),
+            None => all,
+        }
     }
 }

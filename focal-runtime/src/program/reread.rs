@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use focal_syntax::Kernel;
+use focal_syntax::guards::Guards;
 use focal_syntax::late::{LineOrigin, Text};
 
 use super::describe::{self, Constants};
@@ -12,6 +13,7 @@ use super::read::{Outcome, Reader};
 use crate::base::descriptor::ProgramDescriptor;
 use crate::base::error::Result;
 
+#[derive(Debug)]
 pub(super) enum Reread {
     Read(Box<Settled>),
     /// Why we can't tell what the device will compile.
@@ -19,10 +21,13 @@ pub(super) enum Reread {
 }
 
 /// A text as the devices read it.
+#[derive(Debug)]
 pub(super) struct Settled {
     /// It ends with checks of the signatures in `kernels`.
     pub(super) program: ProgramDescriptor,
     pub(super) kernels: Vec<Kernel>,
+    /// Those of each kernel, if the text was read for them.
+    pub(super) guards: Vec<Guards>,
     pub(super) constants: Arc<Constants>,
 }
 
@@ -32,6 +37,7 @@ impl Settled {
         Self {
             program: describe::program(read, bound),
             kernels: read.kernels().to_vec(),
+            guards: read.guards().to_vec(),
             constants: Arc::new(describe::constants(read)),
         }
     }

@@ -8,16 +8,16 @@ use focal_syntax::{Kernel, Std};
 
 use super::build::Program;
 use super::flags::Flags;
-use super::loaded::{Build, Loaded};
+use super::guarded::Builds;
+use super::loaded::Build;
 use super::options::BuildOptions;
 use super::programs::{Origin, Programs};
 use super::read::Outcome;
 use super::reread::{self, Settled};
-use super::{describe, variant};
+use super::{describe, rigor, variant};
 use crate::base::descriptor::{ProgramDescriptor, Reading};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::device::DeviceContext;
-use crate::driver;
 
 /// What messages call text that came from no file.
 const NAME_OF_TEXT: &str = "(source)";
@@ -80,7 +80,7 @@ impl Programs {
         let program = &settled.program;
         let origin = Origin::Given(program.source.concat());
         Ok(Unbound {
-            built: self.get(context, Some(origin), program, &options)?,
+            built: self.get(context, Some(origin), program, &options.for_compiler())?,
             source_choice: variant::of_source(program),
             settled,
             options,
@@ -125,21 +125,27 @@ impl Unbound {
         self.settled.constants.get(name).copied()
     }
 
-    /// Creates `kernel`, which is one of `kernels`. `context` is the program's.
+    /// Creates `kernel`, which is one of `kernels`. `programs` and `context` are the program's.
     pub(crate) fn load(
         &self,
+        programs: &Programs,
         context: &DeviceContext,
         kernel: &Kernel,
-    ) -> Result<(driver::Kernel, Loaded)> {
+    ) -> Result<Builds> {
         let build = Build {
             context,
             built: self.built.clone(),
             program: &self.settled.program,
-            options: &self.options,
+            options: &self.options.for_compiler(),
         };
-        let (raw, mut loaded) = build.kernel(describe::kernel(kernel, self.file()))?;
-        loaded.choices.push(self.source_choice.clone());
-        loaded.constants = self.settled.constants.clone().into();
-        Ok((raw, loaded))
+        let mut descriptor = describe::kernel(kernel, self.file());
+        rigor::settle(&mut descriptor, &self.options, context)?;
+        let mut builds = programs.with_guards(&build, descriptor)?;
+        builds.add_choice(&self.source_choice);
+        if let Some(choice) = rigor::choice(&self.options) {
+            builds.add_choice(choice);
+        }
+        builds.loaded().constants = self.settled.constants.clone().into();
+        Ok(builds)
     }
 }

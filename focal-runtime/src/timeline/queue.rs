@@ -1,6 +1,6 @@
 //! A queue without its context, so that the context can hold it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use opencl3::command_queue::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
 
@@ -48,6 +48,8 @@ pub(crate) struct DeviceQueue {
     pub(crate) profiling: bool,
     /// Whether the user asked for an out-of-order queue. The lane says what the driver was given.
     pub(crate) may_reorder: bool,
+    /// Where its guarded launches write their faults, if it is in order.
+    pub(crate) record: OnceLock<Arc<driver::Mem>>,
 }
 
 impl DeviceQueue {
@@ -92,6 +94,7 @@ impl DeviceQueue {
             context: context.id,
             device: device.clone(),
             device_index,
+            record: OnceLock::new(),
             profiling: kind.profiling,
             may_reorder: kind.out_of_order,
         }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use super::horizon::Horizon;
 use super::queue::DeviceQueue;
 use crate::base::error::{Result, refuse};
 use crate::base::sync::unique_id;
@@ -70,6 +71,8 @@ pub(crate) struct Ticket {
     holds: Holds,
     /// The user events that it waits for through wait lists, and that were open at the time.
     pub(crate) user_events: Vec<Arc<Outcome>>,
+    /// The guarded launches that it follows, and that were still watched when it was issued.
+    pub(crate) horizon: Horizon,
     /// Whether the user has asked anything of it.
     pub(crate) is_used: AtomicBool,
     /// Whether the runtime has given up waiting for it.
@@ -91,6 +94,7 @@ impl Ticket {
             origin: Origin::Queue(queue),
             holds,
             user_events,
+            horizon: Horizon::default(),
             is_used: AtomicBool::new(false),
             is_stalled: AtomicBool::new(false),
             has_ended: AtomicBool::new(false),
@@ -106,6 +110,7 @@ impl Ticket {
             context,
             holds: Holds::gate(unique_id()),
             user_events: Vec::new(),
+            horizon: Horizon::default(),
             is_used: AtomicBool::new(false),
             is_stalled: AtomicBool::new(false),
             has_ended: AtomicBool::new(false),

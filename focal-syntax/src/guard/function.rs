@@ -68,7 +68,7 @@ impl Rewriter<'_> {
     /// The guarded kernel. It takes the record, the launch's number and each pointer's size in bytes.
     pub(super) fn entry(&mut self, edits: Vec<Edit>) -> String {
         self.function = self.kernel;
-        let mut parameters = "__global uint* __focal_record, uint __focal_launch".to_owned();
+        let mut parameters = "__global uint* __focal_record, ulong __focal_launch".to_owned();
         let mut start = format!("__focal_state __focal_own = {{0}}; {STATE} = &__focal_own;\n");
         for slot in self.pointer_parameters() {
             parameters += &format!(", ulong __focal_size_{slot}");

@@ -127,14 +127,15 @@ __FOCAL_INLINE bool __focal_pixel(
 
 // The first work-item to get here with a fault writes the record.
 __FOCAL_INLINE void __focal_report(
-    __private __focal_state* state, __global uint* record, uint launch
+    __private __focal_state* state, __global uint* record, ulong launch
 ) {
-    if (__builtin_expect(state->code != 0, 0) && atomic_xchg(record, launch) != launch) {
+    if (__builtin_expect(state->code != 0, 0) && atomic_xchg(record, (uint)launch) != (uint)launch) {
         __global ulong* numbers = (__global ulong*)record;
         record[1] = state->code;
         numbers[1] = state->offset;
         numbers[2] = get_global_id(0);
         numbers[3] = get_global_id(1);
         numbers[4] = get_global_id(2);
+        numbers[5] = launch;
     }
 }

@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// The name of the kernel in a rewritten text. After the user's parameters, it takes a buffer for
-/// the [`Record`], the launch's number as a `uint`, and each pointer's size in bytes as a `ulong`.
+/// the [`Record`], and then as `ulong`s the launch's number and each pointer's size in bytes.
 pub const ENTRY: &str = "focal_guarded";
 
 /// The size of a [`Record`] on the device.
-pub const RECORD_BYTES: usize = 40;
+pub const RECORD_BYTES: usize = 48;
 
 // A fault's code holds the number of its site from 1, a flag, and the number of its object.
 pub(crate) const SITE_SHIFT: u32 = 12;
@@ -105,8 +105,8 @@ impl Rewriting {
     }
 
     /// What the kernel did, such as ``wrote outside `out` at bins.cl:12: index 70 of 64 elements``.
-    /// `sizes` has the bytes that the launch gave for each parameter.
-    pub fn explain(&self, record: &Record, sizes: &[u64]) -> String {
+    /// `sizes` has the bytes that the launch gave for each pointer parameter.
+    pub fn explain(&self, record: &Record, sizes: &[Option<u64>]) -> String {
         let number = (record.code >> SITE_SHIFT) as usize;
         let Some(site) = self.sites.get(number.wrapping_sub(1)) else {
             return "left its memory".to_owned();
@@ -224,15 +224,15 @@ impl Object {
     const ANY: usize = 1;
     pub(crate) const FIRST: usize = 2;
 
-    fn size(&self, sizes: &[u64]) -> Option<u64> {
+    fn size(&self, sizes: &[Option<u64>]) -> Option<u64> {
         match self.extent {
-            Extent::Argument(param) => sizes.get(param).copied(),
+            Extent::Argument(param) => *sizes.get(param)?,
             Extent::Bytes(bytes) => Some(bytes),
             Extent::Unknown => None,
         }
     }
 
-    fn index(&self, index: i64, sizes: &[u64]) -> String {
+    fn index(&self, index: i64, sizes: &[Option<u64>]) -> String {
         let count = self
             .size(sizes)
             .map(|size| size / self.element.unwrap_or(1));
@@ -240,7 +240,7 @@ impl Object {
     }
 
     /// Describes an access that starts at `offset`. If it starts inside, its end lies outside.
-    fn byte(&self, offset: i64, sizes: &[u64]) -> String {
+    fn byte(&self, offset: i64, sizes: &[Option<u64>]) -> String {
         let end = self.size(sizes).unwrap_or(0) as i64;
         let first_outside = if offset < 0 { offset } else { offset.max(end) };
         self.index(
@@ -276,7 +276,7 @@ fn pixel(offset: i64, dimensions: usize) -> String {
 #[derive(Clone, Copy, Debug)]
 pub struct Record {
     /// The number of the latest launch that had a fault.
-    pub launch: u32,
+    pub launch: u64,
     code: u32,
     offset: i64,
     /// Its global id.
@@ -289,7 +289,7 @@ impl Record {
         let word = |at: usize| u32::from_ne_bytes(std::array::from_fn(|byte| bytes[at + byte]));
         let number = |at: usize| u64::from_ne_bytes(std::array::from_fn(|byte| bytes[at + byte]));
         Self {
-            launch: word(0),
+            launch: number(40),
             code: word(4),
             offset: number(8) as i64,
             work_item: [number(16), number(24), number(32)],
