@@ -156,6 +156,11 @@ impl DynKernel {
         self.0.launcher.constant(name)
     }
 
+    /// The compiler's warnings for its program, after Focal's own for this kernel.
+    pub fn build_log(&self) -> &str {
+        self.0.launcher.loaded().build_log()
+    }
+
     /// The context.
     pub fn context(&self) -> &Context {
         &self.0.launcher.ctx
