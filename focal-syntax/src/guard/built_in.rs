@@ -24,6 +24,12 @@ const HARMLESS: [&str; 5] = [
 /// The functions that return their pointer in another address space.
 const CONVERSIONS: [&str; 3] = ["to_global", "to_local", "to_private"];
 
+/// Whether some built-in function of this name takes a pointer.
+pub(super) fn takes_pointer(name: &str) -> bool {
+    let is_listed = WITH_SECOND_RESULT.contains(&name) || HARMLESS.contains(&name);
+    is_listed || is_atomic(name) || transfer(name).is_some()
+}
+
 /// A call whose arguments are being evaluated into variables.
 struct Call<'e> {
     whole: &'e Expr,

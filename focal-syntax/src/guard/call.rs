@@ -3,6 +3,7 @@
 //! A guarded copy takes two more parameters: the work-item's state, and an array of bounds. The
 //! first of those are for the result, and the others for the arguments in turn.
 
+use super::built_in::takes_pointer;
 use super::pointer::with_bounds;
 use super::rewriter::Rewriter;
 use super::text::Edit;
@@ -29,7 +30,9 @@ impl Rewriter<'_> {
             return self.built_in(call, name, arguments, bounds);
         }
         self.synchronizations += usize::from(self.helpers_synchronize);
-        if is_safe_to_split(self.file.name(name)) {
+        let text = self.file.name(name);
+        let has_pointer = arguments.iter().any(|argument| self.is_pointer(argument));
+        if is_safe_to_split(text) && (!has_pointer || takes_pointer(text)) {
             // Only the compiler knows whether this calls the file's function or the built-in one.
             self.unguarded_callees.extend(overloads);
             return self.built_in(call, name, arguments, bounds);

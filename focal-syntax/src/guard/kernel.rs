@@ -134,7 +134,7 @@ fn rewrite(
         tokens.any(|token| token.is_name() && synchronizes(file.name(token.sym)))
     });
 
-    let edits = rewriter.kernel_edits();
+    let edits = rewriter.body_edits();
     let mut calls = BTreeMap::from([(index, std::mem::take(&mut rewriter.callees))]);
     let mut copies: BTreeMap<usize, String> = BTreeMap::new();
     let mut waiting: Vec<usize> = calls[&index].iter().copied().collect();

@@ -7,11 +7,12 @@
 //! (`access`, `built_in`). No control flow changes, so no work-item misses a barrier.
 //!
 //! The result is the preprocessed text, in which each function that the kernel reaches is followed
-//! by its guarded copy (`function`, `kernel`). `support.cl` has the tests themselves.
+//! by its guarded copy (`function`, `entry`, `kernel`). `support.cl` has the tests themselves.
 
 mod access;
 mod built_in;
 mod call;
+mod entry;
 mod expression;
 mod file;
 mod function;
@@ -19,6 +20,7 @@ mod kernel;
 mod place;
 mod pointer;
 mod rewriter;
+mod statement;
 mod text;
 
 pub(crate) use kernel::guard_all;
