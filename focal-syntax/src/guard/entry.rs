@@ -60,8 +60,8 @@ impl Rewriter<'_> {
     }
 
     /// Gives each work-item its own copy of each struct parameter that the kernel may change. On
-    /// PoCL 3, all work-items share such a struct unless the compiler keeps it in registers.
-    fn copy_changed_structs(&self, heading: &mut Vec<Edit>) -> String {
+    /// PoCL, all work-items share such a struct unless the compiler keeps it in registers.
+    fn copy_changed_structs(&mut self, heading: &mut Vec<Edit>) -> String {
         let mut copies = String::new();
         let parameters = self.file.functions[self.kernel].kernel_parameters.iter();
         for (slot, parameter) in parameters.flatten().flatten().enumerate() {
@@ -76,6 +76,7 @@ impl Rewriter<'_> {
                 let given = format!("__focal_given_{slot}");
                 let name = self.file.name(variable.name);
                 copies += &format!("__typeof__({given}) {name} = {given};\n");
+                self.copies_struct = true;
                 heading.push((name_at..name_at + 1, given));
             }
         }

@@ -110,24 +110,23 @@ fn guard(
     let (unproved, _) = rewrite(&kernel.proved_sites);
     let mut seen = HashSet::new();
     gaps.retain(|gap| seen.insert(gap.clone()));
-    let with_sites =
-        |rewriting: Rewriting| (!rewriting.sites.is_empty()).then(|| Arc::new(rewriting));
     Guards {
         gaps,
         is_rewritten: true,
-        unproved: with_sites(unproved),
-        full: with_sites(full),
+        unproved: unproved.map(Arc::new),
+        full: full.map(Arc::new),
     }
 }
 
-/// Guards each access of kernel `index` that is not `proved`. Also gives the reasons why some can't be.
+/// Guards each access of kernel `index` that is not `proved`, unless the plain kernel will do. Also
+/// gives the reasons why some can't be guarded.
 fn rewrite(
     file: &File,
     skeleton: &Arc<Skeleton>,
     index: usize,
     helpers: &BTreeSet<usize>,
     proved: &HashSet<Range<usize>>,
-) -> (Rewriting, Vec<String>) {
+) -> (Option<Rewriting>, Vec<String>) {
     let mut rewriter = Rewriter::new(file, index, proved);
     rewriter.helpers_synchronize = helpers.iter().any(|&helper| {
         let mut tokens = file.text.tokens[file.functions[helper].body.clone()].iter();
@@ -156,6 +155,9 @@ fn rewrite(
     note_recursion(&mut rewriter, calls);
     note_unguarded_calls(&mut rewriter);
 
+    if rewriter.sites.is_empty() && !rewriter.copies_struct {
+        return (None, rewriter.gaps);
+    }
     let objects = rewriter
         .searches
         .then_some(Object::FIRST + rewriter.objects.len());
@@ -167,7 +169,7 @@ fn rewrite(
         sites: rewriter.sites,
         objects: rewriter.objects,
     };
-    (rewriting, rewriter.gaps)
+    (Some(rewriting), rewriter.gaps)
 }
 
 /// A recursion has no bound on its private memory. `calls` has each function's callees.

@@ -43,6 +43,8 @@ pub(super) struct Rewriter<'a> {
     pub(super) gaps: Vec<String>,
     /// Whether some pointer's origin is unknown.
     pub(super) searches: bool,
+    /// Whether the kernel works on a copy of a struct parameter. Its proofs rely on that.
+    pub(super) copies_struct: bool,
     /// The function that is being rewritten.
     pub(super) function: usize,
     /// The functions whose guarded copies it calls.
@@ -77,6 +79,7 @@ impl<'a> Rewriter<'a> {
             object_numbers: HashMap::new(),
             gaps: vec![],
             searches: false,
+            copies_struct: false,
             function: kernel,
             callees: BTreeSet::new(),
             guarded_calls: 0,
