@@ -7,13 +7,15 @@ use std::ffi::c_void;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use focal_syntax::bounds::{Rigor, Verdict};
+use focal_syntax::bounds::{Grid, Rigor, Verdict};
 
 use super::arg::Args;
 use super::armed::Armed;
 use super::launch::{Described, Launch};
 use super::plan::{Limits, Plan};
 use super::slots::{Parameters, Slots};
+use super::tile::Tile;
+use super::validate::CheckedLaunch;
 use super::{shape, validate};
 use crate::base::error::Result;
 use crate::base::range::Range;
@@ -34,14 +36,16 @@ struct State {
     /// What `plan` is for. None before the first launch.
     planned: Option<Planned>,
     plan: Plan,
+    tile: Option<Tile>,
     /// What the last check found. It holds while `slots.is_checked` does.
     verdict: Verdict,
 }
 
-#[derive(PartialEq)]
 struct Planned {
     device_index: usize,
     range: Range,
+    /// The group size before it was fitted to the kernel's arrays, if we gave one.
+    usual_group: Option<[usize; 3]>,
 }
 
 /// A kernel that is ready for one launch. It holds the kernel's lock, so never wait while it lives.
@@ -111,6 +115,7 @@ impl UntypedKernel {
             slots: Slots::new(raw, &loaded.descriptor.params),
             planned: None,
             plan: Plan::new(),
+            tile: None,
             verdict: Verdict::Undecided,
         };
         Self {
@@ -178,13 +183,58 @@ impl UntypedKernel {
         let grid = shape::resolve(range, info, &queue.device, bounds)?;
         let limits = bounds
             .is_splittable()
-            .then(|| Limits::new(info, &queue.device));
+            .then(|| Limits::new(info, &queue.device, bounds));
         state.plan.remake(grid, limits);
         state.planned = Some(Planned {
             device_index: queue.device_index,
             range: *range,
+            usual_group: grid.local,
         });
         state.slots.is_checked = false;
+        Ok(())
+    }
+
+    /// Plans again with a group that fits the kernel's arrays, if the caller left it to us. That
+    /// may depend on the arguments, so they must be set.
+    fn fit_group(
+        &self,
+        state: &mut State,
+        queue: &DeviceQueue,
+        range: &Range,
+        args: Args<'_>,
+    ) -> Result<()> {
+        let Loaded {
+            bounds,
+            infos,
+            descriptor,
+            ..
+        } = &self.described.loaded;
+        let info = &infos[queue.device_index];
+        let usual = state.planned.as_ref().and_then(|plan| plan.usual_group);
+        let room = usual.and_then(|usual| shape::room(range, usual, info, &queue.device, bounds));
+        let Some(room) = room else {
+            return Ok(());
+        };
+        let planned = *state.plan.whole();
+        let local = room.choose(&mut state.tile, |local, uses| {
+            let round_up = |d: usize| range.global[d].checked_next_multiple_of(local[d]);
+            let grid = Grid {
+                global: std::array::from_fn(|d| round_up(d).unwrap_or(range.global[d])),
+                local: Some(local),
+                ..planned
+            };
+            let launch = CheckedLaunch::new(&descriptor.params, &grid, args, &state.slots);
+            bounds.group_fits(&launch, uses)
+        });
+        if planned.local != Some(local) {
+            let fitted = Range {
+                local: Some(local),
+                ..*range
+            };
+            let grid = shape::resolve(&fitted, info, &queue.device, bounds)?;
+            // A kernel that asks for the size of its group is never split.
+            state.plan.remake(grid, None);
+        }
         Ok(())
     }
 
@@ -209,27 +259,28 @@ impl UntypedKernel {
         )?;
         validate::packed_values(params, args, &queue.device)?;
         updated.map_err(|error| validate::explain_refused_value(error, &queue.device))?;
-        if loaded.descriptor.rigor != Rigor::Unchecked {
-            validate::aliasing(params, args)?;
-        }
+        self.fit_group(state, queue, range, args)?;
 
         let grid = state.plan.whole();
-        state.verdict =
-            validate::bounds(loaded, grid, args, &state.slots).map_err(|mut error| {
-                if queue.device.has_narrow_addresses() {
-                    error = error.note(
+        let launch = CheckedLaunch::new(params, grid, args, &state.slots);
+        if loaded.descriptor.rigor != Rigor::Unchecked {
+            validate::aliasing(&launch, &loaded.bounds)?;
+        }
+        state.verdict = validate::bounds(&launch, loaded).map_err(|mut error| {
+            if queue.device.has_narrow_addresses() {
+                error = error.note(
                     "This is a 32-bit device, but bounds are computed for a `size_t` of 64 bits.",
                 );
-                }
-                let chosen_local = grid.local.filter(|_| range.local.is_none());
-                match chosen_local {
-                    Some(local) => error.note(format_args!(
-                        "No local size was given, so it is {:?}. `NdRange::local` sets another.",
-                        &local[..grid.dimensions]
-                    )),
-                    None => error,
-                }
-            })?;
+            }
+            let chosen_local = grid.local.filter(|_| range.local.is_none());
+            match chosen_local {
+                Some(local) => error.note(format_args!(
+                    "No local size was given, so it is {:?}. `NdRange::local` sets another.",
+                    &local[..grid.dimensions]
+                )),
+                None => error,
+            }
+        })?;
         state.slots.is_checked = true;
         Ok(())
     }

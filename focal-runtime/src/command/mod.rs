@@ -13,6 +13,8 @@ mod narrow;
 mod plan;
 mod shape;
 mod slots;
+mod stack;
+mod tile;
 mod uses;
 mod validate;
 

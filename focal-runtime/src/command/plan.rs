@@ -4,8 +4,9 @@
 //! If a kernel can't observe the launch's shape, we launch it in pieces instead: an aligned bulk,
 //! and the rest at an offset.
 
-use focal_syntax::bounds::Grid;
+use focal_syntax::bounds::{Bounds, Grid};
 
+use super::stack;
 use crate::base::sizes::volume;
 use crate::device::{Device, DeviceKind, Quirk};
 use crate::program::KernelInfo;
@@ -41,6 +42,8 @@ pub(super) struct Limits {
     /// A CPU driver makes a group of each row up to this long. That streams better than rows that
     /// are cut in two.
     longest_row: usize,
+    /// Whether a group of the driver's own choice could overflow its stack.
+    may_overflow_stack: bool,
     /// Whether the driver counts a launch's sizes in 32 bits.
     sizes_have_32_bits: bool,
     /// The largest offset that a piece may have.
@@ -48,20 +51,31 @@ pub(super) struct Limits {
 }
 
 /// The group size to aim for.
-pub(super) fn group_budget(info: &KernelInfo, device: &Device) -> usize {
+pub(super) fn group_budget(info: &KernelInfo, device: &Device, bounds: &Bounds) -> usize {
     let best = if device.kind() == DeviceKind::Cpu {
         1024
     } else {
         256
     };
-    1 << info.max_group_size().min(best).ilog2()
+    1 << most_items(info, device, bounds).min(best).ilog2()
+}
+
+/// The largest group that we may choose.
+pub(super) fn most_items(info: &KernelInfo, device: &Device, bounds: &Bounds) -> usize {
+    info.max_group_size().min(stack::most_items(device, bounds))
+}
+
+/// Whether a group of the driver's own choice could overflow its stack.
+pub(super) fn may_overflow_stack(info: &KernelInfo, device: &Device, bounds: &Bounds) -> bool {
+    stack::most_items(device, bounds) < info.max_group_size()
 }
 
 impl Limits {
-    pub(super) fn new(info: &KernelInfo, device: &Device) -> Self {
+    pub(super) fn new(info: &KernelInfo, device: &Device, bounds: &Bounds) -> Self {
         let is_cpu = device.kind() == DeviceKind::Cpu;
         Self {
-            budget: group_budget(info, device),
+            budget: group_budget(info, device, bounds),
+            may_overflow_stack: may_overflow_stack(info, device, bounds),
             shape: device.max_group_shape(),
             compiles_per_size: is_cpu,
             longest_row: if is_cpu {
@@ -79,7 +93,7 @@ impl Limits {
     }
 }
 
-fn largest_divisor(n: usize, at_most: usize) -> usize {
+pub(super) fn largest_divisor(n: usize, at_most: usize) -> usize {
     (1..=at_most.min(n))
         .rev()
         .find(|&divisor| n.is_multiple_of(divisor))
@@ -216,13 +230,14 @@ impl Plan {
     }
 }
 
-/// Whether the driver would choose the group size, and might choose a slow one.
+/// Whether the driver would choose the group size, and might choose a slow or too large one.
 fn is_awkward(grid: &Grid, limits: Limits) -> bool {
     let row = grid.global[0];
     let is_round = row.is_multiple_of(limits.budget);
     let row_is_a_group = (64..=limits.longest_row).contains(&row);
     let is_small = grid.global.iter().product::<usize>() <= GROUPS_PER_LAUNCH;
-    grid.local.is_none() && !is_round && !row_is_a_group && !is_small
+    let is_slow = !is_round && !row_is_a_group && !is_small;
+    grid.local.is_none() && (is_slow || limits.may_overflow_stack)
 }
 
 #[cfg(test)]
@@ -235,6 +250,7 @@ mod tests {
         shape: [1024, 1024, 64],
         compiles_per_size: false,
         longest_row: 0,
+        may_overflow_stack: false,
         sizes_have_32_bits: false,
         max_offset: usize::MAX,
     };
@@ -243,6 +259,7 @@ mod tests {
         shape: [4096; 3],
         compiles_per_size: true,
         longest_row: 4096,
+        may_overflow_stack: false,
         sizes_have_32_bits: false,
         max_offset: usize::MAX,
     };

@@ -2,7 +2,8 @@
 
 use focal_syntax::bounds::{Bounds, Grid};
 
-use super::{narrow, plan};
+use super::tile::Room;
+use super::{narrow, plan, stack};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::range::Range;
 use crate::base::sizes::volume;
@@ -20,6 +21,9 @@ pub(super) fn resolve(
     let global = match local {
         Some(local) => {
             check_group(&local[..range.dimensions], device)?;
+            if !range.global.contains(&0) {
+                stack::check(&local[..range.dimensions], device, bounds)?;
+            }
             fit_to_group(range, local, info)?
         }
         None => range.global,
@@ -38,7 +42,7 @@ pub(super) fn resolve(
     let Some(items) = volume(&global).filter(|_| ids_fit) else {
         return Err(overflow(range));
     };
-    let group_items = local.map_or(plan::group_budget(info, device), |local| {
+    let group_items = local.map_or(plan::group_budget(info, device, bounds), |local| {
         local.iter().product()
     });
     let groups = items / group_items;
@@ -69,20 +73,44 @@ fn group_size(
     if range.local.is_some() {
         return Ok(range.local);
     }
-    if range.round_up {
-        return Ok(Some(padding_group(range, info, device)));
-    }
     // For so many items, the driver might make more groups than it can count.
     let is_huge = plan::is_huge(range.global) || narrow::may_miscount_groups(range, device);
-    if bounds.needs_group_size() || (is_huge && !bounds.is_splittable()) {
-        let budget = plan::group_budget(info, device);
-        return Ok(Some(plan::dividing_group(
-            range.global,
-            budget,
-            device.max_group_shape(),
-        )));
+    let is_risky = is_huge || plan::may_overflow_stack(info, device, bounds);
+    let must_choose = range.round_up
+        || bounds.needs_group_size()
+        || bounds.sides_in_arrays().contains(&true)
+        || (is_risky && !bounds.is_splittable());
+    Ok(must_choose.then(|| usual_group(range, info, device, bounds)))
+}
+
+fn usual_group(range: &Range, info: &KernelInfo, device: &Device, bounds: &Bounds) -> [usize; 3] {
+    if range.round_up {
+        return padding_group(range, info, device, bounds);
     }
-    Ok(None)
+    let budget = plan::group_budget(info, device, bounds);
+    plan::dividing_group(range.global, budget, device.max_group_shape())
+}
+
+/// What a group must respect, if it is still to be fitted to the kernel's arrays. `usual` is the
+/// group that [`resolve`] gave.
+pub(super) fn room<'a>(
+    range: &'a Range,
+    usual: [usize; 3],
+    info: &KernelInfo,
+    device: &Device,
+    bounds: &Bounds,
+) -> Option<Room<'a>> {
+    let is_open = range.local.is_none() && info.required_group_size().is_none();
+    let sides_in_arrays = bounds.sides_in_arrays();
+    let is_wanted = is_open && sides_in_arrays.contains(&true) && !range.global.contains(&0);
+    is_wanted.then(|| Room {
+        range,
+        sides_in_arrays,
+        most_items: plan::most_items(info, device, bounds),
+        shape: device.max_group_shape(),
+        usual,
+        prefers_usual: range.round_up || bounds.needs_group_size(),
+    })
 }
 
 fn check_required(range: &Range, required: [usize; 3]) -> Result<()> {
@@ -162,8 +190,8 @@ fn overflow(range: &Range) -> Error {
 
 /// A group of up to 256 items for `round_up`. It is wide in x, where neighbours share cache lines,
 /// and its sides stop growing at the size of the work.
-fn padding_group(range: &Range, info: &KernelInfo, device: &Device) -> [usize; 3] {
-    let most = info.max_group_size().min(256);
+fn padding_group(range: &Range, info: &KernelInfo, device: &Device, bounds: &Bounds) -> [usize; 3] {
+    let most = plan::most_items(info, device, bounds).min(256);
     let shape = device.max_group_shape();
     let mut local = [1; 3];
     local[0] = info.preferred_group_multiple().min(most).min(shape[0]);

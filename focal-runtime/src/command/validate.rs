@@ -1,13 +1,13 @@
 //! The checks of a launch's arguments, made before the driver sees it.
 
-use focal_syntax::bounds::{ElementSizes, Grid, LaunchView, Refusal, Verdict};
+use focal_syntax::bounds::{Bounds, ElementSizes, Grid, LaunchView, Refusal, Verdict};
 use opencl3::error_codes::CL_INVALID_ARG_SIZE;
 
 use super::arg::{Args, Given};
 use super::slots::Slots;
 use crate::base::descriptor::{ParamDescriptor, ParamKind};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
-use crate::base::sizes::common;
+use crate::base::sizes::{common, overlap};
 use crate::base::types::alignment::misaligned_number;
 use crate::device::{Device, Quirk};
 use crate::program::{KernelInfo, Loaded};
@@ -46,7 +46,8 @@ pub(super) fn local_memory(
 
 /// Refuses memory that is given twice where OpenCL leaves the result undefined. That is so if one
 /// parameter is a `restrict` pointer or an image, and either is written.
-pub(super) fn aliasing(params: &[ParamDescriptor], args: Args<'_>) -> Result<()> {
+pub(super) fn aliasing(launch: &CheckedLaunch<'_>, bounds: &Bounds) -> Result<()> {
+    let CheckedLaunch { params, args, .. } = *launch;
     for (index, param) in params.iter().enumerate() {
         let reason = match param.kind {
             ParamKind::Image => "an image",
@@ -58,7 +59,7 @@ pub(super) fn aliasing(params: &[ParamDescriptor], args: Args<'_>) -> Result<()>
                 continue;
             }
             let shared = shared_bytes(args, index, other_index).unwrap_or(0);
-            if shared > 0 {
+            if shared > 0 && !use_separate_parts(launch, bounds, index, other_index) {
                 let name = &param.name;
                 let written = if param.written { name } else { &other.name };
                 refuse!(
@@ -71,6 +72,29 @@ pub(super) fn aliasing(params: &[ParamDescriptor], args: Args<'_>) -> Result<()>
         }
     }
     Ok(())
+}
+
+/// Whether two pointers to the same memory are known to use different bytes of it. That doesn't
+/// help slices that only overlap, because OpenCL forbids writing to those at all.
+fn use_separate_parts(
+    launch: &CheckedLaunch<'_>,
+    bounds: &Bounds,
+    one: usize,
+    other: usize,
+) -> bool {
+    let given = |index| Some(&launch.args.get(index).as_buffer()?.bytes);
+    if given(one).is_none() || given(one) != given(other) {
+        return false;
+    }
+    // This pair was already looked at, from its other side.
+    if other < one && launch.params[other].restrict {
+        return true;
+    }
+    let used = |index| bounds.used_bytes(launch, index);
+    launch.grid.global.contains(&0)
+        || used(one)
+            .zip(used(other))
+            .is_some_and(|(one, other)| !overlap(&one, &other))
 }
 
 /// None unless both arguments are in one block.
@@ -119,24 +143,13 @@ pub(super) fn explain_refused_value(error: Error, device: &Device) -> Error {
 }
 
 /// Checks the inferred and the declared bounds.
-pub(super) fn bounds(
-    kernel: &Loaded,
-    grid: &Grid,
-    args: Args<'_>,
-    slots: &Slots,
-) -> Result<Verdict> {
-    if grid.global.contains(&0) {
+pub(super) fn bounds(launch: &CheckedLaunch<'_>, kernel: &Loaded) -> Result<Verdict> {
+    if launch.grid.global.contains(&0) {
         return Ok(Verdict::Proved);
     }
-    let launch = CheckedLaunch {
-        params: &kernel.descriptor.params,
-        grid,
-        args,
-        slots,
-    };
     kernel
         .bounds
-        .check(&launch, kernel.descriptor.rigor)
+        .check(launch, kernel.descriptor.rigor)
         .map_err(|refusal| {
             let kind = match refusal {
                 Refusal::WrongPixels(_) => ErrorKind::InvalidInput,
@@ -146,11 +159,28 @@ pub(super) fn bounds(
         })
 }
 
-struct CheckedLaunch<'a> {
+/// A launch whose arguments are set. Reading a value makes the checks depend on it.
+pub(super) struct CheckedLaunch<'a> {
     params: &'a [ParamDescriptor],
     grid: &'a Grid,
     args: Args<'a>,
     slots: &'a Slots,
+}
+
+impl<'a> CheckedLaunch<'a> {
+    pub(super) fn new(
+        params: &'a [ParamDescriptor],
+        grid: &'a Grid,
+        args: Args<'a>,
+        slots: &'a Slots,
+    ) -> Self {
+        Self {
+            params,
+            grid,
+            args,
+            slots,
+        }
+    }
 }
 
 impl LaunchView for CheckedLaunch<'_> {

@@ -67,6 +67,9 @@ pub(crate) enum Quirk {
     /// the buffer and another through a sub-buffer at once. OpenCL leaves that undefined, so on any
     /// other driver the slices of one buffer take turns.
     SubBuffersAreRanges,
+    /// On a CPU, the private arrays of a whole work-group lie on one thread's stack, and the
+    /// process crashes if they don't fit. We choose a smaller group, or refuse a given one.
+    GroupsShareOneStack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +111,7 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::Oclgrind,     EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::Pocl,         EVERY_VERSION,   Quirk::ExportCompiles),
+    (Driver::Pocl,         EVERY_VERSION,   Quirk::GroupsShareOneStack),
     (Driver::Pocl,         EVERY_VERSION,   Quirk::PassesHeldCommands),
     (Driver::Pocl,         EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::Pocl,         (5, 0)..(7, 0),  Quirk::LocalMemoryReadsZero),

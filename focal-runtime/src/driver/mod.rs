@@ -21,6 +21,7 @@ mod platform;
 mod program;
 mod queue;
 mod shared;
+mod stack;
 mod stream;
 
 pub(crate) use enqueue::{Area, Direction, Enqueue, Place, WaitList};
@@ -34,6 +35,7 @@ pub(crate) use objects::{ImageFormat, ImageSize};
 pub(crate) use platform::{DeviceId, PlatformId};
 pub(crate) use program::KeptKernel;
 pub(crate) use shared::Workarounds;
+pub(crate) use stack::default_stack_size;
 pub(crate) use stream::stream;
 pub(crate) use table::{
     FORKED_CHILD, Failure, PROCESS_ENDING, Result, WINDOWS_ON_X86, check_not_gone,

@@ -13,6 +13,7 @@ mod estimate;
 mod hints;
 mod local_memory;
 mod lower;
+mod private_memory;
 mod reach;
 mod split;
 mod term;
@@ -24,12 +25,13 @@ use std::borrow::Cow;
 
 use basic::Basic;
 use contract::{Contract, Contracts};
+use private_memory::Stacks;
 use split::Splitter;
 use term::Terms;
 use uses::{Owner, Reach, Use, Uses};
 use walk::{Allowance, Insight, Library};
 
-use crate::bounds::encode::{COVERED, LOCAL_MEMORY, NEEDS_GROUP_SIZE, SPLIT};
+use crate::bounds::encode::{COVERED, LOCAL_MEMORY, NEEDS_GROUP_SIZE, PRIVATE_MEMORY, SPLIT};
 use crate::macro_values::MacroValue;
 use crate::model::{Bound, Kernel, Param, ParamKind};
 use crate::options::Options;
@@ -57,6 +59,7 @@ pub(crate) struct Analysis<'a> {
     /// The functions as a basic walk reads them, if that differs: it stops at a hint.
     basic_library: Option<Library<'a>>,
     spare_tokens: usize,
+    stacks: Stacks,
     contracts: Contracts<'a>,
     is_strict: bool,
 }
@@ -79,6 +82,7 @@ impl<'a> Analysis<'a> {
             splitter: knows_every_body.then(|| Splitter::new(output, functions, symbols)),
             spare_tokens: SPARE_TOKENS + SPARE_TOKENS_PER_TOKEN * tokens.len(),
             library: Library::new(tokens, functions, symbols),
+            stacks: Stacks::new(functions.len()),
             basic_library: has_hints.then(as_written),
             contracts: Contracts::new(sources, output, macro_values),
             is_strict: options.strict,
@@ -108,6 +112,9 @@ impl<'a> Analysis<'a> {
         let local_bytes = local_memory::declared_bytes(&self.library.body(index, scope), scope);
         if local_bytes > 0 {
             kernel.facts += &format!("{LOCAL_MEMORY}{local_bytes}\n");
+        }
+        if let Some(memory) = self.stacks.of_kernel(index, &mut self.library, scope) {
+            kernel.facts += &format!("{PRIVATE_MEMORY}{} {}\n", memory.least, memory.most);
         }
         faults
     }

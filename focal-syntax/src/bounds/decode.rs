@@ -6,11 +6,12 @@ use std::fmt;
 use std::ops::RangeBounds;
 use std::str::FromStr;
 
-use super::encode::{operation_word, origin_word};
+use super::encode::{PRIVATE_MEMORY, operation_word, origin_word};
 use super::formula::{
     ArrayUse, Claim, DIMENSIONS, Formula, MOST_COUNTERS, MOST_STEPS, MemoryUse, Origin, Step,
     StepIndex,
 };
+use super::launch::PrivateMemory;
 use crate::integer::operation::Operation;
 use crate::integer::span::Span;
 
@@ -36,6 +37,15 @@ type Decoded<T> = Result<T, String>;
 /// The number in `line`, if that is all that follows `start`.
 pub(super) fn number_after<T: FromStr>(start: &str, line: &str) -> Option<T> {
     line.strip_prefix(start)?.parse().ok()
+}
+
+/// The two numbers, if `line` is the one about private memory.
+pub(super) fn private_memory(line: &str) -> Option<PrivateMemory> {
+    let (least, most) = line.strip_prefix(PRIVATE_MEMORY)?.split_once(' ')?;
+    Some(PrivateMemory {
+        least: least.parse().ok()?,
+        most: most.parse().ok()?,
+    })
 }
 
 /// Reads `text`, which is line number `line`, for a kernel with `parameter_count` parameters.

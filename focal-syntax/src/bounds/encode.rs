@@ -22,7 +22,7 @@ pub(crate) const SPLIT: &str = "split";
 /// The start of the line that gives the bytes of local memory which the kernel declares.
 pub(crate) const LOCAL_MEMORY: &str = "declares ";
 
-/// The start of the line that gives the bytes of private memory which a work-item's arrays take.
+/// The start of the line that gives the least and the most bytes of a work-item's private arrays.
 pub(crate) const PRIVATE_MEMORY: &str = "private ";
 
 /// The start of a line that gives a `restrict` pointer, or one beside it, whose uses are all known.

@@ -30,6 +30,16 @@ impl ElementSizes {
     }
 }
 
+/// The bytes of one work-item's private arrays and structs. A compiler decides where between the
+/// two it lies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PrivateMemory {
+    /// Without what a compiler is likely to share or to drop.
+    pub least: u64,
+    /// With each call's own copy of everything.
+    pub most: u64,
+}
+
 /// One launch: its work-items and its arguments.
 ///
 /// Each `index` is less than the parameter count that the bounds were decoded with. Decoding

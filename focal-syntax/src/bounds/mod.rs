@@ -22,7 +22,7 @@ mod search;
 use std::ops::Range;
 
 pub use decode::DecodeError;
-pub use launch::{ElementSizes, Grid, LaunchView};
+pub use launch::{ElementSizes, Grid, LaunchView, PrivateMemory};
 pub use refusal::Refusal;
 pub use rigor::{Rigor, Verdict};
 
@@ -38,8 +38,9 @@ const SLOW: usize = 200;
 pub struct Bounds {
     is_splittable: bool,
     needs_group_size: bool,
+    sides_in_arrays: [bool; 3],
     local_memory: u64,
-    private_memory: u64,
+    private_memory: PrivateMemory,
     /// The pointers whose uses are all in the formulas, if the kernel has a `restrict` one.
     covered: Vec<usize>,
     /// In the order of their origins.
@@ -71,8 +72,8 @@ impl Bounds {
                 bounds.needs_group_size = true;
             } else if let Some(bytes) = decode::number_after(encode::LOCAL_MEMORY, line) {
                 bounds.local_memory = bytes;
-            } else if let Some(bytes) = decode::number_after(encode::PRIVATE_MEMORY, line) {
-                bounds.private_memory = bytes;
+            } else if let Some(memory) = decode::private_memory(line) {
+                bounds.private_memory = memory;
             } else if let Some(param) = decode::number_after(encode::COVERED, line) {
                 bounds.covered.push(param);
             } else {
@@ -85,6 +86,12 @@ impl Bounds {
 
     fn add(&mut self, formula: Formula) {
         self.needs_group_size |= formula.origin == Origin::Contract && formula.uses_group_size();
+        if let Origin::Certain(Storage::Arrays) | Origin::Possible(Storage::Arrays) = formula.origin
+        {
+            for (known, own) in self.sides_in_arrays.iter_mut().zip(formula.group_sides) {
+                *known |= own;
+            }
+        }
         self.whole_size += formula.size();
         if formula.origin.can_refuse() {
             self.refusing_size += formula.size();
@@ -103,8 +110,8 @@ impl Bounds {
         self.local_memory
     }
 
-    /// The bytes of one work-item's private arrays and structs, or 0 if they are few.
-    pub fn private_memory(&self) -> u64 {
+    /// The size of one work-item's private arrays. It is 0 if they are small.
+    pub fn private_memory(&self) -> PrivateMemory {
         self.private_memory
     }
 
@@ -115,18 +122,16 @@ impl Bounds {
     }
 
     /// For each dimension, whether an index into an array depends on the work-group's side.
+    #[inline]
     pub fn sides_in_arrays(&self) -> [bool; 3] {
-        std::array::from_fn(|dimension| {
-            let mut formulas = self.formulas_of_groups(ArrayUses::All);
-            formulas.any(|formula| formula.group_sides[dimension])
-        })
+        self.sides_in_arrays
     }
 
     /// Whether no work-item is found that overruns an array by an index which depends on the size
     /// of the work-group.
     pub fn group_fits(&self, launch: &impl LaunchView, uses: ArrayUses) -> bool {
-        // A check follows this, and both must fit the time of one launch.
-        let mut check = Check::new(launch, Rigor::Plain, BUDGET / 2, BUDGET / 4);
+        // With all of its budget in reserve, a check looks at one region for each doubtful index.
+        let mut check = Check::new(launch, Rigor::Plain, BUDGET, BUDGET);
         self.formulas_of_groups(uses)
             .all(|formula| check.is_spent() || check.run(formula).is_ok())
     }
