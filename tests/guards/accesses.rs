@@ -1,7 +1,10 @@
 //! Each way to reach memory is guarded, and behaves as before while it stays inside.
 
 use focal_runtime::ErrorKind::OutOfBounds;
-use focal_runtime::{Buffer, BuildOptions, Context, DynKernel, Image2D, Image3D, NdRange, Program, Queue, Result, args};
+use focal_runtime::{
+    Buffer, BuildOptions, Context, DynKernel, Image2D, Image3D, NdRange, Program, Queue, Result,
+    args,
+};
 
 use crate::support::{refused, start};
 
@@ -27,10 +30,21 @@ fn both_builds(ctx: &Context, text: &str) -> Result<[DynKernel; 2]> {
 impl Subject {
     fn new(helpers: &str, body: &str) -> Result<Self> {
         let (ctx, q) = start();
-        let text = format!("{helpers}\nkernel void k(global const int* at, global int* a) {{\nint i = at[0];\n{body}\n}}");
+        let text = format!(
+            "{helpers}\nkernel void k(global const int* at, global int* a) {{\nint i = at[0];\n{body}\n}}"
+        );
         let [plain, guarded] = both_builds(&ctx, &text)?;
-        assert!(!guarded.build_log().contains("not wholly guarded"), "{}", guarded.build_log());
-        Ok(Self { plain, guarded, q, items: 1 })
+        assert!(
+            !guarded.build_log().contains("not wholly guarded"),
+            "{}",
+            guarded.build_log()
+        );
+        Ok(Self {
+            plain,
+            guarded,
+            q,
+            items: 1,
+        })
     }
 
     fn in_group_of(self, items: usize) -> Self {
@@ -48,7 +62,10 @@ impl Subject {
         let outcome = kernel.launch(q, range, &args![&at, &a])?.wait();
         let mut all = whole.to_vec(q)?;
         let own = all.drain(MARGIN..MARGIN + LEN).collect();
-        assert!(all.iter().all(|&value| value == NEIGHBOUR), "a neighbour has changed");
+        assert!(
+            all.iter().all(|&value| value == NEIGHBOUR),
+            "a neighbour has changed"
+        );
         Ok((outcome, own))
     }
 
@@ -71,8 +88,15 @@ impl Subject {
 
 #[test]
 fn a_stray_read_gives_zero_and_a_stray_write_is_dropped() -> Result<()> {
-    let subject = Subject::new("", "a[1] = a[i] + 100; a[i] = 9; a[2] = a[i] += 5; a[3] = a[i]++;")?.allows(15)?;
-    let a = subject.catches(16, &["read outside `a` at (source):4: index 16 of 16 elements"])?;
+    let subject = Subject::new(
+        "",
+        "a[1] = a[i] + 100; a[i] = 9; a[2] = a[i] += 5; a[3] = a[i]++;",
+    )?
+    .allows(15)?;
+    let a = subject.catches(
+        16,
+        &["read outside `a` at (source):4: index 16 of 16 elements"],
+    )?;
     assert_eq!(a[..5], [0, 100, 5, 0, 4]);
     subject.catches(-1, &["index -1 of 16"])?;
     subject.catches(i32::MAX, &["index 2147483647 of 16"])?;
@@ -96,13 +120,17 @@ fn bounds_follow_a_pointer_through_helpers_and_variables() -> Result<()> {
         global int* second_half(global int* p) { return p + 8; }
         void put_later(global int* p, int i) { put(second_half(p), i); }
         void put(global int* p, int i) { p[i] = -1; }";
-    let subject = Subject::new(helpers, "put_later(a, i);")?.allows(7)?.allows(-8)?;
+    let subject = Subject::new(helpers, "put_later(a, i);")?
+        .allows(7)?
+        .allows(-8)?;
     subject.catches(8, &["wrote outside `a` at (source):4: index 16 of 16"])?;
 
     let swapped = "int one[4] = {1, 2, 3, 4}, other[2] = {5, 6}; int *p = one, *r = other;
         for (int k = 0; k < a[3]; k++) { int* t = p; p = r; r = t; }
         a[0] = p[i];";
-    Subject::new("", swapped)?.allows(1)?.catches(2, &["read outside `other`", "index 2 of 2"])?;
+    Subject::new("", swapped)?
+        .allows(1)?
+        .catches(2, &["read outside `other`", "index 2 of 2"])?;
     Ok(())
 }
 
@@ -130,7 +158,10 @@ fn a_pointer_that_another_work_item_has_stored_is_known() -> Result<()> {
         shared[l + i] = l;
         barrier(CLK_LOCAL_MEM_FENCE);
         a[l] = shared[3 - l];";
-    Subject::new("", body)?.in_group_of(4).allows(0)?.catches(9000, &["wrote through"])?;
+    Subject::new("", body)?
+        .in_group_of(4)
+        .allows(0)?
+        .catches(9000, &["wrote through"])?;
     Ok(())
 }
 
@@ -143,41 +174,59 @@ fn a_null_pointer_is_caught() -> Result<()> {
 
 #[test]
 fn declared_arrays_are_guarded_in_each_address_space() -> Result<()> {
-    let helpers = "constant int TABLE[] = {4, 5, 6}; typedef struct { int first[3]; int last; } Cell;";
+    let helpers =
+        "constant int TABLE[] = {4, 5, 6}; typedef struct { int first[3]; int last; } Cell;";
     for (body, words) in [
         ("a[0] = TABLE[i];", "read outside `TABLE`"),
-        ("local int t[3]; t[i] = 1; a[0] = t[i];", "wrote outside `t`"),
+        (
+            "local int t[3]; t[i] = 1; a[0] = t[i];",
+            "wrote outside `t`",
+        ),
         ("int w[] = {1, 2, 3}; a[0] = w[i];", "read outside `w`"),
-        ("int t[2][3] = {{0}}; t[1][i] = 1; a[0] = t[1][2];", "wrote outside `t[1]`"),
+        (
+            "int t[2][3] = {{0}}; t[1][i] = 1; a[0] = t[1][2];",
+            "wrote outside `t[1]`",
+        ),
         ("((global Cell*)a)[1].first[i] = 0;", ".first`"),
         ("int3 v = (int3)(1, 2, 3); a[0] = v[i];", "read outside `v`"),
     ] {
-        Subject::new(helpers, body)?.allows(2)?.catches(3, &[words, "index 3 of 3 elements"])?;
+        Subject::new(helpers, body)?
+            .allows(2)?
+            .catches(3, &[words, "index 3 of 3 elements"])?;
     }
     Ok(())
 }
 
 #[test]
 fn usual_ways_past_a_row_or_a_member_are_no_faults() -> Result<()> {
-    let helpers = "typedef struct { int count; int items[1]; } List; typedef struct { int x, y, z; } Point;";
+    let helpers =
+        "typedef struct { int count; int items[1]; } List; typedef struct { int x, y, z; } Point;";
     for (body, last) in [
         ("int t[2][3] = {{1, 2, 3}, {4, 5, 6}}; a[0] = t[0][i];", 5),
-        ("int t[2][3] = {{1, 2, 3}, {4, 5, 6}}; int* p = t[0]; a[0] = p[i];", 5),
+        (
+            "int t[2][3] = {{1, 2, 3}, {4, 5, 6}}; int* p = t[0]; a[0] = p[i];",
+            5,
+        ),
         ("Point p = {1, 2, 3}; a[0] = (&p.x)[i];", 2),
         ("a[0] = ((global List*)a)->items[i];", 14),
     ] {
-        Subject::new(helpers, body)?.allows(last)?.catches(last + 1, &["read outside"])?;
+        Subject::new(helpers, body)?
+            .allows(last)?
+            .catches(last + 1, &["read outside"])?;
     }
     Ok(())
 }
 
 #[test]
 fn structs_vectors_and_small_types_keep_their_types() -> Result<()> {
-    let helpers = "typedef struct { int x; const int y; } Fixed; typedef struct { int x, y; } Pair;";
+    let helpers =
+        "typedef struct { int x; const int y; } Fixed; typedef struct { int x, y; } Pair;";
     let body = "Fixed f = ((global Fixed*)a)[i]; Pair p = {f.y, f.x}; ((global Pair*)a)[i] = p;
         ((global int2*)a)[i].yx += (int2)(1, 2);
         a[0] = sizeof(((global char*)a)[i]) + as_char(((global uchar*)a)[i * 8]);";
-    Subject::new(helpers, body)?.allows(7)?.catches(8, &["read outside `a`", "index 16 of 16"])?;
+    Subject::new(helpers, body)?
+        .allows(7)?
+        .catches(8, &["read outside `a`", "index 16 of 16"])?;
     Ok(())
 }
 
@@ -196,11 +245,17 @@ fn built_in_functions_are_guarded_for_all_that_they_reach() -> Result<()> {
         ("a[0] = vload4(0, a + i).w;", 12, "read"),
         ("vstore3((int3)(7), i, a);", 4, "wrote"),
         ("a[0] = vload_half(i, (global half*)a);", 31, "read"),
-        ("vstorea_half2((float2)(1), i, (global half*)a);", 15, "wrote"),
+        (
+            "vstorea_half2((float2)(1), i, (global half*)a);",
+            15,
+            "wrote",
+        ),
         ("a[0] = 8 * frexp(3.0f, a + i);", 15, "wrote"),
     ] {
         let words = format!("{verb} outside `a`");
-        Subject::new("", body)?.allows(last)?.catches(last + 1, &[&words, "index 16 of 16"])?;
+        Subject::new("", body)?
+            .allows(last)?
+            .catches(last + 1, &[&words, "index 16 of 16"])?;
     }
     Ok(())
 }
@@ -208,16 +263,27 @@ fn built_in_functions_are_guarded_for_all_that_they_reach() -> Result<()> {
 #[test]
 fn an_asynchronous_copy_is_guarded_on_both_sides() -> Result<()> {
     for (copy, last, words) in [
-        ("async_work_group_copy(t, a + i, 4, 0)", 12, "read outside `a`"),
+        (
+            "async_work_group_copy(t, a + i, 4, 0)",
+            12,
+            "read outside `a`",
+        ),
         ("async_work_group_copy(t, a, i, 0)", 4, "wrote outside `t`"),
-        ("async_work_group_strided_copy(t, a, 4, i, 0)", 5, "read outside `a`"),
+        (
+            "async_work_group_strided_copy(t, a, 4, i, 0)",
+            5,
+            "read outside `a`",
+        ),
     ] {
         let body = format!(
             "local int t[4]; event_t done = {copy}; wait_group_events(1, &done);
             barrier(CLK_GLOBAL_MEM_FENCE);
             if (i == {last}) a[get_local_id(0)] = t[3];"
         );
-        Subject::new("", &body)?.in_group_of(2).allows(last)?.catches(last + 1, &[words])?;
+        Subject::new("", &body)?
+            .in_group_of(2)
+            .allows(last)?
+            .catches(last + 1, &[words])?;
     }
     Ok(())
 }
@@ -232,7 +298,9 @@ fn irregular_control_flow_and_local_types_are_guarded() -> Result<()> {
         "({ global int* p = a + 1; p; })[i] = 1;",
         "__typeof__(a + 1) p = a + 1; i[p] = 1;",
     ] {
-        Subject::new("", body)?.allows(14)?.catches(15, &["wrote outside `a`", "index 16 of 16"])?;
+        Subject::new("", body)?
+            .allows(14)?
+            .catches(15, &["wrote outside `a`", "index 16 of 16"])?;
     }
     Ok(())
 }
@@ -245,7 +313,9 @@ fn the_branches_that_the_device_takes_are_guarded() -> Result<()> {
         a[i] = 32;
         #endif
         a[0] = __OPENCL_VERSION__; a[1] = as_int(NAN); a[2] = isinf(INFINITY);";
-    Subject::new("", body)?.allows(15)?.catches(16, &["wrote outside `a`"])?;
+    Subject::new("", body)?
+        .allows(15)?
+        .catches(16, &["wrote outside `a`"])?;
     Ok(())
 }
 
@@ -259,7 +329,9 @@ fn pragmas_and_overloads_keep_their_meaning() -> Result<()> {
         __attribute__((overloadable)) int get(int value, int i) { return value + i; }";
     let body = "#pragma unroll TIMES
         for (int k = 0; k < 2; k++) a[k] = get(a, i) + get(1, i) + sizeof(Packed) + ((global Packed*)a)[i / 2].value;";
-    Subject::new(helpers, body)?.allows(15)?.catches(16, &["read outside `a`"])?;
+    Subject::new(helpers, body)?
+        .allows(15)?
+        .catches(16, &["read outside `a`"])?;
     Ok(())
 }
 
@@ -275,7 +347,10 @@ fn a_work_item_with_a_fault_still_reaches_each_barrier() -> Result<()> {
         }
         a[l] = t[l];";
     let subject = Subject::new("", body)?.in_group_of(4).allows(9)?;
-    assert_eq!(subject.catches(16, &["in work-item [2]"])?[..4], [33, 30, 31, 30]);
+    assert_eq!(
+        subject.catches(16, &["in work-item [2]"])?[..4],
+        [33, 30, 31, 30]
+    );
     Ok(())
 }
 
@@ -285,7 +360,9 @@ fn a_search_that_runs_off_its_buffer_ends() -> Result<()> {
         "int k = 0; while (a[k] != i) k++; a[0] = k;",
         "global int* p = a; for (;;) if (*p++ == i) break;",
     ] {
-        Subject::new("", body)?.allows(15)?.catches(16, &["index 16 of 16"])?;
+        Subject::new("", body)?
+            .allows(15)?
+            .catches(16, &["index 16 of 16"])?;
     }
     Ok(())
 }
@@ -301,12 +378,25 @@ fn pixels_are_guarded_unless_a_sampler_reads_them() -> Result<()> {
     let from = Image3D::from_slice(&q, [2, 2, 2], &[[3_u32; 4]; 8])?;
     let to = Image2D::<[u32; 4]>::zeroed(&q, [2, 1])?;
     let run = |source: [i32; 4], target: [i32; 2]| {
-        let (source, target) = (focal_runtime::Int4::from(source), focal_runtime::Int2::from(target));
-        guarded.launch(&q, 1, &args![&from, &to, source, target])?.wait()
+        let (source, target) = (
+            focal_runtime::Int4::from(source),
+            focal_runtime::Int2::from(target),
+        );
+        guarded
+            .launch(&q, 1, &args![&from, &to, source, target])?
+            .wait()
     };
     run([1, 1, 1, 0], [1, 0])?;
-    refused(run([0; 4], [-1, 1]), OutOfBounds, &["wrote outside `to`", "pixel [-1, 1]"]);
+    refused(
+        run([0; 4], [-1, 1]),
+        OutOfBounds,
+        &["wrote outside `to`", "pixel [-1, 1]"],
+    );
     assert_eq!(to.to_vec(&q)?, [[0; 4], [6; 4]]);
-    refused(run([1, 0, 2, 0], [0, 0]), OutOfBounds, &["read outside `from`", "pixel [1, 0, 2]"]);
+    refused(
+        run([1, 0, 2, 0], [0, 0]),
+        OutOfBounds,
+        &["read outside `from`", "pixel [1, 0, 2]"],
+    );
     Ok(())
 }

@@ -61,7 +61,11 @@ const ROUTES: [(&str, &str, bool); 15] = [
     ("", "X", true),
     ("", "(&X[3] - 3)", true),
     ("S int* p = X + 2; p -= 2;", "p", true),
-    ("S int* p = 0; for (int n = 0; n < 2; n++) p = n ? X : p;", "p", true),
+    (
+        "S int* p = 0; for (int n = 0; n < 2; n++) p = n ? X : p;",
+        "p",
+        true,
+    ),
     ("S int* p; S int* r = p = X;", "(one ? r : NULL)", true),
     ("", "same_S(X)", true),
     ("", "either_S(!one, 0, X)", true),
@@ -129,18 +133,40 @@ pub fn kernel(random: &mut Random) -> Generated {
         };
         let is_by_argument = random.one_in(2);
         let index = if is_by_argument {
-            format!("(which == {number} ? bad : id * {SHARE} + {})", random.within(0..SHARE - 1))
+            format!(
+                "(which == {number} ? bad : id * {SHARE} + {})",
+                random.within(0..SHARE - 1)
+            )
         } else {
             format!("at[{number} * {ITEMS} + id]")
         };
-        let used = random.choose(&uses).unwrap().replace('I', &index).replace('P', pointer);
-        let body = format!("{setup} {used}").replace('X', object).replace('S', space);
-        let wrappers = Vec::from_iter(WRAPPERS.into_iter().filter(|text| may_jump || !text.contains("goto")));
+        let used = random
+            .choose(&uses)
+            .unwrap()
+            .replace('I', &index)
+            .replace('P', pointer);
+        let body = format!("{setup} {used}")
+            .replace('X', object)
+            .replace('S', space);
+        let wrappers = Vec::from_iter(
+            WRAPPERS
+                .into_iter()
+                .filter(|text| may_jump || !text.contains("goto")),
+        );
         let wrapper = random.choose(&wrappers).unwrap();
         let label = format!("again_{number}");
-        source += &wrapper.replace("L:", &format!("{label}:")).replace("L;", &format!("{label};")).replace("BODY", &body);
+        source += &wrapper
+            .replace("L:", &format!("{label}:"))
+            .replace("L;", &format!("{label};"))
+            .replace("BODY", &body);
         source.push('\n');
-        accesses.push(Access { is_by_argument, keeps_bounds });
+        accesses.push(Access {
+            is_by_argument,
+            keeps_bounds,
+        });
     }
-    Generated { source: source + TAIL, accesses }
+    Generated {
+        source: source + TAIL,
+        accesses,
+    }
 }

@@ -36,7 +36,8 @@ fn options_guard_a_plain_module_and_follow_its_new_source() -> Result<()> {
     plain::Scatter::with_options(&ctx, &options)?.launch(&q, 1, &at, &out)?;
     refused(q.finish(), OutOfBounds, &["index 3 of 3"]);
 
-    let source = "kernel void scatter(global const int* at, global int* out) { out[*at + SHIFT] = 1; }";
+    let source =
+        "kernel void scatter(global const int* at, global int* out) { out[*at + SHIFT] = 1; }";
     let options = options.source(source).define("SHIFT", 2);
     plain::Scatter::with_options(&ctx, &options)?.launch(&q, 1, &at, &out)?;
     refused(q.finish(), OutOfBounds, &["bins.cl:1", "index 5 of 3"]);
@@ -48,11 +49,18 @@ fn generic_types_host_types_and_defines_reach_the_guarded_text() -> Result<()> {
     let (ctx, q) = start();
     let tally = supplied::Tally::<f32>::new(&ctx)?;
     let states = Buffer::<Tally>::zeroed(&q, 2)?;
-    let run = |at: [i32; 2]| tally.launch(&q, 1, &Buffer::from_slice(&q, &at)?, &states, 1.5)?.wait();
+    let run = |at: [i32; 2]| {
+        tally
+            .launch(&q, 1, &Buffer::from_slice(&q, &at)?, &states, 1.5)?
+            .wait()
+    };
     run([1, 2])?;
     refused(run([2, 0]), OutOfBounds, &["`states`", "index 2 of 2"]);
     refused(run([0, 3]), OutOfBounds, &[".counts`", "index 3 of 3"]);
-    assert_eq!(states.to_vec(&q)?, [[0.0; 3], [0.0, 0.0, 3.0]].map(|counts| Tally { counts }));
+    assert_eq!(
+        states.to_vec(&q)?,
+        [[0.0; 3], [0.0, 0.0, 3.0]].map(|counts| Tally { counts })
+    );
     Ok(())
 }
 
@@ -61,7 +69,11 @@ fn unchecked_turns_off_both_the_bounds_and_the_guards() -> Result<()> {
     let (ctx, q) = start();
     let whole = Buffer::filled(&q, 8, 1)?;
     let half = whole.slice(..4)?;
-    refused(guarded::Clear::new(&ctx)?.launch(&q, 6, &half), OutOfBounds, &["`values`"]);
+    refused(
+        guarded::Clear::new(&ctx)?.launch(&q, 6, &half),
+        OutOfBounds,
+        &["`values`"],
+    );
     // SAFETY: both launches stay within `whole`, which nothing else uses meanwhile.
     let options = unsafe { BuildOptions::new().guarded().unchecked() };
     guarded::Clear::with_options(&ctx, &options)?.launch(&q, 6, &half)?;
@@ -80,8 +92,20 @@ fn a_gap_is_a_warning_and_the_rest_is_still_guarded() -> Result<()> {
         }";
     let kernel = Program::from_source(&ctx, text, &BuildOptions::new().guarded())?.kernel("k")?;
     let log = kernel.build_log();
-    assert!(log.contains("kernel `k` is not wholly guarded: (source):3: a pointer to an object that has no name"), "{log}");
-    kernel.launch(&q, 1, &args![&Buffer::from_slice(&q, &[1])?, &Buffer::<i32>::zeroed(&q, 1)?])?;
+    assert!(
+        log.contains(
+            "kernel `k` is not wholly guarded: (source):3: a pointer to an object that has no name"
+        ),
+        "{log}"
+    );
+    kernel.launch(
+        &q,
+        1,
+        &args![
+            &Buffer::from_slice(&q, &[1])?,
+            &Buffer::<i32>::zeroed(&q, 1)?
+        ],
+    )?;
     refused(q.finish(), OutOfBounds, &["index 1 of 1"]);
     Ok(())
 }
@@ -90,7 +114,8 @@ fn a_gap_is_a_warning_and_the_rest_is_still_guarded() -> Result<()> {
 fn the_raw_kernel_keeps_the_users_signature() -> Result<()> {
     let (ctx, _) = start();
     let scatter = guarded::Scatter::new(&ctx)?;
-    let count = opencl3::kernel::get_kernel_info(scatter.raw(), opencl3::kernel::CL_KERNEL_NUM_ARGS);
+    let count =
+        opencl3::kernel::get_kernel_info(scatter.raw(), opencl3::kernel::CL_KERNEL_NUM_ARGS);
     assert_eq!(u32::from(count.unwrap()), 2);
     Ok(())
 }

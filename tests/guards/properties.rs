@@ -5,7 +5,9 @@
 use std::ops::Range;
 
 use focal_runtime::ErrorKind::OutOfBounds;
-use focal_runtime::{Buffer, BuildOptions, DynKernel, Local, NdRange, Program, Queue, Result, args};
+use focal_runtime::{
+    Buffer, BuildOptions, DynKernel, Local, NdRange, Program, Queue, Result, args,
+};
 
 use crate::generated::{self, ACCESSES, FIRST_LINE, Generated, ITEMS, LEN, SHARE};
 use crate::random::Random;
@@ -47,20 +49,26 @@ impl Launch {
     fn run(&self, q: &Queue, kernel: &DynKernel) -> Result<(Result<()>, Vec<i32>)> {
         let [a, b, given, sums] = self.lengths;
         let whole = Buffer::filled(q, 4 * MARGIN, NEIGHBOUR)?;
-        let parts = [(1, a), (2, b), (3, sums)].map(|(place, len)| place * MARGIN..place * MARGIN + len);
+        let parts =
+            [(1, a), (2, b), (3, sums)].map(|(place, len)| place * MARGIN..place * MARGIN + len);
         let mut slices = vec![];
         for part in parts.clone() {
             slices.push(whole.slice(part)?);
         }
         let at = Buffer::from_slice(q, &self.at)?;
         let given = Local::<i32>::new(given);
-        let arguments = args![&at, &slices[0], &slices[1], given, &slices[2], self.which, self.bad];
+        let arguments = args![
+            &at, &slices[0], &slices[1], given, &slices[2], self.which, self.bad
+        ];
         let launched = kernel.launch(q, NdRange::new(ITEMS).local(ITEMS), &arguments);
         let outcome = launched.and_then(|event| event.wait());
         let all = whole.to_vec(q)?;
         for (place, &value) in all.iter().enumerate() {
             let is_own = parts.iter().any(|part| part.contains(&place));
-            assert!(is_own || value == NEIGHBOUR, "element {place} has changed: {self:?}");
+            assert!(
+                is_own || value == NEIGHBOUR,
+                "element {place} has changed: {self:?}"
+            );
         }
         Ok((outcome, all))
     }
@@ -106,9 +114,17 @@ fn check(seed: u64) -> Result<()> {
         assert_eq!(error.kind(), OutOfBounds, "{error}, {about}");
         // A refusal names no line, and a helper has a line of its own.
         let message = error.to_string();
-        let is_elsewhere = message.starts_with("launching") || source.lines().nth(FIRST_LINE + number - 1).unwrap().contains("get_");
+        let is_elsewhere = message.starts_with("launching")
+            || source
+                .lines()
+                .nth(FIRST_LINE + number - 1)
+                .unwrap()
+                .contains("get_");
         let line = format!("(source):{}", FIRST_LINE + number);
-        assert!(is_elsewhere || message.contains(&line), "{message}, {about}");
+        assert!(
+            is_elsewhere || message.contains(&line),
+            "{message}, {about}"
+        );
     }
 
     for _ in 0..4 {
@@ -118,7 +134,12 @@ fn check(seed: u64) -> Result<()> {
         let outcome = launch.run(&q, &guarded)?.0;
         // Every launch uses all of `given` and `sums`.
         assert!(short < 2 || outcome.is_err(), "{launch:?}, {about}");
-        assert!(outcome.err().is_none_or(|error| error.kind() == OutOfBounds), "{about}");
+        assert!(
+            outcome
+                .err()
+                .is_none_or(|error| error.kind() == OutOfBounds),
+            "{about}"
+        );
     }
     Ok(())
 }

@@ -46,7 +46,11 @@ fn the_first_call_that_waits_hears_of_it_and_no_other() -> Result<()> {
     for wait in waits {
         let out = Buffer::zeroed(&q, 4)?;
         let event = scatter(&ctx, &q, &out, 4)?;
-        refused(wait(&q, &event, &out), OutOfBounds, &["`scatter`", "index 4 of 4"]);
+        refused(
+            wait(&q, &event, &out),
+            OutOfBounds,
+            &["`scatter`", "index 4 of 4"],
+        );
         for other in waits {
             other(&q, &event, &out)?;
         }
@@ -130,7 +134,9 @@ fn threads_that_share_a_kernel_each_hear_their_own_faults() -> Result<()> {
     };
     std::thread::scope(|scope| {
         let threads = [0, 1, 2, 3].map(|place| scope.spawn(move || work(place)));
-        threads.into_iter().try_for_each(|thread| thread.join().unwrap())
+        threads
+            .into_iter()
+            .try_for_each(|thread| thread.join().unwrap())
     })
 }
 

@@ -16,7 +16,11 @@ fn a_member_that_changes_through_a_decayed_array_is_caught() -> Result<()> {
     let (ctx, q) = start();
     let fill_widened = promised::FillWidened::new(&ctx)?;
     let whole = Buffer::zeroed(&q, 16)?;
-    let launch = |len| fill_widened.launch(&q, 16, &whole.slice(..len)?, bytemuck::cast([4, 0]))?.wait();
+    let launch = |len| {
+        fill_widened
+            .launch(&q, 16, &whole.slice(..len)?, bytemuck::cast([4, 0]))?
+            .wait()
+    };
     refused(launch(4), OutOfBounds, &["`row`"]);
     assert_eq!(whole.to_vec(&q)?[4..], [0; 12]);
     launch(12)

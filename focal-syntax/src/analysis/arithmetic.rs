@@ -123,6 +123,7 @@ impl Terms {
     /// The two conditions that must both hold, if `condition` is `a && b` or `!(a || b)`.
     pub(super) fn conjuncts(&mut self, condition: TermId) -> Option<(TermId, TermId)> {
         match self[condition].term {
+            _ if self.is_large(condition) => None,
             Term::Binary(Operation::Min, left, right) if self.are_conditions(left, right) => {
                 Some((left, right))
             }
@@ -188,7 +189,7 @@ impl Terms {
             Term::Number(number) if scalar == Scalar::ULong => {
                 self.number(wrap(number, Scalar::Long))
             }
-            Term::Select(test, first, second) => {
+            Term::Select(test, first, second) if !self.is_large(value) => {
                 let first = self.unreduced(first, scalar);
                 let second = self.unreduced(second, scalar);
                 self.select(test, first, second)

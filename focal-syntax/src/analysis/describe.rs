@@ -74,6 +74,7 @@ impl Text<'_> {
             return;
         }
         match node.term {
+            _ if self.terms.is_large(id) => self.out.push('…'),
             Term::Number(value) => self.out += &value.to_string(),
             Term::Wrap(inner, _) | Term::Fit(inner, _) | Term::Whole(inner) => {
                 self.term(inner, context)

@@ -148,6 +148,10 @@ impl Estimate<'_> {
             Term::Number(value) => return Span::point(value),
             _ if node.leaves == LAUNCH && node.range == Span::CONDITION => return node.range,
             _ if node.leaves == LAUNCH => return SMALL,
+            _ if self.terms.is_large(id) => {
+                self.may_overflow = true;
+                return node.range;
+            }
             Term::Binary(operation, left, right) => {
                 let right = self.span(right);
                 let divides = matches!(operation, Operation::Div | Operation::Rem);
@@ -182,7 +186,10 @@ impl Estimate<'_> {
 
     fn narrow(&mut self, id: TermId, wanted: Span) {
         let node = &self.terms[id];
-        if node.leaves & !LAUNCH == 0 || matches!(node.term, Term::Defined(_)) {
+        if node.leaves & !LAUNCH == 0
+            || matches!(node.term, Term::Defined(_))
+            || self.terms.is_large(id)
+        {
             return;
         }
         let present = self.span(id);

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::term::{Query, Term, TermId, Terms};
-use super::uses::{Owner, Reach, Use};
+use super::uses::{MOST_GUARDS, Owner, Reach, Use};
 use crate::bounds::encode::{Encoder, asks_group_size};
-use crate::bounds::formula::{ArrayUse, Claim, MemoryUse, Origin, Step, StepIndex, Storage};
+use crate::bounds::formula::{
+    ArrayUse, Claim, MOST_STEPS, MemoryUse, Origin, Step, StepIndex, Storage,
+};
 use crate::integer::span::Span;
 use crate::integer::types::range;
 use crate::symbols::Symbols;
@@ -58,6 +60,9 @@ impl<'a> FormulaBuilder<'a> {
     }
 
     fn add_step(&mut self, id: TermId) -> Option<StepIndex> {
+        if self.lowered.len() > MOST_STEPS + MOST_GUARDS {
+            return None;
+        }
         let node = &self.terms[id];
         let step = match node.term {
             Term::Opaque if node.range.lies_in(ANY_64_BITS) => Step::Unknown(node.range),

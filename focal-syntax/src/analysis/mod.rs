@@ -124,7 +124,7 @@ impl<'a> Analysis<'a> {
         let lent = self.spare_tokens.min(SPARE_TOKENS_PER_KERNEL);
         let mut allowance = Allowance::for_kernel(function);
         allowance.tokens += lent;
-        let mut terms = Terms::new(function.body.len() + lent / CALL_DISCOUNT);
+        let mut terms = Terms::new(function.body.len() + lent / CALL_DISCOUNT).allowing_large();
         let count = kernel.params.len();
         let library = &mut self.library;
         let (mut uses, sites) = library.find_uses(

@@ -17,9 +17,10 @@ pub(super) const TRUE: TermId = ONE;
 /// The bit of [`Node::leaves`] for everything that a launch gives.
 pub(super) const LAUNCH: u64 = 1 << 63;
 
-/// The most parts that a term may have, counting each as often as it is used. A larger term is
-/// replaced by a [`Term::Opaque`].
+/// The most parts of a term that may be walked as a tree, counting each as often as it is used.
 const MOST_PARTS: u32 = 250;
+/// The most levels of a larger term. One that can't be kept is replaced by a [`Term::Opaque`].
+const MOST_LEVELS: u32 = 100;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Term {
@@ -80,6 +81,7 @@ pub(super) struct Node {
     /// The name that people know it by, if it has one.
     pub(super) label: Option<String>,
     parts: u32,
+    levels: u32,
     /// The previous node in its bucket.
     previous: Option<TermId>,
 }
@@ -89,6 +91,8 @@ pub(super) struct Terms {
     /// For each hash, the latest node. A `HashMap` would take a tenth of the time of an
     /// unoptimised macro.
     buckets: Vec<Option<TermId>>,
+    /// Whether a term may have more than [`MOST_PARTS`].
+    allows_large: bool,
 }
 
 impl std::ops::Index<TermId> for Terms {
@@ -105,11 +109,23 @@ impl Terms {
         let mut terms = Self {
             nodes: Vec::with_capacity(64),
             buckets: vec![None; (token_count / 4 + 32) | 1],
+            allows_large: false,
         };
         // These get the ids `ZERO` and `ONE`.
         terms.intern(Term::Number(0), Span::point(0));
         terms.intern(Term::Number(1), Span::point(1));
         terms
+    }
+
+    /// Keeps terms that are large as trees, because they use some parts many times.
+    pub(super) fn allowing_large(mut self) -> Self {
+        self.allows_large = true;
+        self
+    }
+
+    /// Whether a term is too large to be walked as a tree.
+    pub(super) fn is_large(&self, id: TermId) -> bool {
+        self.nodes[id].parts > MOST_PARTS
     }
 
     /// Adds a term without operands that equals no other term.
@@ -121,6 +137,7 @@ impl Terms {
             leaves: 1 << (self.nodes.len() % 63),
             label: None,
             parts: 1,
+            levels: 1,
             previous: None,
         });
         self.nodes.len() - 1
@@ -163,16 +180,19 @@ impl Terms {
             }
             candidate = nodes[id].previous;
         }
-        let mut parts = 1;
+        let mut parts: u32 = 1;
+        let mut levels = 1;
         let mut is_opaque = false;
         let is_from_launch = operands.is_empty() && !matches!(term, Term::Number(_));
         let mut leaves = if is_from_launch { LAUNCH } else { 0 };
         for &operand in operands {
-            parts += nodes[operand].parts;
+            parts = parts.saturating_add(nodes[operand].parts);
+            levels = levels.max(nodes[operand].levels + 1);
             is_opaque |= nodes[operand].is_opaque;
             leaves |= nodes[operand].leaves;
         }
-        if parts > MOST_PARTS {
+        let may_be_large = self.allows_large && !is_opaque && levels <= MOST_LEVELS;
+        if parts > MOST_PARTS && !may_be_large {
             return self.fresh(Term::Opaque, range);
         }
         let id = nodes.len();
@@ -184,6 +204,7 @@ impl Terms {
             leaves,
             label: None,
             parts,
+            levels,
             previous,
         });
         id

@@ -78,12 +78,19 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
     /// each value that seems to wrap or overflow.
     pub(super) fn run_closely(&mut self, most_work: usize) -> bool {
         (0..self.steps.len()).all(|at| {
-            if let Step::Wrap(value, range) | Step::Fit(value, range) = self.steps[at]
-                && self.work < most_work
-            {
-                self.tighten(value, range, at);
-            }
-            self.advance(at)
+            let (value, wanted) = match self.steps[at] {
+                _ if self.work >= most_work => return self.advance(at),
+                Step::Wrap(value, range) | Step::Fit(value, range) => (value, range),
+                // What seems to be negative here is usually a remainder that was computed by hand.
+                Step::Binary(Operation::Div | Operation::Rem, value, _)
+                    if self.spans[value].low < 0 =>
+                {
+                    (value, Span::point(0))
+                }
+                _ => return self.advance(at),
+            };
+            self.tighten(value, wanted, at);
+            !self.spans[value].is_empty() && self.advance(at)
         })
     }
 
@@ -107,7 +114,6 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
                 self.doubtful |= 1 << at;
                 self.require(value, range)
             }
-            Step::Wrap(value, _) => !self.spans[value].is_empty(),
             Step::Binary(Operation::Div | Operation::Rem, _, divisor) => {
                 self.work += 1;
                 self.doubtful |= StepSet::from(self.spans[divisor].has_zero()) << at;

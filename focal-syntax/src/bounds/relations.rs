@@ -101,8 +101,11 @@ impl Relations<'_> {
             }
             let (fact, is_zero) = match self.steps[at] {
                 Step::Assume(condition) => (self.margin(condition), false),
-                _ if sum.factor_of(at as u8) != 0 => (self.division(at), true),
-                _ => continue,
+                _ if sum.factor_of(at as u8) == 0 => continue,
+                Step::Binary(Operation::Div | Operation::Shr, ..) => {
+                    (self.rounding(at, sum.factor_of(at as u8) > 0), false)
+                }
+                _ => (self.division(at), true),
             };
             let Some(fact) = fact else { continue };
             for &(step, factor) in fact.addends() {
@@ -167,6 +170,25 @@ impl Relations<'_> {
         self.expand(&mut sum, right, sign)?;
         self.expand(&mut sum, left, -sign)?;
         sum.add_number(-1, i64::from(sign == 1))?;
+        Some(sum)
+    }
+
+    /// If step `at` is a quotient, a sum that is not negative and that limits it from above or from
+    /// below.
+    fn rounding(&mut self, at: StepIndex, from_above: bool) -> Option<Sum> {
+        let (dividend, divisor) = match self.steps[at] {
+            Step::Binary(Operation::Shr, left, right) => (left, self.power_of_two(right)?),
+            Step::Binary(_, left, right) if self.spans[left].low >= 0 => {
+                (left, self.number(right).filter(|&divisor| divisor > 0)?)
+            }
+            _ => return None,
+        };
+        // The remainder, or what it lacks of its greatest value.
+        let sign = if from_above { 1 } else { -1 };
+        let mut sum = Sum::default();
+        sum.add_step(at as u8, -sign * divisor)?;
+        sum.add_number(divisor - 1, i64::from(!from_above))?;
+        self.expand(&mut sum, dividend, sign)?;
         Some(sum)
     }
 

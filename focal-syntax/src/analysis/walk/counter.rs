@@ -1,6 +1,6 @@
 //! The counter of a loop: the variable whose steps and test say which passes there are.
 
-use super::steps::Step;
+use super::steps::{Step, Stepped};
 use super::walker::Walker;
 use crate::analysis::arithmetic::Integer;
 use crate::analysis::term::{ONE, Term, TermId, ZERO};
@@ -10,11 +10,11 @@ use crate::integer::operator::BinaryOperator;
 use crate::integer::span::Span;
 use crate::integer::types::{common_type, range};
 use crate::model::Scalar;
-use crate::parse::tree::{Expr, ExprKind, Slot};
+use crate::parse::tree::{Expr, ExprKind};
 
 /// A loop's test, as `counter < end` or the like.
 pub(super) struct Test<'e> {
-    pub(super) slot: Slot,
+    pub(super) stepped: Stepped,
     pub(super) comparison: BinaryOperator,
     /// None stands for 0, as in `while (n)`.
     pub(super) end: Option<&'e Expr>,
@@ -24,11 +24,11 @@ pub(super) struct Test<'e> {
 
 impl<'e> Test<'e> {
     /// Reads `test` as one of a variable for which `is_stepped` holds.
-    pub(super) fn of(test: &'e Expr, is_stepped: impl Fn(Slot) -> bool) -> Option<Self> {
+    pub(super) fn of(test: &'e Expr, is_stepped: impl Fn(Stepped) -> bool) -> Option<Self> {
         let with = |counter: &Expr, comparison, end| {
-            let (slot, lead) = variable_and_lead(counter).filter(|&(slot, _)| is_stepped(slot))?;
+            let (stepped, lead) = stepped_and_lead(counter).filter(|&(it, _)| is_stepped(it))?;
             Some(Self {
-                slot,
+                stepped,
                 comparison,
                 end,
                 lead,
@@ -47,20 +47,15 @@ impl<'e> Test<'e> {
     }
 }
 
-fn variable_and_lead(expression: &Expr) -> Option<(Slot, i128)> {
-    match &expression.kind {
-        ExprKind::Variable(slot) => Some((*slot, 0)),
-        ExprKind::Chain(chain) => match (&chain.first.kind, &chain.links[..]) {
-            (ExprKind::Variable(slot), [link]) if link.operator == BinaryOperator::Add => {
-                match link.operand.kind {
-                    ExprKind::Integer(lead, Scalar::Int) => Some((*slot, lead)),
-                    _ => None,
-                }
-            }
-            _ => None,
-        },
-        _ => None,
+fn stepped_and_lead(expression: &Expr) -> Option<(Stepped, i128)> {
+    if let ExprKind::Chain(chain) = &expression.kind
+        && let [link] = &chain.links[..]
+        && link.operator == BinaryOperator::Add
+        && let ExprKind::Integer(lead, Scalar::Int) = link.operand.kind
+    {
+        return Some((Stepped::of(&chain.first)?, lead));
     }
+    Some((Stepped::of(expression)?, 0))
 }
 
 /// The comparison that means the same with its operands swapped.
@@ -99,6 +94,8 @@ pub(super) struct Counter {
     pub(super) comparison: BinaryOperator,
     pub(super) end: Integer,
     pub(super) lead: i128,
+    /// False for a `do`, which makes its first pass whatever the test says.
+    pub(super) tests_first: bool,
 }
 
 /// Any one pass of a counted loop.
@@ -154,6 +151,7 @@ impl Walker<'_, '_> {
         let end = self.terms.cast(counter.end, compared_as).value;
         let mut unchanged = range(scalar).intersection(range(compared_as));
         unchanged.high -= counter.lead;
+        let end = self.end_that_allows_first_pass(counter, end)?;
         let comparison = self.ordering(counter, end)?;
         let lead = self.terms.number(counter.lead);
         let passes_test = |walker: &mut Self, value| {
@@ -198,6 +196,23 @@ impl Walker<'_, '_> {
         let value = self.terms.fit(current, range(scalar));
         let counter = Integer { value, scalar };
         Some(Pass { number, counter })
+    }
+
+    /// For a `do`, the nearest `end` with which the start passes the test too.
+    fn end_that_allows_first_pass(&mut self, counter: &Counter, end: TermId) -> Option<TermId> {
+        let (operation, margin) = match counter.comparison {
+            _ if counter.tests_first => return Some(end),
+            BinaryOperator::Less => (Operation::Max, 1),
+            BinaryOperator::LessOrEqual => (Operation::Max, 0),
+            BinaryOperator::Greater => (Operation::Min, -1),
+            BinaryOperator::GreaterOrEqual => (Operation::Min, 0),
+            _ => return None,
+        };
+        let margin = self.terms.number(counter.lead + margin);
+        let nearest = self
+            .terms
+            .operate(Operation::Add, counter.start.value, margin);
+        Some(self.terms.operate(operation, end, nearest))
     }
 
     /// The counter's comparison, with `<` or `>` for a `!=` that the counter can't step over.

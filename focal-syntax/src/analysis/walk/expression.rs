@@ -138,7 +138,7 @@ impl Walker<'_, '_> {
         }
     }
 
-    fn values(&mut self, expressions: &[Expr]) -> Vec<Value> {
+    pub(super) fn values(&mut self, expressions: &[Expr]) -> Vec<Value> {
         let mut values = Vec::with_capacity(expressions.len());
         for expression in expressions {
             values.push(self.value(expression));

@@ -19,6 +19,7 @@ mod numbers;
 mod place;
 mod sites;
 mod statement;
+mod stepping;
 mod steps;
 mod value;
 mod variables;

@@ -46,6 +46,8 @@ pub(super) struct Location {
     subscripts: Vec<(TermId, Array)>,
     /// Whether those alone keep it inside its variable.
     is_inside: bool,
+    /// Whether `address` covers more than is used.
+    is_too_wide: bool,
     /// If it is an array, its name, its rank within the whole, and the bytes that it may reach.
     name: Sym,
     rows: u8,
@@ -68,6 +70,7 @@ impl Location {
             pointer: None,
             subscripts: vec![],
             is_inside: true,
+            is_too_wide: false,
             name: address.object.name,
             rows: 0,
             room: Room::Own,
@@ -149,7 +152,13 @@ impl Walker<'_, '_> {
             self.note_use(Owner::Array(array), reach, site);
         }
         if !location.is_inside {
+            let outer_guards = self.guards.len();
+            if location.is_too_wide {
+                // A device may read the whole vector or only its lanes.
+                self.assume_unknown();
+            }
             self.touch(&location.address, 1, site);
+            self.guards.truncate(outer_guards);
         }
         if let Some(pointer) = &location.pointer {
             self.require_alignment(pointer, 1, site);
@@ -308,8 +317,7 @@ impl Walker<'_, '_> {
         }
     }
 
-    /// A member of a struct. A vector's lanes count as the whole vector, if that lies in one
-    /// element of its object.
+    /// A member of a struct. A vector's lanes count as the whole vector.
     fn member_at(&mut self, mut location: Box<Location>, name: Sym) -> Option<Box<Location>> {
         let whole = location.address;
         if let Some((target, offset)) = self.scope.member(whole.target, name) {
@@ -324,7 +332,8 @@ impl Walker<'_, '_> {
         }
         let is_vector = matches!(whole.target.shape, Shape::Vector(..));
         let size = self.size(whole.target).filter(|_| is_vector);
-        if size.is_some_and(|size| location.is_inside || self.lies_in_one_element(&whole, size)) {
+        location.is_too_wide = !size.is_some_and(|size| self.lies_in_one_element(&whole, size));
+        if is_vector && (!location.is_too_wide || self.insight.follows_all_pointers()) {
             let name = self.library.symbols.text(name);
             location.ty = lane_type(whole.target, name);
             return Some(location);

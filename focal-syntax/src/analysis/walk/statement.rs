@@ -6,7 +6,8 @@ use crate::analysis::term::{FALSE, LAUNCH, TRUE, TermId};
 use crate::analysis::uses::MOST_GUARDS;
 use crate::integer::arithmetic::Arithmetic;
 use crate::integer::operation::Operation;
-use crate::parse::tree::{If, Statement, Switch};
+use crate::parse::tree::{Expr, ExprKind, If, Statement, Switch};
+use crate::parse::{Shape, Ty};
 
 impl Walker<'_, '_> {
     pub(super) fn run_all(&mut self, statements: &[Statement]) {
@@ -26,11 +27,10 @@ impl Walker<'_, '_> {
             Statement::Block(statements) => self.run_all(statements),
             Statement::Evaluate(expression) => _ = self.value(expression),
             Statement::Declare(slot, initializer) => {
-                let mut value = Value::Unknown;
-                if let Some(initializer) = initializer {
-                    value = self.value(initializer);
-                    value = self.convert(value, self.frame.body.variables[*slot].ty);
-                }
+                let ty = self.frame.body.variables[*slot].ty;
+                let value = initializer
+                    .as_ref()
+                    .map_or(Value::Unknown, |it| self.initial(it, ty));
                 self.set(*slot, value);
             }
             Statement::If(branch) => self.branch(branch),
@@ -50,6 +50,19 @@ impl Walker<'_, '_> {
             }
         }
         self.depth -= 1;
+    }
+
+    /// The value that `initializer` gives a variable of type `ty`.
+    fn initial(&mut self, initializer: &Expr, ty: Ty) -> Value {
+        if let ExprKind::List(None, items) = &initializer.kind
+            && matches!(ty.shape, Shape::Vector(_, count) if usize::from(count) == items.len())
+            && self.insight.follows_data()
+        {
+            let lanes = self.values(items);
+            return self.vector(ty, lanes);
+        }
+        let value = self.value(initializer);
+        self.convert(value, ty)
     }
 
     /// `value`, if it is a number that the launch alone decides.

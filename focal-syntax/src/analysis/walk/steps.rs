@@ -2,14 +2,36 @@
 
 use crate::integer::operator::BinaryOperator;
 use crate::parse::tree::{Assignment, Body, Expr, ExprKind, Loop, Slot, Statement};
+use crate::parse::{Meaning, Scope};
+use crate::symbols::Sym;
 
 /// The most steps of one loop that are followed.
 const MOST_STEPS: usize = 64;
 
+/// A variable, or the lane of it that has this name.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Stepped {
+    pub(super) slot: Slot,
+    pub(super) lane: Option<Sym>,
+}
+
+impl Stepped {
+    pub(super) fn of(expression: &Expr) -> Option<Self> {
+        let (whole, lane) = match &expression.kind {
+            ExprKind::Member(access) if !access.is_arrow => (&access.whole, Some(access.name)),
+            _ => (expression, None),
+        };
+        match whole.kind {
+            ExprKind::Variable(slot) => Some(Self { slot, lane }),
+            _ => None,
+        }
+    }
+}
+
 /// An assignment such as `i += stride` or `i = i / stride`, which every whole pass makes.
 #[derive(Clone, Copy)]
 pub(super) struct Step<'e> {
-    pub(super) slot: Slot,
+    pub(super) stepped: Stepped,
     pub(super) operator: BinaryOperator,
     pub(super) stride: &'e Expr,
     /// Whether it is in the last clause of a `for`, and not in the body.
@@ -27,14 +49,34 @@ pub(super) fn steps_of<'e>(repetition: &'e Loop, body: &Body) -> Vec<Step<'e>> {
         add_from_statement(&repetition.body, &mut steps);
     }
     steps.truncate(MOST_STEPS);
-    steps.sort_by_key(|step| step.slot);
+    steps.sort_by_key(|step| step.stepped.slot);
     let mut complete = vec![];
-    for own in steps.chunk_by(|first, second| first.slot == second.slot) {
-        if writes.iter().filter(|&&slot| slot == own[0].slot).count() == own.len() {
+    for own in steps.chunk_by(|first, second| first.stepped == second.stepped) {
+        if writes
+            .iter()
+            .filter(|&&slot| slot == own[0].stepped.slot)
+            .count()
+            == own.len()
+        {
             complete.extend(own);
         }
     }
     complete
+}
+
+/// Whether `stride` uses no memory and changes nothing, so that it can be evaluated out of turn.
+pub(super) fn is_plain(stride: &Expr, scope: &Scope) -> bool {
+    let is_own_part_plain = match &stride.kind {
+        ExprKind::Variable(_) | ExprKind::Integer(..) => return true,
+        ExprKind::Index(_) | ExprKind::Dereference(_) | ExprKind::Assign(_) => false,
+        ExprKind::Member(access) => !access.is_arrow,
+        ExprKind::Call(name, arguments) => {
+            let is_number = |argument: &Expr| matches!(argument.kind, ExprKind::Integer(..));
+            matches!(scope.meaning(*name), Meaning::None) && arguments.iter().all(is_number)
+        }
+        _ => true,
+    };
+    is_own_part_plain && stride.operands().iter().all(|part| is_plain(part, scope))
 }
 
 fn add_from_statement<'e>(statement: &'e Statement, steps: &mut Vec<Step<'e>>) {
@@ -65,19 +107,17 @@ fn add_from_expression<'e>(expression: &'e Expr, is_in_heading: bool, steps: &mu
 }
 
 fn as_step(assignment: &Assignment, is_in_heading: bool) -> Option<Step<'_>> {
-    let ExprKind::Variable(slot) = assignment.target.kind else {
-        return None;
-    };
+    let stepped = Stepped::of(&assignment.target)?;
     let (operator, stride) = match (assignment.operator, &assignment.value.kind) {
         (Some(operator), _) => (operator, &assignment.value),
-        (None, ExprKind::Chain(chain)) => match (&chain.first.kind, &chain.links[..]) {
-            (ExprKind::Variable(old), [link]) if *old == slot => (link.operator, &link.operand),
+        (None, ExprKind::Chain(chain)) => match &chain.links[..] {
+            [link] if Stepped::of(&chain.first) == Some(stepped) => (link.operator, &link.operand),
             _ => return None,
         },
         _ => return None,
     };
     Some(Step {
-        slot,
+        stepped,
         operator,
         stride,
         is_in_heading,

@@ -115,6 +115,9 @@ impl Walker<'_, '_> {
             (Value::Integer(value), Shape::Scalar(scalar)) if !scalar.is_float() => {
                 Value::Integer(self.terms.cast(value, scalar))
             }
+            (scalar @ Value::Integer(_), Shape::Vector(..)) if self.insight.follows_data() => {
+                self.vector(ty, vec![scalar])
+            }
             (Value::Lanes(lanes), Shape::Vector(scalar, _)) if lanes[0].scalar == scalar => {
                 Value::Lanes(lanes)
             }
