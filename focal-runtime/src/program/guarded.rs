@@ -235,7 +235,7 @@ impl Recipe {
         let Some(raw) = built.kernel(ENTRY)? else {
             return Err(Error::new(
                 ErrorKind::Build,
-                "the driver has lost the guarded kernel",
+                "the driver builds its guarded form, but can't create a kernel from that",
             ));
         };
         let mut loaded = self

@@ -162,7 +162,7 @@ fn rewrite(
         .searches
         .then_some(Object::FIRST + rewriter.objects.len());
     let rewriting = Rewriting {
-        support: definitions(objects) + SUPPORT,
+        support: definitions(objects, rewriter.has_unqualified) + SUPPORT,
         skeleton: skeleton.clone(),
         helpers: helpers.clone(),
         copies,

@@ -58,6 +58,7 @@ impl Rewriter<'_> {
         if self.typing().is_array(pointer) {
             return self.unaccessed(pointer, Some(bounds));
         }
+        self.has_unqualified |= self.may_be_generic(pointer);
         match &pointer.kind {
             ExprKind::Variable(slot) => match self.shadow(*slot) {
                 Some(shadow) => with_bounds(Some(bounds), &shadow, self.original(pointer)),
@@ -81,6 +82,19 @@ impl Rewriter<'_> {
                 }),
                 None => self.of_unknown_origin(pointer, bounds),
             },
+        }
+    }
+
+    fn may_be_generic(&self, pointer: &Expr) -> bool {
+        let space = |pointer: &Expr| Some(self.typing().pointee(pointer)?.qualifiers.space);
+        match &pointer.kind {
+            ExprKind::AddressOf(_) => false,
+            ExprKind::Choice(choice) => {
+                let arms = choice.first.iter().chain([&choice.second]);
+                let mut arms = arms.filter(|arm| !is_null(arm));
+                arms.any(|arm| space(arm) != space(pointer))
+            }
+            _ => space(pointer).flatten().is_none(),
         }
     }
 

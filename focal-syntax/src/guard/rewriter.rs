@@ -43,6 +43,8 @@ pub(super) struct Rewriter<'a> {
     pub(super) gaps: Vec<String>,
     /// Whether some pointer's origin is unknown.
     pub(super) searches: bool,
+    /// Whether some pointer's type names no address space. From OpenCL C 2.0 on, it is then generic.
+    pub(super) has_unqualified: bool,
     /// Whether the kernel works on a copy of a struct parameter. Its proofs rely on that.
     pub(super) copies_struct: bool,
     /// The function that is being rewritten.
@@ -79,6 +81,7 @@ impl<'a> Rewriter<'a> {
             object_numbers: HashMap::new(),
             gaps: vec![],
             searches: false,
+            has_unqualified: false,
             copies_struct: false,
             function: kernel,
             callees: BTreeSet::new(),

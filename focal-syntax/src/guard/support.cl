@@ -1,5 +1,7 @@
-// What a guarded kernel begins with. `__FOCAL_OBJECTS` is defined if some pointer's origin is
-// unknown. It is the number of objects that such a pointer may point into.
+// What a guarded kernel begins with.
+//
+// If some pointer's origin is unknown, `__FOCAL_OBJECTS` is the number of objects that it may point
+// into. `__FOCAL_UNQUALIFIED` is defined if some pointer's type names no address space.
 
 #define __FOCAL_INLINE __attribute__((always_inline))
 #define __FOCAL_OVERLOAD __attribute__((overloadable, always_inline))
@@ -32,8 +34,8 @@ typedef struct {
         return number;                                                                     \
     }
 __FOCAL_SPACE(__constant, 1)
-#if __OPENCL_C_VERSION__ == 200 \
-    || (__OPENCL_C_VERSION__ > 200 && defined(__opencl_c_generic_address_space))
+#if defined(__FOCAL_UNQUALIFIED) && (__OPENCL_C_VERSION__ == 200 \
+    || (__OPENCL_C_VERSION__ > 200 && defined(__opencl_c_generic_address_space)))
 __FOCAL_SPACE(__generic, 2)
 #else
 __FOCAL_SPACE(__global, 2)
@@ -41,15 +43,11 @@ __FOCAL_SPACE(__local, 3)
 __FOCAL_SPACE(__private, 4)
 #endif
 
-__FOCAL_INLINE __focal_bounds __focal_make(size_t start, size_t size, uint object, uint space) {
-    __focal_bounds bounds = {start, size, object, space};
-    return bounds;
-}
-
+#define __FOCAL_MAKE(...) ({ __focal_bounds __focal_made = {__VA_ARGS__}; __focal_made; })
 #define __FOCAL_BOUNDS(start, size, object) \
-    __focal_make(__focal_address(start), size, object, __focal_space(start))
-#define __FOCAL_ANYWHERE __focal_make(0, 0, __FOCAL_ANY_OBJECT, 0)
-#define __FOCAL_UNTESTED __focal_make(0, ~(size_t)0 - 1, __FOCAL_NULL_OBJECT, 0)
+    __FOCAL_MAKE(__focal_address(start), size, object, __focal_space(start))
+#define __FOCAL_ANYWHERE __FOCAL_MAKE(0, 0, __FOCAL_ANY_OBJECT, 0)
+#define __FOCAL_UNTESTED __FOCAL_MAKE(0, ~(size_t)0 - 1, __FOCAL_NULL_OBJECT, 0)
 
 // Called where a pointer goes into memory or becomes a number, and so loses its bounds.
 __FOCAL_INLINE void __focal_remember(__private __focal_state* state, __focal_bounds bounds) {

@@ -160,7 +160,7 @@ impl Rewriting {
 
 /// The macros by which the guards' text follows this module. `objects` is the number of objects, if
 /// some pointer may point into any of them.
-pub(crate) fn definitions(objects: Option<usize>) -> String {
+pub(crate) fn definitions(objects: Option<usize>, has_unqualified: bool) -> String {
     let mut text = String::new();
     for (name, value) in [
         ("MISALIGNED", Some(MISALIGNED as usize)),
@@ -168,6 +168,7 @@ pub(crate) fn definitions(objects: Option<usize>) -> String {
         ("ANY_OBJECT", Some(Object::ANY)),
         ("LAST_OBJECT", Some(LAST_OBJECT as usize)),
         ("OBJECTS", objects),
+        ("UNQUALIFIED", has_unqualified.then_some(1)),
     ] {
         text.extend(value.map(|value| format!("#define __FOCAL_{name} {value}u\n")));
     }
