@@ -1,6 +1,6 @@
 //! Turns terms into the steps and claims of the formulas that launches are checked against.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::term::{Query, Term, TermId, Terms};
 use super::uses::{MOST_GUARDS, Owner, Reach, Use};
@@ -175,6 +175,7 @@ pub(super) fn write_uses<'u>(uses: &'u [Use], terms: &Terms, symbols: &Symbols) 
         groups.entry(key).or_default().push(used);
     }
     let mut written = Written::default();
+    let mut lines = BTreeSet::new();
     for ((origin, guards), uses) in groups {
         let mut rest = &uses[..];
         while let [first, others @ ..] = rest {
@@ -184,7 +185,11 @@ pub(super) fn write_uses<'u>(uses: &'u [Use], terms: &Terms, symbols: &Symbols) 
             if origin == Origin::Certain(Storage::Parameters) {
                 written.needs_group_size |= asks_group_size(&line);
             }
-            written.text += &line;
+            // Loops with the same heading give the same line.
+            if !lines.contains(&line) {
+                written.text += &line;
+                lines.insert(line);
+            }
             if added == 0 {
                 written.too_large.push(*first);
                 rest = others;

@@ -13,7 +13,7 @@ use super::search::{Goal, Outcome, Searcher, Witness};
 use crate::integer::span::Span;
 
 /// The work after which the check of a launch begins nothing new.
-pub(super) const BUDGET: usize = 1500;
+pub(super) const BUDGET: usize = 1000;
 /// The work of getting ready for a formula.
 const PREPARATION: usize = 4;
 
@@ -84,25 +84,20 @@ impl<'a, L: LaunchView> Check<'a, L> {
 
     fn run_in(&mut self, formula: &Formula, spans: &mut [Span]) -> Result<(), Refusal> {
         let mut evaluator = Evaluator::new(self.launch, &formula.steps, spans);
-        let is_reached = evaluator.run();
-        self.work += PREPARATION + evaluator.work + formula.claims.len();
-        let may_be_undefined = evaluator.doubtful != 0 && self.minds_overflow(formula);
+        let is_reached = evaluator.run(self.share() / 3);
+        self.work += PREPARATION + std::mem::take(&mut evaluator.work) + formula.claims.len();
         let claims = if is_reached { &*formula.claims } else { &[] };
-        for (step, claim) in claims {
-            if !self.minds(claim) || spans[*step].lies_in(claim.allowed(self.launch)) {
-                continue;
-            }
-            if let Claim::Holds(contract) = claim {
-                return Err(refusal::broken_contract(contract, formula, spans));
-            }
-            if !self.is_aligned(formula, spans, *step, claim) {
-                return self.examine(formula, spans);
-            }
+        let in_doubt = claims.iter().position(|(step, claim)| {
+            self.minds(claim) && !evaluator.spans[*step].lies_in(claim.allowed(self.launch))
+        });
+        if in_doubt.is_none() && (evaluator.doubtful == 0 || !self.minds_overflow(formula)) {
+            return Ok(());
         }
-        if may_be_undefined {
-            return self.examine(formula, spans);
-        }
-        Ok(())
+        self.examine(
+            formula,
+            &claims[in_doubt.unwrap_or(claims.len())..],
+            evaluator,
+        )
     }
 
     /// Whether breaking `claim` could change the outcome.
@@ -123,24 +118,6 @@ impl<'a, L: LaunchView> Check<'a, L> {
         self.rigor == Rigor::Strict && formula.origin == Origin::Certain(Storage::Parameters)
     }
 
-    /// Whether `claim` is about alignment, and holds.
-    fn is_aligned(
-        &mut self,
-        formula: &Formula,
-        spans: &[Span],
-        step: StepIndex,
-        claim: &Claim,
-    ) -> bool {
-        let Claim::Aligned { alignment, .. } = *claim else {
-            return false;
-        };
-        if self.is_spent() {
-            return false;
-        }
-        self.work += PREPARATION + step;
-        low_bits::is_zero(&formula.steps, spans, step, alignment)
-    }
-
     /// The work that one look or search may begin. It leaves some for those after it, but a first
     /// region finds most overruns, so the reserve doesn't prevent that.
     fn share(&self) -> usize {
@@ -151,47 +128,23 @@ impl<'a, L: LaunchView> Check<'a, L> {
 
     /// Decides a formula that one evaluation leaves in doubt.
     #[cold]
-    fn examine(&mut self, formula: &Formula, spans: &mut [Span]) -> Result<(), Refusal> {
-        let steps = &formula.steps;
-        let is_hopeless = self.launch.grid().local.is_none() && formula.uses_group_size();
-        if is_hopeless || self.is_spent() {
-            self.verdict = Verdict::Undecided;
-            return Ok(());
-        }
-        spans.fill(Span::ALL);
-        let mut evaluator = Evaluator::new(self.launch, steps, spans);
-        let is_reached = evaluator.run_closely(self.share() / 2);
-        self.work += std::mem::take(&mut evaluator.work);
-
-        let mut searcher = None;
-        for (step, claim) in formula.claims.iter().filter(|_| is_reached) {
-            let allowed = claim.allowed(self.launch);
-            self.work += 1;
-            if !self.minds(claim) || evaluator.spans[*step].lies_in(allowed) {
+    fn examine(
+        &mut self,
+        formula: &Formula,
+        claims: &[(StepIndex, Claim)],
+        mut evaluator: Evaluator<L>,
+    ) -> Result<(), Refusal> {
+        let mut room = [Span::FALSE; 2 * MOST_STEPS];
+        let mut searcher = Searcher::new(self.launch, formula, &mut room);
+        self.work += 4 * PREPARATION;
+        for (step, claim) in claims {
+            if !self.minds(claim) || self.holds(formula, &mut evaluator, *step, claim) {
                 continue;
             }
-            let holds = match claim {
-                _ if self.is_spent() => false,
-                Claim::Aligned { .. } => self.is_aligned(formula, evaluator.spans, *step, claim),
-                Claim::Pixels { .. } => false,
-                _ => evaluator.tighten(*step, allowed, steps.len()),
-            };
-            self.work += std::mem::take(&mut evaluator.work);
-            for forbidden in outside(allowed) {
-                if holds || !evaluator.spans[*step].overlaps(forbidden) {
-                    continue;
-                }
-                let goal = Goal {
-                    steps: steps.len(),
-                    target: *step,
-                    forbidden,
-                };
-                if let Some(witness) = self.search(&mut searcher, steps, goal)
-                    && let Some(refusal) = refusal::broken_claim(self.launch, claim, &witness)
-                {
-                    return Err(refusal);
-                }
+            if let Claim::Holds(contract) = claim {
+                return Err(refusal::broken_contract(contract, formula, evaluator.spans));
             }
+            self.check_claim(&mut searcher, (*step, claim), evaluator.spans)?;
         }
         for at in members(evaluator.doubtful) {
             if self.minds_overflow(formula) {
@@ -201,16 +154,62 @@ impl<'a, L: LaunchView> Check<'a, L> {
         Ok(())
     }
 
-    /// Looks for a work-item in which step `at` overflows or divides by zero.
-    fn check_defined<'s>(
+    /// Whether a closer look shows that `claim` holds of `step`.
+    fn holds(
         &mut self,
-        searcher: &mut Option<Searcher<'s, L>>,
-        formula: &'s Formula,
+        formula: &Formula,
+        evaluator: &mut Evaluator<L>,
+        step: StepIndex,
+        claim: &Claim,
+    ) -> bool {
+        let allowed = claim.allowed(self.launch);
+        self.work += 1;
+        let holds = match *claim {
+            _ if evaluator.spans[step].lies_in(allowed) => true,
+            _ if self.is_spent() => false,
+            Claim::Holds(_) | Claim::Pixels { .. } => false,
+            Claim::Aligned { alignment, .. } => {
+                self.work += PREPARATION + step;
+                low_bits::is_zero(&formula.steps, evaluator.spans, step, alignment)
+            }
+            _ => evaluator.tighten(step, allowed, formula.steps.len()),
+        };
+        self.work += std::mem::take(&mut evaluator.work);
+        holds
+    }
+
+    /// Looks for a work-item that breaks a claim. `spans` are those of the first evaluation.
+    fn check_claim(
+        &mut self,
+        searcher: &mut Searcher<L>,
+        (target, claim): (StepIndex, &Claim),
+        spans: &[Span],
+    ) -> Result<(), Refusal> {
+        for forbidden in outside(claim.allowed(self.launch)) {
+            let goal = Goal {
+                steps: searcher.step_count(),
+                target,
+                forbidden,
+            };
+            if spans[target].overlaps(forbidden)
+                && let Some(witness) = self
+                    .probe(searcher, goal, spans)
+                    .or_else(|| self.search(searcher, goal))
+                && let Some(refusal) = refusal::broken_claim(self.launch, claim, &witness)
+            {
+                return Err(refusal);
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks for a work-item in which step `at` overflows or divides by zero.
+    fn check_defined(
+        &mut self,
+        searcher: &mut Searcher<L>,
+        formula: &Formula,
         at: StepIndex,
-    ) -> Result<(), Refusal>
-    where
-        'a: 's,
-    {
+    ) -> Result<(), Refusal> {
         let goal = |target, forbidden| Goal {
             steps: at,
             target,
@@ -218,46 +217,43 @@ impl<'a, L: LaunchView> Check<'a, L> {
         };
         match formula.steps[at] {
             Step::Fit(value, range) => {
+                // Other ranges are only what the analysis expects of a loop.
+                let is_refused = self.refuses_overflow(formula) && range.low < 0;
                 for forbidden in outside(range) {
-                    let found = self.search(searcher, &formula.steps, goal(value, forbidden));
-                    if let Some(witness) = found.filter(|_| self.refuses_overflow(formula)) {
+                    let found = self.search(searcher, goal(value, forbidden));
+                    if let Some(witness) = found.filter(|_| is_refused) {
                         return Err(refusal::overflow(self.launch, formula, range, &witness));
                     }
                 }
             }
-            Step::Binary(_, _, divisor) => {
-                self.search(searcher, &formula.steps, goal(divisor, Span::point(0)));
-            }
+            Step::Binary(_, _, divisor) => _ = self.search(searcher, goal(divisor, Span::point(0))),
             _ => {}
         }
         Ok(())
     }
 
+    fn probe(&mut self, searcher: &mut Searcher<L>, goal: Goal, spans: &[Span]) -> Option<Witness> {
+        let witness = (!self.is_spent())
+            .then(|| searcher.probe(goal, spans))
+            .flatten();
+        self.work += std::mem::take(&mut searcher.work);
+        if witness.is_some() {
+            self.verdict = Verdict::Undecided;
+        }
+        witness
+    }
+
     /// A witness for `goal`. Unless there is certain to be none, the launch is no longer proved.
-    fn search<'s>(
-        &mut self,
-        searcher: &mut Option<Searcher<'s, L>>,
-        steps: &'s [Step],
-        goal: Goal,
-    ) -> Option<Witness>
-    where
-        'a: 's,
-    {
-        let mut outcome = Outcome::Undecided;
-        if !self.is_spent() {
-            let searcher = searcher.get_or_insert_with(|| Searcher::new(self.launch, steps));
-            self.work += std::mem::take(&mut searcher.work);
-            outcome = searcher.search(goal, self.share());
-            self.work += std::mem::take(&mut searcher.work);
-        }
-        match outcome {
+    fn search(&mut self, searcher: &mut Searcher<L>, goal: Goal) -> Option<Witness> {
+        let outcome = searcher.search(goal, self.share(), self.budget.saturating_sub(self.work));
+        self.work += std::mem::take(&mut searcher.work);
+        let witness = match outcome {
             Outcome::Never => return None,
-            _ => self.verdict = Verdict::Undecided,
-        }
-        match outcome {
             Outcome::Found(witness) => Some(witness),
-            _ => None,
-        }
+            Outcome::Undecided => None,
+        };
+        self.verdict = Verdict::Undecided;
+        witness
     }
 }
 

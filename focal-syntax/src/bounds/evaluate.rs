@@ -12,7 +12,7 @@ use crate::integer::span::Span;
 pub(super) type StepSet = u128;
 
 /// The work of narrowing a step's operands, where computing a step is 1.
-const NARROWING: usize = 2;
+const NARROWING: usize = 3;
 
 pub(super) struct Evaluator<'a, L> {
     launch: &'a L,
@@ -27,6 +27,11 @@ pub(super) struct Evaluator<'a, L> {
     pub(super) work: usize,
     /// The steps that were narrowed, and whose operands are still to be narrowed.
     pending: StepSet,
+}
+
+#[inline]
+pub(super) fn steps_before(end: StepIndex) -> StepSet {
+    !StepSet::MAX.checked_shl(end as u32).unwrap_or(0)
 }
 
 /// The steps of a set, in their order.
@@ -63,35 +68,37 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
         }
     }
 
-    /// Goes through the steps once. Returns false if no work-item is left.
+    /// Goes through the steps once. Returns false if no work-item is left. It spends up to
+    /// `spare_work` on closer looks at values that seem to wrap or overflow.
     #[inline]
-    pub(super) fn run(&mut self) -> bool {
-        (0..self.steps.len()).all(|at| self.advance(at))
+    pub(super) fn run(&mut self, spare_work: usize) -> bool {
+        for (at, step) in self.steps.iter().enumerate() {
+            let doubt = match *step {
+                Step::Wrap(value, range) | Step::Fit(value, range) => {
+                    (!self.spans[value].lies_in(range)).then_some((value, range))
+                }
+                // What seems to be negative here is usually a remainder that was computed by hand.
+                Step::Binary(Operation::Div | Operation::Rem, value, _) => {
+                    (self.spans[value].low < 0).then_some((value, Span::point(0)))
+                }
+                _ => None,
+            };
+            if let Some((value, wanted)) = doubt.filter(|_| self.work < at + spare_work) {
+                self.tighten(value, wanted, at);
+                if self.spans[value].is_empty() {
+                    return false;
+                }
+            }
+            if !self.advance(at) {
+                return false;
+            }
+        }
+        true
     }
 
-    /// The same, for only some of the steps.
+    /// Goes through some of the steps, with no closer looks.
     pub(super) fn run_only(&mut self, steps: StepSet) -> bool {
         members(steps).all(|at| self.advance(at))
-    }
-
-    /// The same as [`Self::run`], but until its work reaches `most_work`, it takes a closer look at
-    /// each value that seems to wrap or overflow.
-    pub(super) fn run_closely(&mut self, most_work: usize) -> bool {
-        (0..self.steps.len()).all(|at| {
-            let (value, wanted) = match self.steps[at] {
-                _ if self.work >= most_work => return self.advance(at),
-                Step::Wrap(value, range) | Step::Fit(value, range) => (value, range),
-                // What seems to be negative here is usually a remainder that was computed by hand.
-                Step::Binary(Operation::Div | Operation::Rem, value, _)
-                    if self.spans[value].low < 0 =>
-                {
-                    (value, Span::point(0))
-                }
-                _ => return self.advance(at),
-            };
-            self.tighten(value, wanted, at);
-            !self.spans[value].is_empty() && self.advance(at)
-        })
     }
 
     /// Tries to show that step `at` lies in `wanted`, from the first `known` steps.
@@ -104,11 +111,11 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
         self.spans[at].is_empty() || self.spans[at].lies_in(wanted)
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, at: StepIndex) -> bool {
         self.work += 1;
-        let step = self.steps[at];
-        let is_possible = match step {
+        let step = &self.steps[at];
+        let is_possible = match *step {
             Step::Assume(condition) => self.require(condition, Span::TRUE),
             Step::Fit(value, range) if !self.spans[value].lies_in(range) => {
                 self.doubtful |= 1 << at;
@@ -124,15 +131,16 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
         if !is_possible {
             return false;
         }
-        self.spans[at] = self.compute(step).intersection(self.spans[at]);
-        !self.spans[at].is_empty()
+        let span = self.compute(step).intersection(self.spans[at]);
+        self.spans[at] = span;
+        !span.is_empty()
     }
 
     /// Computes each step for all work-items, whether they get there or not. Returns the steps
     /// that a smaller region could change.
     pub(super) fn run_freely(&mut self) -> StepSet {
         let mut varying = 0;
-        for (at, &step) in self.steps.iter().enumerate() {
+        for (at, step) in self.steps.iter().enumerate() {
             self.spans[at] = self.compute(step);
             if self.spans[at].value().is_none() || !self.is_certain_to_pass(step) {
                 varying |= 1 << at;
@@ -147,15 +155,15 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
     pub(super) fn run_exactly(&mut self, steps: StepSet) -> bool {
         members(steps).all(|at| {
             self.work += 1;
-            let step = self.steps[at];
+            let step = &self.steps[at];
             self.spans[at] = self.compute(step).intersection(self.spans[at]);
             !self.spans[at].is_empty() && self.is_certain_to_pass(step)
         })
     }
 
     #[inline]
-    fn is_certain_to_pass(&self, step: Step) -> bool {
-        match step {
+    fn is_certain_to_pass(&self, step: &Step) -> bool {
+        match *step {
             Step::Assume(condition) => self.spans[condition] == Span::TRUE,
             Step::Fit(value, range) => self.spans[value].lies_in(range),
             _ => true,
@@ -163,11 +171,11 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
     }
 
     #[inline]
-    fn compute(&self, step: Step) -> Span {
+    fn compute(&self, step: &Step) -> Span {
         let launch = self.launch;
         let spans = &*self.spans;
         let exactly = |count: usize| Span::point(count as i128);
-        match step {
+        match *step {
             Step::Number(value) => Span::point(value),
             Step::Argument {
                 param,

@@ -28,7 +28,7 @@ pub(super) fn used_bytes(
         }
         let mut spans = [Span::ALL; MOST_STEPS];
         let mut evaluator = Evaluator::new(launch, &formula.steps, &mut spans);
-        let is_reached = evaluator.run_closely(CLOSER_LOOKS);
+        let is_reached = evaluator.run(CLOSER_LOOKS);
         if evaluator.doubtful != 0 {
             return None;
         }

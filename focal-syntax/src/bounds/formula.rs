@@ -195,6 +195,8 @@ pub(super) struct Formula {
     pub(super) claims: Vec<(StepIndex, Claim)>,
     /// For each dimension, whether a step asks for the size of a work-group in it.
     pub(super) group_sides: [bool; DIMENSIONS],
+    /// The step of each variable that it has.
+    pub(super) variables: [Option<StepIndex>; VARIABLES],
 }
 
 impl Formula {
@@ -204,12 +206,15 @@ impl Formula {
             steps: vec![],
             claims: vec![],
             group_sides: [false; DIMENSIONS],
+            variables: [None; VARIABLES],
         }
     }
 
     pub(super) fn add_step(&mut self, step: Step) {
-        if let Step::LocalSize(dimension) = step {
-            self.group_sides[dimension] = true;
+        match step {
+            Step::LocalSize(dimension) => self.group_sides[dimension] = true,
+            Step::Variable(index) => self.variables[index] = Some(self.steps.len()),
+            _ => {}
         }
         self.steps.push(step);
     }
