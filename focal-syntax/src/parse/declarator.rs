@@ -180,6 +180,21 @@ impl Parser<'_> {
 
     /// Reads the parameter list whose `(` is token `open`.
     pub(super) fn parameters(&mut self, open: usize) -> Parsed<Vec<Parameter>> {
+        let mut hidden = vec![];
+        let parameters = self.parameters_that_hide(open, &mut hidden);
+        for (name, meaning) in hidden.into_iter().rev() {
+            self.scope.declare(name, meaning);
+        }
+        parameters
+    }
+
+    /// For the rest of its list, a parameter hides what the file means by its name. That meaning is
+    /// added to `hidden`.
+    fn parameters_that_hide(
+        &mut self,
+        open: usize,
+        hidden: &mut Vec<(Sym, Meaning)>,
+    ) -> Parsed<Vec<Parameter>> {
         self.at = open + 1;
         let is_void = match self.scope.meaning(self.sym()) {
             Meaning::Typedef(ty) => ty.shape == Shape::Void,
@@ -203,7 +218,14 @@ impl Parser<'_> {
             if self.at == start {
                 return Err(self.unexpected("a parameter"));
             }
-            parameters.push(self.parameter(&declarator, start));
+            let parameter = self.parameter(&declarator, start);
+            let meaning = self.scope.meaning(parameter.name);
+            if !matches!(meaning, Meaning::None) {
+                hidden.push((parameter.name, meaning));
+                self.scope
+                    .declare(parameter.name, Meaning::Object(parameter.ty));
+            }
+            parameters.push(parameter);
         }
         Ok(parameters)
     }
