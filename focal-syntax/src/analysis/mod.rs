@@ -10,6 +10,7 @@ mod basic;
 mod contract;
 mod describe;
 mod estimate;
+mod extremes;
 mod hints;
 mod local_memory;
 mod lower;
@@ -22,6 +23,7 @@ mod walk;
 mod work_item;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use basic::Basic;
 use contract::{Contract, Contracts};
@@ -137,10 +139,12 @@ impl<'a> Analysis<'a> {
         );
         self.spare_tokens -= lent.saturating_sub(allowance.tokens);
 
-        let found = uses.take(&mut terms);
+        let (found, between) = extremes::separate(uses.take(&mut terms), &terms);
         let written = lower::write_uses(&found, &terms, library.symbols);
-        for too_large in written.too_large {
-            uses.lose_use(too_large);
+        let incomplete: BTreeSet<Owner> = written.too_large.iter().map(|it| it.owner).collect();
+        let unfounded = between.iter().filter(|it| incomplete.contains(&it.owner));
+        for lost in written.too_large.into_iter().chain(unfounded) {
+            uses.lose_use(lost);
         }
         kernel.facts += &written.text;
         kernel.proved_sites = sites.proved(&uses, library, scope);

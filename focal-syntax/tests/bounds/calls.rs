@@ -3,8 +3,8 @@
 use focal_syntax::ParamKind;
 use focal_syntax::bounds::{ElementSizes, Grid, Verdict};
 
-use crate::generated::{HINT, padding};
 use crate::subject::{GridExt, Subject, grid};
+use crate::written::{HINT, padding};
 
 fn kernel(body: &str) -> Subject {
     Subject::new(&format!(

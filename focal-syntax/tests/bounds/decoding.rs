@@ -42,11 +42,13 @@ fn every_word_is_written_and_decoded() {
 #[test]
 fn a_kernel_that_fills_several_formulas_decodes() {
     let many_uses: String = (0..200).map(|k| format!("a[i + {k}] = 0;")).collect();
+    let scaled: String = (2..50).map(|k| format!("a[i * {k}] = 0;")).collect();
     let subject = Subject::new(&format!(
-        "kernel void k(global int* a) {{ int i = get_global_id(0); {many_uses} }}"
+        "kernel void k(global int* a) {{ int i = get_global_id(0); {many_uses} {scaled} }}"
     ));
     assert!(subject.is_proved(0));
-    assert_eq!(subject.check(grid(&[1]), &[200]), Ok(()));
+    assert_eq!(subject.kernel.facts().matches("uses;").count(), 2);
+    assert_eq!(subject.verdict(grid(&[1]), &[200]), Ok(Verdict::Proved));
     assert!(subject.check(grid(&[1]), &[199]).is_err());
 
     for (loops, is_proved) in [(5, true), (6, false)] {

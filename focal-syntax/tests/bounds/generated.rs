@@ -1,13 +1,11 @@
-//! Random kernels, and their source text.
-
-use std::fmt;
+//! Random kernels. `written` gives their source text, and `oracle` runs them.
 
 use proptest::prelude::*;
 use proptest::sample::select;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Type {
-    name: &'static str,
+    pub name: &'static str,
     pub bits: u32,
     pub is_signed: bool,
 }
@@ -29,8 +27,17 @@ const SHORT: Type = integer_type("short", 16, true);
 /// The types of casts. `int` is the most common.
 const TYPES: [Type; 7] = [INT, INT, UINT, LONG, ULONG, UCHAR, SHORT];
 
-/// The types of the variables: three parameters, then the locals.
-pub const VARIABLES: [Type; 7] = [INT, UINT, LONG, INT, INT, UINT, ULONG];
+/// The names and types of the variables: three parameters, the locals, and a lane of a vector.
+pub const VARIABLES: [(&str, Type); 8] = [
+    ("v0", INT),
+    ("v1", UINT),
+    ("v2", LONG),
+    ("v3", INT),
+    ("v4", INT),
+    ("v5", UINT),
+    ("v6", ULONG),
+    ("pair.y", INT),
+];
 
 #[derive(Clone, Debug)]
 pub enum Expr {
@@ -38,6 +45,10 @@ pub enum Expr {
     Variable(usize),
     /// A value that the analysis can't know.
     Data,
+    /// `size.width`, which shares its memory with `size.sides[0]`.
+    Width,
+    /// Whether `a` is not null.
+    IsGiven,
     WorkItem(&'static str, usize),
     Cast(Type, Box<Expr>),
     Unary(&'static str, Box<Expr>),
@@ -50,8 +61,16 @@ pub enum Expr {
 #[derive(Clone, Debug)]
 pub enum Stmt {
     Assign(usize, Expr),
+    /// An assignment such as `+=`.
+    Step(usize, &'static str, Expr),
     /// One of [`USES`].
     Use(usize, Expr),
+    /// An element of `rows`.
+    Cell(Expr, Expr),
+    /// Adds 8 to `size.sides[0]`, through the pointer that the array becomes.
+    Widen,
+    /// A block with a variable of its own, which has the name and the type of another.
+    Hide(usize, Expr, Vec<Stmt>),
     Advance(Expr),
     If(Expr, Vec<Stmt>, Vec<Stmt>),
     For(For, Vec<Stmt>),
@@ -64,34 +83,74 @@ pub enum Stmt {
 /// The heading of a loop.
 #[derive(Clone, Debug)]
 pub struct For {
+    pub form: Form,
     pub counter: usize,
     pub start: Expr,
+    /// What the test adds to the counter.
+    pub lead: i128,
     pub comparison: &'static str,
     pub end: Expr,
+    /// A further condition in the test.
+    pub also: Option<Expr>,
+    pub operator: &'static str,
     pub stride: Expr,
 }
 
-impl For {
-    /// Whether the stride is added or subtracted.
-    pub fn direction(&self) -> &'static str {
-        if self.comparison.starts_with('<') {
-            "+"
-        } else {
-            "-"
-        }
+/// In a `while` or a `do`, the step is the body's last statement.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    For,
+    While,
+    Do,
+}
+
+/// A way to use memory at the index `#`. The access is between `«` and `»`, or else in a helper.
+pub struct Use {
+    pub text: &'static str,
+    /// The indices that an array allows. It is None for a use of `a`.
+    pub array: Option<(i128, i128)>,
+    /// The bytes between two indices, the bytes that it uses, and their alignment.
+    pub stride: i128,
+    pub bytes: i128,
+    pub alignment: i128,
+}
+
+const fn of_buffer(text: &'static str, stride: i128, bytes: i128, alignment: i128) -> Use {
+    Use {
+        text,
+        array: None,
+        stride,
+        bytes,
+        alignment,
     }
 }
 
-/// Ways to use `a` at the index `#`. Each has the bytes between two indices, and the bytes that it
-/// uses.
-pub const USES: [(&str, i128, i128); 7] = [
-    ("a[#] = 1;", 4, 4),
-    ("a[#] += 1;", 4, 4),
-    ("*(a + #) = 1;", 4, 4),
-    ("put(a, #);", 4, 4),
-    ("vload3(#, a);", 12, 12),
-    ("((global char*)a)[#] = 1;", 1, 1),
-    ("((global int2*)a)[#] = 1;", 8, 8),
+const fn of_array(text: &'static str, first: i128, last: i128) -> Use {
+    Use {
+        array: Some((first, last)),
+        ..of_buffer(text, 1, 1, 1)
+    }
+}
+
+pub const USES: [Use; 18] = [
+    of_buffer("«a[#]» = 1;", 4, 4, 4),
+    of_buffer("«a[#]» += 1;", 4, 4, 4),
+    of_buffer("«*(a + #)» = 1;", 4, 4, 4),
+    of_buffer("put(a, #);", 4, 4, 4),
+    of_buffer("«vload3(#, a)»;", 12, 12, 4),
+    of_buffer("«((global char*)a)[#]» = 1;", 1, 1, 1),
+    of_buffer("«((global int2*)a)[#]» = 1;", 8, 8, 8),
+    of_buffer("«*(global int*)((global char*)a + #)» = 1;", 1, 4, 4),
+    of_buffer("«((global Entry*)a)[#].key» = 1;", 16, 4, 4),
+    of_buffer("«atomic_inc(&a[#])»;", 4, 4, 4),
+    of_array("«own[#]» = 1;", 0, 7),
+    of_array("«TABLE[#]»;", 0, 4),
+    of_array("«entry.parts[#]» = 1;", 0, 2),
+    of_array("«rows[0][#]» = 1;", 0, 11),
+    of_array("«four[#]» = 1;", 0, 3),
+    of_array("«vload2(#, own)»;", 0, 3),
+    of_array("keep(rows[1], #);", -4, 7),
+    of_array("keep(entry.parts, #);", -1, 2),
 ];
 
 fn work_item(queries: &[&'static str], dimensions: usize) -> BoxedStrategy<Expr> {
@@ -99,6 +158,13 @@ fn work_item(queries: &[&'static str], dimensions: usize) -> BoxedStrategy<Expr>
     calls
         .prop_map(|(query, dimension)| Expr::WorkItem(query, dimension))
         .boxed()
+}
+
+fn narrowed_data() -> impl Strategy<Value = Expr> {
+    (select(vec!["&", "%"]), 1..8_i128).prop_map(|(sign, limit)| {
+        let data = Expr::Cast(UINT, Expr::Data.into());
+        Expr::Binary(sign, [data, Expr::Number(limit)].into())
+    })
 }
 
 fn leaf() -> impl Strategy<Value = Expr> {
@@ -116,6 +182,8 @@ fn leaf() -> impl Strategy<Value = Expr> {
         6 => work_item(&["global_id"], 3),
         3 => work_item(&queries, 2),
         1 => Just(Expr::Data),
+        2 => narrowed_data(),
+        1 => select(vec![Expr::Width, Expr::Width, Expr::IsGiven]),
     ]
 }
 
@@ -155,141 +223,83 @@ fn condition() -> impl Strategy<Value = Expr> {
 
 fn simple_statement() -> impl Strategy<Value = Stmt> {
     let assignments = (0..VARIABLES.len(), expression());
+    let steps = (
+        0..VARIABLES.len(),
+        select(vec!["+", "+", "-", "<<", "/"]),
+        leaf(),
+    );
     let jumps = select(vec!["return", "return", "break", "continue"]);
     let guarded = |(test, jump)| Stmt::If(test, vec![Stmt::Jump(jump)], vec![]);
     prop_oneof![
         3 => assignments.prop_map(|(variable, value)| Stmt::Assign(variable, value)),
-        8 => (0..USES.len(), expression()).prop_map(|(way, index)| Stmt::Use(way, index)),
-        1 => expression().prop_map(Stmt::Advance),
+        2 => steps.prop_map(|(variable, sign, stride)| Stmt::Step(variable, sign, stride)),
+        1 => Just(Stmt::Widen),
+        1 => (leaf(), expression()).prop_map(|(row, column)| Stmt::Cell(row, column)),
+        10 => (0..USES.len(), expression()).prop_map(|(way, index)| Stmt::Use(way, index)),
+        2 => prop_oneof![leaf(), expression()].prop_map(Stmt::Advance),
         3 => (condition(), jumps).prop_map(guarded),
     ]
 }
 
-fn loop_heading() -> impl Strategy<Value = For> {
-    let counter = 3..VARIABLES.len();
-    let comparison = select(vec!["<", "<", "<=", ">", ">="]);
+/// A comparison, and a step that usually leads to its end.
+fn motion() -> impl Strategy<Value = (&'static str, &'static str, Expr)> {
+    let linear = vec![
+        ("<", "+"),
+        ("<", "+"),
+        ("<=", "+"),
+        (">", "-"),
+        (">=", "-"),
+        ("!=", "+"),
+        ("!=", "-"),
+    ];
+    let shifting = vec![
+        ("<", "<<"),
+        ("<=", "*"),
+        (">", ">>"),
+        (">=", "/"),
+        ("!=", ">>"),
+    ];
     let stride = prop_oneof![Just(Expr::Number(1)), leaf()];
-    let parts = (counter, leaf(), comparison, expression(), stride);
-    parts.prop_map(|(counter, start, comparison, end, stride)| For {
+    let factor = (1..5_i128).prop_map(Expr::Number);
+    let flatten = |((comparison, operator), stride)| (comparison, operator, stride);
+    prop_oneof![
+        3 => (select(linear), stride).prop_map(flatten),
+        1 => (select(shifting), factor).prop_map(flatten),
+    ]
+}
+
+fn loop_heading() -> impl Strategy<Value = For> {
+    let form = select(vec![Form::For, Form::For, Form::While, Form::Do]);
+    let lead = select(vec![0, 0, 0, 0, 2]);
+    let end = prop_oneof![leaf(), expression()];
+    let also = prop::option::weighted(0.1, condition());
+    let parts = (form, 3..VARIABLES.len(), leaf(), lead, motion(), end, also);
+    parts.prop_map(|(form, counter, start, lead, motion, end, also)| For {
+        form,
         counter,
         start,
-        comparison,
+        lead,
+        comparison: motion.0,
         end,
-        stride,
+        also,
+        operator: motion.1,
+        stride: motion.2,
     })
 }
 
 pub fn statements() -> impl Strategy<Value = Vec<Stmt>> {
     let statement = simple_statement().prop_recursive(2, 6, 2, |inner| {
-        let block = || prop::collection::vec(inner.clone(), 0..3);
+        let block = || prop::collection::vec(inner.clone(), 0..4);
         let branches = (condition(), block(), block());
+        let hidings = (0..VARIABLES.len() - 1, expression(), block());
         let switches = (leaf(), block(), block());
         prop_oneof![
             4 => branches.prop_map(|(test, first, second)| Stmt::If(test, first, second)),
-            4 => (loop_heading(), block()).prop_map(|(heading, body)| Stmt::For(heading, body)),
+            6 => (loop_heading(), block()).prop_map(|(heading, body)| Stmt::For(heading, body)),
+            1 => hidings.prop_map(|(variable, value, body)| Stmt::Hide(variable, value, body)),
             1 => block().prop_map(Stmt::Once),
             1 => switches.prop_map(|(test, first, second)| Stmt::Switch(test, first, second)),
         ]
     });
     prop::collection::vec(statement, 1..4)
-}
-
-impl fmt::Display for Expr {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(value) => write!(f, "{value}"),
-            Self::Variable(index) => write!(f, "v{index}"),
-            Self::Data => write!(f, "(int)data"),
-            Self::WorkItem(query, dimension) => write!(f, "get_{query}({dimension})"),
-            Self::Cast(ty, value) => write!(f, "({}){value}", ty.name),
-            Self::Unary(sign, value) => write!(f, "({sign}{value})"),
-            Self::Binary(sign, both) => write!(f, "({} {sign} {})", both[0], both[1]),
-            Self::Call(name, both) => write!(f, "{name}((int){}, (int){})", both[0], both[1]),
-            Self::Choice(all) => write!(f, "({} ? {} : {})", all[0], all[1], all[2]),
-        }
-    }
-}
-
-/// Outside a loop, each jump is a `return`.
-fn text(statements: &[Stmt], in_loop: bool) -> String {
-    let one = |statement: &Stmt| match statement {
-        Stmt::Assign(variable, value) => format!("v{variable} = {value};"),
-        Stmt::Use(way, index) => USES[*way].0.replace('#', &index.to_string()),
-        Stmt::Advance(count) => format!("a += {count};"),
-        Stmt::If(test, first, second) => {
-            format!(
-                "if ({test}) {} else {}",
-                text(first, in_loop),
-                text(second, in_loop)
-            )
-        }
-        Stmt::For(heading, body) => {
-            let For {
-                counter,
-                start,
-                comparison,
-                end,
-                stride,
-            } = heading;
-            let test = format!("v{counter} {comparison} {end}");
-            let step = format!("v{counter} {}= {stride}", heading.direction());
-            format!(
-                "for (v{counter} = {start}; {test}; {step}) {}",
-                text(body, true)
-            )
-        }
-        Stmt::Once(body) => format!("do {} while (0);", text(body, true)),
-        Stmt::Switch(test, first, second) => {
-            format!(
-                "switch ({test}) {{ case 1: {} default: {} }}",
-                text(first, in_loop),
-                text(second, in_loop)
-            )
-        }
-        Stmt::Jump(jump) => format!("{};", if in_loop { jump } else { "return" }),
-    };
-    format!(
-        "{{ {} }}",
-        statements.iter().map(one).collect::<Vec<_>>().join("\n")
-    )
-}
-
-/// Statements that do nothing, and are too many for the first walk to follow in a call.
-pub fn padding() -> String {
-    ";".repeat(4000)
-}
-
-/// A hint that only some devices see, at which the first walk stops.
-pub const HINT: &str =
-    "\n#if __has_builtin(__builtin_assume)\n__builtin_assume((1) > 0);\n#endif\n";
-
-const HELPERS: &str = "void put(global int* p, long i) { p[i] = 1; }
-    int distance_of(int x, int y) { if (x < y) return y - x; return x - y; }";
-const PARAMETERS: &str = "int v0, uint v1, long v2, float data, global int* a";
-
-fn body(statements: &[Stmt]) -> String {
-    format!(
-        "int v3 = get_global_id(0), v4 = get_global_id(1);
-        uint v5 = get_global_id(0); ulong v6 = v5;
-        {}",
-        text(statements, false)
-    )
-}
-
-pub fn source(statements: &[Stmt]) -> String {
-    let body = body(statements);
-    format!("{HELPERS}\nkernel void k({PARAMETERS}) {{ {body} }}")
-}
-
-/// The same kernel, written so that only the second walk finds its uses.
-pub fn hidden_source(statements: &[Stmt], is_in_long_call: bool) -> String {
-    let body = body(statements);
-    if !is_in_long_call {
-        return format!("{HELPERS}\nkernel void k({PARAMETERS}) {{ {HINT} {body} }}");
-    }
-    let padding = padding();
-    format!(
-        "{HELPERS}\nvoid run({PARAMETERS}) {{ {padding} {body} }}
-        kernel void k({PARAMETERS}) {{ run(v0, v1, v2, data, a); }}"
-    )
 }

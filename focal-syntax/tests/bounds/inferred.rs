@@ -247,3 +247,174 @@ fn an_image_must_have_the_pixels_that_are_used() {
         "`picture` has unsigned integer pixels, but the kernel uses it with `read_imagef`"
     ));
 }
+
+#[test]
+fn other_loops_count() {
+    for (body, len) in [
+        ("int k = 0; while (k < n) { a[k] = 0; k += 3; }", 1000),
+        ("int k = 0; do a[k++] = 0; while (k < n);", 1000),
+        (
+            "int k = n; do { a[k] = 0; k = k + 1; } while (k < w);",
+            1001,
+        ),
+        ("for (int k = 0; k != n; k++) a[k] = 0;", 1000),
+        (
+            "for (int k = 0; k + 4 <= w; k += 4) vstore4(0, 0, a + k);",
+            300,
+        ),
+        ("for (int k = 0, j = 5; n > k; k++, j += 2) a[j] = 0;", 2004),
+        ("for (int k = 0; k < 4; k++) { *a = 0; a += w; }", 901),
+        ("for (int k = 0; k < w; k++) { *a++ = 0; *a++ = 0; }", 600),
+        (
+            "global float* p; for (int k = 0; k < 4; k++) { p = a + k * w; *p = 0; }",
+            901,
+        ),
+        (
+            "for (int s = 512; s > 0; s >>= 1) if (x < s) a[x] += a[x + s];",
+            1024,
+        ),
+        (
+            "for (int s = 1; s < 1024; s *= 2) if (x >= s) a[x] += a[x - s];",
+            1024,
+        ),
+        (
+            "int2 p = 0; for (p.y = 0; p.y < n; p.y++) a[p.x + p.y] = 0;",
+            1000,
+        ),
+        ("do { x += 2; } while (0); a[x] = 0;", 1026),
+    ] {
+        needs(body, grid(&[1024]), len);
+    }
+}
+
+#[test]
+fn operands_that_depend_on_each_other_are_decided() {
+    let butterfly = "uint u = i, k = u & (w - 45), j = ((u - k) << 1) + k; a[j] = a[j + w - 44];";
+    needs(butterfly, grid(&[1 << 19]), 1 << 20);
+    let diagonal = "for (int m = 0; m < 16; m++) if (x <= m) a[(m - x) * 17 + x] = 0;";
+    needs(diagonal, grid(&[16]), 256);
+    needs("if (x < n - y) a[x + y] = 0;", grid(&[4096, 4096]), 1000);
+}
+
+#[test]
+fn what_data_decides_proves_a_launch_but_refuses_none() {
+    for body in [
+        "if (a[0] > 0 && x < n) a[x] = 0;",
+        "for (int k = 0; k < n; k++) if (a[k] > 0) break;",
+        "for (int k = 0; k < n && a[k] > 0; k++) {}",
+        "for (int k = 0; k < min((int)a[0], n); k++) a[k] = 0;",
+        "int k = 0; for (; k + 3 < n; k += 4) {} for (; k < n; k++) a[k] = 0;",
+        "switch (w) { case 1: a[n - 1] = 0; }",
+        "a[(uint)a[0] % n] = 0;",
+        "a[a[0] > 0 ? 0 : n - 1] = 0;",
+    ] {
+        let subject = kernel(body);
+        assert!(subject.is_proved(0), "{body}");
+        let verdict = |len| subject.verdict(grid(&[1024]), &[len, 1000, 300]);
+        assert_eq!(
+            [verdict(1000), verdict(999)],
+            [Ok(Proved), Ok(Undecided)],
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn an_empty_buffer_is_a_null_pointer() {
+    for body in [
+        "if (a) a[i] = 0;",
+        "if (!a) return; a[i] = 0;",
+        "if (a != NULL) a[i] = 0;",
+        "float v = 0 == a ? 1 : a[i];",
+    ] {
+        needs(body, grid(&[8]), 8);
+        assert_eq!(
+            kernel(body).verdict(grid(&[8]), &[0, 0, 0]),
+            Ok(Proved),
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn a_division_by_zero_leaves_a_launch_undecided() {
+    let subject = kernel("a[x / n & 3] = 0;");
+    assert_eq!(subject.verdict(grid(&[8]), &[4, 1, 0]), Ok(Proved));
+    assert_eq!(subject.verdict(grid(&[8]), &[4, 0, 0]), Ok(Undecided));
+}
+
+#[test]
+fn a_pixel_outside_its_image_leaves_a_launch_undecided() {
+    let subject = Subject::new(
+        "kernel void k(write_only image2d_t picture) {
+            write_imageui(picture, (int2)(get_global_id(0), get_global_id(1)), 0);
+        }",
+    );
+    assert_eq!(subject.kernel.proved_sites().len(), 1);
+    assert_eq!(subject.verdict(grid(&[8, 8]), &[8]), Ok(Proved));
+    assert_eq!(subject.verdict(grid(&[8, 9]), &[8]), Ok(Undecided));
+}
+
+#[test]
+fn a_name_stands_for_its_innermost_declaration() {
+    for (before, body) in [
+        ("constant char at = 3;", "__typeof__(at) j = at; a[j] = 1;"),
+        ("typedef char at;", "__typeof__(at) j = (at) + 0; a[j] = 1;"),
+        ("enum { at };", "__typeof__(at + 0) j = at; a[j] = 1;"),
+        (
+            "constant char at = 3;",
+            "__typeof__((at)) j = at; a[j] = 1;",
+        ),
+        ("constant char at = 3;", "a[(__typeof__(at))at] = 1;"),
+        (
+            "constant char at = 3; void f(global int* a, int at, __typeof__(at) j) { a[j] = 1; }",
+            "f(a, 0, at);",
+        ),
+        (
+            "typedef char at; void f(global int* a, int at, __typeof__(at) j) { a[j] = 1; }",
+            "f(a, 0, at);",
+        ),
+        (
+            "constant char at = 3; void f(global int* a, int at, int (*p)[at]) { a[at] = 1; }",
+            "f(a, at, 0);",
+        ),
+    ] {
+        let subject = Subject::new(&format!(
+            "{before} kernel void k(global int* a, int at) {{ {body} }}"
+        ));
+        let verdict = subject.verdict(grid(&[1]), &[4, 257]);
+        assert!(
+            verdict != Ok(Proved) || !subject.is_proved(0),
+            "{before} {body}"
+        );
+        assert_eq!(
+            subject.check(grid(&[1]), &[258, 257]),
+            Ok(()),
+            "{before} {body}"
+        );
+    }
+}
+
+#[test]
+fn a_launch_that_is_too_much_work_to_check_is_undecided() {
+    let uses: String = (2..250)
+        .map(|k| format!("if (x < {k}) a[x * {k}] = 0;"))
+        .collect();
+    let subject = kernel(&uses);
+    assert_eq!(subject.verdict(grid(&[2]), &[1 << 20, 0, 0]), Ok(Undecided));
+    assert!(subject.check(grid(&[2]), &[2, 0, 0]).is_err());
+}
+
+#[test]
+fn a_verdict_that_is_remembered_belongs_to_its_numbers() {
+    let uses: String = (2..30)
+        .map(|k| format!("if (x < {k}) a[n + x * {k}] = 0;"))
+        .collect();
+    let subject = kernel(&uses);
+    for _ in 0..2 {
+        assert_eq!(subject.verdict(grid(&[2]), &[30, 0, 0]), Ok(Proved));
+        assert!(subject.verdict(grid(&[2]), &[29, 0, 0]).is_err());
+        assert!(subject.verdict(grid(&[2]), &[30, 1, 0]).is_err());
+        assert!(subject.verdict(grid(&[3]), &[30, 0, 0]).is_err());
+    }
+}

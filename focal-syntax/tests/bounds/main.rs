@@ -1,5 +1,6 @@
 //! Bounds that are read from source text, and checked against described launches.
 
+mod arrays;
 mod calls;
 mod contracts;
 mod decoding;
@@ -9,3 +10,4 @@ mod oracle;
 mod properties;
 mod subject;
 mod widths;
+mod written;

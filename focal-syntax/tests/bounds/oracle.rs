@@ -2,9 +2,12 @@
 //!
 //! It shares no arithmetic with the crate, so that it can find the crate's mistakes.
 
+use std::collections::BTreeSet;
+
 use focal_syntax::bounds::Grid;
 
-use crate::generated::{Expr, For, INT, LONG, Stmt, Type, ULONG, USES, VARIABLES};
+use crate::generated::{Expr, For, Form, INT, LONG, Stmt, Type, ULONG, USES, VARIABLES};
+use crate::written::{Site, site_of};
 
 /// The number of passes after which a work-item counts as hung.
 const MOST_PASSES: u32 = 300;
@@ -26,25 +29,62 @@ enum Flow {
 const RETURN: Flow = Flow::Jump("return");
 const BREAK: Flow = Flow::Jump("break");
 
-struct WorkItem {
+/// The values of the kernel's parameters, but for the length of `a`.
+#[derive(Clone, Copy, Debug)]
+pub struct Arguments {
+    pub variables: [i128; 3],
+    pub data: i128,
+    pub width: i128,
+}
+
+impl Arguments {
+    /// A number for each parameter.
+    pub fn with_len(self, len: i128) -> [i128; 6] {
+        let [v0, v1, v2] = self.variables;
+        [v0, v1, v2, self.data, len, self.width]
+    }
+}
+
+/// What the work-items of one launch did.
+#[derive(Default)]
+pub struct Trace {
+    /// Whether one of them overflowed, divided by zero or hung, which ended the run.
+    pub is_undefined: bool,
+    /// Each access to `a`, with the number of elements that it needs. That is `i128::MAX` before
+    /// the start.
+    pub needs: BTreeSet<(Site, i128)>,
+    pub outside_arrays: BTreeSet<Site>,
+    pub misaligned: BTreeSet<Site>,
+}
+
+impl Trace {
+    pub fn needed(&self) -> i128 {
+        self.needs.iter().map(|need| need.1).max().unwrap_or(0)
+    }
+
+    /// The accesses that leave an `a` of `len` elements.
+    pub fn outside_buffer(&self, len: i128) -> impl Iterator<Item = Site> {
+        let too_far = self.needs.iter().filter(move |need| need.1 > len);
+        too_far.map(|need| need.0)
+    }
+}
+
+struct WorkItem<'a> {
     grid: Grid,
     id: [usize; 3],
     variables: [i128; VARIABLES.len()],
-    data: i128,
+    arguments: Arguments,
+    is_given: bool,
     /// The number of bytes by which `a` has moved.
     moved: i128,
-    /// The first byte that was used, and the one after the last.
-    first_used: i128,
-    end_used: i128,
     passes: u32,
+    trace: &'a mut Trace,
 }
 
-/// The number of elements that `a` needs, or `i128::MAX` if it is used before its start. There is
-/// no answer for a launch that overflows, divides by zero or hangs.
-pub fn needed(body: &[Stmt], grid: Grid, arguments: [i128; 4]) -> Option<i128> {
+/// Runs every work-item. `is_given` says whether `a` has any element.
+pub fn run(body: &[Stmt], grid: Grid, arguments: Arguments, is_given: bool) -> Trace {
     let [width, height, depth] = grid.global;
-    let mut first_used = 0;
-    let mut end_used = 0;
+    let mut trace = Trace::default();
     for index in 0..width * height * depth {
         let place = [
             index % width,
@@ -52,15 +92,24 @@ pub fn needed(body: &[Stmt], grid: Grid, arguments: [i128; 4]) -> Option<i128> {
             index / width / height,
         ];
         let id = std::array::from_fn(|dimension| grid.offset[dimension] + place[dimension]);
-        let mut item = WorkItem::new(grid, id, arguments);
-        item.run(body, false)?;
-        first_used = first_used.min(item.first_used);
-        end_used = end_used.max(item.end_used);
+        let [v0, v1, v2] = arguments.variables;
+        let [column, row, _] = id.map(|id| id as i128);
+        let mut item = WorkItem {
+            grid,
+            id,
+            variables: [v0, v1, v2, column, row, column, column, column],
+            arguments,
+            is_given,
+            moved: 0,
+            passes: 0,
+            trace: &mut trace,
+        };
+        if item.run(body, false).is_none() {
+            trace.is_undefined = true;
+            break;
+        }
     }
-    if first_used < 0 {
-        return Some(i128::MAX);
-    }
-    Some((end_used + ELEMENT_BYTES - 1) / ELEMENT_BYTES)
+    trace
 }
 
 /// `number`, converted to `ty`.
@@ -115,22 +164,7 @@ fn operate(sign: &str, left: Value, right: Value) -> Option<Value> {
     (!overflows).then_some(result)
 }
 
-impl WorkItem {
-    fn new(grid: Grid, id: [usize; 3], arguments: [i128; 4]) -> Self {
-        let [v0, v1, v2, data] = arguments;
-        let [column, row, _] = id.map(|id| id as i128);
-        Self {
-            grid,
-            id,
-            variables: [v0, v1, v2, column, row, column, column],
-            data,
-            moved: 0,
-            first_used: 0,
-            end_used: 0,
-            passes: 0,
-        }
-    }
-
+impl WorkItem<'_> {
     fn holds(&self, test: &Expr) -> Option<bool> {
         Some(self.value(test)?.number != 0)
     }
@@ -143,7 +177,9 @@ impl WorkItem {
         Some(match expression {
             Expr::Number(number) => int(*number),
             Expr::Variable(index) => self.variable(*index),
-            Expr::Data => int(self.data),
+            Expr::Data => int(self.arguments.data),
+            Expr::Width => int(self.arguments.width),
+            Expr::IsGiven => int(self.is_given),
             Expr::WorkItem(query, dimension) => convert(self.ask(query, *dimension) as i128, ULONG),
             Expr::Cast(ty, operand) => convert(self.value(operand)?.number, *ty),
             Expr::Unary("!", operand) => int(!self.holds(operand)?),
@@ -190,7 +226,7 @@ impl WorkItem {
     }
 
     fn variable(&self, index: usize) -> Value {
-        convert(self.variables[index], VARIABLES[index])
+        convert(self.variables[index], VARIABLES[index].1)
     }
 
     fn run(&mut self, statements: &[Stmt], in_loop: bool) -> Option<Flow> {
@@ -206,11 +242,22 @@ impl WorkItem {
     fn step(&mut self, statement: &Stmt, in_loop: bool) -> Option<Flow> {
         match statement {
             Stmt::Assign(variable, value) => self.variables[*variable] = self.value(value)?.number,
-            Stmt::Use(way, index) => {
-                let (_, stride, bytes) = USES[*way];
-                let first = self.moved + self.number_as(index, LONG)? * stride;
-                self.first_used = self.first_used.min(first);
-                self.end_used = self.end_used.max(first + bytes);
+            Stmt::Step(variable, sign, stride) => self.advance(*variable, sign, stride)?,
+            Stmt::Use(way, index) => self.use_memory(*way, index, site_of(statement))?,
+            Stmt::Cell(row, column) => {
+                let row = self.number_as(row, LONG)?;
+                let column = self.number_as(column, LONG)?;
+                if !(0..3).contains(&row) || !(0..4).contains(&column) {
+                    self.trace.outside_arrays.insert(site_of(statement));
+                }
+            }
+            Stmt::Widen => self.arguments.width += 8,
+            Stmt::Hide(variable, value, body) => {
+                let value = self.value(value)?.number;
+                let hidden = std::mem::replace(&mut self.variables[*variable], value);
+                let flow = self.run(body, in_loop);
+                self.variables[*variable] = hidden;
+                return flow;
             }
             Stmt::Advance(count) => self.moved += ELEMENT_BYTES * self.number_as(count, LONG)?,
             Stmt::If(test, first, second) => {
@@ -239,26 +286,60 @@ impl WorkItem {
         Some(Flow::Next)
     }
 
-    fn run_loop(&mut self, heading: &For, body: &[Stmt]) -> Option<Flow> {
-        let counter = heading.counter;
-        self.variables[counter] = self.value(&heading.start)?.number;
-        loop {
-            let end = self.value(&heading.end)?;
-            if operate(heading.comparison, self.variable(counter), end)?.number == 0 {
-                return Some(Flow::Next);
+    fn advance(&mut self, variable: usize, sign: &str, stride: &Expr) -> Option<()> {
+        let next = operate(sign, self.variable(variable), self.value(stride)?)?;
+        self.variables[variable] = next.number;
+        Some(())
+    }
+
+    fn use_memory(&mut self, way: usize, index: &Expr, site: Site) -> Option<()> {
+        let used = &USES[way];
+        let index = self.number_as(index, LONG)?;
+        if let Some((first, last)) = used.array {
+            if !(first..=last).contains(&index) {
+                self.trace.outside_arrays.insert(site);
             }
+            return Some(());
+        }
+        let first = self.moved + index * used.stride;
+        let needed = match first {
+            ..0 => i128::MAX,
+            _ => (first + used.bytes + ELEMENT_BYTES - 1) / ELEMENT_BYTES,
+        };
+        self.trace.needs.insert((site, needed));
+        if first % used.alignment != 0 {
+            self.trace.misaligned.insert(site);
+        }
+        Some(())
+    }
+
+    fn goes_on(&self, heading: &For) -> Option<bool> {
+        let led = operate("+", self.variable(heading.counter), int(heading.lead))?;
+        let is_within = operate(heading.comparison, led, self.value(&heading.end)?)?.number != 0;
+        Some(
+            is_within
+                && heading
+                    .also
+                    .as_ref()
+                    .map_or(Some(true), |it| self.holds(it))?,
+        )
+    }
+
+    fn run_loop(&mut self, heading: &For, body: &[Stmt]) -> Option<Flow> {
+        self.variables[heading.counter] = self.value(&heading.start)?.number;
+        let mut skips_test = heading.form == Form::Do;
+        while std::mem::take(&mut skips_test) || self.goes_on(heading)? {
             self.passes += 1;
             if self.passes >= MOST_PASSES {
                 return None;
             }
             match self.run(body, true)? {
                 RETURN => return Some(RETURN),
-                BREAK => return Some(Flow::Next),
-                _ => {}
+                BREAK => break,
+                Flow::Jump(_) if heading.form != Form::For => {}
+                _ => self.advance(heading.counter, heading.operator, &heading.stride)?,
             }
-            let stride = self.value(&heading.stride)?;
-            let next = operate(heading.direction(), self.variable(counter), stride)?;
-            self.variables[counter] = next.number;
         }
+        Some(Flow::Next)
     }
 }

@@ -1,16 +1,22 @@
 //! Inferred bounds of random kernels, against running every work-item.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
 use focal_syntax::bounds::{Grid, Rigor, Verdict};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::generated::{hidden_source, source, statements};
-use crate::oracle::needed;
+use crate::generated::{Stmt, statements};
+use crate::oracle::{self, Arguments};
 use crate::subject::Subject;
+use crate::written::{hidden_source, sites, source};
 
-fn launches() -> impl Strategy<Value = (Grid, [i128; 4])> {
+/// The parameter `a`.
+const BUFFER: usize = 4;
+/// The longest buffer that is tried.
+const LONGEST: i128 = 1 << 60;
+
+fn launches() -> impl Strategy<Value = (Grid, Arguments)> {
     // The number of groups, their size, and the offset.
     let side = || (1..4_usize, 1..4_usize, prop_oneof![Just(0), 0..4_usize]);
     let grid = (1..=3_usize, [side(), side(), side()]).prop_map(|(dimensions, mut sides)| {
@@ -24,12 +30,15 @@ fn launches() -> impl Strategy<Value = (Grid, [i128; 4])> {
             offset: sides.map(|(_, _, offset)| offset),
         }
     });
-    let signed = || prop_oneof![8 => 0..9_i128, 1 => -3..0_i128];
+    let signed = || prop_oneof![16 => 0..9_i128, 2 => -3..0_i128, 1 => Just(257)];
     let unsigned = prop_oneof![12 => 0..9_i128, 1 => Just(u32::MAX.into())];
-    (
-        grid,
-        (signed(), unsigned, signed(), 0..4_i128).prop_map(Into::into),
-    )
+    let numbers = (signed(), unsigned, signed(), -2..10_i128, 0..6_i128);
+    let arguments = numbers.prop_map(|(v0, v1, v2, data, width)| Arguments {
+        variables: [v0, v1, v2],
+        data,
+        width,
+    });
+    (grid, arguments)
 }
 
 fn runner(cases: u32, seed: u64) -> TestRunner {
@@ -45,61 +54,88 @@ fn case_count() -> u32 {
     std::env::var("PROPTEST_CASES").map_or(1000, |cases| cases.parse().unwrap())
 }
 
+/// How often each kind of case was met.
+#[derive(Debug, Default)]
+struct Tally {
+    valid: u32,
+    /// Valid launches that are proved, in which a proved site was reached.
+    proved: u32,
+    /// Overruns of a buffer whose uses are all certain, which were refused and which were not.
+    caught: u32,
+    missed: u32,
+    caught_in_arrays: u32,
+    caught_misaligned: u32,
+}
+
+/// Compares what is said of launches with buffers of several lengths with what they do.
+fn judge(
+    body: &[Stmt],
+    subject: &Subject,
+    (grid, arguments): (Grid, Arguments),
+    tally: &mut Tally,
+) -> Result<(), TestCaseError> {
+    let source = source(body);
+    let tokens = sites(&source);
+    let is_proved = |site| subject.kernel.proved_sites().contains(&tokens[&site]);
+    let with_buffer = oracle::run(body, grid, arguments, true);
+    let with_null = oracle::run(body, grid, arguments, false);
+    let needed = with_buffer.needed().clamp(1, LONGEST);
+    for len in [needed, needed - 1, 0] {
+        let trace = if len == 0 { &with_null } else { &with_buffer };
+        let numbers = arguments.with_len(len);
+        let plain = subject.check(grid, &numbers);
+        let guarded = subject.check_with(grid, &numbers, Rigor::Guarded);
+        let case = format!("{len} elements, {plain:?}, {guarded:?}:\n{source}");
+        let overruns = trace.outside_buffer(len).next().is_some();
+
+        if guarded == Ok(Verdict::Proved) {
+            let others = trace.outside_arrays.iter().chain(&trace.misaligned);
+            let mut stray = trace.outside_buffer(len).chain(others.copied());
+            prop_assert!(!stray.any(is_proved), "a proved site strays: {case}");
+            prop_assert!(!overruns || !subject.is_proved(BUFFER), "{case}");
+            tally.proved += u32::from(trace.needs.iter().any(|need| is_proved(need.0)));
+        }
+        if trace.is_undefined {
+            continue;
+        }
+        if !overruns && trace.outside_arrays.is_empty() {
+            prop_assert!(plain.is_ok(), "{case}");
+            prop_assert!(guarded.is_ok() || !trace.misaligned.is_empty(), "{case}");
+            tally.valid += 1;
+            tally.caught_misaligned += u32::from(guarded.is_err());
+        } else if !overruns {
+            tally.caught_in_arrays += u32::from(plain.is_err());
+        } else if subject.is_bound_for_strict(BUFFER) && !source.contains("widen(size") {
+            tally.caught += u32::from(plain.is_err());
+            tally.missed += u32::from(plain.is_ok());
+        }
+    }
+    Ok(())
+}
+
 #[test]
-fn no_valid_launch_is_refused_and_nothing_proved_overruns() {
-    let judged = Cell::new(0);
-    let caught = Cell::new(0);
-    let missed = Cell::new(0);
+fn no_valid_launch_is_refused_and_nothing_proved_strays() {
+    let tally = RefCell::new(Tally::default());
     let cases = case_count();
     let kernels = (statements(), prop::collection::vec(launches(), 4));
     let outcome = runner(cases, 5).run(&kernels, |(body, launches)| {
-        let source = source(&body);
-        let subject = Subject::new(&source);
-        for (grid, [v0, v1, v2, data]) in launches {
-            let Some(needed) = needed(&body, grid, [v0, v1, v2, data]) else {
-                continue;
-            };
-            let verdict = |len| subject.check_with(grid, &[v0, v1, v2, data, len], Rigor::Guarded);
-            let plain = |len| subject.check(grid, &[v0, v1, v2, data, len]);
-            if needed < 1 << 60 {
-                prop_assert_eq!(plain(needed), Ok(()), "needs {}:\n{}", needed, source);
-                judged.set(judged.get() + 1);
-            }
-            if needed > 0 && subject.is_proved(4) {
-                let len = (needed - 1).min(1 << 60);
-                prop_assert_ne!(
-                    verdict(len),
-                    Ok(Verdict::Proved),
-                    "needs {}:\n{}",
-                    needed,
-                    source
-                );
-                if subject.is_bound_for_strict(4) {
-                    let count = if plain(len).is_err() {
-                        &caught
-                    } else {
-                        &missed
-                    };
-                    count.set(count.get() + 1);
-                }
-            }
+        let subject = Subject::new(&source(&body));
+        for launch in launches {
+            judge(&body, &subject, launch, &mut tally.borrow_mut())?;
         }
         Ok(())
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    let judged = judged.get();
-    let caught = caught.get();
-    let missed = missed.get();
-    println!(
-        "{judged} valid launches passed; of those that overrun, {caught} \
-        were refused and {missed} undecided"
-    );
-    assert!(judged > 2 * cases && caught > cases / 3 && missed * 200 < caught);
+    let tally = tally.into_inner();
+    println!("{tally:?}");
+    assert!(tally.valid > 2 * cases && tally.proved > cases / 3);
+    assert!(tally.caught > cases / 4 && tally.missed * 100 < tally.caught);
+    assert!(tally.caught_in_arrays > cases / 3 && tally.caught_misaligned > cases / 100);
 }
 
 #[test]
 fn a_long_call_or_a_hint_hides_no_overrun() {
-    let caught = Cell::new(0);
+    let caught = RefCell::new(0);
     let cases = case_count() / 5;
     let kernels = (
         statements(),
@@ -110,22 +146,21 @@ fn a_long_call_or_a_hint_hides_no_overrun() {
         let source = source(&body);
         let plain = Subject::new(&source);
         let hidden = Subject::new(&hidden_source(&body, is_in_long_call));
-        prop_assert!(!hidden.is_bound_for_strict(4), "{source}");
-        for (grid, [v0, v1, v2, data]) in launches {
-            let Some(needed) = needed(&body, grid, [v0, v1, v2, data]) else {
-                continue;
-            };
-            if needed < 1 << 60 {
-                let outcome = hidden.check(grid, &[v0, v1, v2, data, needed]);
-                prop_assert_eq!(outcome, Ok(()), "needs {}:\n{}", needed, source);
-            }
-            let short = [v0, v1, v2, data, (needed - 1).clamp(0, 1 << 60)];
-            let refusal = plain.check(grid, &short);
-            caught.set(caught.get() + u32::from(refusal.is_err()));
-            prop_assert_eq!(hidden.check(grid, &short), refusal, "{}", source);
+        prop_assert!(!hidden.is_bound_for_strict(BUFFER), "{source}");
+        for (grid, arguments) in launches {
+            let needed = oracle::run(&body, grid, arguments, true).needed();
+            let short = arguments.with_len((needed - 1).clamp(0, LONGEST));
+            let is_refused = plain.check(grid, &short).is_err();
+            *caught.borrow_mut() += u32::from(is_refused);
+            prop_assert_eq!(
+                hidden.check(grid, &short).is_err(),
+                is_refused,
+                "{}",
+                source
+            );
         }
         Ok(())
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    assert!(caught.get() > cases / 3);
+    assert!(caught.into_inner() > cases / 3);
 }

@@ -115,6 +115,13 @@ impl Walker<'_, '_> {
         has_other_ends: bool,
     ) -> Option<Known> {
         let (own, counter) = self.counter(repetition, test, starts)?;
+        // The first pass of a `do` is certain. That matters more than a counter which is not.
+        let has_data = [counter.start, counter.end]
+            .iter()
+            .any(|it| self.terms[it.value].is_opaque);
+        if !repetition.tests_first && (has_other_ends || has_data) {
+            return None;
+        }
         let slot = own.step.stepped.slot;
         let mut moving = vec![];
         for same in starts.chunk_by(|first, second| first.step.stepped == second.step.stepped) {
