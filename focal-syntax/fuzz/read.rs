@@ -12,6 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             .std(Std::Cl20)
             .generic("real", "float")
             .host_type("state"),
+        1 => Options::new().guards(true).strict(true),
         _ => Options::new(),
     };
     if let Err(errors) = read_text(path, &String::from_utf8_lossy(bytes), &options) {

@@ -9,7 +9,7 @@ const LIB: &str = r#"
 #![deny(missing_docs)]
 
 /// Its kernels.
-#[focal_runtime::cl_kernels("commented.cl", generic(real = [f32, f64]))]
+#[focal_runtime::cl_kernels("commented.cl", generic(real = [f32, f64]), guarded)]
 pub mod kernels {}
 "#;
 
@@ -28,6 +28,7 @@ typedef struct { Cell cell; union { real x; int bits; }; } Body;
 kernel void gather(global const uint* at, global const real* x, constant real* weights,
                    global Body* y) {
     y[get_global_id(0)].x = x[at[get_global_id(0)]] * weights[at[0]];
+    asm(\"\");
 }";
 
 #[test]
@@ -47,6 +48,8 @@ fn a_kernels_page_has_its_comment_signature_and_bounds() {
         "<code>at</code>: proved",
         "<code>x</code>: unknown",
         "<code>weights</code>: declared",
+        "be wholly guarded",
+        "commented.cl:16: inline assembly",
         "method.launch_after",
     ] {
         assert!(page.contains(text), "{text} is not in {page}");

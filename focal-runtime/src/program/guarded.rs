@@ -17,7 +17,7 @@ use super::loaded::{Build, Created, Loaded, WhenUndecided};
 use super::options::BuildOptions;
 use super::programs::{Origin, Programs};
 use super::reread::{self, Reread};
-use crate::base::descriptor::{Guarding, KernelDescriptor, ProgramDescriptor, Reading};
+use crate::base::descriptor::{Guarding, KernelDescriptor, ProgramDescriptor, Reading, Stretch};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::device::DeviceContext;
 
@@ -217,6 +217,11 @@ impl Recipe {
         let program = ProgramDescriptor {
             file: format!("the guarded form of {}", self.program.file).into(),
             source: vec![source.clone().into()],
+            stretches: vec![Stretch {
+                start: 1,
+                file: "<guarded text>".into(),
+                line: 1,
+            }],
             reading: Reading {
                 std: reading.std.clone(),
                 options: reading.options.clone(),
@@ -226,12 +231,10 @@ impl Recipe {
         };
         // The key must tell the attribute's options too.
         let origin = Origin::Given(format!("{} {}\n{source}", reading.std, reading.options));
-        let built = programs.get(
-            context,
-            Some(origin),
-            &program,
-            &self.options.for_rewritten_text(),
-        )?;
+        let options = self.options.for_rewritten_text();
+        let built = programs
+            .get(context, Some(origin), &program, &options)
+            .map_err(shortened)?;
         let Some(raw) = built.kernel(ENTRY)? else {
             return Err(Error::new(
                 ErrorKind::Build,
@@ -254,4 +257,18 @@ impl Recipe {
             options: &self.options,
         }
     }
+}
+
+/// Keeps the start of a compiler's log about text that the user has never seen.
+fn shortened(error: Error) -> Error {
+    if error.kind() != ErrorKind::Build {
+        return error;
+    }
+    let text = error.to_string();
+    let errors = text
+        .lines()
+        .enumerate()
+        .filter(|(index, line)| *index == 0 || line.contains("error"));
+    let lines: Vec<&str> = errors.map(|(_, line)| line).take(4).collect();
+    Error::new(ErrorKind::Build, lines.join("\n"))
 }

@@ -254,7 +254,7 @@ impl Rewriter<'_> {
         });
         let name = self.temporary();
         format!(
-            "({{ __FOCAL_TYPE({text}) {name} = {text}; \
+            "({{ __FOCAL_TYPE(({text})) {name} = {text}; \
              {bounds} = __FOCAL_BOUNDS({name}, sizeof({text}), {number}); {name}; }})"
         )
     }

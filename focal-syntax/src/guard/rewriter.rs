@@ -4,13 +4,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use super::file::File;
+use crate::limits;
 use crate::model::guards::{Extent, Object, SITE_SHIFT, Site, Subject, Verb};
 use crate::parse::tree::{Body, Expr, Slot};
 use crate::parse::{Ty, Typing};
 use crate::symbols::Sym;
-
-/// The most expressions inside one another that are rewritten.
-const MOST_DEPTH: u32 = 200;
 
 /// What a pointer can be derived from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -107,7 +105,7 @@ impl<'a> Rewriter<'a> {
 
     /// The type of an expression's value, as C text.
     pub(super) fn type_text(&self, expression: &Expr) -> String {
-        format!("__FOCAL_TYPE({})", self.original(expression))
+        format!("__FOCAL_TYPE(({}))", self.original(expression))
     }
 
     /// A name that nothing else has.
@@ -180,7 +178,7 @@ impl<'a> Rewriter<'a> {
         expression: &Expr,
         rewrite: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
-        if self.depth == MOST_DEPTH {
+        if self.depth == limits::NESTING {
             self.gap(
                 expression.tokens.start,
                 "an expression is nested too deeply",

@@ -5,7 +5,8 @@
 
 #define __FOCAL_INLINE __attribute__((always_inline))
 #define __FOCAL_OVERLOAD __attribute__((overloadable, always_inline))
-#define __FOCAL_TYPE(...) __typeof__(((void)0, (__VA_ARGS__)))
+// The comma turns an array into a pointer, and removes the qualifiers and the address space.
+#define __FOCAL_TYPE(value) __typeof__(((void)0, value))
 
 // The memory that a pointer was derived from. All zeros stand for a null pointer.
 typedef struct {
@@ -43,7 +44,8 @@ __FOCAL_SPACE(__local, 3)
 __FOCAL_SPACE(__private, 4)
 #endif
 
-#define __FOCAL_MAKE(...) ({ __focal_bounds __focal_made = {__VA_ARGS__}; __focal_made; })
+#define __FOCAL_MAKE(start, size, object, space) \
+    ({ __focal_bounds __focal_made = {start, size, object, space}; __focal_made; })
 #define __FOCAL_BOUNDS(start, size, object) \
     __FOCAL_MAKE(__focal_address(start), size, object, __focal_space(start))
 #define __FOCAL_ANYWHERE __FOCAL_MAKE(0, 0, __FOCAL_ANY_OBJECT, 0)

@@ -6,11 +6,17 @@ use super::scope::{Meaning, Scope};
 use super::tree::{Body, Expr, ExprKind, Index, Statement, Variable};
 use super::ty::{Shape, Ty};
 use crate::integer::operator::BinaryOperator;
+use crate::limits;
+
+/// How many steps into an expression are taken before its type counts as unknown. Each level of the
+/// tree takes at most two.
+const MOST_STEPS: u32 = 2 * limits::NESTING;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Typing<'a> {
     variables: &'a [Variable],
     scope: &'a Scope,
+    steps_left: u32,
 }
 
 impl Body {
@@ -22,12 +28,17 @@ impl Body {
 
 impl<'a> Typing<'a> {
     pub(super) fn new(variables: &'a [Variable], scope: &'a Scope) -> Self {
-        Self { variables, scope }
+        Self {
+            variables,
+            scope,
+            steps_left: MOST_STEPS,
+        }
     }
 
     /// The type of `expression`, if a declaration or a cast states it. An array stays an array.
     /// A vector's lanes have no type here.
-    pub(crate) fn type_of(self, expression: &Expr) -> Option<Ty> {
+    pub(crate) fn type_of(mut self, expression: &Expr) -> Option<Ty> {
+        self.steps_left = self.steps_left.checked_sub(1)?;
         match &expression.kind {
             ExprKind::Variable(slot) => Some(self.variables[*slot].ty),
             ExprKind::Name(name) => Some(self.scope.variables.get(name)?.0),
@@ -60,7 +71,8 @@ impl<'a> Typing<'a> {
     }
 
     /// What the value of `expression` points to, if it is a pointer or an array.
-    pub(crate) fn pointee(self, expression: &Expr) -> Option<Ty> {
+    pub(crate) fn pointee(mut self, expression: &Expr) -> Option<Ty> {
+        self.steps_left = self.steps_left.checked_sub(1)?;
         match &expression.kind {
             ExprKind::AddressOf(place) => Some(self.type_of(place).unwrap_or(Ty::new(Shape::Void))),
             ExprKind::Chain(chain) => {

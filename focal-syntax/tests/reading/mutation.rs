@@ -70,7 +70,7 @@ proptest! {
                 _ => pieces.insert(at, *other.get(&original)),
             }
         }
-        let options = Options::new().std(if is_version_2 { Std::Cl20 } else { Std::Cl12 });
+        let options = Options::new().guards(true).strict(true).std(if is_version_2 { Std::Cl20 } else { Std::Cl12 });
         if let Err(errors) = read_with(&pieces.concat(), &options) {
             prop_assert!(!errors.to_string().is_empty());
         }
