@@ -1,5 +1,7 @@
 //! Inferred and declared bounds, from the attribute to a launch on the device.
 
+mod arrays;
+mod pointers;
 #[path = "../runtime/support.rs"]
 mod support;
 

@@ -6,6 +6,7 @@
 use super::lower;
 use super::term::Terms;
 use super::walk::{Allowance, Insight, Library};
+use crate::bounds::encode::asks_group_size;
 use crate::parse::Scope;
 
 pub(super) struct Basic {
@@ -38,7 +39,7 @@ impl Basic {
         let is_bound = |param| !uses.is_lost(param) && !uses.is_loose(param);
         Self {
             is_bound: (0..param_count).map(is_bound).collect(),
-            needs_group_size: written.needs_group_size,
+            needs_group_size: asks_group_size(&written.text),
         }
     }
 }

@@ -4,10 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::term::{Query, Term, TermId, Terms};
 use super::uses::{MOST_GUARDS, Owner, Reach, Use};
-use crate::bounds::encode::{Encoder, asks_group_size};
-use crate::bounds::formula::{
-    ArrayUse, Claim, MOST_STEPS, MemoryUse, Origin, Step, StepIndex, Storage,
-};
+use crate::bounds::encode::Encoder;
+use crate::bounds::formula::{ArrayUse, Claim, MOST_STEPS, MemoryUse, Origin, Step, StepIndex};
 use crate::integer::span::Span;
 use crate::integer::types::range;
 use crate::symbols::Symbols;
@@ -163,8 +161,6 @@ pub(super) struct Written<'u> {
     pub(super) text: String,
     /// The uses that are too large for any formula.
     pub(super) too_large: Vec<&'u Use>,
-    /// Whether a certain use of a parameter depends on the size of a work-group.
-    pub(super) needs_group_size: bool,
 }
 
 /// Writes a formula for each origin and set of guards, with the uses under it.
@@ -182,9 +178,6 @@ pub(super) fn write_uses<'u>(uses: &'u [Use], terms: &Terms, symbols: &Symbols) 
             let mut builder = FormulaBuilder::new(origin, terms);
             let added = builder.add_guarded_uses(guards, rest, symbols);
             let line = builder.finish();
-            if origin == Origin::Certain(Storage::Parameters) {
-                written.needs_group_size |= asks_group_size(&line);
-            }
             // Loops with the same heading give the same line.
             if !lines.contains(&line) {
                 written.text += &line;

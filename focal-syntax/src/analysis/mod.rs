@@ -148,7 +148,7 @@ impl<'a> Analysis<'a> {
         }
         kernel.facts += &written.text;
         kernel.proved_sites = sites.proved(&uses, library, scope);
-        if self.is_strict || written.needs_group_size {
+        if self.is_strict || terms.has_group_size() {
             self.choose_as_basic(index, kernel, scope);
         }
         prove_pointers(kernel, &uses);

@@ -215,6 +215,12 @@ impl Terms {
         self.nodes[id].label.get_or_insert_with(label);
     }
 
+    /// Whether any term depends on the size of a work-group.
+    pub(super) fn has_group_size(&self) -> bool {
+        let mut nodes = self.nodes.iter();
+        nodes.any(|node| matches!(node.term, Term::Launch(Query::LocalSize, _)))
+    }
+
     pub(super) fn as_number(&self, id: TermId) -> Option<i128> {
         match self.nodes[id].term {
             Term::Number(value) => Some(value),

@@ -144,9 +144,9 @@ impl fmt::Display for Step {
     }
 }
 
-/// Whether the formula in `line` has a step for the size of a work-group.
-pub(crate) fn asks_group_size(line: &str) -> bool {
-    line.contains(";local ")
+/// Whether a formula in `text` has a step for the size of a work-group.
+pub(crate) fn asks_group_size(text: &str) -> bool {
+    text.contains(";local ")
 }
 
 pub(super) fn origin_word(origin: Origin) -> &'static str {
