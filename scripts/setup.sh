@@ -50,6 +50,15 @@ need_conda() {
     echo "$*" >"$receipt"
 }
 
+# offer_oclgrind FOLDER: puts Oclgrind's .icd file there, for OCL_ICD_VENDORS to name.
+# `oclgrind PROGRAM` would not do: our programs open the real OpenCL library at run time.
+offer_oclgrind() {
+    need oclgrind "the Oclgrind simulator" oclgrind ocl-icd-libopencl1
+    local -r libraries=$(dirname "$(command -v oclgrind)")/../lib
+    mkdir -p "$1"
+    find "$libraries" -name 'liboclgrind-rt-icd.*' -print -quit >"$1/oclgrind.icd"
+}
+
 need_rust() {
     command -v cargo >/dev/null || fail "this needs Rust: see https://rustup.rs"
     need cc "a linker" gcc libc6-dev
