@@ -28,8 +28,9 @@ typedef struct { Cell cell; union { real x; int bits; }; } Body;
 kernel void gather(global const uint* at, global const real* x, constant real* weights,
                    global Body* y) {
     y[get_global_id(0)].x = x[at[get_global_id(0)]] * weights[at[0]];
-    asm(\"\");
-}";
+}
+
+kernel void assembled() { asm(\"\"); }";
 
 #[test]
 fn a_kernels_page_has_its_comment_signature_and_bounds() {
@@ -38,9 +39,8 @@ fn a_kernels_page_has_its_comment_signature_and_bounds() {
     user.write("commented.cl", KERNEL);
     assert!(user.cargo("test --doc").contains("running 0 tests"));
     user.cargo("doc --no-deps");
-    let page =
-        fs::read_to_string(target().join("doc/documented/kernels/commented/struct.Gather.html"))
-            .unwrap();
+    let folder = target().join("doc/documented/kernels/commented");
+    let page = fs::read_to_string(folder.join("struct.Gather.html")).unwrap();
     for text in [
         "Reads x[i], &lt;b&gt;a*b*c&lt;/b&gt;, https://example.com and a fence:",
         "kernel void gather(global const uint* at, global const real* x, constant real* weights, \
@@ -48,10 +48,12 @@ fn a_kernels_page_has_its_comment_signature_and_bounds() {
         "<code>at</code>: proved",
         "<code>x</code>: unknown",
         "<code>weights</code>: declared",
-        "be wholly guarded",
-        "commented.cl:16: inline assembly",
         "method.launch_after",
     ] {
+        assert!(page.contains(text), "{text} is not in {page}");
+    }
+    let page = fs::read_to_string(folder.join("struct.Assembled.html")).unwrap();
+    for text in ["be wholly guarded", "commented.cl:18: inline assembly"] {
         assert!(page.contains(text), "{text} is not in {page}");
     }
 }
