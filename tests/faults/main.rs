@@ -124,6 +124,14 @@ fn each_call_of_a_full_workload_fails_in_turn() {
 }
 
 #[test]
+fn each_call_of_a_guarded_launch_fails_in_turn() {
+    with_faulty_driver(|| {
+        assert!(fail_each_call(workload::run_guarded).contains("clEnqueueReadBuffer"));
+        Ok(())
+    });
+}
+
+#[test]
 fn each_call_of_a_build_from_source_fails_in_turn() {
     let mut child = child::Child::new(|| {
         assert!(

@@ -75,3 +75,23 @@ pub fn run() -> Result<()> {
     }
     Ok(())
 }
+
+#[cl_kernels("tests/guards/bins.cl", guarded)]
+mod guarded {}
+
+/// Whichever call fails, a stray write must not pass for a success.
+pub fn run_guarded() -> Result<()> {
+    let ctx = Context::new()?;
+    let q = ctx.queue();
+    let scatter = guarded::Scatter::new(&ctx)?;
+    let at = Buffer::from_slice(&q, &[1, 70])?;
+    let out = Buffer::zeroed(&q, 2)?;
+    scatter.launch(&q, 1, &at, &out)?.wait()?;
+    scatter.launch(&q, 2, &at, &out)?;
+    let error = q.finish().unwrap_err();
+    if error.kind() != ErrorKind::OutOfBounds {
+        return Err(error);
+    }
+    assert_eq!(out.to_vec(&q)?, [0, 77]);
+    Ok(())
+}

@@ -1,8 +1,8 @@
 //! `FOCAL_CHECK`: waiting for each launch, and finding its faults.
 //!
 //! Guards find most. For a kernel that isn't wholly guarded, we also look for writes just outside
-//! its buffers. The bytes on both sides of each buffer are read before and after the launch. For a whole buffer
-//! they are guard bands that were allocated with it. For a slice they are its neighbours.
+//! its buffers. The bytes on both sides of each buffer are read before and after the launch. For a
+//! whole buffer they are bands that were allocated with it. For a slice they are its neighbours.
 
 use std::ops::Range;
 use std::sync::Arc;
