@@ -14,6 +14,7 @@ pages! {
     architecture "docs/architecture.md"
     attribute "docs/attribute.md"
     bounds "docs/bounds.md"
+    guards "docs/guards.md"
     interfaces "docs/interfaces.md"
     late_source "docs/late-source.md"
     migration "docs/migration.md"
