@@ -12,7 +12,7 @@ use opencl3::error_codes::{
 use super::capability;
 use super::checks::FailedChecks;
 use super::log;
-use super::reread::Reread;
+use super::settled::Reread;
 use super::text::DeviceText;
 use crate::base::descriptor::ProgramDescriptor;
 use crate::base::error::{Error, ErrorKind, Result};

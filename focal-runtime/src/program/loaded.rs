@@ -11,7 +11,7 @@ use super::describe::Constants;
 use super::info::KernelInfo;
 use super::options::BuildOptions;
 use super::programs::Programs;
-use super::reread::Reread;
+use super::settled::Reread;
 use super::text::DeviceText;
 use super::variant;
 use crate::base::descriptor::{KernelDescriptor, ProgramDescriptor};

@@ -21,6 +21,7 @@ mod read;
 mod reload;
 mod reread;
 mod rigor;
+mod settled;
 mod table;
 mod text;
 mod unbound;

@@ -7,7 +7,7 @@ use focal_syntax::late::Text;
 
 use super::options::Source;
 use super::read::{Outcome, Reader};
-use super::reread::Settled;
+use super::settled::Settled;
 use crate::base::descriptor::{KernelDescriptor, ProgramDescriptor};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 
