@@ -1,90 +1,10 @@
 //! Each way to reach memory is guarded, and behaves as before while it stays inside.
 
 use focal_runtime::ErrorKind::OutOfBounds;
-use focal_runtime::{
-    Buffer, BuildOptions, Context, DynKernel, Image2D, Image3D, NdRange, Program, Queue, Result,
-    args,
-};
+use focal_runtime::{Image2D, Image3D, Result, args};
 
+use crate::subject::{Subject, both_builds};
 use crate::support::{refused, start};
-
-/// The length of `a`, which is a slice between neighbours that must not change.
-const LEN: usize = 16;
-const NEIGHBOUR: i32 = -5;
-const MARGIN: usize = 1024;
-
-/// A kernel `k(at, a)` with `body`, after `helpers`. Its variable `i` is `at[0]`.
-struct Subject {
-    plain: DynKernel,
-    guarded: DynKernel,
-    q: Queue,
-    items: usize,
-}
-
-fn both_builds(ctx: &Context, text: &str) -> Result<[DynKernel; 2]> {
-    let guarded = Program::from_source(ctx, text, &BuildOptions::new().guarded())?;
-    let plain = Program::from_source(ctx, text, &BuildOptions::new())?;
-    Ok([plain.kernel("k")?, guarded.kernel("k")?])
-}
-
-impl Subject {
-    fn new(helpers: &str, body: &str) -> Result<Self> {
-        let (ctx, q) = start();
-        let text = format!(
-            "{helpers}\nkernel void k(global const int* at, global int* a) {{\nint i = at[0];\n{body}\n}}"
-        );
-        let [plain, guarded] = both_builds(&ctx, &text)?;
-        assert!(
-            !guarded.build_log().contains("not wholly guarded"),
-            "{}",
-            guarded.build_log()
-        );
-        Ok(Self {
-            plain,
-            guarded,
-            q,
-            items: 1,
-        })
-    }
-
-    fn in_group_of(self, items: usize) -> Self {
-        Self { items, ..self }
-    }
-
-    /// The outcome of one launch, and `a` afterwards. It starts as 0, 1, 2 and so on.
-    fn run(&self, kernel: &DynKernel, index: i32) -> Result<(Result<()>, Vec<i32>)> {
-        let q = &self.q;
-        let whole = Buffer::filled(q, 2 * MARGIN + LEN, NEIGHBOUR)?;
-        let a = whole.slice(MARGIN..MARGIN + LEN)?;
-        a.write(q, &Vec::from_iter(0..LEN as i32))?;
-        let at = Buffer::from_slice(q, &[index])?;
-        let range = NdRange::new(self.items).local(self.items);
-        let outcome = kernel.launch(q, range, &args![&at, &a])?.wait();
-        let mut all = whole.to_vec(q)?;
-        let own = all.drain(MARGIN..MARGIN + LEN).collect();
-        assert!(
-            all.iter().all(|&value| value == NEIGHBOUR),
-            "a neighbour has changed"
-        );
-        Ok((outcome, own))
-    }
-
-    #[track_caller]
-    fn allows(self, index: i32) -> Result<Self> {
-        let (outcome, guarded) = self.run(&self.guarded, index)?;
-        outcome?;
-        assert_eq!(guarded, self.run(&self.plain, index)?.1);
-        Ok(self)
-    }
-
-    /// Asserts a fault with these words, and gives `a`.
-    #[track_caller]
-    fn catches(&self, index: i32, words: &[&str]) -> Result<Vec<i32>> {
-        let (outcome, a) = self.run(&self.guarded, index)?;
-        refused(outcome, OutOfBounds, words);
-        Ok(a)
-    }
-}
 
 #[test]
 fn a_stray_read_gives_zero_and_a_stray_write_is_dropped() -> Result<()> {
@@ -207,6 +127,7 @@ fn usual_ways_past_a_row_or_a_member_are_no_faults() -> Result<()> {
             "int t[2][3] = {{1, 2, 3}, {4, 5, 6}}; int* p = t[0]; a[0] = p[i];",
             5,
         ),
+        ("int t[2][3] = {{1, 2, 3}, {4, 5, 6}}; a[0] = (*t)[i];", 5),
         ("Point p = {1, 2, 3}; a[0] = (&p.x)[i];", 2),
         ("a[0] = ((global List*)a)->items[i];", 14),
     ] {
@@ -289,88 +210,9 @@ fn an_asynchronous_copy_is_guarded_on_both_sides() -> Result<()> {
 }
 
 #[test]
-fn irregular_control_flow_and_local_types_are_guarded() -> Result<()> {
-    for body in [
-        "global int* p = a; again: p[i] = 1; if (p++ == a) goto again;",
-        "if (i) goto inside; for (;;) { global int* p; inside: p = a + 1; p[i] = 1; return; }",
-        "switch (a[2]) { case 1: break; case 2: a++; default: if (i) { case 7: a[i] = 1; } }",
-        "typedef global int* Row; enum { ONE = 1 }; struct S { int v; }; ((global struct S*)(Row)a)[i + ONE].v = 1;",
-        "({ global int* p = a + 1; p; })[i] = 1;",
-        "__typeof__(a + 1) p = a + 1; i[p] = 1;",
-    ] {
-        Subject::new("", body)?
-            .allows(14)?
-            .catches(15, &["wrote outside `a`", "index 16 of 16"])?;
-    }
-    Ok(())
-}
-
-#[test]
-fn the_branches_that_the_device_takes_are_guarded() -> Result<()> {
-    let body = "#if defined(cl_khr_fp64) || defined(__NO_SUCH_VENDOR__)
-        a[i] = 64;
-        #elif __OPENCL_VERSION__ >= 110
-        a[i] = 32;
-        #endif
-        a[0] = __OPENCL_VERSION__; a[1] = as_int(NAN); a[2] = isinf(INFINITY);";
-    Subject::new("", body)?
-        .allows(15)?
-        .catches(16, &["wrote outside `a`"])?;
-    Ok(())
-}
-
-#[test]
-fn pragmas_and_overloads_keep_their_meaning() -> Result<()> {
-    let helpers = "#define TIMES 2
-        #pragma pack(push, 1)
-        typedef struct { char tag; int value; } Packed;
-        #pragma pack(pop)
-        __attribute__((overloadable)) int get(global int* p, int i) { return p[i]; }
-        __attribute__((overloadable)) int get(int value, int i) { return value + i; }";
-    let body = "#pragma unroll TIMES
-        for (int k = 0; k < 2; k++) a[k] = get(a, i) + get(1, i) + sizeof(Packed) + ((global Packed*)a)[i / 2].value;";
-    Subject::new(helpers, body)?
-        .allows(15)?
-        .catches(16, &["read outside `a`"])?;
-    Ok(())
-}
-
-#[test]
-fn a_work_item_with_a_fault_still_reaches_each_barrier() -> Result<()> {
-    let body = "local int t[4]; int l = get_local_id(0);
-        t[l] = l == 2 ? a[i] : l;
-        for (int round = 0; round < 3; round++) {
-            barrier(CLK_LOCAL_MEM_FENCE);
-            int next = t[(l + 1) % 4];
-            barrier(CLK_LOCAL_MEM_FENCE);
-            t[l] = next + 10;
-        }
-        a[l] = t[l];";
-    let subject = Subject::new("", body)?.in_group_of(4).allows(9)?;
-    assert_eq!(
-        subject.catches(16, &["in work-item [2]"])?[..4],
-        [33, 30, 31, 30]
-    );
-    Ok(())
-}
-
-#[test]
-fn a_search_that_runs_off_its_buffer_ends() -> Result<()> {
-    for body in [
-        "int k = 0; while (a[k] != i) k++; a[0] = k;",
-        "global int* p = a; for (;;) if (*p++ == i) break;",
-    ] {
-        Subject::new("", body)?
-            .allows(15)?
-            .catches(16, &["index 16 of 16"])?;
-    }
-    Ok(())
-}
-
-#[test]
 fn pixels_are_guarded_unless_a_sampler_reads_them() -> Result<()> {
     let (ctx, q) = start();
-    let text = "constant sampler_t EDGE = CLK_ADDRESS_CLAMP_TO_EDGE;
+    let text = "constant sampler_t EDGE = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
         kernel void k(read_only image3d_t from, write_only image2d_t to, int4 source, int2 target) {
             write_imageui(to, target, read_imageui(from, source) + read_imageui(from, EDGE, (int4)(9)));
         }";
@@ -398,5 +240,23 @@ fn pixels_are_guarded_unless_a_sampler_reads_them() -> Result<()> {
         OutOfBounds,
         &["read outside `from`", "pixel [1, 0, 2]"],
     );
+    Ok(())
+}
+
+#[test]
+fn a_constant_table_of_pointers_is_followed_wherever_it_is_declared() -> Result<()> {
+    let tables = "constant int A[] = {1, 2}, B[] = {3, 4, 5}; constant int* constant T[] = {A, B};";
+    let inside = format!("{tables} a[0] = T[1][i];");
+    // This body ends its kernel, so that the tables follow that.
+    let after = format!("a[0] = get(i); }} {tables} int get(int i) {{ return T[1][i];");
+    for (helpers, body) in [
+        (tables, "a[0] = T[1][i];"),
+        ("", &inside),
+        ("int get(int i);", &after),
+    ] {
+        Subject::new(helpers, body)?
+            .allows(2)?
+            .catches(1 << 20, &["read through a pointer into none"])?;
+    }
     Ok(())
 }

@@ -32,14 +32,14 @@ HELPERS(global) HELPERS(local) HELPERS(private) HELPERS(constant)
 constant int table[16] = {3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 3};
 typedef struct { int before; int cells[16]; } Block;
 kernel void k(global const int* at, global int* a, global int* b, local int* given, global int* sums, int which, int bad) {
-    local int tile[16]; int own[16]; Block block; int sum = 0, id = get_local_id(0), one = at[0] != 123456;
+    local int tile[16]; int own[16]; Block block; int sum = 0, evaluations = 0, id = get_local_id(0), one = at[0] != 123456;
     for (int n = 0; n < 16; n++) own[n] = block.cells[n] = n;
     for (int n = id * 4; n < id * 4 + 4; n++) tile[n] = given[n] = 2 * n;
 ";
 
 const TAIL: &str = "\
     for (int n = id * 4; n < id * 4 + 4; n++) sum = sum * 3 % 1009 + tile[n] + given[n] + own[n] + block.cells[n];
-    sums[id] = sum;
+    sums[id] = sum + 1009 * evaluations;
 }
 ";
 
@@ -70,7 +70,7 @@ const ROUTES: [(&str, &str, bool); 15] = [
     ("", "same_S(X)", true),
     ("", "either_S(!one, 0, X)", true),
     ("", "((S int*)((S char*)X + 4) - 1)", true),
-    ("", "(sum++, X)", true),
+    ("", "(evaluations++, X)", true),
     ("", "({ S int* p = X; p; })", true),
     ("Holder_S h = {1, X};", "h.data", false),
     ("S int* all[2]; all[one] = X;", "all[one]", false),

@@ -1,6 +1,8 @@
 //! Guards, from the option to the fault that a wait reports.
 
 mod accesses;
+mod control_flow;
+mod directives;
 mod generated;
 mod options;
 mod properties;
@@ -9,6 +11,7 @@ mod properties;
 mod random;
 mod reports;
 mod strict;
+mod subject;
 #[path = "../runtime/support.rs"]
 mod support;
 

@@ -10,7 +10,7 @@ const MOST_GAPS_SHOWN: usize = 8;
 /// Why a kernel's launches are safe, or that they aren't.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Strictness {
-    /// Nothing: the module is not strict.
+    /// Launches are safe because the module is not strict.
     Unrestricted,
     /// Launches are safe because the kernel has no pointers.
     HasNoPointers,

@@ -70,6 +70,9 @@ pub(crate) enum Quirk {
     /// On a CPU, the private arrays of a whole work-group lie on one thread's stack, and the
     /// process crashes if they don't fit. We choose a smaller group, or refuse a given one.
     GroupsShareOneStack,
+    /// On a CPU, after a barrier that a condition may skip, the compiler can send a whole group down
+    /// its first work-item's branch. We write guards so that they add no such branch.
+    FragileBarriers,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +114,7 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::Oclgrind,     EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::Pocl,         EVERY_VERSION,   Quirk::ExportCompiles),
+    (Driver::Pocl,         EVERY_VERSION,   Quirk::FragileBarriers),
     (Driver::Pocl,         EVERY_VERSION,   Quirk::GroupsShareOneStack),
     (Driver::Pocl,         EVERY_VERSION,   Quirk::PassesHeldCommands),
     (Driver::Pocl,         EVERY_VERSION,   Quirk::SubBuffersAreRanges),

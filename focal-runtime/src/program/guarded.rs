@@ -20,7 +20,7 @@ use super::reread;
 use super::settled::Reread;
 use crate::base::descriptor::{Guarding, KernelDescriptor, ProgramDescriptor, Reading, Stretch};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
-use crate::device::DeviceContext;
+use crate::device::{DeviceContext, DeviceKind, Quirk};
 
 /// A kernel with the builds that its launches need.
 pub(crate) struct Builds {
@@ -102,7 +102,7 @@ impl Programs {
         // Its launches have been checked by the time that it gets them.
         builds.fully_guarded = proofs_hold.then(|| recipe(full, Rigor::Unchecked));
 
-        match first.map(|recipe| recipe.guarded(self, build.context)) {
+        match first.map(|recipe| recipe.create_guarded(self, build.context)) {
             None => {}
             Some(Ok(guarded)) => builds.guarded = Some(guarded),
             Some(Err(error)) if kernel.guarding == Guarding::Implied => {
@@ -200,7 +200,7 @@ fn tell_of_gaps(loaded: &mut Loaded, reason: &str) -> Result<()> {
 impl Recipe {
     /// Makes the build. If nobody asked for guards by name, the plain kernel may stand in for it.
     pub(crate) fn create(&self, programs: &Programs, context: &DeviceContext) -> Result<Created> {
-        let error = match self.guarded(programs, context) {
+        let error = match self.create_guarded(programs, context) {
             Ok(created) => return Ok(created),
             Err(error) => error,
         };
@@ -212,8 +212,11 @@ impl Recipe {
             .kernel(self.kernel.clone())
     }
 
-    fn guarded(&self, programs: &Programs, context: &DeviceContext) -> Result<Created> {
-        let source = self.rewriting.source();
+    fn create_guarded(&self, programs: &Programs, context: &DeviceContext) -> Result<Created> {
+        let has_fragile_barriers = context.devices.iter().any(|device| {
+            device.has_quirk(Quirk::FragileBarriers) && device.kind() == DeviceKind::Cpu
+        });
+        let source = self.rewriting.source(has_fragile_barriers);
         let reading = &self.program.reading;
         let program = ProgramDescriptor {
             file: format!("the guarded form of {}", self.program.file).into(),
@@ -245,6 +248,9 @@ impl Recipe {
         let mut loaded = self
             .build(context, built)
             .describe(&raw, self.kernel.clone())?;
+        loaded
+            .bounds
+            .add_private_memory(self.rewriting.private_bytes());
         loaded.choices.clone_from(&self.choices);
         loaded.rewriting = Some(self.rewriting.clone());
         Ok((raw, loaded))

@@ -115,6 +115,12 @@ impl Bounds {
         self.private_memory
     }
 
+    /// Counts `bytes` more private memory for each work-item.
+    pub fn add_private_memory(&mut self, bytes: u64) {
+        self.private_memory.least = self.private_memory.least.saturating_add(bytes);
+        self.private_memory.most = self.private_memory.most.saturating_add(bytes);
+    }
+
     /// Whether a parameter's bound depends on the size of a work-group, so that the driver must not
     /// choose it.
     pub fn needs_group_size(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Reads and assignments. A stray read gives zero, and a stray write is dropped.
 
+use super::place::{SEAL, only_if};
 use super::pointer::{declare_bounds, with_bounds};
 use super::rewriter::Rewriter;
 use crate::model::guards::Verb;
@@ -20,11 +21,18 @@ impl Rewriter<'_> {
         let known = self.typing().type_of(access);
         let result = if known.is_some_and(|ty| matches!(ty.shape, Shape::Record(_))) {
             // A struct with a `const` member can't be assigned.
-            format!("{ty} {value} = {{}}; {condition} ? {text} : {value};")
+            let zero = self.temporary();
+            format!("{ty} {zero} = {{}}; {ty} {value} = {condition} ? {text} : {zero}; {SEAL}")
         } else {
-            format!("{ty} {value} = 0; if ({condition}) {value} = {text}; {value};")
+            format!(
+                "{ty} {value} = 0; {}",
+                only_if(&condition, &format!("{value} = {text}"))
+            )
         };
-        format!("({{ {}{}{result} }})", place.declarations, place.evaluation)
+        format!(
+            "({{ {}{}{result} {value}; }})",
+            place.declarations, place.evaluation
+        )
     }
 
     /// An assignment of any kind. `bounds` are wanted for its value.
@@ -85,9 +93,9 @@ impl Rewriter<'_> {
 
         let Some(operator) = assignment.operator else {
             let given = self.escaping(&assignment.value);
+            let store = only_if(&condition, &format!("{text} = {value}"));
             return format!(
-                "({{ {ty} {value} = ({given}); {declarations}{evaluation}\
-                 if ({condition}) {text} = {value}; {value}; }})"
+                "({{ {ty} {value} = ({given}); {declarations}{evaluation}{store} {value}; }})"
             );
         };
         if let Some(step) = self.step_of(assignment) {
@@ -96,19 +104,21 @@ impl Rewriter<'_> {
             } else {
                 format!("{step}{text}")
             };
+            let change = only_if(&condition, &format!("{value} = {stepped}"));
             return format!(
-                "({{ {declarations}{evaluation}{ty} {value} = 0; \
-                 if ({condition}) {value} = {stepped}; {value}; }})"
+                "({{ {declarations}{evaluation}{ty} {value} = 0; {change} {value}; }})"
             );
         }
         // The operator stays in one expression with its operand, so that `+= a * b` rounds as before.
         let operator = operator.text();
         let given = self.value(&assignment.value);
         let is_inside = self.temporary();
+        let load = only_if(&is_inside, &format!("{value} = {text}"));
+        let store = only_if(&is_inside, &format!("{text} = {value}"));
         format!(
             "({{ {declarations}bool {is_inside}; {ty} {value} = 0; \
-             *({{ {evaluation}{is_inside} = {condition}; if ({is_inside}) {value} = {text}; \
-             &{value}; }}) {operator}= ({given}); if ({is_inside}) {text} = {value}; {value}; }})"
+             *({{ {evaluation}{is_inside} = {condition}; {load} &{value}; }}) {operator}= ({given}); \
+             {store} {value}; }})"
         )
     }
 

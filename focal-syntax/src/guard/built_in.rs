@@ -1,6 +1,6 @@
 //! Calls of the built-in functions that use memory.
 
-use super::place::Place;
+use super::place::{Place, only_if};
 use super::pointer::{is_name_or_literal, is_null, with_bounds};
 use super::rewriter::Rewriter;
 use super::text::Edit;
@@ -153,9 +153,10 @@ impl Rewriter<'_> {
         let rest = if has_result {
             let result = self.temporary();
             let ty = self.type_text(call.whole);
-            format!("{ty} {result} = 0; if ({condition}) {result} = {bare}; {result};")
+            let access = only_if(&condition, &format!("{result} = {bare}"));
+            format!("{ty} {result} = 0; {access} {result};")
         } else {
-            format!("if ({condition}) {bare};")
+            only_if(&condition, &bare) + ";"
         };
         format!(
             "({{ {}{}{rest} }})",
@@ -229,11 +230,15 @@ impl Rewriter<'_> {
     /// Every work-item must make the call, so one that would stray is made with a count of zero.
     fn with_count_or_zero(&mut self, mut call: Call, count_at: usize) -> String {
         let condition = call.operands.condition();
-        let (count, _) = &mut call.held[count_at];
-        *count = format!("({count} != 0 && {condition} ? {count} : 0)");
+        let allowed = self.temporary();
+        let count = std::mem::replace(&mut call.held[count_at].0, allowed.clone());
+        let choice = only_if(
+            &format!("{count} != 0 && {condition}"),
+            &format!("{allowed} = {count}"),
+        );
         let bare = self.bare(&call);
         format!(
-            "({{ {}{}{bare}; }})",
+            "({{ {}{}size_t {allowed} = 0; {choice} {bare}; }})",
             call.operands.declarations, call.operands.evaluation
         )
     }

@@ -49,7 +49,6 @@ impl Rewriter<'_> {
             );
         }
         self.callees.extend(overloads);
-        self.guarded_calls += 1;
         self.call_copy(call, name, arguments, bounds)
     }
 

@@ -6,14 +6,16 @@ use super::text::Edit;
 use crate::model::guards::ENTRY;
 use crate::parse::Shape;
 
-const END: &str = "__focal_end: __focal_report(__focal_g, __focal_record, __focal_launch);";
+const END: &str = "__focal_end: __FOCAL_REPORT_AT_END;";
 
 impl Rewriter<'_> {
     /// The kernel, whose body gets `edits`. Call it last, when all objects are known.
     pub(super) fn entry(&mut self, edits: Vec<Edit>) -> String {
         self.function = self.kernel;
         let mut parameters = "__global uint* __focal_record, ulong __focal_launch".to_owned();
-        let mut start = format!("__focal_state __focal_own = {{0}}; {STATE} = &__focal_own;\n");
+        let mut start = format!(
+            "__focal_state __focal_own = {{__focal_record, __focal_launch}}; {STATE} = &__focal_own;\n"
+        );
         for slot in self.pointer_parameters() {
             parameters += &format!(", ulong __focal_size_{slot}");
             let name = self.file.name(self.body().variables[slot].name);
@@ -27,7 +29,7 @@ impl Rewriter<'_> {
             start += &format!("__focal_remember(__focal_g, {bounds});\n");
         }
         if self.searches {
-            start += &self.remember_globals();
+            start += &self.remember_globals(0);
         }
         let mut heading = self.heading_edits(parameters);
         start += &self.copy_changed_structs(&mut heading);
@@ -81,22 +83,5 @@ impl Rewriter<'_> {
             }
         }
         copies
-    }
-
-    /// Remembers the variables at file scope, to which an initializer there may point.
-    fn remember_globals(&mut self) -> String {
-        let kernel_start = self.file.functions[self.kernel].start;
-        let parameters = &self.body().variables[..self.body().parameter_count];
-        let mut globals: Vec<_> = self.file.scope.variables.iter().collect();
-        globals.sort_unstable_by_key(|(_, (_, at))| *at);
-        let mut text = String::new();
-        for (&name, &(ty, at)) in globals {
-            let is_hidden = parameters.iter().any(|parameter| parameter.name == name);
-            if at < kernel_start && !is_hidden && self.size_of(ty).is_some() {
-                let bounds = self.bounds_of_global(name);
-                text += &format!("__focal_remember(__focal_g, {bounds});\n");
-            }
-        }
-        text
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use super::text::{Text, directive};
+use super::text::{Text, on_own_line};
 use crate::model::guards::{Skeleton, SkeletonFunction};
 use crate::parse::tree::Body;
 use crate::parse::{Function, Scope};
@@ -97,22 +97,26 @@ impl<'a> File<'a> {
         }
     }
 
-    /// The tokens in `range`, with the pragmas before, among and after them.
+    /// The tokens in `range`, with the directives before, among and after them.
     fn between_functions(&self, range: Range<usize>) -> String {
-        let first = self.text.pragmas_in(range.start..range.start + 1).iter();
-        let first: String = first.map(|(_, pragma)| directive(pragma)).collect();
+        let first = self.text.directives_in(range.start..range.start + 1).iter();
+        let first: String = first.map(|(_, directive)| on_own_line(directive)).collect();
         first + &self.text.edited(range, vec![])
     }
 
-    /// A function without its body, but with the pragmas that outlast that.
+    /// A function without its body, but with the directives that outlast that.
     fn declaration(&self, function: &Function, definition: &str) -> String {
         if function.is_old_style {
             return definition.to_owned();
         }
         let mut declaration = self.text.line(function.start..function.body.start) + ";\n";
-        for (_, pragma) in self.text.pragmas_in(function.start + 1..function.body.end) {
-            if pragma.starts_with("OPENCL EXTENSION") {
-                declaration += &directive(pragma);
+        for (_, directive) in self
+            .text
+            .directives_in(function.start + 1..function.body.end)
+        {
+            if directive.starts_with("#pragma OPENCL EXTENSION") || directive.starts_with("#undef")
+            {
+                declaration += &on_own_line(directive);
             }
         }
         declaration

@@ -15,7 +15,8 @@ impl Rewriter<'_> {
     pub(super) fn helper(&mut self, index: usize) -> String {
         self.function = index;
         let edits = self.body_edits();
-        let mut start = String::new();
+        // The kernel can't name what is declared after it.
+        let mut start = self.remember_globals(self.file.functions[self.kernel].start);
         for slot in self.pointer_parameters() {
             start += &self.receive(slot, &format!("__focal_passed[{}]", slot + 1));
         }
@@ -71,6 +72,24 @@ impl Rewriter<'_> {
         }
     }
 
+    /// Remembers the variables at file scope, to which an initializer there may point.
+    /// It takes those from the token `first` up to this function.
+    pub(super) fn remember_globals(&mut self, first: usize) -> String {
+        let visible = first..self.file.functions[self.function].start;
+        let parameters = &self.body().variables[..self.body().parameter_count];
+        let mut globals: Vec<_> = self.file.scope.variables.iter().collect();
+        globals.sort_unstable_by_key(|(_, (_, at))| *at);
+        let mut text = String::new();
+        for (&name, &(ty, at)) in globals {
+            let is_hidden = parameters.iter().any(|parameter| parameter.name == name);
+            if visible.contains(&at) && !is_hidden && self.size_of(ty).is_some() {
+                let bounds = self.bounds_of_global(name);
+                text += &format!("__focal_remember(__focal_g, {bounds});\n");
+            }
+        }
+        text
+    }
+
     /// The function's body, with `start` and `end` just inside its braces. All bounds are declared
     /// first, so that no jump skips them.
     pub(super) fn block(&self, start: String, mut edits: Vec<Edit>, end: &str) -> String {
@@ -82,7 +101,7 @@ impl Rewriter<'_> {
             .collect();
         let (start_at, end_at) = (body.start + 1, body.end - 1);
         edits.insert(0, (start_at..start_at, declarations + &start));
-        // The pragmas after the brace belong to what follows.
+        // The directives after the brace belong to what follows.
         edits.push((end_at..body.end, format!("{end} }}\n")));
         self.file.text.edited(body, edits)
     }

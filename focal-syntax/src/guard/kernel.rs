@@ -49,7 +49,7 @@ pub(crate) fn guard_all(
     let text = Text {
         tokens: &tokens,
         symbols,
-        pragmas: &output.pragmas,
+        directives: &output.directives,
     };
     let file = File::new(text, sources, scope, functions, &bodies);
     let skeleton = Arc::new(file.skeleton());
@@ -168,6 +168,8 @@ fn rewrite(
         copies,
         sites: rewriter.sites,
         objects: rewriter.objects,
+        searched_objects: objects,
+        synchronizes: rewriter.synchronizations > 0,
     };
     (Some(rewriting), rewriter.gaps)
 }

@@ -7,6 +7,14 @@ use crate::parse::tree::{Expr, ExprKind, Index, MemberAccess};
 use crate::parse::{Shape, Ty};
 use crate::token::spell;
 
+/// Ends each branch that a guard adds. `support.cl` says why.
+pub(super) const SEAL: &str = "__FOCAL_SEAL";
+
+/// The statements that make an `access` if its tests hold.
+pub(super) fn only_if(condition: &str, access: &str) -> String {
+    format!("if ({condition}) {access}; {SEAL}")
+}
+
 #[derive(Default)]
 pub(super) struct Place {
     /// The declarations of the variables that hold its operands.
@@ -230,12 +238,11 @@ impl Rewriter<'_> {
         let mut count = self.length_of(array);
         let length = if typing.is_array(array) {
             // `t[0][k]` is a usual way to go through all of `t`.
-            while let ExprKind::Index(row) = &whole.kind
-                && matches!(row.index.kind, ExprKind::Integer(0, _))
-                && typing.is_array(&row.array)
-                && !self.is_open_ended(&row.array)
+            while let Some(outer) = array_of_first_row(whole)
+                && typing.is_array(outer)
+                && !self.is_open_ended(outer)
             {
-                whole = &row.array;
+                whole = outer;
                 count = count
                     .zip(self.length_of(whole))
                     .and_then(|(inner, rows)| inner.checked_mul(rows));
@@ -270,9 +277,9 @@ impl Rewriter<'_> {
         })
     }
 
-    /// The parameter of the kernel that `pointer` is, if that always points to its buffer's start.
-    fn fixed_parameter(&self, pointer: &Expr) -> Option<usize> {
-        let ExprKind::Variable(slot) = pointer.kind else {
+    /// The parameter of the kernel that `expression` is, if that keeps the launch's argument.
+    pub(super) fn fixed_parameter(&self, expression: &Expr) -> Option<usize> {
+        let ExprKind::Variable(slot) = expression.kind else {
             return None;
         };
         let body = self.body();
@@ -280,7 +287,7 @@ impl Rewriter<'_> {
         (is_parameter && body.variables[slot].is_private && !self.is_assigned[slot]).then_some(slot)
     }
 
-    /// An element of such a parameter. One comparison of the index is enough.
+    /// An element of a pointer that is such a parameter. One comparison of the index is enough.
     fn argument_element(
         &mut self,
         param: usize,
@@ -298,5 +305,16 @@ impl Rewriter<'_> {
         ));
         place.text = format!("{name}[{subscript}]");
         place
+    }
+}
+
+/// The `t` of `t[0]` or `*t`.
+fn array_of_first_row(row: &Expr) -> Option<&Expr> {
+    match &row.kind {
+        ExprKind::Index(row) if matches!(row.index.kind, ExprKind::Integer(0, _)) => {
+            Some(&row.array)
+        }
+        ExprKind::Dereference(array) => Some(array),
+        _ => None,
     }
 }

@@ -49,8 +49,7 @@ pub(super) struct Rewriter<'a> {
     pub(super) function: usize,
     /// The functions whose guarded copies it calls.
     pub(super) callees: BTreeSet<usize>,
-    /// The numbers of calls so far that may stray, and that may wait for other work-items.
-    pub(super) guarded_calls: usize,
+    /// The number of calls so far that may wait for other work-items.
     pub(super) synchronizations: usize,
     temporaries: usize,
     depth: u32,
@@ -83,7 +82,6 @@ impl<'a> Rewriter<'a> {
             copies_struct: false,
             function: kernel,
             callees: BTreeSet::new(),
-            guarded_calls: 0,
             synchronizations: 0,
             temporaries: 0,
             depth: 0,

@@ -2,8 +2,9 @@
 
 use super::rewriter::Rewriter;
 use super::text::Edit;
+use crate::integer::operator::BinaryOperator;
 use crate::parse::Shape;
-use crate::parse::tree::{Expr, ExprKind, Loop, Slot, Statement};
+use crate::parse::tree::{Assignment, Expr, ExprKind, Loop, Slot, Statement};
 use crate::symbols as sym;
 
 impl Rewriter<'_> {
@@ -61,8 +62,9 @@ impl Rewriter<'_> {
 
     fn declaration(&mut self, slot: Slot, initializer: Option<&Expr>, edits: &mut Vec<Edit>) {
         let variable = &self.body().variables[slot];
-        if variable.ty.is_local() && (variable.has_decayed || variable.has_address_taken) {
-            // Another work-item may store a pointer into it.
+        let is_shared = variable.ty.is_local() || variable.is_static;
+        if is_shared && (variable.has_decayed || variable.has_address_taken) {
+            // Another work-item may store a pointer into it, or a constant initializer may.
             let tokens = &self.file.text.tokens[variable.declared_at..];
             let length = tokens
                 .iter()
@@ -106,9 +108,8 @@ impl Rewriter<'_> {
         edits.push((result.tokens.clone(), text));
     }
 
-    /// A loop that only its data can end also ends after very many stray accesses.
+    /// After a fault, a loop that only its data can end has a limited number of rounds left.
     fn repetition(&mut self, repetition: &Loop, edits: &mut Vec<Edit>) {
-        let risks_before = self.sites.len() + self.guarded_calls;
         let synchronizations_before = self.synchronizations;
         let test = repetition
             .test
@@ -119,41 +120,54 @@ impl Rewriter<'_> {
         }
         self.statement(&repetition.body, edits);
 
-        let may_stray = self.sites.len() + self.guarded_calls > risks_before;
         let may_leave = self.synchronizations == synchronizations_before;
-        if !may_stray || !may_leave || is_counted(repetition) {
+        if !may_leave || self.is_counted(repetition) {
             return edits.extend(test);
         }
         edits.push(match test {
-            Some((tokens, test)) => (tokens, format!("(({test}) && __FOCAL_GOES_ON)")),
+            Some((tokens, test)) => (tokens, format!("(!!({test}) & __FOCAL_GOES_ON)")),
             None => (
                 repetition.test_at..repetition.test_at,
                 "__FOCAL_GOES_ON".to_owned(),
             ),
         });
     }
-}
 
-/// Whether the loop's test compares a variable that its step moves, as in `i < n; i += stride`.
-fn is_counted(repetition: &Loop) -> bool {
-    let (Some(test), Some(step)) = (&repetition.test, &repetition.step) else {
-        return false;
-    };
-    let ExprKind::Chain(comparison) = &test.kind else {
-        return false;
-    };
-    let ExprKind::Variable(counter) = comparison.first.kind else {
-        return false;
-    };
-    let moves_counter = |step: &Expr| match &step.kind {
-        ExprKind::Assign(step) => {
-            let is_plain = matches!(
-                step.value.kind,
-                ExprKind::Integer(..) | ExprKind::Variable(_) | ExprKind::Call(..)
-            );
-            step.variable == Some(counter) && step.operator.is_some() && is_plain
+    /// Whether the loop ends whatever its reads give, as `for (…; i < n; i += 2)` does.
+    fn is_counted(&self, repetition: &Loop) -> bool {
+        let Some(test) = &repetition.test else {
+            return false;
+        };
+        // The proofs of later accesses may rest on its number of rounds.
+        if self.proved.contains(&test.tokens) || matches!(test.kind, ExprKind::Integer(0, _)) {
+            return true;
         }
-        _ => false,
-    };
-    moves_counter(step) || step.operands().into_iter().any(moves_counter)
+        let (ExprKind::Chain(comparison), Some(step)) = (&test.kind, &repetition.step) else {
+            return false;
+        };
+        let ExprKind::Variable(counter) = comparison.first.kind else {
+            return false;
+        };
+        let moves_counter = |step: &Expr| match &step.kind {
+            ExprKind::Assign(step) => step.variable == Some(counter) && self.is_steady(step),
+            _ => false,
+        };
+        moves_counter(step) || step.operands().into_iter().any(moves_counter)
+    }
+
+    /// Whether `step` adds or subtracts a number that can't have come from memory.
+    fn is_steady(&self, step: &Assignment) -> bool {
+        let is_fixed = match step.value.kind {
+            ExprKind::Integer(..) => true,
+            ExprKind::Call(name, _) => {
+                self.file.overloads(name).is_empty() && self.file.name(name).starts_with("get_")
+            }
+            _ => self.fixed_parameter(&step.value).is_some(),
+        };
+        is_fixed
+            && matches!(
+                step.operator,
+                Some(BinaryOperator::Add | BinaryOperator::Sub)
+            )
+    }
 }

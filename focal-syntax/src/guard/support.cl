@@ -8,6 +8,20 @@
 // The comma turns an array into a pointer, and removes the qualifiers and the address space.
 #define __FOCAL_TYPE(value) __typeof__(((void)0, value))
 
+// PoCL copies the code after a conditional barrier once for each branch that leads into it, and then
+// sends a whole group down the branch of its first work-item. So with `__FOCAL_SEALED`, guards must
+// add no such branch. Each one stands between two statements that no compiler copies or removes, and
+// a fault is reported where it happens, not in code that the kernel's exits would share.
+#ifdef __FOCAL_SEALED
+#define __FOCAL_SEAL __asm__ volatile("");
+#define __FOCAL_REPORT_AT_FAULT(state) __focal_report(state);
+#define __FOCAL_REPORT_AT_END
+#else
+#define __FOCAL_SEAL
+#define __FOCAL_REPORT_AT_FAULT(state)
+#define __FOCAL_REPORT_AT_END __focal_report(__focal_g);
+#endif
+
 // The memory that a pointer was derived from. All zeros stand for a null pointer.
 typedef struct {
     size_t start;
@@ -18,8 +32,10 @@ typedef struct {
 
 // One work-item's first fault. It stays in registers until the kernel's end.
 typedef struct {
+    __global uint* record;
+    ulong launch;
     uint code;
-    uint strays;
+    uint late_rounds;
     long offset;
 #ifdef __FOCAL_OBJECTS
     __focal_bounds objects[__FOCAL_OBJECTS];
@@ -58,15 +74,30 @@ __FOCAL_INLINE void __focal_remember(__private __focal_state* state, __focal_bou
 #endif
 }
 
+// The first work-item to get here with a fault writes the record.
+__FOCAL_INLINE void __focal_report(__private __focal_state* state) {
+    uint launch = state->launch;
+    if (__builtin_expect(state->code != 0, 0) && atomic_xchg(state->record, launch) != launch) {
+        __global ulong* numbers = (__global ulong*)state->record;
+        state->record[1] = state->code;
+        numbers[1] = state->offset;
+        numbers[2] = get_global_id(0);
+        numbers[3] = get_global_id(1);
+        numbers[4] = get_global_id(2);
+        numbers[5] = state->launch;
+    }
+}
+
 __FOCAL_INLINE bool __focal_require(
     __private __focal_state* state, bool holds, uint code, long offset
 ) {
+    __FOCAL_SEAL
     if (__builtin_expect(holds, 1)) return true;
     if (state->code == 0) {
         state->code = code;
         state->offset = offset;
+        __FOCAL_REPORT_AT_FAULT(state)
     }
-    state->strays += 1;
     return false;
 }
 
@@ -122,20 +153,5 @@ __FOCAL_INLINE bool __focal_pixel(
     return __focal_require(state, is_inside, site, pixel);
 }
 
-// A loop that reads zeros in place of its data might never end.
-#define __FOCAL_GOES_ON (__focal_g->strays < 4096)
-
-// The first work-item to get here with a fault writes the record.
-__FOCAL_INLINE void __focal_report(
-    __private __focal_state* state, __global uint* record, ulong launch
-) {
-    if (__builtin_expect(state->code != 0, 0) && atomic_xchg(record, (uint)launch) != (uint)launch) {
-        __global ulong* numbers = (__global ulong*)record;
-        record[1] = state->code;
-        numbers[1] = state->offset;
-        numbers[2] = get_global_id(0);
-        numbers[3] = get_global_id(1);
-        numbers[4] = get_global_id(2);
-        numbers[5] = launch;
-    }
-}
+// A loop that has zeros in place of its data might never end.
+#define __FOCAL_GOES_ON ((__focal_g->late_rounds += __focal_g->code != 0) < 4096)

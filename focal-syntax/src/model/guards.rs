@@ -12,6 +12,9 @@ pub const ENTRY: &str = "focal_guarded";
 /// The size of a [`Record`] on the device.
 pub const RECORD_BYTES: usize = 48;
 
+/// The size of one object's bounds on a 64-bit device.
+const BOUNDS_BYTES: u64 = 24;
+
 // A fault's code holds the number of its site from 1, a flag, and the number of its object.
 pub(crate) const SITE_SHIFT: u32 = 12;
 const MISALIGNED: u32 = 1 << 11;
@@ -86,12 +89,26 @@ pub struct Rewriting {
     pub(crate) sites: Vec<Site>,
     /// From number [`Object::FIRST`] on.
     pub(crate) objects: Vec<Object>,
+    /// The number of objects, if some pointer may point into any of them.
+    pub(crate) searched_objects: Option<usize>,
+    /// Whether its work-items may wait for each other.
+    pub(crate) synchronizes: bool,
 }
 
 impl Rewriting {
+    /// The bytes of the array that guards add to each work-item's private memory.
+    pub fn private_bytes(&self) -> u64 {
+        self.searched_objects.unwrap_or(0) as u64 * BOUNDS_BYTES
+    }
+
     /// The text for the device. It needs none of the file's defines or types in front of it.
-    pub fn source(&self) -> String {
-        let mut source = self.support.clone();
+    /// `has_fragile_barriers` says that the driver misreads some branches after a barrier.
+    pub fn source(&self, has_fragile_barriers: bool) -> String {
+        let mut source = String::new();
+        if has_fragile_barriers && self.synchronizes {
+            source += "#define __FOCAL_SEALED\n";
+        }
+        source += &self.support;
         for (index, function) in self.skeleton.functions.iter().enumerate() {
             source += &function.before;
             source += if self.helpers.contains(&index) {

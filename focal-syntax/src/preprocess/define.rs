@@ -77,6 +77,11 @@ impl Preprocessor<'_> {
         if self.active {
             self.name(operand.sym).definition = None;
         }
+        if self.active && self.options.rewrites() {
+            // It may be one of the driver's macros, which a rewritten text still has.
+            let directive = format!("#undef {}", self.text(operand.sym));
+            self.out.directives.push((self.out.tokens.len(), directive));
+        }
         if self.active || self.doubt != 0 {
             self.note_change(operand.sym, false);
         }

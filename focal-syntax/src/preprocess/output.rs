@@ -14,8 +14,8 @@ pub(crate) struct Output {
     pub(crate) tokens: Vec<Token>,
     /// Each index of `tokens` at which `#pragma pack` changes, with its new value. 0 is no limit.
     pub(crate) packs: Vec<(usize, u64)>,
-    /// If the text is to be rewritten, each pragma for the device, with the index of the next token.
-    pub(crate) pragmas: Vec<(usize, String)>,
+    /// If the text is to be rewritten, each `#pragma` and `#undef`, with the index of the next token.
+    pub(crate) directives: Vec<(usize, String)>,
     /// Each index of `tokens` at which another branch begins, with that branch.
     pub(super) branches: Vec<(usize, Branch)>,
     /// The text that was skipped: its branch, its file, and its range in that file's tokens.

@@ -58,8 +58,8 @@ impl Preprocessor<'_> {
                 .unwrap_or(operands);
         }
         let operands = spell(&operands, &self.sources.symbols);
-        let pragma = format!("{} {operands}", self.text(word.sym));
-        self.out.pragmas.push((self.out.tokens.len(), pragma));
+        let pragma = format!("#pragma {} {operands}", self.text(word.sym));
+        self.out.directives.push((self.out.tokens.len(), pragma));
     }
 
     /// The macro that the operands `("NAME")` name.

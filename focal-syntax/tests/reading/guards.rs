@@ -32,7 +32,10 @@ fn only_what_is_not_proved_is_guarded() {
     let proved = guards(&kernel("a[get_global_id(0)] = n;"));
     assert!(proved.unproved().is_none() && proved.full().is_some());
 
-    let source = guards(&kernel("a[a[n]] = 1;")).unproved().unwrap().source();
+    let source = guards(&kernel("a[a[n]] = 1;"))
+        .unproved()
+        .unwrap()
+        .source(false);
     let copy = source.split_once("focal_guarded").unwrap().1;
     assert_eq!(copy.matches("__focal_index(").count(), 1, "{copy}");
 
@@ -101,7 +104,7 @@ fn a_branch_is_guarded_once_the_devices_agree_on_it() {
     let source = kernel("\n#ifdef cl_khr_fp16\n a[*a] = 16;\n#else\n a[*a] = 32;\n#endif\n");
     assert!(guards(&source).gaps().is_empty());
     let agreed = guards_for(&source, &[("defined(cl_khr_fp16)", Some(true))]);
-    let text = agreed.unproved().unwrap().source();
+    let text = agreed.unproved().unwrap().source(false);
     assert!(text.contains("(16 )") && !text.contains("(32 )"), "{text}");
 
     let disagreed = guards_for(&source, &[("defined(cl_khr_fp16)", None)]);
@@ -120,7 +123,7 @@ fn the_deepest_expressions_fit_the_stack_and_grow_modestly() {
     };
     let indirect = guards(&deep("a[", "] += 1", 40));
     assert!(indirect.gaps().is_empty());
-    assert!(indirect.full().unwrap().source().len() < 100_000);
+    assert!(indirect.full().unwrap().source(false).len() < 100_000);
 
     let members = guards(&deep("(", ").x.x.x.x.x.x.x.x.x.x.x[n]", 100));
     assert!(members.gaps()[0].contains("nested too deeply"));
