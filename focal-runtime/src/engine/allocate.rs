@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use opencl3::error_codes::CL_INVALID_BUFFER_SIZE;
 
-use super::bands::GUARD_BYTES;
+use super::bands::BAND_BYTES;
 use super::request::Route;
 use super::shared::Engine;
 use crate::base::error::{Error, Result, refuse};
@@ -16,7 +16,7 @@ use crate::storage::{
 use crate::timeline::DeviceQueue;
 
 /// Neither 0 nor a likely result, as an integer or as a float.
-const GUARD_PATTERN: u8 = 0xA5;
+const FILL_PATTERN: u8 = 0xA5;
 
 /// What a new buffer starts with.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl Engine {
     ) -> Result<Arc<View>> {
         let has_bands = self.context.settings.check && contents.len > 0;
         let band = if has_bands {
-            GUARD_BYTES.max(self.context.slice_alignment())
+            BAND_BYTES.max(self.context.slice_alignment())
         } else {
             0
         };
@@ -97,7 +97,7 @@ impl Engine {
     fn fill_with_pattern(&self, route: Route<'_>, view: &View, bytes: Range<usize>) -> Result<()> {
         let fill = Action::Fill {
             region: Region::of_bytes(view, bytes),
-            element: &[GUARD_PATTERN],
+            element: &[FILL_PATTERN],
         };
         self.issue(route, fill.with_purpose(Purpose::Internal))
             .map(drop)
@@ -184,7 +184,7 @@ impl Engine {
         let contents = kind.check(&self.context, &route.queue.device, sides)?;
         let buffer = match buffer {
             Some(buffer) => buffer.clone(),
-            // Guard bands would make it a slice, of which some drivers make no image.
+            // Bands would make it a slice, of which some drivers make no image.
             None if kind.needs_buffer() => {
                 let contents = Contents {
                     noun: "buffer",
@@ -208,7 +208,7 @@ impl Engine {
 
 #[cfg(test)]
 mod tests {
-    use super::{Contents, Engine, GUARD_BYTES, HostBytes, Initial, Purpose, Region, Route};
+    use super::{BAND_BYTES, Contents, Engine, HostBytes, Initial, Purpose, Region, Route};
     use crate::device::{Device, DeviceContext};
 
     #[test]
@@ -221,7 +221,7 @@ mod tests {
         let view = engine
             .new_buffer(route, contents, Initial::Anything)
             .unwrap();
-        assert!(view.bytes.start >= GUARD_BYTES);
+        assert!(view.bytes.start >= BAND_BYTES);
 
         let mut bytes = vec![0; view.block().unwrap().size];
         let whole_block = Region::of_bytes(&view, 0..bytes.len());

@@ -23,7 +23,7 @@ use crate::storage::{Block, View};
 use crate::timeline::{DeviceQueue, Ticket, Use};
 
 /// How far before and after a buffer a stray write is found.
-pub(super) const GUARD_BYTES: usize = 4096;
+pub(super) const BAND_BYTES: usize = 4096;
 
 impl Engine {
     /// Runs a launch and examines it. If a gate may hold it, waiting could hang, so this does
@@ -145,8 +145,8 @@ fn read_bands<'a>(
         };
         let Some(block) = view.block() else { continue };
         let Range { start, end } = view.bytes;
-        let below = start.saturating_sub(GUARD_BYTES)..start;
-        let above = end..block.size.min(end + GUARD_BYTES);
+        let below = start.saturating_sub(BAND_BYTES)..start;
+        let above = end..block.size.min(end + BAND_BYTES);
         for bytes in [below, above].into_iter().filter(|bytes| !bytes.is_empty()) {
             let mut band = Band {
                 param,
