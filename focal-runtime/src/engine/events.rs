@@ -43,11 +43,6 @@ impl Engine {
         self.report_faults_before(ticket)
     }
 
-    /// Reports the faults of the guarded launches up to a command that has ended.
-    pub(crate) fn report_faults_before(&self, ticket: &Ticket) -> Result<()> {
-        self.report_faults(&ticket.horizon, ticket.queue().map(|queue| queue.lane))
-    }
-
     /// A new user event, which tells `outcome` to all that wait for it.
     pub(crate) fn new_user_event(&self, outcome: Arc<Outcome>) -> Result<Arc<Ticket>> {
         let event = driver::Event::user(&self.context.raw)?;

@@ -7,16 +7,17 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use focal_syntax::guards::RECORD_BYTES;
 
+use super::following::certain_fence;
 use super::records::RecordCopy;
 use super::request::Route;
 use super::shared::Engine;
 use super::steps::Steps;
-use super::watch::{Fault, Launches, Watch};
+use super::watch::Watch;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::command::Action;
 use crate::driver::{Direction, Lent, Loan, Mem};
-use crate::order::Lane;
-use crate::timeline::{DeviceQueue, Horizon, Use};
+use crate::order::{Fence, Horizon};
+use crate::timeline::{DeviceQueue, LastResort, Ticket, Use};
 
 impl Engine {
     /// The device's memory for the fault of one launch on `queue`. The launches of an in-order queue
@@ -33,33 +34,6 @@ impl Engine {
         Ok(record)
     }
 
-    /// Call it once the other steps of `action` are enqueued. It works out the command's horizon.
-    pub(super) fn watch(
-        &self,
-        watch: &mut Watch,
-        route: Route<'_>,
-        action: &Action<'_>,
-        steps: &mut Steps<'_>,
-        horizon: &mut Horizon,
-    ) -> Result<()> {
-        let armed = action.armed();
-        if watch.is_idle() && armed.is_none() {
-            return Ok(());
-        }
-        watch.sweep();
-        let lane = route.queue.lane;
-        let waits = route.wait_list().map(|ticket| &ticket.horizon);
-        *horizon = watch.horizon(lane, action.uses(), waits);
-        if let Some(armed) = armed {
-            let mut copy = Loan::new(RecordCopy::new());
-            let started = steps.run(|to| copy.start(to, Direction::ToHost, armed.place()));
-            watch.add(lane, armed.clone(), copy, horizon);
-            started?;
-        }
-        watch.spread(lane, action.uses(), horizon);
-        Ok(())
-    }
-
     /// The horizon that a blocking command would have now.
     #[inline]
     pub(super) fn horizon<'a>(
@@ -70,38 +44,97 @@ impl Engine {
         if !self.has_guards.load(Relaxed) {
             return Horizon::default();
         }
-        let waits = route.wait_list().map(|ticket| &ticket.horizon);
-        self.state().watch.horizon(route.queue.lane, uses, waits)
+        self.state().watch.horizon(route, Fence::None, uses)
     }
 
-    /// Call it after a command on `lane` has ended. It reports the faults within its `horizon`, once.
+    /// Call it after a command has ended. It reports the faults within its `horizon`, once.
     #[inline]
-    pub(super) fn report_faults(&self, horizon: &Horizon, lane: Option<Lane>) -> Result<()> {
+    pub(super) fn report_faults(&self, horizon: &Horizon) -> Result<()> {
         if horizon.is_empty() {
             return Ok(());
         }
-        let ended = self.state().watch.take(horizon, lane);
-        let faults: Vec<Fault> = ended.into_faults().collect();
-        let Some(first) = faults.iter().min_by_key(|fault| fault.number) else {
+        report(self.take_faults(horizon))
+    }
+
+    /// As `report_faults`, for a command that has a ticket.
+    pub(crate) fn report_faults_before(&self, ticket: &Ticket) -> Result<()> {
+        if ticket.horizon.is_empty() {
             return Ok(());
-        };
-        let error = Error::new(ErrorKind::OutOfBounds, &first.message);
-        Err(
-            match faults.iter().map(|fault| fault.launches).sum::<usize>() - 1 {
-                0 => error,
-                1 => error.note("A later launch also left its memory."),
-                later => error.note(format_args!(
-                    "{later} later launches also left their memory."
-                )),
-            },
-        )
+        }
+        let watched = self.take_faults(&ticket.horizon);
+        // This comes second, because another thread may give the fault up until it is taken.
+        let given_up = ticket.last_resort.as_ref().and_then(LastResort::take);
+        report(given_up.into_iter().chain(watched))
+    }
+
+    /// The words of the faults within `horizon`, oldest first.
+    fn take_faults(&self, horizon: &Horizon) -> impl Iterator<Item = String> {
+        let taken = self.state().watch.take(horizon);
+        taken.into_faults().into_iter().map(|fault| fault.message)
+    }
+
+    /// Keeps the unheard faults bounded. Call it after each guarded launch, with no lock held.
+    #[inline(never)]
+    pub(super) fn give_up_excess_faults(&self) {
+        let messages = self.state().watch.give_up_excess();
+        for message in messages {
+            tracing::warn!("too many faults are unheard, so this one is given up: {message}");
+        }
     }
 
     /// Tells `tracing` of the faults that no call has waited for. All commands have ended.
     pub(super) fn warn_of_unheard_faults(&self) {
         let all = self.state().watch.take_all();
-        for fault in all.into_iter().flat_map(Launches::into_faults) {
+        for fault in all.into_faults() {
             tracing::warn!("no call waited for this fault: {}", fault.message);
         }
     }
+}
+
+/// What the ticket of a command needs to report faults.
+#[derive(Default)]
+pub(super) struct Watched {
+    pub(super) horizon: Horizon,
+    pub(super) last_resort: Option<LastResort>,
+}
+
+impl Watched {
+    /// Call it once the other steps of `action` are enqueued. It works out the command's horizon,
+    /// and starts the read of a guarded launch's record.
+    pub(super) fn start(
+        &mut self,
+        watch: &mut Watch,
+        route: Route<'_>,
+        action: &Action<'_>,
+        steps: &mut Steps<'_>,
+    ) -> Result<()> {
+        let armed = action.armed();
+        if watch.is_idle() && armed.is_none() {
+            return Ok(());
+        }
+        watch.sweep();
+        self.horizon = watch.horizon(route, certain_fence(action), action.uses());
+        let Some(armed) = armed else {
+            return Ok(());
+        };
+        let mut copy = Loan::new(RecordCopy::new());
+        let started = steps.run(|to| copy.start(to, Direction::ToHost, armed.place()));
+        self.last_resort = Some(watch.add(armed.clone(), copy, &mut self.horizon));
+        started
+    }
+}
+
+/// An error that names the first of these faults and counts the others, if there are any.
+fn report(mut messages: impl Iterator<Item = String>) -> Result<()> {
+    let Some(first) = messages.next() else {
+        return Ok(());
+    };
+    let error = Error::new(ErrorKind::OutOfBounds, &first);
+    Err(match messages.count() {
+        0 => error,
+        1 => error.note("A later launch also left its memory."),
+        later => error.note(format_args!(
+            "{later} later launches also left their memory."
+        )),
+    })
 }

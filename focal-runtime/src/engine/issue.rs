@@ -4,6 +4,7 @@ use std::sync::{Arc, MutexGuard};
 
 use super::admit::Admission;
 use super::execute::execute;
+use super::faults::Watched;
 use super::request::{Manner, Request, Route};
 use super::shared::Engine;
 use super::state::State;
@@ -13,7 +14,7 @@ use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::command::{Action, Command, KeptArguments, Label};
 use crate::order::Holds;
-use crate::timeline::{DeviceQueue, Horizon, Ticket};
+use crate::timeline::{DeviceQueue, Ticket};
 
 /// Memory that the driver keeps until a command has run weighs as much as one command for each
 /// so many bytes.
@@ -124,9 +125,9 @@ impl Engine {
 
         let want_events = state.wants_event(queue) || !state.waits.is_empty();
         let mut steps = Steps::new(&self.context, queue, &state.waits, want_events);
-        let mut horizon = Horizon::default();
+        let mut watched = Watched::default();
         let outcome = execute(&mut steps, action, &self.staging)
-            .and_then(|()| self.watch(&mut state.watch, route, action, &mut steps, &mut horizon));
+            .and_then(|()| watched.start(&mut state.watch, route, action, &mut steps));
         let enqueued = steps.end(outcome);
 
         // A command that failed halfway has steps in flight, and later commands must follow those.
@@ -136,7 +137,8 @@ impl Engine {
         }
         self.weigh_retained(state, &enqueued);
         let mut ticket = Ticket::command(queue.clone(), enqueued.events, holds, user_events);
-        ticket.horizon = horizon;
+        ticket.horizon = watched.horizon;
+        ticket.last_resort = watched.last_resort;
         let ticket = state.tickets.issue(ticket);
         if may_be_deferred {
             state.deferred.add(ticket.clone(), kept);
@@ -150,6 +152,9 @@ impl Engine {
             active.backlog.add_milestone(ticket.clone());
         }
         enqueued.outcome?;
+        if !ticket.horizon.is_empty() {
+            state.watch.spread(queue, action, &ticket.horizon);
+        }
         Ok(ticket)
     }
 

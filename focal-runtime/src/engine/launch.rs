@@ -58,7 +58,12 @@ impl Engine {
             // Other threads may use the kernel while this one waits.
             drop(prepared);
             match attempt {
-                Attempt::Issued(ticket) => return Ok(Some(ticket)),
+                Attempt::Issued(ticket) => {
+                    if loaded.rewriting.is_some() {
+                        self.give_up_excess_faults();
+                    }
+                    return Ok(Some(ticket));
+                }
                 Attempt::Delayed(obstacle) => turn.wait_for(obstacle),
             }
         }

@@ -13,6 +13,7 @@ mod events;
 mod execute;
 mod faults;
 mod fill;
+mod following;
 mod issue;
 mod launch;
 mod lifecycle;

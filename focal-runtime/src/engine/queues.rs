@@ -3,10 +3,12 @@
 use std::iter;
 use std::sync::Arc;
 
+use super::request::Route;
 use super::shared::Engine;
 use super::state::State;
 use crate::base::error::{Result, refuse};
 use crate::base::sync::lock;
+use crate::order::Fence;
 use crate::profile::{HOW_TO_PROFILE, Profile};
 use crate::timeline::{DeviceQueue, Origin};
 
@@ -55,13 +57,13 @@ impl Engine {
             .map_err(|failure| self.explain(failure.into()).during("flushing a queue"))
     }
 
-    pub(crate) fn finish(&self, queue: &DeviceQueue) -> Result<()> {
+    pub(crate) fn finish(&self, queue: &Arc<DeviceQueue>) -> Result<()> {
         self.check_usable()?;
         let state = self.state();
         let last_untracked = state.schedule.last_untracked_on(queue.lane);
         let horizon = state
             .watch
-            .horizon(queue.lane, iter::empty(), iter::empty());
+            .horizon(Route::to(queue), Fence::Marker, iter::empty());
         drop(state);
         let finished = queue.raw.finish();
         lock(&self.orphans).free_all_ended();
@@ -75,7 +77,7 @@ impl Engine {
             active.backlog.forget_ended();
         }
         drop(state);
-        self.report_faults(&horizon, Some(queue.lane))
+        self.report_faults(&horizon)
     }
 
     /// Waits for the profiled commands, unless that could hang, and sums up those that have ended.

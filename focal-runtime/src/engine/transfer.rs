@@ -12,9 +12,9 @@ use crate::base::sizes::host_vec;
 use crate::base::sync::lock;
 use crate::command::{Action, HostBytes, Purpose};
 use crate::driver::{self, Direction, Lendable, Lent, Loan};
-use crate::order::Issued;
+use crate::order::{Horizon, Issued};
 use crate::storage::Region;
-use crate::timeline::{Horizon, Ticket};
+use crate::timeline::Ticket;
 
 impl Engine {
     /// Blocks until the host's memory, which is as long as the region, has been read or filled.
@@ -39,7 +39,7 @@ impl Engine {
             Some(outcome) => outcome?,
             None => self.transfer_after_admission(route, region, host, purpose)?,
         }
-        self.report_faults(&horizon, Some(route.queue.lane))
+        self.report_faults(&horizon)
     }
 
     #[inline(never)]

@@ -1,207 +1,176 @@
-//! The guarded launches whose outcome nobody has heard, and the commands that follow them.
-//!
-//! A fault belongs to the first call that waits for its launch or for a command that follows it. So
-//! while any launch is watched, each queue, each written block and each ticket has a horizon.
+//! The guarded launches whose outcome nobody has heard.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::records::RecordCopy;
 use crate::command::Armed;
 use crate::driver::{Lent, Loan};
-use crate::order::{Lane, Sweeper};
-use crate::timeline::{Horizon, Use};
+use crate::order::{Horizon, Link};
+use crate::timeline::LastResort;
 
-/// The most faults of one queue whose words are kept. Later ones are only counted.
-const MOST_FAULTS: usize = 64;
+/// The most unheard faults that a context keeps. `docs/guards.md` states this limit.
+const MOST_FAULTS: usize = 1024;
 
 /// A launch whose record is on its way to the host.
-pub(super) struct Pending {
-    number: u64,
+struct Pending {
+    link: Link,
     armed: Armed,
     copy: Loan<RecordCopy>,
+    last_resort: LastResort,
 }
 
 pub(super) struct Fault {
-    pub(super) number: u64,
+    link: Link,
     pub(super) message: String,
-    /// The number of launches that it stands for.
-    pub(super) launches: usize,
+    last_resort: LastResort,
 }
 
 impl Pending {
     /// Waits for the record.
-    pub(super) fn fault(mut self) -> Option<Fault> {
+    fn fault(mut self) -> Option<Fault> {
         let what = self.armed.fault(self.copy.reclaim()?.bytes())?;
         Some(Fault {
-            number: self.number,
+            link: self.link,
             message: format!("kernel `{}` {what}", self.armed.kernel),
-            launches: 1,
+            last_resort: self.last_resort,
         })
     }
 }
 
-/// The launches of one queue, oldest first.
+/// Launches that are no longer watched.
 #[derive(Default)]
-pub(super) struct Launches {
-    pub(super) faults: Vec<Fault>,
-    pub(super) pending: VecDeque<Pending>,
+pub(super) struct Taken {
+    faults: Vec<Fault>,
+    pending: Vec<Pending>,
+}
+
+impl Taken {
+    /// Waits for their records, and gives their faults, oldest first.
+    pub(super) fn into_faults(self) -> Vec<Fault> {
+        let mut faults = self.faults;
+        faults.extend(self.pending.into_iter().filter_map(Pending::fault));
+        faults.sort_unstable_by_key(|fault| fault.link.number);
+        faults
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Watch {
     /// The number of the latest guarded launch.
     latest: u64,
-    /// By the id of the lane. No entry is empty.
-    launches: BTreeMap<u64, Launches>,
-    /// The horizons of the latest command on each lane, and of the writers of each block.
-    lanes: HashMap<u64, Horizon>,
-    blocks: HashMap<u64, Horizon>,
-    sweeper: Sweeper,
+    /// Each of these is either in `pending` or in `faults`.
+    watched: BTreeSet<Link>,
+    pending: BTreeMap<Link, Pending>,
+    /// By the number of the launch.
+    faults: BTreeMap<u64, Fault>,
+    /// The start of the chain where the last sweep stopped.
+    swept_to: Option<Link>,
 }
 
 impl Watch {
     #[inline]
     pub(super) fn is_idle(&self) -> bool {
-        self.launches.is_empty()
+        self.watched.is_empty()
     }
 
-    /// The horizon of a command on `lane` with these uses and these horizons in its wait list.
-    pub(super) fn horizon<'a>(
-        &self,
-        lane: Lane,
-        uses: impl Iterator<Item = Use<'a>>,
-        waits: impl Iterator<Item = &'a Horizon>,
-    ) -> Horizon {
-        let mut horizon = Horizon::default();
-        let of_lane = self.lanes.get(&lane.id);
-        let of_blocks = uses.filter_map(|used| self.blocks.get(&used.history.id));
-        of_lane
-            .into_iter()
-            .chain(of_blocks)
-            .for_each(|earlier| horizon.merge(earlier));
-        waits.for_each(|earlier| horizon.merge(earlier));
-        horizon
+    /// Whether `link`, or an earlier launch of its chain, is watched.
+    pub(super) fn matters(&self, link: Link) -> bool {
+        self.watched.range(link.and_earlier()).next().is_some()
     }
 
     /// Watches a launch that was just enqueued, and adds it to its `horizon`.
     pub(super) fn add(
         &mut self,
-        lane: Lane,
         armed: Armed,
         copy: Loan<RecordCopy>,
         horizon: &mut Horizon,
-    ) {
+    ) -> LastResort {
         self.latest += 1;
-        horizon.advance(lane.id, self.latest);
-        self.launches
-            .entry(lane.id)
-            .or_default()
-            .pending
-            .push_back(Pending {
-                number: self.latest,
-                armed,
-                copy,
-            });
+        let ends_its_chain = |link: &Link| self.watched.range(link.later()).next().is_none();
+        let previous = horizon.links().find(ends_its_chain);
+        let link = Link {
+            chain: previous.map_or(self.latest, |previous| previous.chain),
+            number: self.latest,
+        };
+        horizon.advance(link);
+
+        let last_resort = LastResort::default();
+        let pending = Pending {
+            link,
+            armed,
+            copy,
+            last_resort: last_resort.clone(),
+        };
+        self.watched.insert(link);
+        self.pending.insert(link, pending);
+        last_resort
     }
 
-    /// Passes the horizon of a command on to its queue and to what it writes.
-    pub(super) fn spread<'a>(
-        &mut self,
-        lane: Lane,
-        uses: impl Iterator<Item = Use<'a>>,
-        horizon: &Horizon,
-    ) {
-        self.lanes.entry(lane.id).or_default().merge(horizon);
-        for used in uses.filter(|used| used.write) {
-            self.blocks
-                .entry(used.history.id)
-                .or_default()
-                .merge(horizon);
-        }
-    }
-
-    /// Looks at the records of the oldest launches, as far as they have ended.
+    /// Looks at records until it meets a launch that has not ended. The next sweep goes on with
+    /// another chain, so a slow one hides no other.
     pub(super) fn sweep(&mut self) {
-        for launches in self.launches.values_mut() {
-            while launches
-                .pending
-                .front()
-                .is_some_and(|oldest| oldest.copy.has_ended())
-            {
-                let fault = launches.pending.pop_front().and_then(Pending::fault);
-                let is_full = launches.faults.len() >= MOST_FAULTS;
-                match (fault, launches.faults.last_mut()) {
-                    (Some(_), Some(last)) if is_full => last.launches += 1,
-                    (fault, _) => launches.faults.extend(fault),
+        while let Some(newest) = self.next_to_sweep() {
+            self.swept_to = Some(newest.start_of_chain());
+            while let Some((&link, oldest)) = self.pending.range(newest.and_earlier()).next() {
+                if !oldest.copy.has_ended() {
+                    return;
                 }
+                self.examine(link);
             }
         }
-        self.tidy();
     }
 
-    /// Takes the launches within `horizon` that have ended. Those of `waited` all have, though the
-    /// driver may not say so yet.
-    pub(super) fn take(&mut self, horizon: &Horizon, waited: Option<Lane>) -> Launches {
-        let mut taken = Launches::default();
-        for (&lane, launches) in &mut self.launches {
-            let last = horizon.on(lane);
-            let count = launches
-                .faults
-                .partition_point(|fault| fault.number <= last);
-            taken.faults.extend(launches.faults.drain(..count));
+    /// The newest pending launch of the chain whose turn it is. The turns go from new chains to
+    /// old ones, so a stream of new chains can't keep an old one waiting.
+    fn next_to_sweep(&self) -> Option<Link> {
+        let older = self
+            .swept_to
+            .and_then(|start| self.pending.range(..start).next_back());
+        let (&link, _) = older.or(self.pending.last_key_value())?;
+        Some(link)
+    }
 
-            let all_have_ended = waited.is_some_and(|waited| waited.id == lane && waited.in_order);
-            let count = launches
-                .pending
-                .partition_point(|pending| pending.number <= last);
-            let within: Vec<Pending> = launches.pending.drain(..count).collect();
-            for pending in within.into_iter().rev() {
-                if all_have_ended || pending.copy.has_ended() {
-                    taken.pending.push_front(pending);
-                } else {
-                    launches.pending.push_front(pending);
-                }
+    fn examine(&mut self, link: Link) {
+        if let Some(fault) = self.pending.remove(&link).and_then(Pending::fault) {
+            self.faults.insert(link.number, fault);
+        } else {
+            self.watched.remove(&link);
+        }
+    }
+
+    /// Takes the launches within `horizon`.
+    pub(super) fn take(&mut self, horizon: &Horizon) -> Taken {
+        let mut taken = Taken::default();
+        for latest in horizon.links() {
+            while let Some(&link) = self.watched.range(latest.and_earlier()).next() {
+                self.watched.remove(&link);
+                taken.faults.extend(self.faults.remove(&link.number));
+                taken.pending.extend(self.pending.remove(&link));
             }
         }
-        self.tidy();
         taken
     }
 
     /// Takes every launch.
-    pub(super) fn take_all(&mut self) -> Vec<Launches> {
-        std::mem::take(&mut self.launches).into_values().collect()
-    }
-
-    /// Forgets the horizons that reach no watched launch.
-    fn tidy(&mut self) {
-        self.launches
-            .retain(|_, launches| launches.oldest().is_some());
-        if !self.is_idle() && !self.sweeper.is_due(self.lanes.len() + self.blocks.len()) {
-            return;
+    pub(super) fn take_all(&mut self) -> Taken {
+        self.watched.clear();
+        Taken {
+            faults: std::mem::take(&mut self.faults).into_values().collect(),
+            pending: std::mem::take(&mut self.pending).into_values().collect(),
         }
-        let oldest_on = |lane: u64| self.launches.get(&lane).and_then(Launches::oldest);
-        for horizons in [&mut self.lanes, &mut self.blocks] {
-            horizons.retain(|_, horizon| {
-                horizon
-                    .retain(|lane, launch| oldest_on(lane).is_some_and(|oldest| oldest <= launch));
-                !horizon.is_empty()
-            });
+    }
+
+    /// Leaves the oldest faults to their own tickets if there are too many, and gives their words.
+    pub(super) fn give_up_excess(&mut self) -> Vec<String> {
+        let mut messages: Vec<String> = Vec::new();
+        while self.faults.len() > MOST_FAULTS
+            && let Some((_, fault)) = self.faults.pop_first()
+        {
+            self.watched.remove(&fault.link);
+            fault.last_resort.put(fault.message.clone());
+            messages.push(fault.message);
         }
-        self.sweeper.swept(self.lanes.len() + self.blocks.len());
-    }
-}
-
-impl Launches {
-    fn oldest(&self) -> Option<u64> {
-        let first_fault = self.faults.first().map(|fault| fault.number);
-        first_fault.or(self.pending.front().map(|pending| pending.number))
-    }
-
-    /// All their faults, once the records have arrived.
-    pub(super) fn into_faults(self) -> impl Iterator<Item = Fault> {
-        self.faults
-            .into_iter()
-            .chain(self.pending.into_iter().filter_map(Pending::fault))
+        messages
     }
 }
 

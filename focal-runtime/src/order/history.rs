@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::block_horizons::BlockHorizons;
 use super::intervals::{Entry, Intervals};
 use super::terms::{Issued, Lane, Sweeper, WHOLE};
 use crate::base::sizes::common;
@@ -40,7 +41,7 @@ pub(crate) struct LeaseConflict {
     pub(crate) leased_for_writing: bool,
 }
 
-/// Only a schedule changes this, so the context's lock orders every access.
+/// While the block has an owner, the context's lock orders every access.
 #[derive(Debug)]
 pub(crate) struct History<T> {
     pub(crate) id: u64,
@@ -49,6 +50,7 @@ pub(crate) struct History<T> {
     /// The number of the latest untracked command that wrote it, or 0.
     last_write: AtomicU64,
     records: Mutex<Records<T>>,
+    pub(crate) horizons: Mutex<BlockHorizons>,
 }
 
 #[derive(Debug)]
@@ -114,7 +116,13 @@ impl<T> History<T> {
             last_read: AtomicU64::new(0),
             last_write: AtomicU64::new(0),
             records: Mutex::new(records),
+            horizons: Mutex::new(BlockHorizons::new()),
         }
+    }
+
+    /// Call it when the block loses its owner. The next one has no part in this one's faults.
+    pub(crate) fn forget_horizons(&mut self) {
+        self.horizons = Mutex::new(BlockHorizons::new());
     }
 
     #[cfg(test)]

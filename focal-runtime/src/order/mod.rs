@@ -5,11 +5,14 @@
 
 mod active;
 mod backlog;
+mod block_horizons;
 mod claims;
 mod gates;
 mod history;
 mod holds;
+mod horizon;
 mod intervals;
+mod queue_horizons;
 mod schedule;
 mod terms;
 #[cfg(test)]
@@ -19,5 +22,7 @@ pub(crate) use claims::Span;
 pub(crate) use gates::Gates;
 pub(crate) use history::{History, Lease, LeaseConflict, Use};
 pub(crate) use holds::Holds;
+pub(crate) use horizon::{Horizon, Link};
+pub(crate) use queue_horizons::QueueHorizons;
 pub(crate) use schedule::Schedule;
 pub(crate) use terms::{Fence, Issued, Lane, Sweeper, WHOLE};

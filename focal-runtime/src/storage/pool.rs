@@ -66,6 +66,7 @@ impl Pool {
             return self.release(block);
         }
         block.was_pooled = true;
+        block.history.forget_horizons();
         shelf.bytes += block.size;
         shelf.blocks.push_back(block);
         self.shrink(&mut shelf, limit);

@@ -1,10 +1,10 @@
 //! The driver's queues and the commands on them, in the form that ordering tracks.
 
-mod horizon;
+mod last_resort;
 mod queue;
 mod ticket;
 
-pub(crate) use horizon::Horizon;
+pub(crate) use last_resort::LastResort;
 pub(crate) use queue::{DeviceQueue, QueueKind};
 pub(crate) use ticket::{Events, Origin, Outcome, Ticket, Tickets, check_user_events};
 

@@ -1,6 +1,6 @@
 //! A queue without its context, so that the context can hold it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use opencl3::command_queue::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
 
@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result, refuse};
 use crate::base::sync::unique_id;
 use crate::device::{Device, DeviceContext, Quirk};
 use crate::driver;
-use crate::order::Lane;
+use crate::order::{Lane, QueueHorizons};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct QueueKind {
@@ -50,6 +50,8 @@ pub(crate) struct DeviceQueue {
     pub(crate) may_reorder: bool,
     /// Where its guarded launches write their faults, if it is in order.
     pub(crate) record: OnceLock<Arc<driver::Mem>>,
+    /// It is locked only under the context's lock.
+    pub(crate) horizons: Mutex<QueueHorizons>,
 }
 
 impl DeviceQueue {
@@ -95,6 +97,7 @@ impl DeviceQueue {
             device: device.clone(),
             device_index,
             record: OnceLock::new(),
+            horizons: Mutex::default(),
             profiling: kind.profiling,
             may_reorder: kind.out_of_order,
         }

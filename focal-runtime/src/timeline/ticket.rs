@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::horizon::Horizon;
+use super::last_resort::LastResort;
 use super::queue::DeviceQueue;
 use crate::base::error::{Result, refuse};
 use crate::base::sync::unique_id;
 use crate::driver;
-use crate::order::{Holds, Issued, Lane};
+use crate::order::{Holds, Horizon, Issued, Lane};
 
 /// How a user event has ended. Everything that waits for the event shares this.
 #[derive(Debug, Default)]
@@ -73,6 +73,8 @@ pub(crate) struct Ticket {
     pub(crate) user_events: Vec<Arc<Outcome>>,
     /// The guarded launches that it follows, and that were still watched when it was issued.
     pub(crate) horizon: Horizon,
+    /// Only a guarded launch has one.
+    pub(crate) last_resort: Option<LastResort>,
     /// Whether the user has asked anything of it.
     pub(crate) is_used: AtomicBool,
     /// Whether the runtime has given up waiting for it.
@@ -95,6 +97,7 @@ impl Ticket {
             holds,
             user_events,
             horizon: Horizon::default(),
+            last_resort: None,
             is_used: AtomicBool::new(false),
             is_stalled: AtomicBool::new(false),
             has_ended: AtomicBool::new(false),
@@ -111,6 +114,7 @@ impl Ticket {
             holds: Holds::gate(unique_id()),
             user_events: Vec::new(),
             horizon: Horizon::default(),
+            last_resort: None,
             is_used: AtomicBool::new(false),
             is_stalled: AtomicBool::new(false),
             has_ended: AtomicBool::new(false),
