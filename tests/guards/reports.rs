@@ -1,18 +1,36 @@
 //! Which call hears of a fault.
 
+#[path = "../process/messages.rs"]
+mod messages;
+
 use std::time::Duration;
 
 use focal_runtime::ErrorKind::OutOfBounds;
 use focal_runtime::{Buffer, Context, Event, Queue, Result, UserEvent};
 
 use crate::guarded::{Clear, Gather, MarkSome, Scatter};
-use crate::support::lacking::out_of_order_if_offered;
+use crate::support::lacking::{Capability, out_of_order_if_offered};
 use crate::support::{block_on, refused, start};
 
 /// Launches four work-items, of which the last writes `out[last]`.
 fn scatter(ctx: &Context, q: &Queue, out: &Buffer<i32>, last: i32) -> Result<Event> {
     let at = Buffer::from_slice(q, &[0, 1, 2, last])?;
     Scatter::new(ctx)?.launch(q, 4, &at, out)
+}
+
+/// Gives the event of a launch that strays to `out[index]`. The launch has ended, and nobody has
+/// heard of its fault: overwriting its input waits for it, but doesn't follow it.
+fn stray(kernel: &Scatter, q: &Queue, out: &Buffer<i32>, index: i32) -> Result<Event> {
+    let at = Buffer::from_slice(q, &[index])?;
+    let event = kernel.launch(q, 1, &at, out)?;
+    at.fill(&Queue::new(q.context())?, 0)?.wait()?;
+    Ok(event)
+}
+
+/// None if the device has no such queues.
+fn out_of_order(ctx: &Context) -> Result<Option<Queue>> {
+    let built = Queue::builder(ctx).out_of_order(true).build();
+    Capability::OutOfOrder.needed_for(ctx, built)
 }
 
 #[test]
@@ -99,6 +117,147 @@ fn a_fault_follows_what_was_written_to_other_queues_and_goes_nowhere_else() -> R
     other.to_vec(&unrelated)?;
     refused(copy.to_vec(&third), OutOfBounds, &["`scatter`", "index 9 "]);
     first.finish()
+}
+
+#[test]
+fn a_recycled_block_brings_no_fault_to_its_next_owner() -> Result<()> {
+    let (ctx, q) = start();
+    let other = Queue::new(&ctx)?;
+    let out = Buffer::zeroed(&q, 64)?;
+    let event = stray(&Scatter::new(&ctx)?, &q, &out, 99)?;
+    drop(out);
+
+    let pooled = ctx.pooled_bytes();
+    let recycled = Buffer::<i32>::zeroed(&other, 64)?;
+    assert!(ctx.pooled_bytes() < pooled);
+    recycled.to_vec(&other)?;
+    refused(event.wait(), OutOfBounds, &["index 99 "]);
+    Ok(())
+}
+
+#[test]
+fn a_fault_follows_only_the_bytes_that_were_written() -> Result<()> {
+    let (ctx, q) = start();
+    let other = Queue::new(&ctx)?;
+    let scatter = Scatter::new(&ctx)?;
+    let all = Buffer::zeroed(&q, 4096)?;
+    for within_slice in [1024, 1040, 1087] {
+        stray(&scatter, &q, &all.slice(1024..1088)?, 99)?;
+        // A later write in the middle leaves the fault with all three parts.
+        all.slice(1030..1050)?.fill(&q, 1)?;
+        all.slice(..1024)?.to_vec(&other)?;
+        all.slice(1088..)?.fill(&other, 1)?.wait()?;
+        refused(all.get(&other, within_slice), OutOfBounds, &["index 99 "]);
+    }
+    q.finish()
+}
+
+#[test]
+fn out_of_order_commands_leave_the_faults_of_independent_ones_alone() -> Result<()> {
+    let (ctx, _) = start();
+    let Some(q) = out_of_order(&ctx)? else {
+        return Ok(());
+    };
+    let scatter = Scatter::new(&ctx)?;
+    let other = Buffer::zeroed(&q, 4)?;
+    let first = stray(&scatter, &q, &Buffer::zeroed(&q, 4)?, 5)?;
+    // A marker holds nothing back.
+    q.marker()?;
+    let second = stray(&scatter, &q, &Buffer::zeroed(&q, 4)?, 6)?;
+
+    Clear::new(&ctx)?.launch(&q, 4, &other)?.wait()?;
+    other.to_vec(&q)?;
+    refused(second.wait(), OutOfBounds, &["index 6 "]);
+    refused(first.wait(), OutOfBounds, &["index 5 "]);
+    q.finish()
+}
+
+#[test]
+fn launches_that_follow_the_same_launch_do_not_follow_each_other() -> Result<()> {
+    let (ctx, q) = start();
+    let scatter = Scatter::new(&ctx)?;
+    let root = stray(&scatter, &q, &Buffer::zeroed(&q, 4)?, 5)?;
+    let branch = |index: i32| {
+        let own = Queue::new(&ctx)?.after(&[&root]);
+        stray(&scatter, &own, &Buffer::zeroed(&own, 4)?, index)
+    };
+    let left = branch(6)?;
+    let right = branch(7)?;
+    refused(right.wait(), OutOfBounds, &["index 5 ", "A later launch"]);
+    refused(left.wait(), OutOfBounds, &["index 6 "]);
+    root.wait()
+}
+
+#[test]
+fn out_of_order_commands_hear_the_faults_that_they_wait_for() -> Result<()> {
+    type Wait = fn(&Queue, &Event, &Buffer<i32>) -> Result<()>;
+    let waits: [Wait; 7] = [
+        |q, _, _| q.finish(),
+        |q, _, _| q.marker()?.wait(),
+        |q, _, _| q.barrier()?.wait(),
+        |q, _, _| {
+            q.barrier()
+                .and(Buffer::<i32>::zeroed(q, 1)?.to_vec(q))
+                .map(drop)
+        },
+        |q, event, _| Buffer::zeroed(q, 1)?.fill(&q.after(&[event]), 1)?.wait(),
+        |q, _, out| out.to_vec(q).map(drop),
+        |q, _, out| out.duplicate(q)?.to_vec(q).map(drop),
+    ];
+    let (ctx, _) = start();
+    let q = out_of_order_if_offered(&ctx)?;
+    for wait in waits {
+        let out = Buffer::zeroed(&q, 4)?;
+        let event = scatter(&ctx, &q, &out, 4)?;
+        refused(wait(&q, &event, &out), OutOfBounds, &["index 4 of 4"]);
+        event.wait()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn each_of_many_faulty_launches_reports_to_its_own_event() -> Result<()> {
+    let (ctx, q) = start();
+    let scatter = Scatter::new(&ctx)?;
+    let out = Buffer::zeroed(&q, 4)?;
+    let launches = (4..104).map(|index| stray(&scatter, &q, &out, index));
+    let events: Vec<Event> = launches.collect::<Result<_>>()?;
+    for (index, event) in (4..).zip(events) {
+        refused(event.wait(), OutOfBounds, &[&format!("index {index} ")]);
+    }
+    q.finish()
+}
+
+#[test]
+fn the_oldest_of_too_many_unheard_faults_are_left_to_tracing_and_their_events() -> Result<()> {
+    const KEPT: i32 = 1024;
+    let (ctx, q) = start();
+    let scatter = Scatter::new(&ctx)?;
+    let stray_on_dropped_queue = |index: i32| {
+        let own = Queue::new(&ctx).unwrap();
+        let out = Buffer::zeroed(&own, 4).unwrap();
+        stray(&scatter, &own, &out, index).unwrap();
+        out
+    };
+    let oldest_out = Buffer::zeroed(&q, 4)?;
+    let oldest = stray(&scatter, &q, &oldest_out, 4)?;
+    let mut outs: Vec<Buffer<i32>> = Vec::new();
+    let warnings = messages::during(|| {
+        outs.extend((5..5 + KEPT).map(stray_on_dropped_queue));
+        // A guarded launch finds the fault of the one before it.
+        let at = Buffer::from_slice(&q, &[0]).unwrap();
+        scatter.launch(&q, 1, &at, &oldest_out).unwrap();
+    });
+    assert_eq!(warnings.len(), 1, "{warnings:?}");
+    assert!(warnings[0].contains("index 4 "), "{warnings:?}");
+
+    oldest_out.to_vec(&q)?;
+    refused(oldest.wait(), OutOfBounds, &["index 4 "]);
+    oldest.wait()?;
+    for (index, out) in (5..).zip(outs) {
+        refused(out.to_vec(&q), OutOfBounds, &[&format!("index {index} ")]);
+    }
+    Ok(())
 }
 
 #[test]
