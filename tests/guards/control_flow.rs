@@ -67,12 +67,13 @@ fn a_loop_whose_step_was_a_stray_read_ends() -> Result<()> {
 }
 
 #[test]
-fn a_loop_that_a_later_proof_counts_runs_to_its_end() -> Result<()> {
-    let body = "int left = 9000, k = 0, sum = 0;
-        while (k < 9000) { sum += a[i]; k++; left--; }
+fn a_loop_that_ends_early_leaves_no_later_access_unguarded() -> Result<()> {
+    let body = "int left = 5000, k = 0, sum = 0;
+        while (k < 5000) { sum += a[i]; k++; left--; }
         a[left] = sum + 77;";
-    let subject = Subject::new("", body)?.allows(1)?;
-    assert_eq!(subject.catches(16, &["index 16 of 16"])?[0], 77);
+    Subject::new("", body)?
+        .allows(1)?
+        .catches(16, &["index 16 of 16"])?;
     Ok(())
 }
 

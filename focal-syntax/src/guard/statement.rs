@@ -138,8 +138,7 @@ impl Rewriter<'_> {
         let Some(test) = &repetition.test else {
             return false;
         };
-        // The proofs of later accesses may rest on its number of rounds.
-        if self.proved.contains(&test.tokens) || matches!(test.kind, ExprKind::Integer(0, _)) {
+        if matches!(test.kind, ExprKind::Integer(0, _)) {
             return true;
         }
         let (ExprKind::Chain(comparison), Some(step)) = (&test.kind, &repetition.step) else {

@@ -32,7 +32,6 @@ readable! {
         /// Its bounds: what was learnt from its body and its comment, encoded for the runtime.
         facts: String => str,
         /// The tokens of each access that stays in bounds in a launch that its bounds prove.
-        /// It also has the test of each loop that those proofs count.
         #[doc(hidden)]
         proved_sites: HashSet<Range<usize>> => HashSet<Range<usize>>,
     }

@@ -2,7 +2,7 @@
 //!
 //! The variables that a loop assigns are unknown in it. If it has a counter, those that each pass
 //! steps in the same way are known too. After a loop, nothing says that its test has failed,
-//! because a guard on the device may end it early. Only a loop whose passes we count is spared that.
+//! because a guard on the device may end it early.
 
 use super::counter::{Counter, Motion, Test, moves_towards_end};
 use super::stepping::Start;
@@ -58,9 +58,6 @@ impl Walker<'_, '_> {
 
         self.guards.truncate(outer_guards);
         self.forget(writes);
-        if let Some(test) = repetition.test.as_ref().filter(|_| !known.after.is_empty()) {
-            self.sites.add_counted(test);
-        }
         for (slot, value) in known.after {
             self.set(slot, value);
         }

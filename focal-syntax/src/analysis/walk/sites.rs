@@ -16,8 +16,6 @@ pub(crate) struct Sites {
     unproved: Vec<usize>,
     /// The functions that have a call which was not followed.
     unfollowed: Vec<usize>,
-    /// The test of each loop whose number of passes is known after it.
-    counted: Vec<Range<usize>>,
 }
 
 impl Sites {
@@ -27,10 +25,6 @@ impl Sites {
 
     pub(super) fn add_unproved(&mut self, site: &Expr) {
         self.unproved.push(site.tokens.end);
-    }
-
-    pub(super) fn add_counted(&mut self, test: &Expr) {
-        self.counted.push(test.tokens.clone());
     }
 
     pub(super) fn add_unfollowed(&mut self, function: usize) {
@@ -75,8 +69,7 @@ impl Sites {
         }
     }
 
-    /// The accesses that are proved, now that the formulas for `uses` are written. The tests of
-    /// the counted loops come with them, because no guard may end those early.
+    /// The accesses that are proved, now that the formulas for `uses` are written.
     pub(crate) fn proved(
         mut self,
         uses: &Uses,
@@ -90,7 +83,7 @@ impl Sites {
         }
         self.unproved.sort_unstable();
         let unknown = unknown_bodies(self.unfollowed, library, scope);
-        let mut proved = HashSet::from_iter(self.counted);
+        let mut proved = HashSet::new();
         for (site, _) in self.met {
             let begun = unknown.partition_point(|body| body.start <= site.start);
             let is_in_unknown = begun > 0 && unknown[begun - 1].contains(&site.start);
