@@ -2,7 +2,7 @@
 
 use super::value::Value;
 use super::walker::{Frame, MOST_DEPTH, Walker};
-use crate::analysis::term::TermId;
+use crate::analysis::term::{TRUE, TermId};
 use crate::model::Scalar;
 use crate::parse::tree::Expr;
 use crate::parse::{Meaning, Ty};
@@ -16,7 +16,7 @@ impl Walker<'_, '_> {
         let result = if let Meaning::Function(index) = self.scope.meaning(function) {
             self.follow(index, &mut arguments).unwrap_or_else(|| {
                 self.sites.add_unfollowed(index);
-                self.any_value(self.library.functions[index].result)
+                self.any_result(index)
             })
         } else if let [Value::Image(param), ..] = *arguments {
             self.use_image(name, param, &arguments[1..], site)
@@ -32,6 +32,15 @@ impl Walker<'_, '_> {
             self.lose(argument);
         }
         result
+    }
+
+    /// What a call of function `index` may give. A call may also choose another of its overloads.
+    fn any_result(&mut self, index: usize) -> Value {
+        let function = &self.library.functions[index];
+        if function.is_overloaded {
+            return Value::Unknown;
+        }
+        self.any_value(function.result)
     }
 
     /// Runs a function of the file, if all of it can be read. It then empties `arguments`.
@@ -54,6 +63,11 @@ impl Walker<'_, '_> {
             self.set(slot, value);
         }
         self.run_all(&body.statements);
+        if self.is_reached() && self.insight.follows_data() {
+            // Compilers only warn of a function that ends without a `return`.
+            let value = self.any_result(index);
+            self.frame.returns.push((TRUE, value));
+        }
         self.guards.truncate(outer_guards);
         self.lose_strays();
         let callee = std::mem::replace(&mut self.frame, caller);

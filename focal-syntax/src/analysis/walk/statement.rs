@@ -38,18 +38,21 @@ impl Walker<'_, '_> {
             Statement::Switch(switch) => self.switch(switch),
             Statement::Jump => self.assume(FALSE),
             Statement::Assembly(_) => self.gave_up = true,
-            Statement::Return(result, _) => {
-                let mut value = self.optional_value(result.as_ref());
-                if self.frame.open_jumps > 0 && self.insight.follows_loops() {
-                    // It may depend on a pass of a loop, whose guards the caller doesn't have.
-                    value = self.if_settled(value);
-                }
-                let condition = self.guards_since(self.frame.first_guard);
-                self.frame.returns.push((condition, value));
-                self.assume(FALSE);
-            }
+            Statement::Return(result, _) => self.leave(result.as_ref()),
         }
         self.depth -= 1;
+    }
+
+    fn leave(&mut self, result: Option<&Expr>) {
+        let value = self.optional_value(result);
+        let exit = if self.frame.open_jumps > 0 && self.insight.follows_loops() {
+            // Both may depend on a pass of a loop, whose guards the caller doesn't have.
+            (self.terms.opaque(), self.if_settled(value))
+        } else {
+            (self.guards_since(self.frame.first_guard), value)
+        };
+        self.frame.returns.push(exit);
+        self.assume(FALSE);
     }
 
     /// The value that `initializer` gives a variable of type `ty`.
