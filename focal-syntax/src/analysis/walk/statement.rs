@@ -143,10 +143,26 @@ impl Walker<'_, '_> {
             let is_chosen = self.terms.opaque();
             self.arm(is_chosen, case);
             self.forget(writes);
+            if self.insight.follows_data() {
+                self.forget_declared(case);
+            }
         }
         self.frame.open_jumps -= 1;
         if switch.may_jump_out {
             self.assume_unknown();
+        }
+    }
+
+    /// A jump to a later case skips the initializers of this one, whose variables stay in scope.
+    fn forget_declared(&mut self, case: &Statement) {
+        match case {
+            Statement::Declare(slot, _) => self.forget_variable(*slot),
+            Statement::Block(statements) => {
+                for statement in statements {
+                    self.forget_declared(statement);
+                }
+            }
+            _ => {}
         }
     }
 }
