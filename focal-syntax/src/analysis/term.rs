@@ -191,7 +191,10 @@ impl Terms {
             is_opaque |= nodes[operand].is_opaque;
             leaves |= nodes[operand].leaves;
         }
-        let may_be_large = self.allows_large && !is_opaque && levels <= MOST_LEVELS;
+        // An opaque term in the place of these would hide what they require.
+        let is_requirement = matches!(term, Term::Fit(..) | Term::Defined(_));
+        let is_manageable = !is_opaque && levels <= MOST_LEVELS;
+        let may_be_large = self.allows_large && (is_manageable || is_requirement);
         if parts > MOST_PARTS && !may_be_large {
             return self.fresh(Term::Opaque, range);
         }
@@ -208,6 +211,11 @@ impl Terms {
             previous,
         });
         id
+    }
+
+    /// Makes `guard` count as one that says something about `subject`.
+    pub(super) fn relate(&mut self, guard: TermId, subject: TermId) {
+        self.nodes[guard].leaves |= self.nodes[subject].leaves;
     }
 
     /// Gives a term a label, unless it has one.

@@ -141,10 +141,31 @@ impl Walker<'_, '_> {
     }
 
     /// Sets the guards to those of any one pass, unless the counter may step over its end.
-    ///
+    pub(super) fn enter_pass(&mut self, counter: &Counter, name: &str) -> Option<Pass> {
+        let outer_guards = self.guards.len();
+        let pass = self.assume_pass(counter, name)?;
+        if !self.insight.follows_loops() {
+            return Some(pass);
+        }
+        // The other guards are true only where the demands are met, so no proof may drop those.
+        let mut has_demands = false;
+        for &guard in &self.guards[outer_guards..] {
+            if let Term::Defined(_) = self.terms[guard].term {
+                self.terms.relate(guard, pass.number);
+                has_demands = true;
+            }
+        }
+        if has_demands && !self.is_reached() {
+            // Nothing is checked in a body that seems to be never reached.
+            self.guards.truncate(outer_guards);
+            return None;
+        }
+        Some(pass)
+    }
+
     /// The test of one pass implies those of the earlier ones only if the counter moves towards the
     /// end, and neither overflows nor is changed by the comparison's conversion.
-    pub(super) fn enter_pass(&mut self, counter: &Counter, name: &str) -> Option<Pass> {
+    fn assume_pass(&mut self, counter: &Counter, name: &str) -> Option<Pass> {
         let scalar = counter.start.scalar;
         let start = counter.start.value;
         let compared_as = common_type(scalar, counter.end.scalar);
