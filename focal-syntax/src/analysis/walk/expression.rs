@@ -191,14 +191,18 @@ impl Walker<'_, '_> {
 
     /// A chain of `&&` or of `||`, in which each operand guards the later ones.
     fn logical(&mut self, chain: &Chain) -> Value {
+        let later_operands = || chain.links.iter().map(|link| &link.operand);
+        let operands = || [&chain.first].into_iter().chain(later_operands());
+        if operands().any(|operand| self.works_on_lanes(operand)) {
+            return self.vector_logical(chain);
+        }
         let operator = chain.links[0].operator;
         let is_and = operator == BinaryOperator::And;
         let outer_guards = self.guards.len();
         let mut result = if is_and { TRUE } else { FALSE };
         let mut are_all_opaque = true;
         self.frame.open_jumps += 1;
-        let later_operands = chain.links.iter().map(|link| &link.operand);
-        for (index, operand) in [&chain.first].into_iter().chain(later_operands).enumerate() {
+        for (index, operand) in operands().enumerate() {
             // From the second operand on, an assignment may be skipped.
             if index == 1 {
                 self.forget(&chain.writes);
@@ -230,7 +234,11 @@ impl Walker<'_, '_> {
         let first = self.guarded_value(holds, choice.first.as_ref(), &choice.writes);
         let second = self.guarded_value(fails, Some(&choice.second), &choice.writes);
         self.forget(&choice.writes);
-        self.either(holds, first, second)
+        let chosen = self.either(holds, first, second);
+        if self.works_on_lanes(&choice.test) {
+            return self.lose(chosen);
+        }
+        chosen
     }
 
     /// The value of one arm of a choice, whose arms make the assignments `writes`.

@@ -23,6 +23,7 @@ mod stepping;
 mod steps;
 mod value;
 mod variables;
+mod vector_logic;
 mod vectors;
 mod walker;
 
