@@ -157,6 +157,15 @@ impl Terms {
         self.intern(Term::Fit(value, range), range)
     }
 
+    /// `value`, which a device may replace by one in `others` where `doubt` holds.
+    pub(super) fn unless(&mut self, value: TermId, doubt: TermId, others: Span) -> TermId {
+        if doubt == FALSE {
+            return value;
+        }
+        let range = self[value].range.hull(others);
+        self.intern(Term::Unless(value, doubt), range)
+    }
+
     /// Whether `left <= right` in every launch.
     fn is_at_most(&self, left: TermId, right: TermId) -> bool {
         self[left].range.high <= self[right].range.low

@@ -76,9 +76,10 @@ impl Text<'_> {
         match node.term {
             _ if self.terms.is_large(id) => self.out.push('…'),
             Term::Number(value) => self.out += &value.to_string(),
-            Term::Wrap(inner, _) | Term::Fit(inner, _) | Term::Whole(inner) => {
-                self.term(inner, context)
-            }
+            Term::Wrap(inner, _)
+            | Term::Fit(inner, _)
+            | Term::Whole(inner)
+            | Term::Unless(inner, _) => self.term(inner, context),
             Term::Not(inner) => self.negation(inner, context),
             Term::Select(test, first, second) => {
                 self.bracketed(&[("(", test), (" ? ", first), (" : ", second)]);

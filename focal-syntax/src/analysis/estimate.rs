@@ -169,6 +169,11 @@ impl Estimate<'_> {
                 self.may_overflow |= !span.lies_in(range);
                 span
             }
+            Term::Unless(value, doubt) => {
+                let is_left_to_launch = self.terms[doubt].leaves == LAUNCH;
+                self.may_overflow |= !is_left_to_launch && self.span(doubt) != Span::FALSE;
+                self.span(value)
+            }
             Term::Defined(value) => {
                 self.span(value);
                 Span::TRUE
@@ -210,7 +215,9 @@ impl Estimate<'_> {
                 let inner = self.span(value).wrapping_to(result, node.range);
                 self.narrow(value, inner);
             }
-            Term::Fit(value, _) | Term::Whole(value) => self.narrow(value, result),
+            Term::Fit(value, _) | Term::Whole(value) | Term::Unless(value, _) => {
+                self.narrow(value, result)
+            }
             _ => {}
         }
     }

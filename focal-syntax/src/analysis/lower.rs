@@ -18,6 +18,8 @@ pub(super) struct FormulaBuilder<'a> {
     encoder: Encoder,
     /// The terms that have a step so far.
     lowered: Vec<(TermId, StepIndex)>,
+    /// The conditions that have a [`Step::Doubt`] so far.
+    doubts: Vec<TermId>,
 }
 
 impl<'a> FormulaBuilder<'a> {
@@ -26,6 +28,7 @@ impl<'a> FormulaBuilder<'a> {
             terms,
             encoder: Encoder::new(origin),
             lowered: vec![],
+            doubts: vec![],
         }
     }
 
@@ -66,6 +69,10 @@ impl<'a> FormulaBuilder<'a> {
             Term::Opaque if node.range.lies_in(ANY_64_BITS) => Step::Unknown(node.range),
             Term::Opaque => return None,
             Term::Defined(value) | Term::Whole(value) => return self.step(value),
+            Term::Unless(value, doubt) => {
+                self.add_doubt(doubt)?;
+                return self.step(value);
+            }
             Term::Iteration => return Some(self.encoder.add_counter()),
             Term::Number(value) => Step::Number(value),
             Term::Argument {
@@ -102,6 +109,15 @@ impl<'a> FormulaBuilder<'a> {
             Term::Fit(value, range) => Step::Fit(self.step(value)?, range),
         };
         Some(self.encoder.add_step(step))
+    }
+
+    fn add_doubt(&mut self, condition: TermId) -> Option<()> {
+        if !self.doubts.contains(&condition) {
+            let step = self.step(condition)?;
+            self.encoder.add_step(Step::Doubt(step));
+            self.doubts.push(condition);
+        }
+        Some(())
     }
 
     /// Adds `guards`, and then as many of `uses` as there is room for. Returns their number.

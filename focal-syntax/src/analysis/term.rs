@@ -53,6 +53,8 @@ pub(super) enum Term {
     Wrap(TermId, Scalar),
     /// A value that must lie in a range. If it doesn't, what the kernel does is unknown.
     Fit(TermId, Span),
+    /// A value, and a condition under which a device may compute another one.
+    Unless(TermId, TermId),
     /// A condition that always holds. As a guard, it makes a [`Term::Fit`] part of the check.
     Defined(TermId),
     /// A condition that stays one guard, although it joins several.
@@ -162,7 +164,7 @@ impl Terms {
     pub(super) fn intern(&mut self, term: Term, range: Span) -> TermId {
         let operands: &[TermId] = match term {
             Term::Select(test, first, second) => &[test, first, second],
-            Term::Binary(_, left, right) => &[left, right],
+            Term::Binary(_, left, right) | Term::Unless(left, right) => &[left, right],
             Term::Not(operand)
             | Term::Wrap(operand, _)
             | Term::Fit(operand, _)

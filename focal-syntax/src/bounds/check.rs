@@ -203,7 +203,7 @@ impl<'a, L: LaunchView> Check<'a, L> {
         Ok(())
     }
 
-    /// Looks for a work-item in which step `at` overflows or divides by zero.
+    /// Looks for a work-item in which step `at` overflows, divides by zero or raises a doubt.
     fn check_defined(
         &mut self,
         searcher: &mut Searcher<L>,
@@ -227,6 +227,7 @@ impl<'a, L: LaunchView> Check<'a, L> {
                 }
             }
             Step::Binary(_, _, divisor) => _ = self.search(searcher, goal(divisor, Span::point(0))),
+            Step::Doubt(condition) => _ = self.search(searcher, goal(condition, Span::TRUE)),
             _ => {}
         }
         Ok(())

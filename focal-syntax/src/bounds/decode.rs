@@ -168,6 +168,7 @@ impl<'a> Item<'a> {
             "wrap" => Step::Wrap(self.earlier_step()?, self.range()?),
             "fit" => Step::Fit(self.earlier_step()?, self.range()?),
             "assume" => Step::Assume(self.earlier_step()?),
+            "doubt" => Step::Doubt(self.earlier_step()?),
             _ => {
                 let operation = Operation::ALL
                     .into_iter()

@@ -140,6 +140,7 @@ impl fmt::Display for Step {
             Self::Wrap(value, range) => write!(f, "wrap {value} {} {}", range.low, range.high),
             Self::Fit(value, range) => write!(f, "fit {value} {} {}", range.low, range.high),
             Self::Assume(condition) => write!(f, "assume {condition}"),
+            Self::Doubt(condition) => write!(f, "doubt {condition}"),
         }
     }
 }

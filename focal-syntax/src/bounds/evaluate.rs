@@ -19,7 +19,8 @@ pub(super) struct Evaluator<'a, L> {
     steps: &'a [Step],
     /// For each step, every value that it has in the work-items that are left.
     pub(super) spans: &'a mut [Span],
-    /// The steps that may overflow or divide by zero. Work-items that overflow are left out.
+    /// The steps that may overflow, divide by zero or raise a doubt. Work-items that overflow are
+    /// left out.
     pub(super) doubtful: StepSet,
     /// Whether a span was narrowed since this was last cleared.
     pub(super) has_narrowed: bool,
@@ -121,6 +122,10 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
                 self.doubtful |= 1 << at;
                 self.require(value, range)
             }
+            Step::Doubt(condition) => {
+                self.doubtful |= StepSet::from(self.spans[condition] != Span::FALSE) << at;
+                true
+            }
             Step::Binary(Operation::Div | Operation::Rem, _, divisor) => {
                 self.work += 1;
                 self.doubtful |= StepSet::from(self.spans[divisor].has_zero()) << at;
@@ -204,7 +209,7 @@ impl<'a, L: LaunchView> Evaluator<'a, L> {
                 _ => spans[first].hull(spans[second]),
             },
             Step::Wrap(value, period) => spans[value].wrap(period),
-            Step::Fit(value, _) | Step::Assume(value) => spans[value],
+            Step::Fit(value, _) | Step::Assume(value) | Step::Doubt(value) => spans[value],
         }
     }
 

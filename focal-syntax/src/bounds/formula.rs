@@ -91,6 +91,8 @@ pub(crate) enum Step {
     Fit(StepIndex, Span),
     /// Only the work-items for which this condition holds go on.
     Assume(StepIndex),
+    /// Where this condition holds, a device may compute other values than the later steps do.
+    Doubt(StepIndex),
 }
 
 /// What is required of the value of one step.

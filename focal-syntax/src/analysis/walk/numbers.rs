@@ -3,7 +3,7 @@
 use super::value::Value;
 use super::walker::Walker;
 use crate::analysis::arithmetic::Integer;
-use crate::analysis::term::{Query, Term};
+use crate::analysis::term::{Query, Term, TermId};
 use crate::built_in_functions::conversion;
 use crate::integer::arithmetic::Arithmetic;
 use crate::integer::operation::Operation;
@@ -45,8 +45,7 @@ impl Walker<'_, '_> {
             ("min", [left, right]) => terms.operate(Operation::Min, left.value, right.value),
             ("max", [left, right]) => terms.operate(Operation::Max, left.value, right.value),
             ("clamp", [clamped, least, greatest]) => {
-                let raised = terms.operate(Operation::Max, clamped.value, least.value);
-                terms.operate(Operation::Min, raised, greatest.value)
+                self.clamp(clamped.value, least.value, greatest.value)
             }
             ("mul24", &[left, right]) => return self.multiply_24(left, right),
             ("mad24", &[left, right, addend]) => {
@@ -76,6 +75,18 @@ impl Walker<'_, '_> {
         let target = conversion(function)?;
         let is_plain = target.lanes == 1 && !target.has_mode && !target.scalar.is_float();
         is_plain.then(|| self.terms.cast(operand, target.scalar))
+    }
+
+    /// OpenCL doesn't define the result if `least` is the greater limit, and drivers differ.
+    fn clamp(&mut self, value: TermId, least: TermId, greatest: TermId) -> TermId {
+        let terms = &mut *self.terms;
+        let raised = terms.operate(Operation::Max, value, least);
+        let usual = terms.operate(Operation::Min, raised, greatest);
+        if !self.insight.follows_data() {
+            return usual;
+        }
+        let are_crossed = terms.operate(Operation::Less, greatest, least);
+        terms.unless(usual, are_crossed, terms[least].range)
     }
 
     /// A product that is defined only for factors of 24 bits.
