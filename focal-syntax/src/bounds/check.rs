@@ -218,10 +218,11 @@ impl<'a, L: LaunchView> Check<'a, L> {
         match formula.steps[at] {
             Step::Fit(value, range) => {
                 // Other ranges are only what the analysis expects of a loop.
-                let is_refused = self.refuses_overflow(formula) && range.low < 0;
+                let is_signed = range.low < 0;
+                let is_refused = self.refuses_overflow(formula) && is_signed;
                 for forbidden in outside(range) {
                     let found = self.search(searcher, goal(value, forbidden));
-                    if let Some(witness) = found.filter(|_| is_refused) {
+                    if let Some(witness) = found.filter(|_| is_refused && !formula.may_skip(at)) {
                         return Err(refusal::overflow(self.launch, formula, range, &witness));
                     }
                 }

@@ -232,6 +232,40 @@ impl Formula {
         self.steps.len() + self.claims.len()
     }
 
+    /// Whether a work-item may skip step `at`. A formula computes both arms of a choice, and both
+    /// operands of `&&` and `||`.
+    pub(super) fn may_skip(&self, at: StepIndex) -> bool {
+        let mut needs_it = [false; MOST_STEPS];
+        needs_it[at] = true;
+        for (later, step) in self.steps.iter().enumerate().skip(at + 1) {
+            needs_it[later] = match *step {
+                Step::Select(_, first, second) if needs_it[first] || needs_it[second] => {
+                    return true;
+                }
+                Step::Binary(Operation::Min | Operation::Max, _, right)
+                    if needs_it[right] && self.may_be_condition(right) =>
+                {
+                    return true;
+                }
+                Step::Binary(_, left, right) => needs_it[left] || needs_it[right],
+                Step::Select(operand, ..)
+                | Step::Not(operand)
+                | Step::Wrap(operand, _)
+                | Step::Fit(operand, _) => needs_it[operand],
+                _ => false,
+            };
+        }
+        false
+    }
+
+    fn may_be_condition(&self, at: StepIndex) -> bool {
+        use Operation::{Equal, Less, Max, Min};
+        matches!(
+            self.steps[at],
+            Step::Not(_) | Step::Binary(Less | Equal | Min | Max, ..)
+        )
+    }
+
     /// The parameters that it depends on. One may come more than once.
     pub(super) fn params(&self) -> impl Iterator<Item = usize> {
         let read = self.steps.iter().filter_map(|step| match *step {
