@@ -8,6 +8,8 @@ mod generated;
 mod inferred;
 mod oracle;
 mod properties;
+mod strays;
+mod strictness;
 mod subject;
 mod widths;
 mod written;
