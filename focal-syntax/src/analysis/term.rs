@@ -53,6 +53,8 @@ pub(super) enum Term {
     Wrap(TermId, Scalar),
     /// A value that must lie in a range. If it doesn't, what the kernel does is unknown.
     Fit(TermId, Span),
+    /// A value, and a condition under which a device may compute another one.
+    Unless(TermId, TermId),
     /// A condition that always holds. As a guard, it makes a [`Term::Fit`] part of the check.
     Defined(TermId),
     /// A condition that stays one guard, although it joins several.
@@ -162,7 +164,7 @@ impl Terms {
     pub(super) fn intern(&mut self, term: Term, range: Span) -> TermId {
         let operands: &[TermId] = match term {
             Term::Select(test, first, second) => &[test, first, second],
-            Term::Binary(_, left, right) => &[left, right],
+            Term::Binary(_, left, right) | Term::Unless(left, right) => &[left, right],
             Term::Not(operand)
             | Term::Wrap(operand, _)
             | Term::Fit(operand, _)
@@ -191,7 +193,10 @@ impl Terms {
             is_opaque |= nodes[operand].is_opaque;
             leaves |= nodes[operand].leaves;
         }
-        let may_be_large = self.allows_large && !is_opaque && levels <= MOST_LEVELS;
+        // An opaque term in the place of these would hide what they require.
+        let is_requirement = matches!(term, Term::Fit(..) | Term::Defined(_));
+        let is_manageable = !is_opaque && levels <= MOST_LEVELS;
+        let may_be_large = self.allows_large && (is_manageable || is_requirement);
         if parts > MOST_PARTS && !may_be_large {
             return self.fresh(Term::Opaque, range);
         }
@@ -208,6 +213,11 @@ impl Terms {
             previous,
         });
         id
+    }
+
+    /// Makes `guard` count as one that says something about `subject`.
+    pub(super) fn relate(&mut self, guard: TermId, subject: TermId) {
+        self.nodes[guard].leaves |= self.nodes[subject].leaves;
     }
 
     /// Gives a term a label, unless it has one.

@@ -203,7 +203,7 @@ impl<'a, L: LaunchView> Check<'a, L> {
         Ok(())
     }
 
-    /// Looks for a work-item in which step `at` overflows or divides by zero.
+    /// Looks for a work-item in which step `at` overflows, divides by zero or raises a doubt.
     fn check_defined(
         &mut self,
         searcher: &mut Searcher<L>,
@@ -218,15 +218,17 @@ impl<'a, L: LaunchView> Check<'a, L> {
         match formula.steps[at] {
             Step::Fit(value, range) => {
                 // Other ranges are only what the analysis expects of a loop.
-                let is_refused = self.refuses_overflow(formula) && range.low < 0;
+                let is_signed = range.low < 0;
+                let is_refused = self.refuses_overflow(formula) && is_signed;
                 for forbidden in outside(range) {
                     let found = self.search(searcher, goal(value, forbidden));
-                    if let Some(witness) = found.filter(|_| is_refused) {
+                    if let Some(witness) = found.filter(|_| is_refused && !formula.may_skip(at)) {
                         return Err(refusal::overflow(self.launch, formula, range, &witness));
                     }
                 }
             }
             Step::Binary(_, _, divisor) => _ = self.search(searcher, goal(divisor, Span::point(0))),
+            Step::Doubt(condition) => _ = self.search(searcher, goal(condition, Span::TRUE)),
             _ => {}
         }
         Ok(())
