@@ -4,7 +4,7 @@ use focal_runtime::ErrorKind::OutOfBounds;
 use focal_runtime::{Image2D, Image3D, Result, args};
 
 use crate::subject::{Subject, both_builds};
-use crate::support::{refused, start};
+use crate::support::{lacking, refused, start};
 
 #[test]
 fn a_stray_read_gives_zero_and_a_stray_write_is_dropped() -> Result<()> {
@@ -121,19 +121,18 @@ fn declared_arrays_are_guarded_in_each_address_space() -> Result<()> {
 fn usual_ways_past_a_row_or_a_member_are_no_faults() -> Result<()> {
     let helpers =
         "typedef struct { int count; int items[1]; } List; typedef struct { int x, y, z; } Point;";
+    let rows = "int t[2][3] = {{1, 2, 3}, {4, 5, 6}};";
     for (body, last) in [
-        ("int t[2][3] = {{1, 2, 3}, {4, 5, 6}}; a[0] = t[0][i];", 5),
-        (
-            "int t[2][3] = {{1, 2, 3}, {4, 5, 6}}; int* p = t[0]; a[0] = p[i];",
-            5,
-        ),
-        ("int t[2][3] = {{1, 2, 3}, {4, 5, 6}}; a[0] = (*t)[i];", 5),
+        ("a[0] = t[0][i];", 5),
+        ("int* p = t[0]; a[0] = p[i];", 5),
+        ("a[0] = (*t)[i];", 5),
         ("Point p = {1, 2, 3}; a[0] = (&p.x)[i];", 2),
         ("a[0] = ((global List*)a)->items[i];", 14),
     ] {
-        Subject::new(helpers, body)?
-            .allows(last)?
-            .catches(last + 1, &["read outside"])?;
+        // C leaves these undefined, and rusticl reads zeros for some. So no value is compared.
+        let subject = Subject::new(helpers, &format!("{rows} {body}"))?;
+        subject.completes(last)?;
+        subject.catches(last + 1, &["read outside"])?;
     }
     Ok(())
 }
@@ -245,6 +244,11 @@ fn pixels_are_guarded_unless_a_sampler_reads_them() -> Result<()> {
 
 #[test]
 fn a_constant_table_of_pointers_is_followed_wherever_it_is_declared() -> Result<()> {
+    if start().0.device().platform().name() == "rusticl" {
+        // Its compiler aborts the process on the plain text.
+        lacking::report("constant tables of pointers");
+        return Ok(());
+    }
     let tables = "constant int A[] = {1, 2}, B[] = {3, 4, 5}; constant int* constant T[] = {A, B};";
     let inside = format!("{tables} a[0] = T[1][i];");
     // This body ends its kernel, so that the tables follow that.

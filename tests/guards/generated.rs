@@ -145,7 +145,10 @@ pub fn kernel(random: &mut Random) -> Generated {
             .unwrap()
             .replace('I', &index)
             .replace('P', pointer);
+        // Intel's CPU runtime miscompiles a choice between a declared local array and null.
+        let null = if object == "tile" { "r + 1" } else { "0" };
         let body = format!("{setup} {used}")
+            .replace("NULL", null)
             .replace('X', object)
             .replace('S', space);
         let wrappers = Vec::from_iter(

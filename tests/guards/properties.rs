@@ -15,6 +15,7 @@ use crate::support::start;
 
 const MARGIN: usize = 256;
 const NEIGHBOUR: i32 = -7;
+const FAR: i32 = 1 << 20;
 
 fn seeds() -> Range<u64> {
     let Ok(given) = std::env::var("FOCAL_GUARD_SEEDS") else {
@@ -75,7 +76,8 @@ impl Launch {
 }
 
 fn wild_index(random: &mut Random, may_be_near: bool) -> i32 {
-    let far = [1 << 20, -(1 << 20), i32::MAX - 1, i32::MIN];
+    // These are still far where an address wraps round at 32 bits.
+    let far = [FAR, -FAR, i32::MAX - FAR, i32::MIN + FAR];
     // A pointer into `block` may also reach the member before its cells.
     let near = [LEN as i32, LEN as i32 + 3, -2, 70];
     let is_near = may_be_near && random.one_in(2);

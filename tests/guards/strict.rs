@@ -76,8 +76,11 @@ fn with_guarded_an_unknown_bound_needs_no_unsafe() -> Result<()> {
 #[test]
 fn an_option_that_opens_a_gap_under_a_safe_launch_is_refused() -> Result<()> {
     let (ctx, _) = start();
-    let options = BuildOptions::new().option("-DQUOTED=\"1\"");
+    let options = BuildOptions::new().source(
+        "int twice(value) int value; { return 2 * value; }
+        kernel void scatter(global const int* at, global int* out) { out[twice(at[0])] = 1; }",
+    );
     let outcome = both::Scatter::with_options(&ctx, &options);
-    refused(outcome, Unsupported, &["wholly guarded", "`QUOTED`"]);
+    refused(outcome, Unsupported, &["wholly guarded", "`twice`"]);
     Ok(())
 }

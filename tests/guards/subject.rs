@@ -68,11 +68,15 @@ impl Subject {
         Ok((outcome, own))
     }
 
+    /// Requires a guarded launch to have no fault, and gives `a`.
+    pub fn completes(&self, index: i32) -> Result<Vec<i32>> {
+        let (outcome, a) = self.run(&self.guarded, index)?;
+        outcome.map(|()| a)
+    }
+
     #[track_caller]
     pub fn allows(self, index: i32) -> Result<Self> {
-        let (outcome, guarded) = self.run(&self.guarded, index)?;
-        outcome?;
-        assert_eq!(guarded, self.run(&self.plain, index)?.1);
+        assert_eq!(self.completes(index)?, self.run(&self.plain, index)?.1);
         Ok(self)
     }
 

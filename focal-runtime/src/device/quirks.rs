@@ -73,6 +73,9 @@ pub(crate) enum Quirk {
     /// On a CPU, after a barrier that a condition may skip, the compiler can send a whole group down
     /// its first work-item's branch. We write guards so that they add no such branch.
     FragileBarriers,
+    /// On a CPU, the compiler may repeat a load after a barrier, where the memory has changed. It
+    /// leaves a guarded load alone, so we guard all the accesses of such a kernel or none.
+    RepeatsLoads,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,6 +124,7 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::Pocl,         (5, 0)..(7, 0),  Quirk::LocalMemoryReadsZero),
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::ImagesNeedMacro),
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::PreferredMultipleReadsZero),
+    (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::RepeatsLoads),
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::VisitsSubBuffersUnlocked),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::MiscountsPaddedArguments),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::MisreadsPackedArguments),

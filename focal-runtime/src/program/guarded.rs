@@ -93,10 +93,11 @@ impl Programs {
             .devices
             .iter()
             .any(|device| device.has_narrow_addresses());
-        let first = if proofs_hold {
-            guards.unproved()
-        } else {
-            Some(full)
+        let repeats_loads = has_cpu_with(build.context, Quirk::RepeatsLoads);
+        let first = match guards.unproved() {
+            _ if !proofs_hold => Some(full),
+            Some(unproved) if repeats_loads && unproved.synchronizes() => Some(full),
+            unproved => unproved,
         };
         let first = first.map(|rewriting| recipe(rewriting, kernel.rigor));
         // Its launches have been checked by the time that it gets them.
@@ -157,6 +158,11 @@ impl Builds {
     }
 }
 
+fn has_cpu_with(context: &DeviceContext, quirk: Quirk) -> bool {
+    let mut devices = context.devices.iter();
+    devices.any(|device| device.kind() == DeviceKind::Cpu && device.has_quirk(quirk))
+}
+
 /// The kernel in `reading` that takes the arguments of `bound`, or why there is none.
 fn find<'a>(
     reading: &'a Reread,
@@ -213,9 +219,7 @@ impl Recipe {
     }
 
     fn create_guarded(&self, programs: &Programs, context: &DeviceContext) -> Result<Created> {
-        let has_fragile_barriers = context.devices.iter().any(|device| {
-            device.has_quirk(Quirk::FragileBarriers) && device.kind() == DeviceKind::Cpu
-        });
+        let has_fragile_barriers = has_cpu_with(context, Quirk::FragileBarriers);
         let source = self.rewriting.source(has_fragile_barriers);
         let reading = &self.program.reading;
         let program = ProgramDescriptor {

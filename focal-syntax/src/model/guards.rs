@@ -91,11 +91,15 @@ pub struct Rewriting {
     pub(crate) objects: Vec<Object>,
     /// The number of objects, if some pointer may point into any of them.
     pub(crate) searched_objects: Option<usize>,
-    /// Whether its work-items may wait for each other.
     pub(crate) synchronizes: bool,
 }
 
 impl Rewriting {
+    /// Whether its work-items may wait for each other.
+    pub fn synchronizes(&self) -> bool {
+        self.synchronizes
+    }
+
     /// The bytes of the array that guards add to each work-item's private memory.
     pub fn private_bytes(&self) -> u64 {
         self.searched_objects.unwrap_or(0) as u64 * BOUNDS_BYTES
