@@ -5,6 +5,7 @@ use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use focal_syntax::bounds::Bounds;
 use focal_syntax::guards::Guards;
 use focal_syntax::{Bound, Kernel, Options, ParamKind, split_define};
 
@@ -19,6 +20,8 @@ struct Counts {
     unguarded: usize,
     with_pointers: usize,
     pointers_proved: usize,
+    some_pointer_proved: usize,
+    splittable: usize,
     /// The reasons why a kernel is not wholly guarded, by its file and name.
     gaps: BTreeMap<String, String>,
 }
@@ -60,7 +63,10 @@ impl Counts {
         if !bounds.is_empty() {
             self.with_pointers += 1;
             self.pointers_proved += usize::from(bounds.iter().all(|&bound| bound == Bound::Proved));
+            self.some_pointer_proved += usize::from(bounds.contains(&Bound::Proved));
         }
+        let checks = Bounds::decode(kernel.facts(), kernel.params().len());
+        self.splittable += usize::from(checks.is_ok_and(|checks| checks.is_splittable()));
     }
 
     fn print(&self) {
@@ -84,10 +90,16 @@ impl Counts {
                 self.with_pointers,
             ),
             (
+                "Kernels with pointers, some of them proved",
+                self.some_pointer_proved,
+                self.with_pointers,
+            ),
+            (
                 "Kernels that need no guard at all",
                 self.unguarded,
                 self.kernels,
             ),
+            ("Kernels that can be split", self.splittable, self.kernels),
         ] {
             let share = 100.0 * count as f64 / total.max(1) as f64;
             println!("{what}: {count} of {total} ({share:.1}%)");
