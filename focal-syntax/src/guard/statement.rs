@@ -156,17 +156,23 @@ impl Rewriter<'_> {
 
     /// Whether `step` adds or subtracts a number that can't have come from memory.
     fn is_steady(&self, step: &Assignment) -> bool {
-        let is_fixed = match step.value.kind {
-            ExprKind::Integer(..) => true,
-            ExprKind::Call(name, _) => {
-                self.file.overloads(name).is_empty() && self.file.name(name).starts_with("get_")
+        let mut parts = vec![&step.value];
+        while let Some(part) = parts.pop() {
+            let is_fixed = match part.kind {
+                ExprKind::Integer(..) | ExprKind::Chain(_) | ExprKind::Cast(..) => true,
+                ExprKind::Call(name, _) => {
+                    self.file.overloads(name).is_empty() && self.file.name(name).starts_with("get_")
+                }
+                _ => self.fixed_parameter(part).is_some(),
+            };
+            if !is_fixed {
+                return false;
             }
-            _ => self.fixed_parameter(&step.value).is_some(),
-        };
-        is_fixed
-            && matches!(
-                step.operator,
-                Some(BinaryOperator::Add | BinaryOperator::Sub)
-            )
+            parts.extend(part.operands());
+        }
+        matches!(
+            step.operator,
+            Some(BinaryOperator::Add | BinaryOperator::Sub)
+        )
     }
 }

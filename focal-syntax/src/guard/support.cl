@@ -14,12 +14,13 @@
 // a fault is reported where it happens, not in code that the kernel's exits would share.
 #ifdef __FOCAL_SEALED
 #define __FOCAL_SEAL __asm__ volatile("");
-#define __FOCAL_REPORT_AT_FAULT(state) __focal_report(state);
 #define __FOCAL_REPORT_AT_END
+// A copy at each access would make the compiler very slow.
+#define __FOCAL_RECORDER __attribute__((noinline))
 #else
 #define __FOCAL_SEAL
-#define __FOCAL_REPORT_AT_FAULT(state)
-#define __FOCAL_REPORT_AT_END __focal_report(__focal_g);
+#define __FOCAL_REPORT_AT_END if (__builtin_expect(__focal_g->code != 0, 0)) __focal_report(__focal_g)
+#define __FOCAL_RECORDER __FOCAL_INLINE
 #endif
 
 // The memory that a pointer was derived from. All zeros stand for a null pointer.
@@ -74,18 +75,23 @@ __FOCAL_INLINE void __focal_remember(__private __focal_state* state, __focal_bou
 #endif
 }
 
-// The first work-item to get here with a fault writes the record.
+// The first fault to get here is the one that the host hears of.
+__FOCAL_RECORDER void __focal_write_record(
+    __global uint* record, ulong launch, uint code, long offset, size_t x, size_t y, size_t z
+) {
+    if (atomic_xchg(record, (uint)launch) == (uint)launch) return;
+    __global ulong* numbers = (__global ulong*)record;
+    record[1] = code;
+    numbers[1] = offset;
+    numbers[2] = x;
+    numbers[3] = y;
+    numbers[4] = z;
+    numbers[5] = launch;
+}
+
 __FOCAL_INLINE void __focal_report(__private __focal_state* state) {
-    uint launch = state->launch;
-    if (__builtin_expect(state->code != 0, 0) && atomic_xchg(state->record, launch) != launch) {
-        __global ulong* numbers = (__global ulong*)state->record;
-        state->record[1] = state->code;
-        numbers[1] = state->offset;
-        numbers[2] = get_global_id(0);
-        numbers[3] = get_global_id(1);
-        numbers[4] = get_global_id(2);
-        numbers[5] = state->launch;
-    }
+    __focal_write_record(state->record, state->launch, state->code, state->offset,
+                         get_global_id(0), get_global_id(1), get_global_id(2));
 }
 
 __FOCAL_INLINE bool __focal_require(
@@ -93,11 +99,16 @@ __FOCAL_INLINE bool __focal_require(
 ) {
     __FOCAL_SEAL
     if (__builtin_expect(holds, 1)) return true;
+#ifdef __FOCAL_SEALED
+    state->code = code;
+    state->offset = offset;
+    __focal_report(state);
+#else
     if (state->code == 0) {
         state->code = code;
         state->offset = offset;
-        __FOCAL_REPORT_AT_FAULT(state)
     }
+#endif
     return false;
 }
 
