@@ -8,9 +8,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use focal_syntax::guards::RECORD_BYTES;
 
 use super::following::certain_fence;
-use super::records::RecordCopy;
 use super::request::Route;
 use super::shared::Engine;
+use super::staging::Staging;
 use super::steps::Steps;
 use super::watch::Watch;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -107,6 +107,7 @@ impl Watched {
         route: Route<'_>,
         action: &Action<'_>,
         steps: &mut Steps<'_>,
+        staging: &Staging,
     ) -> Result<()> {
         let armed = action.armed();
         if watch.is_idle() && armed.is_none() {
@@ -117,7 +118,10 @@ impl Watched {
         let Some(armed) = armed else {
             return Ok(());
         };
-        let mut copy = Loan::new(RecordCopy::new());
+        let memory = staging
+            .records
+            .take(steps.context, &route.queue.device, &staging.pinner);
+        let mut copy = Loan::new(memory);
         let started = steps.run(|to| copy.start(to, Direction::ToHost, armed.place()));
         self.last_resort = Some(watch.add(armed.clone(), copy, &mut self.horizon));
         started

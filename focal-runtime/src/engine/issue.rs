@@ -126,8 +126,9 @@ impl Engine {
         let want_events = state.wants_event(queue) || !state.waits.is_empty();
         let mut steps = Steps::new(&self.context, queue, &state.waits, want_events);
         let mut watched = Watched::default();
-        let outcome = execute(&mut steps, action, &self.staging)
-            .and_then(|()| watched.start(&mut state.watch, route, action, &mut steps));
+        let outcome = execute(&mut steps, action, &self.staging).and_then(|()| {
+            watched.start(&mut state.watch, route, action, &mut steps, &self.staging)
+        });
         let enqueued = steps.end(outcome);
 
         // A command that failed halfway has steps in flight, and later commands must follow those.

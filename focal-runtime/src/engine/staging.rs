@@ -7,6 +7,7 @@
 use std::sync::{Mutex, TryLockError};
 use std::thread;
 
+use super::records::SpareRecords;
 use super::steps::Steps;
 use crate::base::error::Result;
 use crate::base::sync::lock;
@@ -25,6 +26,7 @@ const THRESHOLD: usize = 4 * CHUNK;
 pub(super) struct Staging {
     /// The chunks that no transfer is using.
     idle: Mutex<Vec<PinnedBytes>>,
+    pub(super) records: SpareRecords,
     pub(super) pinner: Pinner,
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::records::RecordCopy;
 use crate::command::Armed;
-use crate::driver::{Lent, Loan};
+use crate::driver::{Lendable, Lent, Loan};
 use crate::order::{Horizon, Link};
 use crate::timeline::LastResort;
 
@@ -28,7 +28,7 @@ pub(super) struct Fault {
 impl Pending {
     /// Waits for the record.
     fn fault(mut self) -> Option<Fault> {
-        let what = self.armed.fault(self.copy.reclaim()?.bytes())?;
+        let what = self.armed.fault(self.copy.reclaim()?.lend())?;
         Some(Fault {
             link: self.link,
             message: format!("kernel `{}` {what}", self.armed.kernel),
