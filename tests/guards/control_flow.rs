@@ -87,6 +87,9 @@ fn a_barrier_that_a_condition_may_skip_changes_no_result_and_hides_no_fault() ->
         "if (i != 0) { t[l] = a[i + l]; WAIT; a[l] = t[7 - l]; }",
         "t[l] = a[l]; WAIT; if (i == 0) return; WAIT; if (l >= 6) return; a[i + l] = t[7 - l];",
         "for (int s = 0; s < i; s++) { t[l] = a[l]; WAIT; a[i + l] = t[7 - l]; WAIT; }",
+        // PoCL 7.1 puts barriers into this loop by itself.
+        "int x = l; for (int s = 0; s < i % 3 + 1; s++) { if (l > 1 && l < 6) a[i + l] += x; x *= 3; }
+         if (l < 5) return; if (l == 7) a[0] = x;",
         "if (get_group_id(0) >= i) return; t[l] = a[i + l]; WAIT;
          for (int s = 4; s > 0; s >>= 1) { if (l < s) t[l] += t[l + s]; WAIT; }
          if (l == 0) a[0] = t[0];",

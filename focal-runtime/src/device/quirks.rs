@@ -73,6 +73,8 @@ pub(crate) enum Quirk {
     /// On a CPU, after a barrier that a condition may skip, the compiler can send a whole group down
     /// its first work-item's branch. We write guards so that they add no such branch.
     FragileBarriers,
+    /// On a CPU, the compiler puts barriers of its own into loops, even if the kernel has none.
+    AddsBarriersToLoops,
     /// On a CPU, the compiler may repeat a load after a barrier, where the memory has changed. It
     /// leaves a guarded load alone, so we guard all the accesses of such a kernel or none.
     RepeatsLoads,
@@ -126,6 +128,7 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::PreferredMultipleReadsZero),
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::RepeatsLoads),
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::VisitsSubBuffersUnlocked),
+    (Driver::Pocl,         (7, 1)..NEWEST,  Quirk::AddsBarriersToLoops),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::MiscountsPaddedArguments),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::MisreadsPackedArguments),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::SubBuffersAreRanges),

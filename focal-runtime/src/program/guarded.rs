@@ -219,7 +219,10 @@ impl Recipe {
     }
 
     fn create_guarded(&self, programs: &Programs, context: &DeviceContext) -> Result<Created> {
-        let has_fragile_barriers = has_cpu_with(context, Quirk::FragileBarriers);
+        let gets_barriers =
+            self.rewriting.has_loops() && has_cpu_with(context, Quirk::AddsBarriersToLoops);
+        let has_barriers = gets_barriers || self.rewriting.synchronizes();
+        let has_fragile_barriers = has_barriers && has_cpu_with(context, Quirk::FragileBarriers);
         let source = self.rewriting.source(has_fragile_barriers);
         let reading = &self.program.reading;
         let program = ProgramDescriptor {

@@ -170,6 +170,7 @@ fn rewrite(
         objects: rewriter.objects,
         searched_objects: objects,
         synchronizes: rewriter.synchronizations > 0,
+        has_loops: rewriter.has_loops,
     };
     (Some(rewriting), rewriter.gaps)
 }

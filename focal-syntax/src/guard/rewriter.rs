@@ -45,6 +45,7 @@ pub(super) struct Rewriter<'a> {
     pub(super) has_unqualified: bool,
     /// Whether the kernel works on a copy of a struct parameter. Its proofs rely on that.
     pub(super) copies_struct: bool,
+    pub(super) has_loops: bool,
     /// The function that is being rewritten.
     pub(super) function: usize,
     /// The functions whose guarded copies it calls.
@@ -80,6 +81,7 @@ impl<'a> Rewriter<'a> {
             searches: false,
             has_unqualified: false,
             copies_struct: false,
+            has_loops: false,
             function: kernel,
             callees: BTreeSet::new(),
             synchronizations: 0,

@@ -110,6 +110,7 @@ impl Rewriter<'_> {
 
     /// After a fault, a loop that only its data can end has a limited number of rounds left.
     fn repetition(&mut self, repetition: &Loop, edits: &mut Vec<Edit>) {
+        self.has_loops = true;
         let synchronizations_before = self.synchronizations;
         let test = repetition
             .test

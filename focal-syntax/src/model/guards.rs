@@ -92,6 +92,7 @@ pub struct Rewriting {
     /// The number of objects, if some pointer may point into any of them.
     pub(crate) searched_objects: Option<usize>,
     pub(crate) synchronizes: bool,
+    pub(crate) has_loops: bool,
 }
 
 impl Rewriting {
@@ -100,16 +101,21 @@ impl Rewriting {
         self.synchronizes
     }
 
+    /// Whether it has a `for`, a `while` or a `do`.
+    pub fn has_loops(&self) -> bool {
+        self.has_loops
+    }
+
     /// The bytes of the array that guards add to each work-item's private memory.
     pub fn private_bytes(&self) -> u64 {
         self.searched_objects.unwrap_or(0) as u64 * BOUNDS_BYTES
     }
 
     /// The text for the device. It needs none of the file's defines or types in front of it.
-    /// `has_fragile_barriers` says that the driver misreads some branches after a barrier.
+    /// `has_fragile_barriers` says that it has barriers after which the driver misreads some branches.
     pub fn source(&self, has_fragile_barriers: bool) -> String {
         let mut source = String::new();
-        if has_fragile_barriers && self.synchronizes {
+        if has_fragile_barriers {
             source += "#define __FOCAL_SEALED\n";
         }
         source += &self.support;
