@@ -77,12 +77,15 @@ impl Rewriter<'_> {
     pub(super) fn remember_globals(&mut self, first: usize) -> String {
         let visible = first..self.file.functions[self.function].start;
         let parameters = &self.body().variables[..self.body().parameter_count];
-        let mut globals: Vec<_> = self.file.scope.variables.iter().collect();
+        let globals = self.file.scope.variables.iter();
+        let mut globals: Vec<_> = globals
+            .filter(|(_, (_, at))| visible.contains(at))
+            .collect();
         globals.sort_unstable_by_key(|(_, (_, at))| *at);
         let mut text = String::new();
-        for (&name, &(ty, at)) in globals {
+        for (&name, &(ty, _)) in globals {
             let is_hidden = parameters.iter().any(|parameter| parameter.name == name);
-            if visible.contains(&at) && !is_hidden && self.size_of(ty).is_some() {
+            if !is_hidden && self.size_of(ty).is_some() {
                 let bounds = self.bounds_of_global(name);
                 text += &format!("__focal_remember(__focal_g, {bounds});\n");
             }
