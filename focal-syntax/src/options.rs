@@ -80,6 +80,8 @@ pub struct Options {
     pub(crate) guards: bool,
     /// The declarations of the host types, which are then no longer of unknown layout.
     pub(crate) host_declarations: Option<String>,
+    /// Text that the runtime puts before the device source.
+    pub(crate) front: String,
 }
 
 impl Options {
@@ -165,6 +167,13 @@ impl Options {
     #[doc(hidden)]
     pub fn host_declarations(mut self, text: impl Into<String>) -> Self {
         self.host_declarations = Some(text.into());
+        self
+    }
+
+    /// Gives text that the runtime puts between the host types and the device source.
+    #[doc(hidden)]
+    pub fn front(mut self, text: impl Into<String>) -> Self {
+        self.front = text.into();
         self
     }
 

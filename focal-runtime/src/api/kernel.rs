@@ -44,6 +44,31 @@ impl Kernel {
         })))
     }
 
+    /// The kernel that the context keeps for these options. `identity` tells it from all other
+    /// kernels, and `load` loads it the first time.
+    pub(crate) fn kept(
+        ctx: &Context,
+        identity: usize,
+        signature: &'static Signature,
+        options: &BuildOptions,
+        load: impl FnOnce() -> Result<Self>,
+    ) -> Result<Self> {
+        let kept = &ctx.engine().kept;
+        let Some(builds) = kept.find(identity, options) else {
+            let kernel = load()?;
+            kept.keep(identity, options, &kernel.0.launcher.builds);
+            return Ok(kernel);
+        };
+        let launcher = Launcher {
+            builds,
+            ctx: ctx.clone(),
+        };
+        Ok(Self(Arc::new(Shared {
+            launcher,
+            signature,
+        })))
+    }
+
     /// # Safety
     /// The descriptors that the kernel was loaded from are true. `args` has one argument for each
     /// parameter, of its kind and type.

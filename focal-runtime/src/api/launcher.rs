@@ -2,27 +2,21 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::context::Context;
 use super::event::Event;
 use super::queue::Queue;
-use crate::base::error::{Error, Result, refuse};
+use crate::base::error::{Error, Result};
 use crate::base::range::Range;
-use crate::command::{Args, UntypedKernel};
+use crate::command::{Args, KernelBuilds, UntypedKernel};
 use crate::device::Device;
 use crate::engine::Route;
-use crate::program::{Builds, KernelInfo, Loaded, Recipe};
+use crate::program::{Builds, KernelInfo, Loaded};
 use crate::timeline::Ticket;
 
 pub(super) struct Launcher {
-    /// The build that gets each launch first.
-    first: UntypedKernel,
-    /// The plain build, if `first` is a guarded one.
-    plain: Option<UntypedKernel>,
-    /// The build for the launches that `first` hands on, and how to make it.
-    fully_guarded: OnceLock<UntypedKernel>,
-    recipe: Option<Recipe>,
+    pub(super) builds: Arc<KernelBuilds>,
     /// After the builds, so that the context outlives the driver's kernels.
     pub(super) ctx: Context,
 }
@@ -32,16 +26,8 @@ impl Launcher {
     pub(super) fn new(ctx: &Context, name: &str, created: Result<Builds>) -> Result<Self> {
         let builds =
             created.map_err(|error| error.during(format_args!("loading kernel `{name}`")))?;
-        let untyped = |(raw, loaded)| UntypedKernel::new(raw, loaded);
-        let (first, plain) = match builds.guarded {
-            Some(guarded) => (guarded, Some(builds.plain)),
-            None => (builds.plain, None),
-        };
         Ok(Self {
-            first: untyped(first),
-            plain: plain.map(untyped),
-            fully_guarded: OnceLock::new(),
-            recipe: builds.fully_guarded,
+            builds: Arc::new(KernelBuilds::new(builds)),
             ctx: ctx.clone(),
         })
     }
@@ -61,7 +47,7 @@ impl Launcher {
             also_after: tickets.as_slice(),
             ..q.route()
         };
-        let mut kernel = &self.first;
+        let mut kernel = &self.builds.first;
         loop {
             // SAFETY: the caller's promise. Each build takes the same arguments, and is of this context.
             let outcome = match unsafe { self.ctx.engine().launch(route, kernel, range, args) } {
@@ -73,28 +59,10 @@ impl Launcher {
         }
     }
 
-    /// The build that guards everything. It hands on no launch.
-    #[cold]
     fn fully_guarded(&self) -> Result<&UntypedKernel> {
-        if let Some(kernel) = self.fully_guarded.get() {
-            return Ok(kernel);
-        }
-        let Some(recipe) = &self.recipe else {
-            refuse!(
-                OutOfBounds,
-                "`strict` can't show that this launch stays within its memory, and the kernel \
-                 can't be guarded: its build log says why"
-            );
-        };
-        let (raw, loaded) =
-            recipe.create(&self.ctx.engine().programs, self.ctx.device_context())?;
-        Ok(self
-            .fully_guarded
-            .get_or_init(|| UntypedKernel::new(raw, loaded)))
-    }
-
-    fn plain(&self) -> &UntypedKernel {
-        self.plain.as_ref().unwrap_or(&self.first)
+        let programs = &self.ctx.engine().programs;
+        self.builds
+            .fully_guarded(programs, self.ctx.device_context())
     }
 
     #[cold]
@@ -111,15 +79,15 @@ impl Launcher {
 
     pub(super) fn info(&self, device: &Device) -> Result<KernelInfo> {
         let index = self.ctx.device_context().require_device(device)?;
-        Ok(self.first.described.loaded.infos[index])
+        Ok(self.builds.first.described.loaded.infos[index])
     }
 
     pub(super) fn raw(&self) -> *mut c_void {
-        self.plain().expose()
+        self.builds.plain().expose()
     }
 
     pub(super) fn loaded(&self) -> &Loaded {
-        &self.plain().described.loaded
+        &self.builds.plain().described.loaded
     }
 }
 

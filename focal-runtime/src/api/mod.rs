@@ -13,6 +13,7 @@ mod launcher;
 mod map;
 mod parameter;
 mod pinned;
+mod placement;
 mod program;
 mod queue;
 mod queue_builder;

@@ -55,12 +55,16 @@ pub(crate) struct Reading {
     pub(crate) generics: Vec<(Text, Text)>,
     /// The names of the types that the host supplies.
     pub(crate) host_types: Vec<Text>,
+    /// The declarations that run-time options put between the host's types and the source.
+    pub(crate) front: String,
 }
 
 /// One kernel of a program.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KernelDescriptor {
     pub(crate) name: Text,
+    /// What profiles call it, if not `name`.
+    pub(crate) given_name: Option<Text>,
     /// The file that it was bound from.
     pub(crate) file: Text,
     /// Its signature, with the type names that the source uses.
@@ -74,6 +78,12 @@ pub(crate) struct KernelDescriptor {
     pub(crate) bounds: Text,
     pub(crate) rigor: Rigor,
     pub(crate) guarding: Guarding,
+}
+
+impl KernelDescriptor {
+    pub(crate) fn name_in_profiles(&self) -> &Text {
+        self.given_name.as_ref().unwrap_or(&self.name)
+    }
 }
 
 /// Whether a kernel gets guards, and what happens if it can't.

@@ -56,8 +56,9 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    /// An error of your own, for a library that returns the same type as Focal does.
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             kind,
             message: message.into(),
@@ -76,7 +77,8 @@ impl Error {
 
     /// Puts what was being done in front of the message.
     #[cold]
-    pub(crate) fn during(mut self, action: impl fmt::Display) -> Self {
+    #[must_use = "this returns the error"]
+    pub fn during(mut self, action: impl fmt::Display) -> Self {
         self.0.message = format!("{action}: {}", self.0.message);
         self
     }

@@ -39,6 +39,7 @@ impl Described {
         let mut hasher = DefaultHasher::new();
         descriptor.file.hash(&mut hasher);
         descriptor.name.hash(&mut hasher);
+        descriptor.given_name.hash(&mut hasher);
         let identity = hasher.finish();
         loaded.choices.hash(&mut hasher);
 

@@ -4,6 +4,7 @@
 mod action;
 mod arg;
 mod armed;
+mod builds;
 mod fit;
 mod kernel;
 mod label;
@@ -22,6 +23,7 @@ pub(crate) use action::{Action, Command, HostBytes, Purpose};
 pub use arg::Arg;
 pub(crate) use arg::{Args, Stored};
 pub(crate) use armed::Armed;
+pub(crate) use builds::KernelBuilds;
 pub(crate) use fit::{ArgumentType, Element, Form};
 pub(crate) use kernel::{Prepared, UntypedKernel};
 pub(crate) use label::Label;

@@ -5,6 +5,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
 
+use super::kept::KeptKernels;
 use super::shared::Engine;
 use super::staging::Staging;
 use super::state::State;
@@ -36,6 +37,7 @@ impl Engine {
             state: Mutex::new(State::new(context.orders_whole_blocks())),
             claims_changed: Condvar::new(),
             recorder: Mutex::default(),
+            kept: KeptKernels::default(),
             programs: Programs::new(),
             pool: Arc::new(Pool::new(&context)),
             orphans: Mutex::default(),

@@ -15,6 +15,7 @@ mod faults;
 mod fill;
 mod following;
 mod issue;
+mod kept;
 mod launch;
 mod lifecycle;
 mod mapping;

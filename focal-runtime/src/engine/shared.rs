@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
+use super::kept::KeptKernels;
 use super::orphans::Orphans;
 use super::staging::Staging;
 use super::state::State;
@@ -25,6 +26,7 @@ pub(crate) struct Engine {
     /// Signalled when a claim ends, or the line for claims changes.
     pub(super) claims_changed: Condvar,
     pub(crate) recorder: Mutex<Recorder>,
+    pub(crate) kept: KeptKernels,
     pub(crate) programs: Programs,
     pub(crate) pool: Arc<Pool>,
     pub(super) orphans: Mutex<Orphans>,

@@ -57,14 +57,18 @@ fn load_untyped(
     options: Option<&BuildOptions>,
     folder: CrateFolder,
 ) -> Result<Kernel> {
-    let program = kernel.program.descriptor(folder);
-    Kernel::load(
-        ctx,
-        program,
-        kernel.descriptor(),
-        &kernel.signature,
-        options,
-    )
+    let signature = &kernel.signature;
+    let load = || {
+        let program = kernel.program.descriptor(folder);
+        Kernel::load(ctx, program, kernel.descriptor(), signature, options)
+    };
+    match options {
+        Some(options) if options.is_kept() => {
+            let identity = std::ptr::from_ref(kernel).addr();
+            Kernel::kept(ctx, identity, signature, options, load)
+        }
+        _ => load(),
+    }
 }
 
 /// Launches a kernel.

@@ -149,6 +149,7 @@ impl StaticProgram {
                 prelude: texts(options.prelude),
                 generics: text_pairs(options.generics),
                 host_types: texts(options.host_types),
+                front: String::new(),
             },
         }
     }
@@ -165,6 +166,7 @@ impl StaticKernel {
         };
         KernelDescriptor {
             name: self.signature.name().into(),
+            given_name: None,
             file: self.signature.file().into(),
             written: self.signature.written.into(),
             resolved: self.signature.resolved.into(),

@@ -254,13 +254,14 @@ impl Tally {
             Label::Kernel(kernel) => {
                 let descriptor = &kernel.loaded.descriptor;
                 let is_own = matches!(subject, Subject::Kernel { .. });
-                let mut row = ProfileRow::empty(descriptor.name.to_string(), Operation::Launch);
+                let name = descriptor.name_in_profiles();
+                let mut row = ProfileRow::empty(name.to_string(), Operation::Launch);
                 row.info = Some(kernel.loaded.infos[queue.device_index]);
                 Self {
                     row,
                     given_name: GivenName::default(),
                     kernel: Some(Variant {
-                        name: descriptor.name.clone(),
+                        name: name.clone(),
                         file: descriptor.file.clone(),
                         choices: is_own.then(|| kernel.loaded.choices.clone()),
                     }),

@@ -33,6 +33,7 @@ pub(super) fn program(read: &Program, bound: &ProgramDescriptor) -> ProgramDescr
 pub(super) fn kernel(read: &Kernel, file: &str) -> KernelDescriptor {
     KernelDescriptor {
         name: read.name().to_owned().into(),
+        given_name: None,
         file: file.to_owned().into(),
         written: read.written().to_owned().into(),
         resolved: read.resolved().to_owned().into(),

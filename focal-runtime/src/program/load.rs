@@ -10,7 +10,7 @@ use super::options::{BuildOptions, Source};
 use super::programs::{Origin, Programs};
 use super::reread;
 use super::settled::{Reread, Settled};
-use super::{reload, rigor, variant};
+use super::{front, reload, rigor, variant};
 use crate::base::descriptor::{KernelDescriptor, ProgramDescriptor};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::device::DeviceContext;
@@ -21,13 +21,15 @@ impl Programs {
     pub(crate) fn load(
         &self,
         context: &DeviceContext,
-        program: ProgramDescriptor,
+        mut program: ProgramDescriptor,
         mut kernel: KernelDescriptor,
         options: Option<&BuildOptions>,
     ) -> Result<Builds> {
         let no_options = BuildOptions::new();
         let given = options.unwrap_or(&no_options);
         rigor::settle(&mut kernel, given, context)?;
+        kernel.given_name.clone_from(&given.name);
+        program.reading.front = front::text(given);
         let loading = Loading {
             programs: self,
             context,

@@ -8,6 +8,7 @@ mod compare;
 mod describe;
 mod export;
 mod flags;
+mod front;
 mod guarded;
 mod info;
 mod literal;

@@ -3,8 +3,11 @@
 use std::fmt::Display;
 
 use super::flags::{self, Flags};
+use super::front::DeclaredType;
 use super::literal;
+use crate::base::descriptor::Text;
 use crate::base::error::{Result, refuse};
+use crate::base::types::cl_type::ClType;
 
 /// Defines and compiler options for a kernel's `with_options`, on top of those in the attribute.
 ///
@@ -22,6 +25,9 @@ pub struct BuildOptions {
     pub(super) flags: String,
     pub(super) source: Option<Source>,
     pub(super) checks: Option<Checks>,
+    pub(super) types: Vec<DeclaredType>,
+    pub(super) name: Option<Text>,
+    is_kept: bool,
 }
 
 /// A choice of checks that replaces the attribute's.
@@ -55,6 +61,43 @@ impl BuildOptions {
             .retain(|(old, _)| macro_name(old) != macro_name(&name));
         self.defines.push((name, literal::c_text(value)));
         self
+    }
+
+    /// Declares the Rust type `T` as `name` in front of the source. It replaces an earlier type of
+    /// that name.
+    ///
+    /// A bound kernel that takes `void` pointers can thus work on any element type.
+    pub fn declare_type<T: ClType>(mut self, name: impl Into<String>) -> Self {
+        let name: String = name.into();
+        self.types.retain(|old| old.name != name);
+        self.types.push(DeclaredType::of::<T>(name));
+        self
+    }
+
+    /// Gives the kernel a name for profiles and traces. Kernels that differ only in this share a
+    /// build.
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self {
+            name: Some(name.into().into()),
+            ..self
+        }
+    }
+
+    /// Makes the context keep the kernel for as long as it lives. `with_options` then gives that
+    /// same kernel for equal options, with no call to the driver, and doesn't read a
+    /// [`source_file`](Self::source_file) again.
+    ///
+    /// This suits a library function that has nowhere to store its kernel. It has no effect on a
+    /// [`Program`](crate::Program).
+    pub fn kept(self) -> Self {
+        Self {
+            is_kept: true,
+            ..self
+        }
+    }
+
+    pub(crate) fn is_kept(&self) -> bool {
+        self.is_kept
     }
 
     /// Options for the device's compiler, such as `-cl-fast-relaxed-math`. A `-D` is the same as
@@ -149,6 +192,8 @@ impl BuildOptions {
     pub(super) fn for_compiler(&self) -> Self {
         Self {
             checks: None,
+            name: None,
+            is_kept: false,
             ..self.clone()
         }
     }
@@ -203,7 +248,8 @@ impl BuildOptions {
 
     /// Whether the device may compile something other than what the macro read.
     pub(super) fn changes_source(&self) -> bool {
-        !self.defines.is_empty() || self.source.is_some() || self.has_unknown_flags()
+        let adds_text = !self.defines.is_empty() || !self.types.is_empty();
+        adds_text || self.source.is_some() || self.has_unknown_flags()
     }
 
     /// Refuses a define that would not stay on its own line. Also refuses a flag without its value,
@@ -214,6 +260,11 @@ impl BuildOptions {
                 InvalidInput,
                 "the compiler option `{flag}` has nothing after it"
             );
+        }
+        for DeclaredType { name, .. } in &self.types {
+            if !is_identifier(name) {
+                refuse!(InvalidInput, "{name:?} is not the name of a type");
+            }
         }
         for (name, value) in &self.defines {
             if !is_macro_head(name) {
@@ -233,10 +284,13 @@ impl BuildOptions {
 /// Whether `head` is an identifier, with or without a parameter list.
 fn is_macro_head(head: &str) -> bool {
     let name = macro_name(head);
-    let is_identifier = name.chars().all(|c| c.is_alphanumeric() || c == '_')
-        && name.starts_with(|c: char| !c.is_numeric());
     let is_closed = name == head || head.ends_with(')');
-    is_identifier && is_closed && !head.contains(char::is_control)
+    is_identifier(name) && is_closed && !head.contains(char::is_control)
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        && name.starts_with(|c: char| !c.is_numeric())
 }
 
 fn is_whole_line(value: &str) -> bool {

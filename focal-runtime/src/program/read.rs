@@ -125,6 +125,7 @@ impl<'a> Reader<'a> {
         for name in &bound.host_types {
             all = all.host_type(&**name);
         }
+        all = all.front(&*bound.front);
         match self.guarded_with {
             Some(declarations) => all.guards(true).host_declarations(declarations),
             None => all,

@@ -101,6 +101,7 @@ impl DeviceText {
             front += &format!("#define {name} {body}\n");
         }
         front += &program.host_declarations;
+        front += &program.reading.front;
         front.push('\n');
         let body = program.source.concat();
         front.insert_str(0, mended_built_ins(&[&front, &body], devices));

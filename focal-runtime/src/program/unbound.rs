@@ -15,7 +15,7 @@ use super::programs::{Origin, Programs};
 use super::read::Outcome;
 use super::reread;
 use super::settled::Settled;
-use super::{describe, rigor, variant};
+use super::{describe, front, rigor, variant};
 use crate::base::descriptor::{ProgramDescriptor, Reading};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::device::DeviceContext;
@@ -60,6 +60,7 @@ impl Programs {
         let no_attribute = ProgramDescriptor {
             reading: Reading {
                 std: Std::default().to_string().into(),
+                front: front::text(options),
                 ..Reading::default()
             },
             ..ProgramDescriptor::default()
@@ -140,6 +141,7 @@ impl Unbound {
             options: &self.options.for_compiler(),
         };
         let mut descriptor = describe::kernel(kernel, self.file());
+        descriptor.given_name.clone_from(&self.options.name);
         rigor::settle(&mut descriptor, &self.options, context)?;
         let mut builds = programs.with_guards(&build, descriptor)?;
         builds.add_choice(&self.source_choice);

@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::front::DeclaredType;
 use super::options::BuildOptions;
 use super::text;
 use crate::base::descriptor::ProgramDescriptor;
@@ -13,6 +14,7 @@ pub(super) fn choices(program: &ProgramDescriptor, options: &BuildOptions) -> Ve
     for (name, c_type) in &reading.generics {
         choices.push(format!("{name}={c_type}"));
     }
+    choices.extend(options.types.iter().map(DeclaredType::choice));
     let mut defines = text::defines(reading, options);
     defines.sort_unstable();
     for (name, body) in defines {

@@ -57,6 +57,12 @@ impl View {
         Self::with_element(self.allocation.clone(), self.bytes.clone(), element)
     }
 
+    /// A view of bytes that ends where this one does, and starts `earlier` bytes before it.
+    pub(crate) fn bytes_from_earlier(&self, earlier: usize) -> Arc<Self> {
+        let bytes = self.bytes.start - earlier..self.bytes.end;
+        Self::with_element(self.allocation.clone(), bytes, 1)
+    }
+
     /// The number of elements.
     pub(crate) fn len(&self) -> usize {
         self.bytes.len() / self.element

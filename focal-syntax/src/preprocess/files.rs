@@ -18,6 +18,9 @@ impl Preprocessor<'_> {
         if let Some(declarations) = &self.options.host_declarations {
             self.read_made_up("<host types>", declarations, false);
         }
+        if !self.options.front.is_empty() {
+            self.read_made_up("<declared types>", &self.options.front, false);
+        }
         self.declare_supplied_types();
         for prelude in &self.options.preludes {
             match self.sources.open(prelude) {

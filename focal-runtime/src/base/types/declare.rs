@@ -4,7 +4,16 @@ use super::cl_type::{CField, CRecord, CType};
 
 /// Declares each type under its name, with checks that the device lays it out as Rust does.
 pub fn declare_types(types: &[(&str, CType)]) -> String {
-    let mut out = Declarations::default();
+    declare_with_prefix("focal", types)
+}
+
+/// As [`declare_types`]. The names that it makes up begin with `prefix`, so one program can have
+/// several such texts.
+pub(crate) fn declare_with_prefix(prefix: &'static str, types: &[(&str, CType)]) -> String {
+    let mut out = Declarations {
+        prefix,
+        ..Declarations::default()
+    };
     for (name, ty) in types {
         let declarator = out.declarator(ty, name);
         out.text += &format!("typedef {declarator};\n");
@@ -14,6 +23,7 @@ pub fn declare_types(types: &[(&str, CType)]) -> String {
 
 #[derive(Default)]
 struct Declarations {
+    prefix: &'static str,
     text: String,
     /// The records declared so far. A record's position makes its tag unique.
     records: Vec<&'static CRecord>,
@@ -32,7 +42,7 @@ impl Declarations {
             CType::Record(record) => {
                 let index = self.records.iter().position(|known| *known == record);
                 let index = index.unwrap_or_else(|| self.declare(record));
-                format!("{} {name}", tag(record, index))
+                format!("{} {name}", tag(self.prefix, record, index))
             }
         }
     }
@@ -87,7 +97,7 @@ impl Declarations {
         }
         let index = self.records.len();
         self.records.push(record);
-        let tag = tag(record, index);
+        let tag = tag(self.prefix, record, index);
         let packed = if packed { "packed, " } else { "" };
         self.text += &format!(
             "{tag} {{\n{body}}} __attribute__(({packed}aligned({})));\n",
@@ -98,20 +108,21 @@ impl Declarations {
         for (name, offset) in offsets {
             holds += &format!(" & (__builtin_offsetof({tag}, {name}) == {offset})");
         }
+        let prefix = self.prefix;
         self.text +=
-            &format!("typedef char focal_layout_of_host_type_{index}[({holds}) ? 1 : -1];\n");
+            &format!("typedef char {prefix}_layout_of_host_type_{index}[({holds}) ? 1 : -1];\n");
         index
     }
 }
 
-fn tag(record: &CRecord, index: usize) -> String {
+fn tag(prefix: &str, record: &CRecord, index: usize) -> String {
     let name: String = record
         .name
         .chars()
         .filter(char::is_ascii_alphanumeric)
         .collect();
     format!(
-        "{} focal_{name}_{index}",
+        "{} {prefix}_{name}_{index}",
         if record.union { "union" } else { "struct" }
     )
 }
