@@ -1,0 +1,72 @@
+//! The least or the greatest element. The device finds the least of the elements' ranks, which
+//! kernels/common/fold.h defines.
+
+use focal_runtime::{Buffer, BuildOptions, ClType, Readable, Result};
+
+use crate::call::Call;
+use crate::fold::Combine;
+use crate::number::{Declare, Kind, Number};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum End {
+    Least,
+    Greatest,
+}
+
+#[derive(Clone, Copy, ClType)]
+#[repr(C)]
+struct Ranked {
+    rank: u64,
+    position: u64,
+}
+
+impl End {
+    fn declare<T: Number>(self, options: BuildOptions) -> BuildOptions {
+        options
+            .ordered::<T>()
+            .define("FOCAL_WANTS_GREATEST", u8::from(self == Self::Greatest))
+    }
+}
+
+pub(crate) fn value<T: Number>(
+    call: &Call<'_>,
+    elements: &Buffer<T, impl Readable>,
+    end: End,
+) -> Result<Option<T>> {
+    // A rank has the size of a `T`, so it travels as one.
+    let unsigned = BuildOptions::new().unsigned("Value", size_of::<T>());
+    let least = Combine::<T>::new("LEAST", unsigned).commuting();
+    let ranks = least.over_made("RANK", elements, |options| end.declare::<T>(options));
+    Ok(ranks.total(call)?.map(|rank| number_with_rank(rank, end)))
+}
+
+pub(crate) fn position<T: Number>(
+    call: &Call<'_>,
+    elements: &Buffer<T, impl Readable>,
+    end: End,
+) -> Result<Option<usize>> {
+    let pair = BuildOptions::new().declare_type::<Ranked>("Value");
+    let first_least = Combine::<Ranked>::new("FIRST_LEAST", pair).commuting();
+    let ranked = first_least.over_made("RANK_AND_POSITION", elements, |options| {
+        end.declare::<T>(options)
+    });
+    Ok(ranked.total(call)?.map(|found| found.position as usize))
+}
+
+/// Undoes `extreme_rank`. The rank 0 of a float becomes a NaN.
+fn number_with_rank<T: Number>(mut rank: T, end: End) -> T {
+    const SIGN: u8 = 0x80;
+    // The host is little-endian.
+    let top = size_of::<T>() - 1;
+    let bytes = bytemuck::bytes_of_mut(&mut rank);
+    let invert = |bytes: &mut [u8]| bytes.iter_mut().for_each(|byte| *byte = !*byte);
+    if end == End::Greatest {
+        invert(bytes);
+    }
+    match T::KIND {
+        Kind::Unsigned => {}
+        Kind::Float if bytes[top] & SIGN == 0 => invert(bytes),
+        Kind::Signed | Kind::Float => bytes[top] ^= SIGN,
+    }
+    rank
+}

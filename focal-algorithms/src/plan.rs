@@ -1,0 +1,188 @@
+//! Which kernels suit a device, and how they are laid over the elements.
+
+use focal_runtime::{BuildOptions, Device, DeviceKind, NdRange};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Path {
+    /// For CPUs. One work-item goes through a tile by itself, with no barrier.
+    Serial,
+    /// For any GPU. A work-group shares a tile, and never waits for another group.
+    Groups,
+    /// As `Groups`, with NVIDIA's warp instructions. Groups wait for earlier ones, so that a scan
+    /// needs only one pass.
+    Warps,
+}
+
+/// What a device offers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    pub(crate) path: Path,
+    /// The most work-items in a group. Above 32, it is a multiple of 32.
+    pub(crate) group: usize,
+    /// The local memory that a group's tile may take. Kernels need a few KiB more.
+    pub(crate) tile_bytes: usize,
+}
+
+/// How one kernel is laid over the elements. Each group takes a tile of `group * items`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape {
+    pub(crate) path: Path,
+    pub(crate) group: usize,
+    pub(crate) items: usize,
+}
+
+pub(crate) const WARP: usize = 32;
+
+const USUAL_GROUP: usize = 256;
+
+pub(crate) fn tune(name: &str, default: usize) -> usize {
+    static ALL: std::sync::OnceLock<Vec<(String, String)>> = std::sync::OnceLock::new();
+    let all = ALL.get_or_init(|| {
+        std::env::vars()
+            .filter(|(n, _)| n.starts_with("T_"))
+            .collect()
+    });
+    all.iter()
+        .find(|(n, _)| n == name)
+        .map_or(default, |(_, v)| v.parse().unwrap())
+}
+
+fn tuned(mut options: BuildOptions) -> BuildOptions {
+    static ALL: std::sync::OnceLock<String> = std::sync::OnceLock::new();
+    for define in ALL
+        .get_or_init(|| std::env::var("TUNE").unwrap_or_default())
+        .split_whitespace()
+    {
+        options = options.option(format!("-D{define}"));
+    }
+    options
+}
+
+impl Plan {
+    pub(crate) const SERIAL: Self = Self {
+        path: Path::Serial,
+        group: 1,
+        tile_bytes: 0,
+    };
+
+    pub(crate) fn of(device: &Device) -> Self {
+        #[cfg(test)]
+        if let Some(plan) = FORCED.get() {
+            return plan;
+        }
+        if device.kind() == DeviceKind::Cpu {
+            Self::SERIAL
+        } else if device.platform().name() == "NVIDIA CUDA" && tune("T_PORTABLE", 0) == 0 {
+            Self {
+                path: Path::Warps,
+                group: tune("T_GROUP", USUAL_GROUP),
+                tile_bytes: tune("T_TILE_KB", 32) << 10,
+            }
+        } else {
+            Self::portable(device, USUAL_GROUP)
+        }
+    }
+
+    /// The portable path, with groups of at most `group`.
+    pub(crate) fn portable(device: &Device, group: usize) -> Self {
+        let group = group
+            .min(device.max_group_size())
+            .min(device.max_group_shape()[0]);
+        let half_of_local_memory = device.local_memory() / 2;
+        // The sort's tables need this much, and OpenCL's full profile promises twice as much.
+        if half_of_local_memory < 16 << 10 {
+            return Self::SERIAL;
+        }
+        Self {
+            path: Path::Groups,
+            group: whole_warps(group),
+            tile_bytes: 16 << 10,
+        }
+    }
+
+    /// The plan to try if a kernel is too large for these groups.
+    pub(crate) fn narrower(self) -> Option<Self> {
+        (self.group > 1).then(|| Self {
+            path: Path::Groups,
+            group: whole_warps(self.group / 2),
+            ..self
+        })
+    }
+
+    /// For a kernel that keeps no tile in local memory. On a GPU, each work-item takes `items`.
+    pub(crate) fn streaming(self, items: usize) -> Shape {
+        match self.path {
+            Path::Serial => Shape::SERIAL,
+            path => Shape {
+                path,
+                group: self.group,
+                items,
+            },
+        }
+    }
+
+    /// For a kernel that keeps a tile of elements of `size` bytes in local memory, and one more for
+    /// each work-item. `items` is odd, and below 32.
+    pub(crate) fn staged(self, size: usize) -> Shape {
+        let room_for_each = self.tile_bytes / self.group / size;
+        if self.path != Path::Serial && room_for_each >= 4 {
+            return self.streaming((room_for_each.min(tune("T_MOST", 32)) & !1) - 1);
+        }
+        self.narrower()
+            .map_or(Shape::SERIAL, |narrower| narrower.staged(size))
+    }
+}
+
+fn whole_warps(group: usize) -> usize {
+    if group > WARP {
+        group / WARP * WARP
+    } else {
+        group
+    }
+}
+
+impl Shape {
+    /// A tile stays in a core's cache. It is also well below the 65,535 rounds after which llvmpipe
+    /// ends a work-item's loops.
+    pub(crate) const SERIAL: Self = Self {
+        path: Path::Serial,
+        group: 1,
+        items: 1 << 14,
+    };
+
+    pub(crate) fn tile(self) -> usize {
+        self.group * self.items
+    }
+
+    pub(crate) fn tiles(self, len: usize) -> usize {
+        len.div_ceil(self.tile())
+    }
+
+    /// One group for each tile of `len` elements.
+    pub(crate) fn range(self, len: usize) -> NdRange<usize> {
+        self.groups(self.tiles(len))
+    }
+
+    pub(crate) fn groups(self, count: usize) -> NdRange<usize> {
+        NdRange::new(count * self.group).local(self.group)
+    }
+
+    /// Adds what `shape.h` needs.
+    pub(crate) fn define(self, options: BuildOptions) -> BuildOptions {
+        let path = match self.path {
+            Path::Serial => "SERIAL",
+            Path::Groups => "GROUPS",
+            Path::Warps => "WARPS",
+        };
+        tuned(options)
+            .define("FOCAL_PATH", path)
+            .define("FOCAL_GROUP", self.group)
+            .define("FOCAL_ITEMS", self.items)
+    }
+}
+
+#[cfg(test)]
+thread_local! {
+    /// Lets a test take each path on any device.
+    pub(crate) static FORCED: std::cell::Cell<Option<Plan>> = const { std::cell::Cell::new(None) };
+}

@@ -1,0 +1,8 @@
+//! Seeded property tests against the standard library. They are inside the crate, so that they can
+//! take each path on any device.
+
+mod reduce;
+mod sample;
+mod scan;
+mod sort;
+mod support;
