@@ -20,7 +20,6 @@ kernel void count_tiles(ulong len, uint pass,
     uint worker = get_local_id(0);
     for (uint digit = worker; digit < DIGITS; digit += GROUP) seen[digit] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    #pragma unroll 8
     for (uint place = worker; place < count; place += GROUP) {
         atomic_inc(&seen[digit_of(to_rank(in[place]), pass)]);
     }

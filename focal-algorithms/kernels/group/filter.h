@@ -53,7 +53,6 @@ static void filter_tile(global const Element* in, ulong len, global void* earlie
     if (tile == 0) before = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    #pragma unroll 4
     for (uint place = worker; place < kept_here; place += GROUP) {
         out[before + place] = workspace->tile[place];
     }

@@ -15,7 +15,6 @@ static Value reduce_tile(Source source, ulong start, uint count, local Workspace
             own = combine(own, value_at(source, start + worker + item * GROUP));
         }
     } else {
-        #pragma unroll 8
         for (uint place = worker + GROUP; place < count; place += GROUP) {
             own = combine(own, value_at(source, start + place));
         }

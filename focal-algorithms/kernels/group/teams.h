@@ -15,12 +15,12 @@ typedef struct {
 static uint lanes_with_digit(uint digit) {
     uint peers = ~0U;
 #if TUNE_RANK == 2
-    asm volatile("match.any.sync.b32 %0, %1, 0xffffffff;" : "=r"(peers) : "r"(digit));
+    __asm__ volatile("match.any.sync.b32 %0, %1, 0xffffffff;" : "=r"(peers) : "r"(digit));
 #else
     UNROLLED
     for (uint bit = 1; bit < DIGITS; bit *= 2) {
         uint agreeing;
-        asm volatile("{ .reg .pred is_set;"
+        __asm__ volatile("{ .reg .pred is_set;"
                      "  setp.ne.u32 is_set, %1, 0;"
                      "  vote.sync.ballot.b32 %0, is_set, 0xffffffff;"
                      "  @!is_set not.b32 %0, %0; }"

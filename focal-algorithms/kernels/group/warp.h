@@ -10,18 +10,18 @@ static uint lane_in_warp(void) {
 // The word of the lane that is `distance` below this one, or else this lane's own.
 static uint word_from_below(uint word, uint distance) {
     uint received;
-    asm volatile("shfl.sync.up.b32 %0, %1, %2, 0, 0xffffffff;"
-                 : "=r"(received) : "r"(word), "r"(distance));
+    __asm__ volatile("shfl.sync.up.b32 %0, %1, %2, 0, 0xffffffff;"
+                     : "=r"(received) : "r"(word), "r"(distance));
     return received;
 }
 
 static uint word_from_lane(uint word, uint lane) {
     uint received;
-    asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;"
-                 : "=r"(received) : "r"(word), "r"(lane));
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;"
+                     : "=r"(received) : "r"(word), "r"(lane));
     return received;
 }
 
 static void warp_barrier(void) {
-    asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+    __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
 }
