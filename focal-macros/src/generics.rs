@@ -6,9 +6,12 @@
 use std::collections::BTreeSet;
 
 use focal_syntax::Scalar;
+use quote::ToTokens;
+use syn::ext::IdentExt;
 
 use crate::arguments::{Define, GenericOption};
 use crate::builtin::Builtin;
+use crate::declared::unqualified_names;
 use crate::equal::all_equal;
 use crate::names::{Namespace, upper_camel};
 
@@ -106,6 +109,15 @@ impl Generics {
 
     pub(crate) fn every(&self) -> GenericSet {
         (0..self.all.len()).collect()
+    }
+
+    /// The generic types that a type of the `types` option mentions.
+    pub(crate) fn mentioned_in(&self, ty: &syn::Type) -> GenericSet {
+        let names = unqualified_names(ty.to_token_stream());
+        let is_mentioned = |c_name: &str| names.iter().any(|name| name.unraw() == c_name);
+        (0..self.all.len())
+            .filter(|&index| is_mentioned(&self.all[index].c_name))
+            .collect()
     }
 
     /// The generic types whose choice changes `values`.

@@ -13,7 +13,7 @@ use crate::inline::Inline;
 use crate::names::Namespace;
 use crate::problems::Problems;
 use crate::read::{File, FileReader};
-use crate::{declared, expand, files, read, validate};
+use crate::{declared, expand, files, functions, read, validate};
 
 /// Expands the attribute. Relative paths start at `root`.
 pub(crate) fn cl_kernels(attribute: TokenStream, item: TokenStream, root: &Path) -> TokenStream {
@@ -57,7 +57,13 @@ fn generate(attribute: TokenStream, items: &[Item], root: &Path) -> Result<Token
         return Err(problems);
     }
 
+    let functions = functions::find(&arguments, &generics, &files, &mut problems);
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+
     let input = expand::Input {
+        functions: &functions,
         arguments: &arguments,
         generics: &generics,
         maybe_declared: &declared::possible_names(items),

@@ -13,6 +13,7 @@ mod derive;
 mod equal;
 mod expand;
 mod files;
+mod functions;
 mod generics;
 mod inline;
 mod interface;
@@ -47,6 +48,7 @@ use proc_macro::TokenStream;
 /// | `generic(real = [f32: "BITS=32", f64: "BITS=64"])` | The same, if the files define `real` |
 /// | `derive = [Hash, serde::Serialize]` | Further traits for the generated types |
 /// | `types(state_type = crate::State)` | The host supplies a struct with `#[derive(ClType)]` |
+/// | `functions = ["merge"]` | Plain functions to bind, for the kernels of a library to call |
 /// | `crate = path` | Where `focal_runtime` is, if it is renamed or re-exported |
 /// | `strict` | Launching is `unsafe` for a kernel with a pointer whose bound is unknown, unless it is wholly guarded |
 /// | `guarded` | The device tests each access that isn't proved before the launch |
@@ -57,6 +59,7 @@ use proc_macro::TokenStream;
 /// | `name::UpperCamelName` | The same, where the name is unique |
 /// | `name::file_stem::Kernels` | All the kernels of a file, as fields |
 /// | `name::file_stem::TILE` | A numeric `#define` |
+/// | `name::file_stem::Merge`, `name::Merge` | A function of `functions`, as a unit value with the trait `ClFunction` |
 /// | `name::types` | The structs, unions and enums |
 /// | `name::SIGNATURES` | Every kernel's signature |
 ///

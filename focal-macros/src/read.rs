@@ -137,5 +137,8 @@ fn common_options(arguments: &Arguments, root: &Path) -> Options {
     for host_type in &arguments.host_types {
         options = options.host_type(&host_type.c_name);
     }
+    for name in &arguments.functions {
+        options = options.function(name.value());
+    }
     options
 }

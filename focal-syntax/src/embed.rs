@@ -94,7 +94,7 @@ impl Writer {
         }
     }
 
-    fn end_line(&mut self) {
+    pub(crate) fn end_line(&mut self) {
         if !self.source.is_empty() && !self.source.ends_with('\n') {
             self.source.push('\n');
         }

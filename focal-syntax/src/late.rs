@@ -6,8 +6,8 @@ use std::path::Path;
 
 use crate::diagnostic::Errors;
 use crate::model::{Place, Program, Type};
-pub use crate::options::Answers;
 use crate::options::Options;
+pub use crate::options::{Answers, Extraction};
 use crate::read::{self, Main};
 use crate::source::Leftovers;
 pub use crate::source::LineOrigin;

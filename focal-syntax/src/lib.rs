@@ -15,6 +15,7 @@ mod comments;
 mod device_asserts;
 mod diagnostic;
 mod embed;
+mod extract;
 mod guard;
 mod integer;
 #[doc(hidden)]

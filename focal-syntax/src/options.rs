@@ -82,6 +82,24 @@ pub struct Options {
     pub(crate) host_declarations: Option<String>,
     /// Text that the runtime puts before the device source.
     pub(crate) front: String,
+    /// The names of the plain functions to bind.
+    pub(crate) functions: Vec<String>,
+    /// Set if the source for the device is to hold only the one function in `functions`.
+    pub(crate) extraction: Option<Extraction>,
+}
+
+/// How to write a function out, so that it can stand in front of any other text.
+#[derive(Clone, Debug)]
+pub struct Extraction {
+    /// What the names at file scope and the tags get in front. The host's types get it too, and the
+    /// caller declares them.
+    pub prefix: String,
+    /// The name of the function that calls it with the caller's types.
+    pub wrapper: String,
+    /// The caller's name for each parameter's type.
+    pub parameter_types: Vec<String>,
+    /// The caller's name for the result's type.
+    pub result_type: String,
 }
 
 impl Options {
@@ -177,9 +195,24 @@ impl Options {
         self
     }
 
+    /// Also looks for the plain function `name`.
+    #[doc(hidden)]
+    pub fn function(mut self, name: impl Into<String>) -> Self {
+        self.functions.push(name.into());
+        self
+    }
+
+    /// Reads only the plain function `name`, and makes that the source for the device.
+    #[doc(hidden)]
+    pub fn extract(mut self, name: impl Into<String>, extraction: Extraction) -> Self {
+        self.functions = vec![name.into()];
+        self.extraction = Some(extraction);
+        self
+    }
+
     /// Whether a device will compile the tokens that we read, in place of the user's text.
     pub(crate) fn rewrites(&self) -> bool {
-        self.guards && self.answers.is_some()
+        (self.guards || self.extraction.is_some()) && self.answers.is_some()
     }
 }
 

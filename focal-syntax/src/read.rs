@@ -5,12 +5,15 @@ use std::path::Path;
 use std::rc::Rc;
 
 use crate::analysis::Analysis;
-use crate::bind::bind;
+use crate::bind::{Found, bind, look_up};
 use crate::device_asserts::{Needs, device_source};
 use crate::diagnostic::Errors;
+use crate::embed::Writer;
+use crate::extract::{self, Input};
 use crate::guard::guard_all;
 use crate::limits;
 use crate::macro_values;
+use crate::model::functions::Lookup;
 use crate::model::{Place, Program};
 use crate::options::Options;
 use crate::parse::{Scope, read_unit};
@@ -197,9 +200,19 @@ fn interpret(
 
     let mut scope = Scope::new(options, &mut preprocessor.sources.symbols);
     let symbols = &preprocessor.sources.symbols;
-    let unit = read_unit(&output.tokens, &output.packs, symbols, &mut scope);
+    let mut unit = read_unit(&output.tokens, &output.packs, symbols, &mut scope);
+    let input = Input {
+        unit: &unit,
+        output,
+        sources: &preprocessor.sources,
+        options,
+    };
+    let (lookups, found) = look_up(input, &mut scope);
+    if options.extraction.is_some() && faults.is_empty() {
+        return extracted(input, &scope, file, lookups, found.first());
+    }
+    faults.append(&mut unit.faults);
     let functions = &unit.functions;
-    faults.extend(unit.faults);
     let macro_values = macro_values::evaluate(preprocessor, &mut scope, &output.definitions);
     if faults.is_empty() {
         for (name, c_type) in &options.own_generics {
@@ -217,7 +230,9 @@ fn interpret(
     let needs = Needs::new(functions, &scope);
     let declared = bind(functions, &output.tokens, &scope, sources, &needs);
     faults.extend(declared.faults);
-    if declared.kernels.is_empty() {
+    let is_missing = |lookup: &Lookup| matches!(lookup, Lookup::Missing);
+    let binds_nothing = declared.kernels.is_empty() && lookups.iter().all(is_missing);
+    if binds_nothing {
         let has_faults = !faults.is_empty() || !unit.suspicions.is_empty();
         if let Some(fault) = wrappers::fault(sources, &output.tokens, has_faults) {
             return Err(vec![fault]);
@@ -226,7 +241,7 @@ fn interpret(
     if !faults.is_empty() {
         // An `#error` that depends on the device may explain the faults.
         faults.splice(..0, output.suspicions.iter().cloned());
-    } else if declared.kernels.is_empty() {
+    } else if binds_nothing {
         // What couldn't be read may be the reason why there is no kernel.
         let suspicion = output.suspicions.first().or(unit.suspicions.first());
         faults.extend(suspicion.cloned());
@@ -263,6 +278,38 @@ fn interpret(
         lines: device.lines,
         functions: calls::defined(functions, &sources.symbols),
         undefined_calls: calls::undefined(functions, &output.tokens, &scope, &sources.symbols),
+        lookups,
+    })
+}
+
+/// The program that holds only `function`. What is wrong with the file's kernels doesn't matter.
+fn extracted(
+    input: Input,
+    scope: &Scope,
+    file: &str,
+    lookups: Vec<Lookup>,
+    function: Option<&Found>,
+) -> Result<Program, Vec<Fault>> {
+    let device = match (function, &input.options.extraction) {
+        (Some(found), Some(extraction)) => {
+            extract::source(input, scope, &found.selection, &found.signature, extraction)
+                .map_err(|fault| vec![fault])?
+        }
+        _ => Writer::default(),
+    };
+    Ok(Program {
+        file: file.into(),
+        files: vec![],
+        kernels: vec![],
+        guards: vec![],
+        records: vec![],
+        enums: vec![],
+        constants: vec![],
+        source: device.source,
+        lines: device.lines,
+        functions: vec![],
+        undefined_calls: vec![],
+        lookups,
     })
 }
 

@@ -14,7 +14,7 @@ use crate::crate_option;
 use crate::problems::{Problems, unknown_option};
 
 /// Each option's name, and an example of how it is written.
-const OPTIONS: [(&str, &str); 13] = [
+const OPTIONS: [(&str, &str); 14] = [
     ("source", r##"source = r#"kernel void …"#"##),
     ("include", r#"include = ["folder"]"#),
     ("define", r#"define = ["TILE=16"]"#),
@@ -24,6 +24,7 @@ const OPTIONS: [(&str, &str); 13] = [
     ("prelude", r#"prelude = ["common.cl"]"#),
     ("generic", "generic(real = [f32, f64])"),
     ("types", "types(state_type = crate::State)"),
+    ("functions", r#"functions = ["merge"]"#),
     ("derive", "derive = [Hash, serde::Serialize]"),
     ("crate", "crate = path::to::focal_runtime"),
     ("strict", "strict"),
@@ -120,6 +121,11 @@ impl Arguments {
             "define" => {
                 for define in strings(input)? {
                     self.add_define(&define.value(), define.span(), problems);
+                }
+            }
+            "functions" => {
+                for name in strings(input)? {
+                    self.add_function(name, problems);
                 }
             }
             "options" => {

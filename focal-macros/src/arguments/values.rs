@@ -32,6 +32,8 @@ pub(crate) struct Arguments {
     pub(crate) compiler_options: Vec<String>,
     pub(crate) generics: Vec<GenericOption>,
     pub(crate) host_types: Vec<HostType>,
+    /// The names of the plain functions to bind.
+    pub(crate) functions: Vec<LitStr>,
     /// The entries of `derive`, without the traits that every type has.
     pub(crate) derives: Vec<Derive>,
     pub(crate) runtime: Option<syn::Path>,
@@ -78,6 +80,15 @@ impl Arguments {
             problems.add(text.span(), message);
         }
         self.source = Some(text);
+    }
+
+    pub(super) fn add_function(&mut self, literal: LitStr, problems: &mut Problems) {
+        let name = literal.value();
+        if self.functions.iter().any(|other| other.value() == name) {
+            let message = format!("the function `{}` is listed twice", name.escape_debug());
+            return problems.add(literal.span(), message);
+        }
+        self.functions.push(literal);
     }
 
     pub(super) fn add_derive(&mut self, derive: Derive) {

@@ -67,6 +67,11 @@ impl<'a> Constants<'a> {
         }
     }
 
+    /// The C name of every constant.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.indices.keys().iter().map(|constant| constant.name)
+    }
+
     pub(super) fn place(&self, file_count: usize) -> Placement {
         self.items.place(file_count, "constants", "super::__focal")
     }

@@ -3,9 +3,9 @@
 use focal_syntax::{Access, Param, ParamKind, Program, Space, Type, TypeKind};
 
 use super::code::emit;
+use super::elsewhere;
 use super::input::Input;
 use super::source_text::SourceText;
-use super::{elsewhere, host};
 use crate::arguments::GivenPath;
 use crate::read::{File, Instances};
 
@@ -210,7 +210,7 @@ fn size_of(input: &Input, combination: usize, ty: &Type) -> String {
 /// The path of entry `index` of the `types` option, with the generic types of one combination.
 fn host_alias(input: &Input, combination: usize, index: usize) -> String {
     let generics = input.generics;
-    let mentioned = host::generics_in(&input.arguments.host_types[index].rust, generics);
+    let mentioned = generics.mentioned_in(&input.arguments.host_types[index].rust);
     let chosen = generics.chosen(&mentioned, combination);
     format!("__focal::host::Type{index}{chosen}")
 }

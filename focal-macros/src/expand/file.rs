@@ -66,20 +66,21 @@ impl<'a> FileModule<'a> {
         }
     }
 
-    /// Writes the whole module, with the code for the file's constants and for its type names.
+    /// Writes the whole module, with the code for the file's constants and functions, `values`, and
+    /// for its type names.
     pub(super) fn write(
         &self,
         out: &mut String,
         input: &Input,
         late_names: &LateNames,
-        constants: &str,
+        values: &str,
         type_names: &str,
     ) {
         let path = docs::code(self.file.programs[0].file());
         let doc = docs::attribute(&format!("The kernels and constants of {path}."));
         emit!(
             out,
-            "{doc} {ALLOW} pub mod {} {{ {IMPORTS} {constants}",
+            "{doc} {ALLOW} pub mod {} {{ {IMPORTS} {values}",
             self.name
         );
         if !type_names.is_empty() {

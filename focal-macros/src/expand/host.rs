@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 
 use super::input::Input;
 use crate::declared::{is_colon, unqualified_names};
-use crate::generics::{Generic, GenericSet, Generics};
+use crate::generics::Generic;
 
 /// Declares `__rt`, and an alias `__host::Type0` and so on for each type of the `types` option.
 /// The macros of the `derive` option are `__host::Derive0` and so on.
@@ -79,14 +79,6 @@ fn macro_path(path: &syn::Path, declared: &[String]) -> TokenStream {
     } else {
         one_level_down(path.to_token_stream())
     }
-}
-
-/// The generic types that a type of the `types` option mentions.
-pub(super) fn generics_in(ty: &syn::Type, generics: &Generics) -> GenericSet {
-    let names = unqualified_names(ty.to_token_stream());
-    (0..generics.all.len())
-        .filter(|&index| mention(&names, &generics.all[index]).is_some())
-        .collect()
 }
 
 /// Whether any type of the `types` option mentions `generic`.

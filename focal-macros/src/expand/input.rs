@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::code::RESERVED;
 use crate::arguments::Arguments;
+use crate::functions::Function;
 use crate::generics::Generics;
 use crate::names::Namespace;
 
@@ -12,6 +13,7 @@ use crate::names::Namespace;
 pub(crate) struct Input<'a> {
     pub(crate) arguments: &'a Arguments,
     pub(crate) generics: &'a Generics,
+    pub(crate) functions: &'a [Function],
     /// The names that the user's items may get from a glob import or a macro.
     pub(crate) maybe_declared: &'a HashSet<String>,
     /// The folder where relative paths start.

@@ -16,8 +16,8 @@ pub(super) struct LateNames {
 }
 
 impl LateNames {
-    /// `names` has every name of the module but those of `kernels`.
-    pub(super) fn new(mut names: Namespace, kernels: &[&KernelNames]) -> Self {
+    /// `names` has every name of the module but those of `kernels`, and gets the others too.
+    pub(super) fn new(names: &mut Namespace, kernels: &[&KernelNames]) -> Self {
         for KernelNames { kernel, launch } in kernels {
             names.claim_exactly(unraw(kernel));
             names.claim_exactly(launch);

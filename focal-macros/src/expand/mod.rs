@@ -16,6 +16,8 @@ mod docs;
 mod elsewhere;
 mod enumeration;
 mod file;
+mod function;
+mod function_names;
 mod generic_trait;
 mod host;
 mod indices;

@@ -10,6 +10,8 @@ use quote::quote;
 use super::code::{ALLOW, IMPORTS, PRELUDE, emit};
 use super::constants::Constants;
 use super::file::FileModule;
+use super::function::FunctionType;
+use super::function_names::FunctionNames;
 use super::input::Input;
 use super::kernel::KernelNames;
 use super::late_names::LateNames;
@@ -36,7 +38,7 @@ pub(crate) fn module(
 }
 
 /// The code of all the items that hold none of the user's tokens.
-fn items(input: &Input, files: &[File], mut names: Namespace) -> String {
+fn items<'a>(input: &'a Input, files: &'a [File], mut names: Namespace) -> String {
     let types_module = names.claim("types");
     let mut types = Types::new(input);
     let mut type_names = TypeNames::new(&types_module);
@@ -51,11 +53,16 @@ fn items(input: &Input, files: &[File], mut names: Namespace) -> String {
         type_names.add_file(index, &file.programs, &mut types);
         modules.push(FileModule::new(input, &mut types, file, index, name));
     }
+    let functions = input.functions.iter().enumerate();
+    let functions: Vec<FunctionType> = functions
+        .map(|(index, function)| FunctionType::new(input, &mut types, function, index))
+        .collect();
     let (types, mut all_names) = types.finish(type_names.all());
     all_names.take_all_of(&names);
     let kernels = modules.iter().flat_map(|module| &module.kernels);
     let kernel_names: Vec<&KernelNames> = kernels.map(|kernel| &kernel.names).collect();
-    let late_names = LateNames::new(all_names, &kernel_names);
+    let late_names = LateNames::new(&mut all_names, &kernel_names);
+    let function_names = FunctionNames::new(input, all_names, &constants);
     let constants = constants.place(files.len());
     let type_names = type_names.place(files.len());
 
@@ -68,18 +75,24 @@ fn items(input: &Input, files: &[File], mut names: Namespace) -> String {
     let descriptors: String = modules
         .iter()
         .map(|module| module.descriptors.as_str())
+        .chain(functions.iter().map(|function| function.statics.as_str()))
         .collect();
     out += &descriptor::programs_module(input, files, &descriptors);
     out += &constants.shared;
     out += &type_names.shared;
     out.push('}');
 
+    let module_names: Vec<&str> = modules.iter().map(|module| module.name.as_str()).collect();
     for (index, module) in modules.iter().enumerate() {
+        let mut values = constants.by_file[index].clone();
+        for function in &functions {
+            function.write(&mut values, index, &module_names, &function_names);
+        }
         module.write(
             &mut out,
             input,
             &late_names,
-            &constants.by_file[index],
+            &values,
             &type_names.by_file[index],
         );
     }
@@ -89,6 +102,7 @@ fn items(input: &Input, files: &[File], mut names: Namespace) -> String {
         {ALLOW} pub mod {types_module} {{ {IMPORTS} {types} }}"
     );
     write_reexports(&mut out, input, &modules, &late_names, &mut names);
+    function_names.write_reexports(&mut out, input, &module_names);
     let signatures: String = modules
         .iter()
         .map(|module| module.signatures.as_str())

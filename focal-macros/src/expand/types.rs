@@ -14,7 +14,7 @@ use super::input::Input;
 use super::layout::{self, Layout};
 use super::record::RustStruct;
 use super::rust_type::{RustType, TypeArguments, TypeConstructor};
-use super::{derives, enumeration, host, serde_impls};
+use super::{derives, enumeration, serde_impls};
 use crate::builtin::Builtin;
 use crate::equal::all_equal;
 use crate::generics::{Generic, GenericSet, Generics};
@@ -188,7 +188,7 @@ impl<'a> Types<'a> {
             .expect("only the `types` option makes host types");
         let alias = TypeConstructor {
             name: format!("Type{index}"),
-            parameters: host::generics_in(&host_types[index].rust, self.generics()),
+            parameters: self.generics().mentioned_in(&host_types[index].rust),
             holds_repr_align: false,
         };
         alias.apply("__focal::host", arguments, self.generics())

@@ -102,7 +102,7 @@ fn bind_parameters(
     params
 }
 
-fn blame(subject: &str, fault: &Fault) -> Fault {
+pub(super) fn blame(subject: &str, fault: &Fault) -> Fault {
     Fault::new(fault.pos, format!("{subject}: {}", fault.message))
 }
 
@@ -122,7 +122,7 @@ fn resolve(param: &Param, parameter: &Parameter, types: &Types) -> String {
 }
 
 /// The comment above the definition, or else the first one above a prototype.
-fn doc(function: &Function, tokens: &[Token], sources: &Sources) -> String {
+pub(super) fn doc(function: &Function, tokens: &[Token], sources: &Sources) -> String {
     let starts = [&function.start].into_iter().chain(&function.prototypes);
     starts
         .map(|&start| comments::above(sources, tokens[start].pos))

@@ -1,10 +1,12 @@
 //! Turns the parser's kernels, records and enums into those of the model.
 
+mod function;
 mod kernel;
 mod parameter;
 mod spelling;
 mod types;
 
+pub(crate) use function::{Found, look_up};
 pub(crate) use spelling::resolved;
 
 use std::sync::Arc;

@@ -170,7 +170,7 @@ impl<'a> Types<'a> {
 }
 
 /// The 128-bit FNV-1a hash, which unlike the standard library's is the same in every build.
-fn fnv(text: &str) -> u128 {
+pub(super) fn fnv(text: &str) -> u128 {
     let mut hash: u128 = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
     // A slice pattern, because an iterator is slow in a proc macro's unoptimised build.
     let mut bytes = text.as_bytes();

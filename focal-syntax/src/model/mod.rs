@@ -1,6 +1,8 @@
 //! What a file defines, as the macro and the runtime see it.
 
 #[doc(hidden)]
+pub mod functions;
+#[doc(hidden)]
 pub mod guards;
 mod kernel;
 mod place;

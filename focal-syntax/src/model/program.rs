@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::functions::Lookup;
 use super::guards::Guards;
 use super::kernel::Kernel;
 use super::readable::readable;
@@ -39,6 +40,9 @@ readable! {
         /// The names of the functions that it calls but doesn't define, with the built-in ones.
         #[doc(hidden)]
         undefined_calls: Vec<String> => [String],
+        /// What it has under the name of each function that the options ask for.
+        #[doc(hidden)]
+        lookups: Vec<Lookup> => [Lookup],
     }
 }
 

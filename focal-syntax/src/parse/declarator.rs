@@ -250,6 +250,7 @@ impl Parser<'_> {
             name: declarator.name,
             pos,
             ty,
+            is_array: matches!(declarator.ty.shape, Shape::Array(..)),
             tokens: start..self.at,
         }
     }

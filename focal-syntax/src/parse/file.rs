@@ -6,7 +6,7 @@ use super::dialect::Dialect;
 use super::parser::{Parser, Role};
 use super::scope::Scope;
 use super::ty::{Parsed, Shape};
-use super::unit::Unit;
+use super::unit::{Declared, Unit};
 use crate::source::Fault;
 use crate::symbols::{self as sym, Sym, Symbols};
 use crate::token::{Token, closing};
@@ -36,6 +36,7 @@ pub(crate) fn read_unit(
         if let Err(fault) = parser.external_declaration(&mut unit) {
             parser.recover(start, fault, &mut unit);
         }
+        unit.declarations.push(start..parser.at);
     }
     unit
 }
@@ -137,6 +138,10 @@ impl Parser<'_> {
             if declarator.name == sym::NONE {
                 return Err(self.unexpected("a name"));
             }
+            unit.declared.push(Declared {
+                name_at: declarator.name_at,
+                is_function: declarator.parameters_at.is_some() && !specifiers.is_typedef,
+            });
             if specifiers.is_typedef && !specifiers.is_kernel {
                 self.typedef(&declarator, start, unit);
             } else if let Some(open) = declarator.parameters_at

@@ -3,15 +3,30 @@
 use std::collections::HashMap;
 
 use super::declarator::Declarator;
+use super::dialect::Dialect;
 use super::parser::Parser;
-use super::scope::Meaning;
+use super::scope::{Meaning, Scope};
 use super::specifiers::Specifiers;
 use super::ty::{Parsed, Ty};
 use super::unit::{Function, Parameter, Unit};
 use crate::model::Scalar;
 use crate::source::Fault;
-use crate::symbols as sym;
+use crate::symbols::{self as sym, Symbols};
 use crate::token::{Token, closing};
+
+/// Reads the parameters of a function that is no kernel, once the whole file is in `scope`.
+pub(crate) fn read_parameters(
+    function: &Function,
+    tokens: &[Token],
+    symbols: &Symbols,
+    scope: &mut Scope,
+) -> Parsed<Vec<Parameter>> {
+    if function.is_old_style {
+        let message = "its parameters are declared in the old way: give their types in the list";
+        return Err(Fault::new(tokens[function.open].pos, message));
+    }
+    Parser::new(tokens, symbols, scope, Dialect::Constant).parameters(function.open)
+}
 
 impl Parser<'_> {
     /// Notes a declaration of a function that began at token `start`.
@@ -146,6 +161,7 @@ impl Parser<'_> {
                 name: name.sym,
                 pos: name.pos,
                 ty: Ty::scalar(Scalar::Int),
+                is_array: false,
                 tokens: at..at + 1,
             };
             parameters.push(declared.remove(&name.sym).unwrap_or(implicit_int));

@@ -47,7 +47,7 @@ pub(crate) struct Scope {
     pub(crate) completed: Vec<u32>,
     pub(crate) enums: Vec<EnumDef>,
     /// For a name in a declaration that couldn't be read, why it couldn't.
-    pub(super) unreadable: HashMap<Sym, Rc<Fault>>,
+    pub(crate) unreadable: HashMap<Sym, Rc<Fault>>,
     pub(super) generics: Vec<Sym>,
 }
 

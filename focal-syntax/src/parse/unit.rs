@@ -17,7 +17,19 @@ pub(crate) struct Unit {
     pub(crate) faults: Vec<Fault>,
     /// Faults in declarations that no kernel seems to need.
     pub(crate) suspicions: Vec<Fault>,
+    /// The tokens of each declaration or definition at file scope, whether or not it could be read.
+    pub(crate) declarations: Vec<Range<usize>>,
+    /// The typedefs, variables and functions that they declare.
+    pub(crate) declared: Vec<Declared>,
     pub(super) prototypes: HashMap<Sym, Prototypes>,
+}
+
+/// One declarator at file scope.
+#[derive(Clone, Copy)]
+pub(crate) struct Declared {
+    /// The index of its name's token.
+    pub(crate) name_at: usize,
+    pub(crate) is_function: bool,
 }
 
 /// A function's definition. Its numbers are indices of tokens.
@@ -53,6 +65,8 @@ pub(crate) struct Parameter {
     pub(crate) pos: Pos,
     /// Its type, in which an array has become a pointer.
     pub(crate) ty: Ty,
+    /// Whether it is declared as an array.
+    pub(crate) is_array: bool,
     pub(crate) tokens: Range<usize>,
 }
 
