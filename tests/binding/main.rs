@@ -5,6 +5,7 @@
 mod by_name;
 pub mod cases;
 mod derives;
+mod functions;
 mod generics;
 mod header;
 mod inline;

@@ -7,6 +7,7 @@ mod diagnostics;
 mod embedding;
 mod expressions;
 mod files;
+mod functions;
 mod guards;
 mod inline;
 mod layout;

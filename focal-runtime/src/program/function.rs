@@ -1,0 +1,111 @@
+//! A user's function that `BuildOptions` give to a kernel, and its text for the devices.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use focal_syntax::Program;
+use focal_syntax::functions::Lookup;
+use focal_syntax::late::Extraction;
+
+use super::read::{Outcome, Reader};
+use super::reread;
+use crate::base::descriptor::ProgramDescriptor;
+use crate::base::error::{Error, ErrorKind, Result, refuse};
+use crate::base::statics::StaticFunction;
+use crate::base::types::cl_type::CType;
+
+/// A function, under the name by which a kernel calls it.
+#[derive(Clone)]
+pub(super) struct GivenFunction {
+    pub(super) name: String,
+    /// Its address identifies the function.
+    pub(super) description: &'static StaticFunction,
+}
+
+/// A function as C that needs nothing but `types`.
+pub(super) struct Extracted {
+    pub(super) program: Box<Program>,
+    /// The Rust types that it uses, under the names that it has for them.
+    pub(super) types: Vec<(String, CType)>,
+}
+
+impl GivenFunction {
+    /// What tells a build with this function from the others in a profile.
+    pub(super) fn choice(&self) -> String {
+        format!("{}={}", self.name, self.description.name)
+    }
+
+    /// Reads the function's `file`. `number` keeps its names apart from those of other functions.
+    pub(super) fn extract(
+        &self,
+        reader: Reader<'_>,
+        file: &ProgramDescriptor,
+        number: usize,
+    ) -> Result<Extracted> {
+        let description = self.description;
+        // Our own names have a digit after the prefix, as none of the user's can.
+        let prefix = format!("focal_f{number}_");
+        let extraction = Extraction {
+            wrapper: self.name.clone(),
+            parameter_types: (0..description.parameters.len())
+                .map(|index| format!("{prefix}{index}_parameter_type"))
+                .collect(),
+            result_type: format!("{prefix}0_result_type"),
+            prefix: prefix.clone(),
+        };
+        let reader = reader.for_function(description.name, &extraction);
+        let program = match reread::embedded(reader, file)? {
+            Outcome::Read(program) => program,
+            Outcome::Faulty(errors) => return Err(Error::new(ErrorKind::Build, errors)),
+        };
+        self.check_signature(&program.lookups()[0])?;
+
+        let parameters = description.parameters.iter().copied();
+        let mut types: Vec<(String, CType)> = Vec::new();
+        types.extend(extraction.parameter_types.into_iter().zip(parameters));
+        types.push((extraction.result_type, description.result));
+        for (name, c_type) in description.host_types {
+            types.push((format!("{prefix}{name}"), *c_type));
+        }
+        Ok(Extracted { program, types })
+    }
+
+    /// Refuses a function that the devices' macros make different from the bound one.
+    fn check_signature(&self, read: &Lookup) -> Result<()> {
+        let bound = self.description;
+        let difference = match read {
+            Lookup::Bound(read) if read.layout() == bound.layout => return Ok(()),
+            Lookup::Bound(read) => format!("\n  bound:  {}\n  loaded: {}", bound.layout, read.layout()),
+            Lookup::Refused(reason) => format!(" {reason}"),
+            _ => " there is no such function".to_owned(),
+        };
+        refuse!(
+            SignatureMismatch,
+            "an `#if` on one of the device's own macros changes `{}`, so the Rust types would not \
+             fit. With the device's macros:{difference}",
+            bound.written
+        )
+    }
+}
+
+impl PartialEq for GivenFunction {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && std::ptr::eq(self.description, other.description)
+    }
+}
+
+impl Eq for GivenFunction {}
+
+impl Hash for GivenFunction {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+        std::ptr::hash(self.description, state);
+    }
+}
+
+/// Leaves out the text of the function's file.
+impl fmt::Debug for GivenFunction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {:?}", self.name, self.description.written)
+    }
+}
