@@ -18,6 +18,7 @@ mod timeline;
 pub use api::*;
 pub use base::access::{Access, ReadOnly, ReadWrite, Readable, Writable, WriteOnly};
 pub use base::error::{Error, ErrorKind, Result};
+pub use base::function::ClFunction;
 pub use base::local::Local;
 pub use base::pixel::{Channel, Pixel};
 pub use base::range::{Dimensions, NdRange, Range, WorkSize};
@@ -47,11 +48,11 @@ pub mod __private {
 
     pub use crate::base::descriptor::ParamKind;
     pub use crate::base::signature::signature;
+    pub use crate::base::statics::*;
     pub use crate::base::types::cl_type::{CField, CRecord, CType};
     pub use crate::base::types::declare::declare_types;
     pub use crate::command::Arg;
     pub use crate::macro_support::interface::*;
     pub use crate::macro_support::launch::*;
     pub use crate::macro_support::members::*;
-    pub use crate::macro_support::statics::*;
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::diagnostic::Errors;
 use crate::model::{Place, Program, Type};
 use crate::options::Options;
-pub use crate::options::{Answers, Extraction};
+pub use crate::options::{Answers, Extraction, SuppliedFunctions};
 use crate::read::{self, Main};
 use crate::source::Leftovers;
 pub use crate::source::LineOrigin;

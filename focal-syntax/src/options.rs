@@ -82,10 +82,21 @@ pub struct Options {
     pub(crate) host_declarations: Option<String>,
     /// Text that the runtime puts before the device source.
     pub(crate) front: String,
+    /// The functions that the runtime puts after `front`.
+    pub(crate) supplied_functions: SuppliedFunctions,
     /// The names of the plain functions to bind.
     pub(crate) functions: Vec<String>,
     /// Set if the source for the device is to hold only the one function in `functions`.
     pub(crate) extraction: Option<Extraction>,
+}
+
+/// Functions that were extracted from other files.
+#[derive(Clone, Debug, Default)]
+pub struct SuppliedFunctions {
+    /// Their text.
+    pub text: String,
+    /// For each run of lines: its first line in `text`, its file, and its first line there.
+    pub origins: Vec<(u32, String, u32)>,
 }
 
 /// How to write a function out, so that it can stand in front of any other text.
@@ -192,6 +203,13 @@ impl Options {
     #[doc(hidden)]
     pub fn front(mut self, text: impl Into<String>) -> Self {
         self.front = text.into();
+        self
+    }
+
+    /// Gives the extracted functions that the runtime puts after [`front`](Self::front).
+    #[doc(hidden)]
+    pub fn supplied_functions(mut self, functions: SuppliedFunctions) -> Self {
+        self.supplied_functions = functions;
         self
     }
 

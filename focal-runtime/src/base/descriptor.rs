@@ -5,6 +5,7 @@
 use std::borrow::Cow;
 
 use focal_syntax::bounds::Rigor;
+use focal_syntax::late::SuppliedFunctions;
 
 pub(crate) type Text = Cow<'static, str>;
 
@@ -57,6 +58,8 @@ pub(crate) struct Reading {
     pub(crate) host_types: Vec<Text>,
     /// The declarations that run-time options put between the host's types and the source.
     pub(crate) front: String,
+    /// The functions that they put after those declarations.
+    pub(crate) functions: SuppliedFunctions,
 }
 
 /// One kernel of a program.

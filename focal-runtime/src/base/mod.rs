@@ -3,6 +3,7 @@
 pub(crate) mod access;
 pub(crate) mod descriptor;
 pub(crate) mod error;
+pub(crate) mod function;
 pub(crate) mod local;
 pub(crate) mod pixel;
 pub(crate) mod range;
@@ -10,5 +11,6 @@ pub(crate) mod settings;
 pub mod shape;
 pub(crate) mod signature;
 pub(crate) mod sizes;
+pub(crate) mod statics;
 pub(crate) mod sync;
 pub(crate) mod types;

@@ -4,10 +4,10 @@
 
 use std::mem::{ManuallyDrop, transmute_copy};
 
-use super::statics::{CrateFolder, StaticKernel};
 use crate::api::{Context, Event, Kernel, Queue};
 use crate::base::error::Result;
 use crate::base::range::{Range, WorkSize};
+use crate::base::statics::{CrateFolder, StaticKernel};
 use crate::command::{Arg, Args, Stored};
 use crate::program::BuildOptions;
 

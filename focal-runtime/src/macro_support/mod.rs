@@ -6,4 +6,3 @@ pub(crate) mod interface;
 #[allow(unsafe_code)]
 pub(crate) mod launch;
 pub(crate) mod members;
-pub(crate) mod statics;

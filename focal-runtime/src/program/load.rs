@@ -10,7 +10,7 @@ use super::options::{BuildOptions, Source};
 use super::programs::{Origin, Programs};
 use super::reread;
 use super::settled::{Reread, Settled};
-use super::{front, reload, rigor, variant};
+use super::{reload, rigor, variant};
 use crate::base::descriptor::{KernelDescriptor, ProgramDescriptor};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::device::DeviceContext;
@@ -29,7 +29,8 @@ impl Programs {
         let given = options.unwrap_or(&no_options);
         rigor::settle(&mut kernel, given, context)?;
         kernel.given_name.clone_from(&given.name);
-        program.reading.front = front::text(given);
+        given.check()?;
+        self.add_front(context, &mut program.reading, given)?;
         let loading = Loading {
             programs: self,
             context,
@@ -41,7 +42,6 @@ impl Programs {
             builds.loaded().program.unread.get_or_init(|| program);
             return Ok(builds);
         };
-        options.check()?;
         let mut builds = match &options.source {
             Some(source) => loading.replaced(kernel, source)?,
             None => loading.read_again(kernel)?,

@@ -2,11 +2,13 @@
 
 use std::fmt::Display;
 
+use super::declared_type::DeclaredType;
 use super::flags::{self, Flags};
-use super::front::DeclaredType;
+use super::given_function::GivenFunction;
 use super::literal;
 use crate::base::descriptor::Text;
 use crate::base::error::{Result, refuse};
+use crate::base::function::ClFunction;
 use crate::base::types::cl_type::ClType;
 
 /// Defines and compiler options for a kernel's `with_options`, on top of those in the attribute.
@@ -26,6 +28,7 @@ pub struct BuildOptions {
     pub(super) source: Option<Source>,
     pub(super) checks: Option<Checks>,
     pub(super) types: Vec<DeclaredType>,
+    pub(super) functions: Vec<GivenFunction>,
     pub(super) name: Option<Text>,
     is_kept: bool,
 }
@@ -71,6 +74,41 @@ impl BuildOptions {
         let name: String = name.into();
         self.types.retain(|old| old.name != name);
         self.types.push(DeclaredType::of::<T>(name));
+        self
+    }
+
+    /// Makes a function that an attribute has bound callable as `name` in the source. It replaces an
+    /// earlier function of that name.
+    ///
+    /// It takes and returns values, whose types are those that [`declare_type`](Self::declare_type)
+    /// gives for its Rust types. The macros and names of its file and of the source don't meet.
+    ///
+    /// ```
+    /// use focal_runtime::{Buffer, BuildOptions, Context, Program, args, cl_kernels};
+    ///
+    /// #[cl_kernels(source = "int square(int x) { return x * x; }", functions = ["square"])]
+    /// mod kernels {}
+    ///
+    /// # fn main() -> focal_runtime::Result<()> {
+    /// let ctx = Context::new()?;
+    /// let q = ctx.queue();
+    /// let text = "kernel void update(global int* x) { *x = change(*x); }";
+    /// let options = BuildOptions::new().function("change", kernels::Square);
+    /// let update = Program::from_source(&ctx, text, &options)?.kernel("update")?;
+    ///
+    /// let x = Buffer::from_slice(&q, &[3])?;
+    /// update.launch(&q, 1, &args![&x])?;
+    /// assert_eq!(x.to_vec(&q)?, [9]);
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn function<P, F: ClFunction<P>>(mut self, name: impl Into<String>, _function: F) -> Self {
+        let name: String = name.into();
+        self.functions.retain(|old| old.name != name);
+        self.functions.push(GivenFunction {
+            name,
+            description: F::DESCRIPTION,
+        });
         self
     }
 
@@ -248,7 +286,8 @@ impl BuildOptions {
 
     /// Whether the device may compile something other than what the macro read.
     pub(super) fn changes_source(&self) -> bool {
-        let adds_text = !self.defines.is_empty() || !self.types.is_empty();
+        let adds_text =
+            !self.defines.is_empty() || !self.types.is_empty() || !self.functions.is_empty();
         adds_text || self.source.is_some() || self.has_unknown_flags()
     }
 
@@ -264,6 +303,11 @@ impl BuildOptions {
         for DeclaredType { name, .. } in &self.types {
             if !is_identifier(name) {
                 refuse!(InvalidInput, "{name:?} is not the name of a type");
+            }
+        }
+        for GivenFunction { name, .. } in &self.functions {
+            if !is_identifier(name) {
+                refuse!(InvalidInput, "{name:?} is not the name of a function");
             }
         }
         for (name, value) in &self.defines {

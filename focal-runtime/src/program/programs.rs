@@ -9,7 +9,7 @@ use super::cache::Entry;
 use super::export::Exports;
 use super::options::BuildOptions;
 use super::probe::Probes;
-use super::read::Reader;
+use super::read::{Purpose, Reader};
 use super::reread;
 use super::settled::Reread;
 use super::table::{Stay, Table};
@@ -68,7 +68,7 @@ impl Programs {
             probes: &self.probes,
             bound: &program.reading,
             options,
-            guarded_with: None,
+            purpose: Purpose::Kernels,
         }
     }
 

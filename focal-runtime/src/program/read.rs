@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use focal_syntax::late::{self, Text};
+use focal_syntax::late::{self, Extraction, Text};
 use focal_syntax::{Options, Program, Std};
 
 use super::flags::Flags;
@@ -24,8 +24,21 @@ pub(super) struct Reader<'a> {
     /// The attribute's options.
     pub(super) bound: &'a Reading,
     pub(super) options: &'a BuildOptions,
-    /// The declarations of the host's types, if the text is read for guards.
-    pub(super) guarded_with: Option<&'a str>,
+    pub(super) purpose: Purpose<'a>,
+}
+
+/// What a text is read for.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose<'a> {
+    Kernels,
+    Guards {
+        host_declarations: &'a str,
+    },
+    /// To write out the plain function `name`.
+    Function {
+        name: &'a str,
+        extraction: &'a Extraction,
+    },
 }
 
 /// What comes of a text that is within the limits, and that overrides no define.
@@ -38,7 +51,14 @@ pub(super) enum Outcome {
 impl<'a> Reader<'a> {
     pub(super) fn for_guards(self, host_declarations: &'a str) -> Self {
         Self {
-            guarded_with: Some(host_declarations),
+            purpose: Purpose::Guards { host_declarations },
+            ..self
+        }
+    }
+
+    pub(super) fn for_function(self, name: &'a str, extraction: &'a Extraction) -> Self {
+        Self {
+            purpose: Purpose::Function { name, extraction },
             ..self
         }
     }
@@ -125,10 +145,15 @@ impl<'a> Reader<'a> {
         for name in &bound.host_types {
             all = all.host_type(&**name);
         }
-        all = all.front(&*bound.front);
-        match self.guarded_with {
-            Some(declarations) => all.guards(true).host_declarations(declarations),
-            None => all,
+        all = all
+            .front(&*bound.front)
+            .supplied_functions(bound.functions.clone());
+        match self.purpose {
+            Purpose::Kernels => all,
+            Purpose::Guards { host_declarations } => {
+                all.guards(true).host_declarations(host_declarations)
+            }
+            Purpose::Function { name, extraction } => all.extract(name, extraction.clone()),
         }
     }
 }

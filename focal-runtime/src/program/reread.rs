@@ -14,6 +14,14 @@ pub(super) fn reread(reader: Reader<'_>, bound: &ProgramDescriptor) -> Result<Re
     if let Some(flag) = Flags::read(&reader.options.flags).unfollowed {
         return Ok(Reread::Unreadable(unfollowed(&flag)));
     }
+    Ok(match embedded(reader, bound)? {
+        Outcome::Read(read) => Reread::Read(Box::new(Settled::new(&read, bound))),
+        Outcome::Faulty(errors) => Reread::Unreadable(errors),
+    })
+}
+
+/// Reads the text that `bound` holds.
+pub(super) fn embedded(reader: Reader<'_>, bound: &ProgramDescriptor) -> Result<Outcome> {
     let origins: Vec<LineOrigin> = bound
         .stretches
         .iter()
@@ -28,10 +36,7 @@ pub(super) fn reread(reader: Reader<'_>, bound: &ProgramDescriptor) -> Result<Re
         source: &bound.source.concat(),
         origins: &origins,
     };
-    Ok(match reader.read(text, Path::new(""))? {
-        Outcome::Read(read) => Reread::Read(Box::new(Settled::new(&read, bound))),
-        Outcome::Faulty(errors) => Reread::Unreadable(errors),
-    })
+    reader.read(text, Path::new(""))
 }
 
 pub(super) fn unfollowed(flag: &str) -> String {

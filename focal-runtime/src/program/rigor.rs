@@ -1,4 +1,4 @@
-//! Which checks a kernel gets from its attribute, its options and `FOCAL_CHECK`.
+//! Which checks a kernel gets from its attribute, its options, its functions and `FOCAL_CHECK`.
 
 use focal_syntax::bounds::Rigor;
 
@@ -30,6 +30,10 @@ pub(super) fn settle(
         Guarding::None
     };
     kernel.guarding = kernel.guarding.max(wanted);
+    for function in &options.functions {
+        let (_, guarding) = function.description.checks.rigor_and_guarding();
+        kernel.guarding = kernel.guarding.max(guarding);
+    }
     match kernel.rigor {
         Rigor::Plain if kernel.guarding != Guarding::None => kernel.rigor = Rigor::Guarded,
         Rigor::Strict => require_wide_addresses(context)?,

@@ -90,7 +90,7 @@ fn mended_built_ins(texts: &[&str], devices: &[Device]) -> &'static str {
 }
 
 impl DeviceText {
-    /// Puts the defines and the host's types in front of the program's source.
+    /// Puts the defines, the host's types and the given functions in front of the program's source.
     pub(super) fn new(
         program: &ProgramDescriptor,
         options: &BuildOptions,
@@ -103,15 +103,28 @@ impl DeviceText {
         front += &program.host_declarations;
         front += &program.reading.front;
         front.push('\n');
+        let functions = &program.reading.functions;
         let body = program.source.concat();
-        front.insert_str(0, mended_built_ins(&[&front, &body], devices));
+        front.insert_str(
+            0,
+            mended_built_ins(&[&front, &functions.text, &body], devices),
+        );
 
-        let front_lines = front.lines().count();
         let mut stretches = vec![Stretch {
             start: 1,
             file: "<defines and host types>".into(),
             line: 1,
         }];
+        let lines_before_functions = front.lines().count();
+        for (start, file, line) in &functions.origins {
+            stretches.push(Stretch {
+                start: *start as usize + lines_before_functions,
+                file: file.clone().into(),
+                line: *line as usize,
+            });
+        }
+        front += &functions.text;
+        let front_lines = front.lines().count();
         for stretch in &program.stretches {
             stretches.push(Stretch {
                 start: stretch.start + front_lines,

@@ -15,7 +15,7 @@ use super::programs::{Origin, Programs};
 use super::read::Outcome;
 use super::reread;
 use super::settled::Settled;
-use super::{describe, front, rigor, variant};
+use super::{describe, rigor, variant};
 use crate::base::descriptor::{ProgramDescriptor, Reading};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::device::DeviceContext;
@@ -57,14 +57,14 @@ impl Programs {
         options: &BuildOptions,
     ) -> Result<Unbound> {
         check_options(options)?;
-        let no_attribute = ProgramDescriptor {
+        let mut no_attribute = ProgramDescriptor {
             reading: Reading {
                 std: Std::default().to_string().into(),
-                front: front::text(options),
                 ..Reading::default()
             },
             ..ProgramDescriptor::default()
         };
+        self.add_front(context, &mut no_attribute.reading, options)?;
         let reader = self.reader(context, &no_attribute, options);
         let folder = std::env::current_dir().unwrap_or_default();
         let settled = match reader.read(text, &folder)? {

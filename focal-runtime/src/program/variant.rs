@@ -2,7 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::front::DeclaredType;
+use super::declared_type::DeclaredType;
+use super::given_function::GivenFunction;
 use super::options::BuildOptions;
 use super::text;
 use crate::base::descriptor::ProgramDescriptor;
@@ -15,6 +16,7 @@ pub(super) fn choices(program: &ProgramDescriptor, options: &BuildOptions) -> Ve
         choices.push(format!("{name}={c_type}"));
     }
     choices.extend(options.types.iter().map(DeclaredType::choice));
+    choices.extend(options.functions.iter().map(GivenFunction::choice));
     let mut defines = text::defines(reading, options);
     defines.sort_unstable();
     for (name, body) in defines {

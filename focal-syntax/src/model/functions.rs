@@ -4,6 +4,24 @@ use super::place::Place;
 use super::readable::readable;
 use super::types::Type;
 
+const PREFIX_START: &str = "focal_f";
+
+/// What the names of a program's function `number` get in front.
+pub fn prefix(number: usize) -> String {
+    format!("{PREFIX_START}{number}_")
+}
+
+/// A name as the user wrote it, without any [`prefix`].
+pub(crate) fn as_written(name: &str) -> &str {
+    let parts = name
+        .strip_prefix(PREFIX_START)
+        .and_then(|rest| rest.split_once('_'));
+    match parts {
+        Some((number, written)) if number.parse::<usize>().is_ok() => written,
+        _ => name,
+    }
+}
+
 /// What a file has under the name of a function that is asked for.
 #[derive(Clone, Debug)]
 pub enum Lookup {

@@ -1,17 +1,22 @@
-//! The types that the host supplies: the generic types and the host types of the options.
+//! What the host supplies: the generic types, the host types and the functions of the options.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use super::preprocessor::Preprocessor;
 use crate::embed::{GENERIC_TYPES, enable_extension_for};
+use crate::options::SuppliedFunctions;
 use crate::parse::arithmetic_type;
+use crate::source::LineOrigin;
 use crate::symbols as sym;
-use crate::token::{PAINTED, Token};
+use crate::token::{Kind, PAINTED, Token};
 
 impl<'a> Preprocessor<'a> {
     /// Declares the generic types. Each supplied type also gets a macro of its own name, so that a
     /// file's `#ifndef` default for it is skipped.
     pub(super) fn declare_supplied_types(&mut self) {
+        // They come first, so that these macros don't reach them.
+        self.read_supplied_functions();
         let mut text = String::new();
         for (name, c_type) in &self.options.generics {
             let Some((scalar, _)) = arithmetic_type(c_type) else {
@@ -32,6 +37,27 @@ impl<'a> Preprocessor<'a> {
         }
         if !text.is_empty() {
             self.read_made_up(GENERIC_TYPES, &text, true);
+        }
+    }
+
+    /// Their tokens keep the places that they have in their own files.
+    fn read_supplied_functions(&mut self) {
+        let SuppliedFunctions { text, origins } = &self.options.supplied_functions;
+        if text.is_empty() {
+            return;
+        }
+        let origins: Vec<LineOrigin> = origins
+            .iter()
+            .cloned()
+            .map(|(start, file, line)| LineOrigin { start, file, line })
+            .collect();
+        let file = self.sources.add_joined("<functions>", text, &origins);
+        self.enter(file, Path::new(""), 0, false);
+        loop {
+            match self.next_expanded() {
+                token if token.kind == Kind::End => return,
+                token => self.out.tokens.push(token),
+            }
         }
     }
 

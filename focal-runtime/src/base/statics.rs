@@ -1,16 +1,18 @@
-//! The statics that generated code describes its programs and kernels with.
+//! The statics that generated code describes its programs, kernels and functions with.
 //!
 //! A crate may have hundreds of them, and rustc checks each expression in each one. So they hold
 //! only references, and the entries of their lists are tuples. Loading a kernel turns them into
 //! the descriptors of `base::descriptor`, where each field is explained.
 
 use focal_syntax::bounds::Rigor;
+use focal_syntax::late::SuppliedFunctions;
 
-use crate::base::descriptor::{
+use super::descriptor::{
     Guarding, KernelDescriptor, ParamDescriptor, ParamKind, ProgramDescriptor, Reading, Stretch,
     Text,
 };
-use crate::base::signature::Signature;
+use super::signature::Signature;
+use super::types::cl_type::CType;
 
 /// The absolute path at which an attribute's relative paths start, if the program may hold it.
 pub type CrateFolder = Option<&'static str>;
@@ -83,6 +85,27 @@ pub struct StaticKernel {
     pub checks: Checks,
 }
 
+/// A plain function of a program, with one list of parameter types. Its address identifies it.
+#[derive(Debug)]
+pub struct StaticFunction {
+    /// A program that defines it.
+    pub program: &'static StaticProgram,
+    /// Its name.
+    pub name: &'static str,
+    /// Its signature, with the type names that the source uses.
+    pub written: &'static str,
+    /// Its parameters' and result's types in full.
+    pub layout: &'static str,
+    /// The Rust type of each parameter.
+    pub parameters: &'static [CType],
+    /// The Rust type of its result.
+    pub result: CType,
+    /// The entries of the `types` option that it needs.
+    pub host_types: &'static [(&'static str, CType)],
+    /// What the attribute's options ask of a kernel that calls it.
+    pub checks: Checks,
+}
+
 /// What the options `strict` and `guarded` mean for one kernel.
 #[derive(Clone, Copy, Debug)]
 pub enum Checks {
@@ -131,7 +154,7 @@ fn param(&(name, kind, size, written, restrict): &StaticParam) -> ParamDescripto
 }
 
 impl StaticProgram {
-    pub(super) fn descriptor(&'static self, folder: CrateFolder) -> ProgramDescriptor {
+    pub(crate) fn descriptor(&'static self, folder: CrateFolder) -> ProgramDescriptor {
         let options = self.options;
         ProgramDescriptor {
             identity: Some(std::ptr::from_ref(self).addr()),
@@ -150,20 +173,27 @@ impl StaticProgram {
                 generics: text_pairs(options.generics),
                 host_types: texts(options.host_types),
                 front: String::new(),
+                functions: SuppliedFunctions::default(),
             },
         }
     }
 }
 
+impl Checks {
+    pub(crate) fn rigor_and_guarding(self) -> (Rigor, Guarding) {
+        match self {
+            Self::Plain => (Rigor::Plain, Guarding::None),
+            Self::StrictWithoutPointers => (Rigor::Guarded, Guarding::Implied),
+            Self::Strict => (Rigor::Strict, Guarding::Implied),
+            Self::Guarded => (Rigor::Guarded, Guarding::Asked),
+            Self::StrictAndGuarded => (Rigor::Strict, Guarding::Whole),
+        }
+    }
+}
+
 impl StaticKernel {
-    pub(super) fn descriptor(&self) -> KernelDescriptor {
-        let (rigor, guarding) = match self.checks {
-            Checks::Plain => (Rigor::Plain, Guarding::None),
-            Checks::StrictWithoutPointers => (Rigor::Guarded, Guarding::Implied),
-            Checks::Strict => (Rigor::Strict, Guarding::Implied),
-            Checks::Guarded => (Rigor::Guarded, Guarding::Asked),
-            Checks::StrictAndGuarded => (Rigor::Strict, Guarding::Whole),
-        };
+    pub(crate) fn descriptor(&self) -> KernelDescriptor {
+        let (rigor, guarding) = self.checks.rigor_and_guarding();
         KernelDescriptor {
             name: self.signature.name().into(),
             given_name: None,

@@ -1,26 +1,15 @@
-//! A user's function that `BuildOptions` give to a kernel, and its text for the devices.
-
-use std::fmt;
-use std::hash::{Hash, Hasher};
+//! Reading a given function out of its file, as the devices see it.
 
 use focal_syntax::Program;
-use focal_syntax::functions::Lookup;
+use focal_syntax::functions::{self, Lookup};
 use focal_syntax::late::Extraction;
 
+use super::given_function::GivenFunction;
 use super::read::{Outcome, Reader};
 use super::reread;
 use crate::base::descriptor::ProgramDescriptor;
 use crate::base::error::{Error, ErrorKind, Result, refuse};
-use crate::base::statics::StaticFunction;
 use crate::base::types::cl_type::CType;
-
-/// A function, under the name by which a kernel calls it.
-#[derive(Clone)]
-pub(super) struct GivenFunction {
-    pub(super) name: String,
-    /// Its address identifies the function.
-    pub(super) description: &'static StaticFunction,
-}
 
 /// A function as C that needs nothing but `types`.
 pub(super) struct Extracted {
@@ -30,11 +19,6 @@ pub(super) struct Extracted {
 }
 
 impl GivenFunction {
-    /// What tells a build with this function from the others in a profile.
-    pub(super) fn choice(&self) -> String {
-        format!("{}={}", self.name, self.description.name)
-    }
-
     /// Reads the function's `file`. `number` keeps its names apart from those of other functions.
     pub(super) fn extract(
         &self,
@@ -44,7 +28,7 @@ impl GivenFunction {
     ) -> Result<Extracted> {
         let description = self.description;
         // Our own names have a digit after the prefix, as none of the user's can.
-        let prefix = format!("focal_f{number}_");
+        let prefix = functions::prefix(number);
         let extraction = Extraction {
             wrapper: self.name.clone(),
             parameter_types: (0..description.parameters.len())
@@ -75,7 +59,9 @@ impl GivenFunction {
         let bound = self.description;
         let difference = match read {
             Lookup::Bound(read) if read.layout() == bound.layout => return Ok(()),
-            Lookup::Bound(read) => format!("\n  bound:  {}\n  loaded: {}", bound.layout, read.layout()),
+            Lookup::Bound(read) => {
+                format!("\n  bound:  {}\n  loaded: {}", bound.layout, read.layout())
+            }
             Lookup::Refused(reason) => format!(" {reason}"),
             _ => " there is no such function".to_owned(),
         };
@@ -85,27 +71,5 @@ impl GivenFunction {
              fit. With the device's macros:{difference}",
             bound.written
         )
-    }
-}
-
-impl PartialEq for GivenFunction {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name && std::ptr::eq(self.description, other.description)
-    }
-}
-
-impl Eq for GivenFunction {}
-
-impl Hash for GivenFunction {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.name.hash(state);
-        std::ptr::hash(self.description, state);
-    }
-}
-
-/// Leaves out the text of the function's file.
-impl fmt::Debug for GivenFunction {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}: {:?}", self.name, self.description.written)
     }
 }
