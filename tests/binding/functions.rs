@@ -2,8 +2,8 @@
 
 use focal_runtime::ErrorKind::{Build, InvalidInput, OutOfBounds, SignatureMismatch};
 use focal_runtime::{
-    Bool, Buffer, BuildOptions, ClFunction, ClType, Float4, Program, Queue, Result, args,
-    cl_kernels,
+    Bool, Buffer, BuildOptions, ClFunction, ClType, Double3, Double4, Float3, Float4, Program,
+    Queue, Result, args, cl_kernels,
 };
 
 use crate::support::{refused, start};
@@ -323,4 +323,72 @@ fn its_name_in_the_kernel_must_be_an_identifier() {
         InvalidInput,
         &words,
     );
+}
+
+#[test]
+fn unusual_types_cross_the_call() -> Result<()> {
+    #[cl_kernels(
+        source = "
+            #define JOIN(a, b) a##b
+            #define VECTOR(scalar, lanes) JOIN(scalar, lanes)
+            typedef const struct {
+                const real rows[2];
+                union { int whole; short halves[2]; };
+                struct { bool is_set; } flags[2];
+            } Odd;
+            VECTOR(real, 4) spread(const Odd* odd, size_t row, bool negate, VECTOR(real, 3) more) {
+                const real own = odd->rows[row] + odd->halves[0] + odd->flags[1].is_set;
+                return (VECTOR(real, 4))(negate ? -own : own, more);
+            }",
+        generic(real = [f32, f64]),
+        strict,
+        functions = ["spread"]
+    )]
+    mod unusual {}
+
+    use unusual::types::Odd;
+    fn in_doubles(_: impl ClFunction<(Odd<f64>, u64, Bool, Double3), Output = Double4>) {}
+    in_doubles(unusual::Spread);
+
+    let (ctx, q) = start();
+    let text = "kernel void run(global const odd* in, ulong row, global float4* out) {
+        *out = spread(*in, row, true, out->yzw);
+    }";
+    let options = BuildOptions::new()
+        .declare_type::<Odd<f32>>("odd")
+        .function::<(Odd<f32>, u64, Bool, Float3), _>("spread", unusual::Spread);
+    let mut odd = Odd::<f32>::default();
+    odd.rows = [0.0, 0.5];
+    odd.set_whole(20);
+    odd.flags[1].is_set = true.into();
+    let input = Buffer::from_slice(&q, &[odd])?;
+    let out = Buffer::from_slice(&q, &[Float4::from([0.0, 1.0, 2.0, 3.0])])?;
+    let run = Program::from_source(&ctx, text, &options)?.kernel("run")?;
+    run.launch(&q, 1, &args![&input, 1_u64, &out])?;
+    assert_eq!(out.to_vec(&q)?, [Float4::from([-21.5, 1.0, 2.0, 3.0])]);
+
+    // `strict` brings guards.
+    run.launch(&q, 1, &args![&input, 50_u64, &out])?;
+    refused(out.to_vec(&q), OutOfBounds, &["index 50 of 2"]);
+    Ok(())
+}
+
+#[test]
+fn the_device_confirms_each_layout() {
+    // Compilers follow this pragma, and the attribute doesn't.
+    #[cl_kernels(
+        source = "
+            int one(void) {
+                #pragma options align=packed
+                return 1;
+            }
+            typedef struct { char small; int large; } Both;
+            int large(Both both) { return both.large * one(); }",
+        functions = ["large"]
+    )]
+    mod misread {}
+
+    let (_ctx, q) = start();
+    let outcome = map(&q, misread::Large, &[misread::types::Both::default()]);
+    refused(outcome, SignatureMismatch, &["function `large`"]);
 }

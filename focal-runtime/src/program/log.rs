@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use focal_syntax::functions::without_prefixes;
 use regex::bytes::Regex;
 
 use super::text::DeviceText;
@@ -43,7 +44,7 @@ pub(super) fn translate(log: &str, text: &DeviceText) -> String {
             lines.push(translate_line(line, text).unwrap_or_else(|| line.to_owned()));
         }
     }
-    lines.join("\n")
+    without_prefixes(&lines.join("\n"))
 }
 
 /// None if the line names no place in the user's files.

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use super::file::File;
 use crate::limits;
-use crate::model::functions::as_written;
 use crate::model::guards::{Extent, Object, SITE_SHIFT, Site, Subject, Verb};
 use crate::parse::tree::{Body, Expr, Slot};
 use crate::parse::{Ty, Typing};
@@ -145,7 +144,7 @@ impl<'a> Rewriter<'a> {
     pub(super) fn describe_variable(&self, name: Sym, ty: Ty) -> Object {
         let element = self.file.scope.innermost_element(ty);
         Object {
-            name: as_written(self.file.name(name)).to_owned(),
+            name: self.file.name(name).to_owned(),
             element: self.size_of(element),
             extent: self.size_of(ty).map_or(Extent::Unknown, Extent::Bytes),
         }

@@ -11,15 +11,17 @@ pub fn prefix(number: usize) -> String {
     format!("{PREFIX_START}{number}_")
 }
 
-/// A name as the user wrote it, without any [`prefix`].
-pub(crate) fn as_written(name: &str) -> &str {
-    let parts = name
-        .strip_prefix(PREFIX_START)
-        .and_then(|rest| rest.split_once('_'));
-    match parts {
-        Some((number, written)) if number.parse::<usize>().is_ok() => written,
-        _ => name,
+/// A message with each name as the user wrote it, without any [`prefix`].
+pub fn without_prefixes(message: &str) -> String {
+    let mut parts = message.split(PREFIX_START);
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part.split_once('_') {
+            Some((number, rest)) if number.parse::<usize>().is_ok() => plain += rest,
+            _ => plain.extend([PREFIX_START, part]),
+        }
     }
+    plain
 }
 
 /// What a file has under the name of a function that is asked for.

@@ -5,6 +5,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::functions::without_prefixes;
+
 /// The name of the kernel in a rewritten text. After the user's parameters, it takes a buffer for
 /// the [`Record`], and then as `ulong`s the launch's number and each pointer's size in bytes.
 pub const ENTRY: &str = "focal_guarded";
@@ -157,6 +159,7 @@ impl Rewriting {
                 match (self.object(record.code & LAST_OBJECT), is_misaligned) {
                     (Ok(object), false) => (&object.name, object.byte(offset, sizes)),
                     (Ok(Object { name, .. }), true) => {
+                        let name = without_prefixes(name);
                         return format!(
                             "{verb} through a misaligned pointer at {line}: byte {offset} of `{name}`"
                         );
@@ -168,6 +171,7 @@ impl Rewriting {
                 }
             }
         };
+        let name = without_prefixes(name);
         format!("{verb} outside `{name}` at {line}: {detail}")
     }
 
