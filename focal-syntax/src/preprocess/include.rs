@@ -142,7 +142,10 @@ impl Preprocessor<'_> {
 
     /// Puts `marker` and a file in place of the directive `line`, or says why it can't.
     fn embed(&mut self, line: &[Token], found: &Found, marker: String) -> Result<(), String> {
-        let file = self.sources.open(&found.path)?;
+        let (file, path, next_dir) = match found {
+            Found::OnDisk { path, next_dir } => (self.sources.open(path)?, &**path, *next_dir),
+            Found::Ours(header) => (self.sources.open_header(header), Path::new(""), 0),
+        };
         let mut is_needed = !self.is_repeated(&file, line[1].sym == sym::IMPORT);
         if is_needed {
             self.check_limits(&file)?;
@@ -153,7 +156,7 @@ impl Preprocessor<'_> {
         }
         self.replace(line, marker);
         if is_needed {
-            self.enter(file, &found.path, found.next_dir, true);
+            self.enter(file, path, next_dir, true);
         }
         Ok(())
     }

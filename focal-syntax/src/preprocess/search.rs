@@ -4,13 +4,17 @@ use std::path::{Path, PathBuf};
 
 use super::preprocessor::Preprocessor;
 use crate::embed::Piece;
+use crate::source::Header;
 use crate::symbols as sym;
 use crate::token::{Kind, Token, closing, spell};
 
-pub(super) struct Found {
-    pub(super) path: PathBuf,
-    /// The first folder of the `include` option that an `#include_next` in the file searches.
-    pub(super) next_dir: usize,
+pub(super) enum Found {
+    OnDisk {
+        path: PathBuf,
+        /// The first folder of the `include` option that an `#include_next` in the file searches.
+        next_dir: usize,
+    },
+    Ours(&'static Header),
 }
 
 impl Preprocessor<'_> {
@@ -37,14 +41,16 @@ impl Preprocessor<'_> {
         let relative = name[1..name.len() - 1].replace('\\', "/");
         let look_in = |dir: &Path, next_dir| {
             let path = dir.join(&relative);
-            path.is_file().then_some(Found { path, next_dir })
+            path.is_file().then_some(Found::OnDisk { path, next_dir })
         };
         let in_listed_from = |first| {
             let mut listed = self.options.include.iter().enumerate().skip(first);
             listed.find_map(|(index, dir)| look_in(dir, index + 1))
         };
+        // Our own headers come last, so that they hide no file of the user's.
+        let in_ours = || Header::named(&relative).map(Found::Ours);
         if is_next {
-            return in_listed_from(current.next_dir);
+            return in_listed_from(current.next_dir).or_else(in_ours);
         }
         let found = if name.starts_with('"') {
             look_in(&current.dir, 0).or_else(|| in_listed_from(0))
@@ -53,7 +59,9 @@ impl Preprocessor<'_> {
         };
         // Many hosts build in the kernels' folder, so headers often name files relative to that.
         let mut includers = includers.iter().rev();
-        found.or_else(|| includers.find_map(|frame| look_in(&frame.dir, 0)))
+        found
+            .or_else(|| includers.find_map(|frame| look_in(&frame.dir, 0)))
+            .or_else(in_ours)
     }
 
     pub(super) fn has_include(&mut self, operator: Token, operands: &[Token]) -> bool {

@@ -2,6 +2,7 @@
 
 mod fault;
 mod file;
+mod headers;
 mod paths;
 mod raw_strings;
 mod sources;
@@ -10,4 +11,5 @@ mod text;
 pub(crate) use fault::Fault;
 pub(crate) use file::File;
 pub use file::LineOrigin;
+pub(crate) use headers::Header;
 pub(crate) use sources::{Leftovers, Sources};

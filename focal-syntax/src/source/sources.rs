@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::fault::Fault;
 use super::file::{File, LineOrigin, count_up_to};
+use super::headers::Header;
 use super::paths::{display, real_path};
 use super::text::{normalize, plain};
 use crate::diagnostic::{Diagnostic, excerpt};
@@ -44,6 +45,8 @@ pub(crate) struct Sources {
     /// The `base` of each file.
     bases: Vec<Pos>,
     by_path: HashMap<PathBuf, usize>,
+    /// The id of each of our own headers that was opened, by its name.
+    headers: HashMap<&'static str, usize>,
     base_dir: Option<PathBuf>,
     /// The files of the reading before this one, by their ids.
     earlier: HashMap<usize, Rc<File>>,
@@ -58,6 +61,7 @@ impl Sources {
             opened: vec![],
             bases: vec![],
             by_path: HashMap::new(),
+            headers: HashMap::new(),
             base_dir,
             earlier: leftovers.files,
         }
@@ -100,6 +104,15 @@ impl Sources {
             Ok(text) => self.add_file(path, text),
             Err(_) => self.add_file(path, &String::from_utf8_lossy(&bytes)),
         }
+    }
+
+    /// Reads one of our own headers, or gives the copy already read.
+    pub(crate) fn open_header(&mut self, header: &Header) -> Rc<File> {
+        if let Some(&id) = self.headers.get(header.name) {
+            return self.files[id].clone();
+        }
+        self.headers.insert(header.name, self.files.len());
+        self.add_text(header.name, header.text)
     }
 
     /// Takes `text` as the contents of the file at `path`.

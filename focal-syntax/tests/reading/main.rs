@@ -14,6 +14,7 @@ mod limits;
 mod mutation;
 mod own_generics;
 mod preprocessor;
+mod random_header;
 mod reader;
 mod split;
 mod support;
