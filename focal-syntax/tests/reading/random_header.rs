@@ -69,6 +69,19 @@ fn kernels_keep_their_bounds_and_splitting() {
 }
 
 #[test]
+fn another_kernels_conditional_does_not_prevent_splitting() {
+    let program = read(&format!(
+        "{INCLUDE}kernel void k(global float* a) {{ *a = focal_normal_float(1, 2); }}
+        kernel void other() {{
+            #ifdef WAIT
+            barrier(CLK_GLOBAL_MEM_FENCE);
+            #endif
+        }}"
+    ));
+    assert!(program.kernels()[0].facts().starts_with("split"));
+}
+
+#[test]
 fn kernels_are_wholly_guarded_and_it_needs_no_guard_itself() {
     for std in [Std::Cl11, Std::Cl12, Std::Cl30] {
         let options = Options::new().std(std).guards(true);

@@ -13,6 +13,17 @@
 #define __FOCAL_RANDOM __attribute__((__always_inline__))
 #endif
 
+// The low and the high word of a product. Each compiler makes one wide multiplication of its form.
+// Given the other form, NVIDIA's adds an instruction, and PoCL's code is several times slower.
+__FOCAL_RANDOM uint2 __focal_wide_product(uint __left, uint __right) {
+#ifdef __NV_CL_C_VERSION
+    return (uint2)(__left * __right, mul_hi(__left, __right));
+#else
+    ulong __product = (ulong)__left * __right;
+    return (uint2)((uint)__product, (uint)(__product >> 32));
+#endif
+}
+
 // Philox4x32-10, from "Parallel random numbers: as easy as 1, 2, 3" by Salmon and others.
 __FOCAL_RANDOM uint4 focal_philox(uint4 __counter, uint2 __key) {
     uint __word0 = __counter.s0;
@@ -23,12 +34,12 @@ __FOCAL_RANDOM uint4 focal_philox(uint4 __counter, uint2 __key) {
     uint __key1 = __key.s1;
 #pragma unroll
     for (int __round = 0; __round < 10; __round++) {
-        ulong __product0 = (ulong)__word0 * 0xD2511F53u;
-        ulong __product2 = (ulong)__word2 * 0xCD9E8D57u;
-        __word0 = (uint)(__product2 >> 32) ^ __word1 ^ __key0;
-        __word1 = (uint)__product2;
-        __word2 = (uint)(__product0 >> 32) ^ __word3 ^ __key1;
-        __word3 = (uint)__product0;
+        uint2 __product0 = __focal_wide_product(__word0, 0xD2511F53u);
+        uint2 __product2 = __focal_wide_product(__word2, 0xCD9E8D57u);
+        __word0 = __product2.s1 ^ __word1 ^ __key0;
+        __word1 = __product2.s0;
+        __word2 = __product0.s1 ^ __word3 ^ __key1;
+        __word3 = __product0.s0;
         __key0 += 0x9E3779B9u;
         __key1 += 0xBB67AE85u;
     }
