@@ -21,6 +21,7 @@ pages! {
     opencl_c "docs/opencl-c.md"
     performance "docs/performance.md"
     profiling "docs/profiling.md"
+    random "docs/random.md"
     runtime "docs/runtime.md"
     safety "docs/safety.md"
     troubleshooting "docs/troubleshooting.md"
