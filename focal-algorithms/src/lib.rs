@@ -9,6 +9,7 @@ mod number;
 mod passes;
 mod place;
 mod plan;
+mod random;
 mod reduce;
 mod runs;
 mod scan;
@@ -18,6 +19,7 @@ mod tests;
 
 pub use filter::Filter;
 pub use number::{Index, Number};
+pub use random::Random;
 pub use reduce::Reduce;
 pub use runs::ReduceByKey;
 pub use scan::Scan;
@@ -27,6 +29,7 @@ pub use sort::{Argsort, Sort};
 pub mod prelude {
     pub use crate::Argsort as _;
     pub use crate::Filter as _;
+    pub use crate::Random;
     pub use crate::Reduce as _;
     pub use crate::ReduceByKey as _;
     pub use crate::Scan as _;
