@@ -15,6 +15,7 @@ mod limits;
 mod mutation;
 mod own_generics;
 mod preprocessor;
+mod random_header;
 mod reader;
 mod split;
 mod support;
