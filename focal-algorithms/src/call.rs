@@ -1,5 +1,7 @@
 //! What every call of the crate has: a queue, a name and a plan.
 
+use std::fmt::Display;
+
 use focal_runtime::{Buffer, BuildOptions, ClType, Context, Error, ErrorKind, Queue, Result};
 
 use crate::plan::{Plan, Shape};
@@ -82,7 +84,7 @@ impl<'a> Call<'a> {
 }
 
 /// Refuses a buffer, called `name`, that is not as long as the one whose method was called.
-pub(crate) fn check_len(own_len: usize, name: &str, len: usize) -> Result<()> {
+pub(crate) fn check_len(own_len: usize, name: impl Display, len: usize) -> Result<()> {
     if len == own_len {
         return Ok(());
     }

@@ -1,6 +1,6 @@
 //! Keeping the elements that pass a test.
 
-use focal_runtime::{Buffer, BuildOptions, ClType, Queue, Readable, Result, cl_kernels};
+use focal_runtime::{Bool, Buffer, ClFunction, ClType, Queue, Readable, Result, cl_kernels};
 
 use crate::call::{Call, Sealed};
 use crate::fold::Combine;
@@ -8,24 +8,51 @@ use crate::fold::Combine;
 #[cl_kernels("kernels/filter.cl", define = ["FOCAL_GROUP=1"])]
 mod kernels {}
 
-/// Keeping some of a [`Buffer`]'s elements.
-pub trait Filter<T: ClType>: Sealed {
-    /// A new buffer of the elements for which `test` is true, in their order. It waits for their
-    /// number.
-    fn filter_odd(&self, q: &Queue) -> Result<Buffer<T>>;
+/// What a test may return: OpenCL C's `bool`, or an integer, which is true unless it is zero. Only
+/// this crate implements it.
+#[diagnostic::on_unimplemented(
+    message = "a test must return `bool` or an integer, not `{Self}`",
+    label = "this function returns `{Self}`"
+)]
+pub trait Truth: IsTruth {}
+
+/// Nothing outside the crate can name it, which seals `Truth`.
+pub trait IsTruth {}
+
+macro_rules! truths {
+    ($($truth:ty),*) => {$(
+        impl IsTruth for $truth {}
+
+        #[diagnostic::do_not_recommend]
+        impl Truth for $truth {}
+    )*};
 }
 
-impl<T: ClType, A: Readable> Filter<T> for Buffer<T, A> {
-    fn filter_odd(&self, q: &Queue) -> Result<Buffer<T>> {
+truths!(Bool, i8, u8, i16, u16, i32, u32, i64, u64);
+
+/// Keeping some of a [`Buffer`]'s elements.
+pub trait Compact<T: ClType>: Sealed {
+    /// A new buffer of the elements for which `test` is true, in their order. It waits for their
+    /// number.
+    fn filter<F>(&self, q: &Queue, test: F) -> Result<Buffer<T>>
+    where
+        F: ClFunction<(T,), Output: Truth>;
+}
+
+impl<T: ClType, A: Readable> Compact<T> for Buffer<T, A> {
+    fn filter<F>(&self, q: &Queue, test: F) -> Result<Buffer<T>>
+    where
+        F: ClFunction<(T,), Output: Truth>,
+    {
         Call::run(q, "filter", |call| {
             if self.is_empty() {
                 return Ok(Buffer::empty(call.context()));
             }
             let add = Combine::<u64>::add();
-            let passes = add.over_made("KEPT", self, |options: BuildOptions| {
+            let passes = add.over_made("KEPT", self, |options| {
                 options
                     .declare_type::<T>("Element")
-                    .define("users_test(x)", "((x) & 1)")
+                    .function("users_test", test)
             });
             let shape = call.plan.staged(size_of::<T>());
             let options = call.options("", shape, passes.options.clone());

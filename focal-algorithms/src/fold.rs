@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 
 use focal_runtime::{
-    Buffer, BuildOptions, ClType, Event, ReadWrite, Readable, Result, Writable, cl_kernels,
+    Buffer, BuildOptions, ClFunction, ClType, Event, ReadOnly, Readable, Result, Writable,
+    cl_kernels,
 };
 
 use crate::call::Call;
@@ -39,6 +40,13 @@ impl<V: ClType> Combine<V> {
         }
     }
 
+    pub(crate) fn users(function: impl ClFunction<(V, V), Output = V>) -> Self {
+        let options = BuildOptions::new()
+            .declare_type::<V>("Value")
+            .function("users_combine", function);
+        Self::new("USERS", options)
+    }
+
     /// For those that fold.h names in `COMMUTES`.
     pub(crate) fn commuting(self) -> Self {
         Self {
@@ -48,34 +56,34 @@ impl<V: ClType> Combine<V> {
     }
 
     /// The values that are in `buffer` as they are.
-    pub(crate) fn over<A: Readable>(&self, buffer: &Buffer<V, A>) -> Values<'_, V, A, ReadWrite> {
+    pub(crate) fn over(&self, buffer: &Buffer<V, impl Readable>) -> Values<'_, V> {
         self.over_made("COPY", buffer, |options| options)
     }
 
     /// The values that `source` makes of the elements of `buffer`. `declare` adds what it needs.
-    pub(crate) fn over_made<T: ClType, A: Readable>(
+    pub(crate) fn over_made(
         &self,
         source: &str,
-        buffer: &Buffer<T, A>,
+        buffer: &Buffer<impl ClType, impl Readable>,
         declare: impl FnOnce(BuildOptions) -> BuildOptions,
-    ) -> Values<'_, V, A, ReadWrite> {
+    ) -> Values<'_, V> {
         Values {
             combine: self,
             options: declare(self.options.clone().define("FOCAL_SOURCE", source)),
             len: buffer.len(),
-            first: Place::of(buffer),
+            first: Place::reading(buffer),
             second: Place::nowhere(buffer.context()),
         }
     }
 }
 
 /// A sequence of values on the device, with the way to combine them.
-pub(crate) struct Values<'a, V, A, B> {
+pub(crate) struct Values<'a, V> {
     combine: &'a Combine<V>,
     pub(crate) options: BuildOptions,
     len: usize,
-    pub(crate) first: Place<A>,
-    pub(crate) second: Place<B>,
+    pub(crate) first: Place<ReadOnly>,
+    pub(crate) second: Place<ReadOnly>,
 }
 
 /// Whether a scan's result includes the value at its own position.
@@ -86,15 +94,12 @@ pub(crate) enum Inclusion {
     Exclusive,
 }
 
-impl<'a, V: ClType, A: Readable, B: Readable> Values<'a, V, A, B> {
+impl<V: ClType> Values<'_, V> {
     /// Gives the source its second array, which is as long as the first.
-    pub(crate) fn and<C: Readable>(self, second: &Buffer<impl ClType, C>) -> Values<'a, V, A, C> {
-        Values {
-            combine: self.combine,
-            options: self.options,
-            len: self.len,
-            first: self.first,
-            second: Place::of(second),
+    pub(crate) fn and(self, second: &Buffer<impl ClType, impl Readable>) -> Self {
+        Self {
+            second: Place::reading(second),
+            ..self
         }
     }
 

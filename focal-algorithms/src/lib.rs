@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod assign;
 mod call;
 mod extreme;
 mod filter;
 mod fold;
 mod number;
+mod operands;
 mod passes;
 mod place;
 mod plan;
@@ -17,8 +19,10 @@ mod sort;
 #[cfg(test)]
 mod tests;
 
-pub use filter::Filter;
+pub use assign::Assign;
+pub use filter::{Compact, Truth};
 pub use number::{Index, Number};
+pub use operands::Operands;
 pub use random::Random;
 pub use reduce::Reduce;
 pub use runs::ReduceByKey;
@@ -28,7 +32,8 @@ pub use sort::{Argsort, Sort};
 /// Gives buffers their methods. The traits come without their names, so they hide none of yours.
 pub mod prelude {
     pub use crate::Argsort as _;
-    pub use crate::Filter as _;
+    pub use crate::Assign as _;
+    pub use crate::Compact as _;
     pub use crate::Random;
     pub use crate::Reduce as _;
     pub use crate::ReduceByKey as _;

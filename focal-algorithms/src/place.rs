@@ -1,6 +1,6 @@
 //! Buffers in the form in which kernels take any slice: aligned bytes, and an offset in them.
 
-use focal_runtime::{Access, Buffer, ClType, Context, Queue, ReadWrite, Result};
+use focal_runtime::{Access, Buffer, ClType, Context, ReadOnly, ReadWrite, Readable};
 
 pub(crate) struct Place<A = ReadWrite> {
     pub(crate) bytes: Buffer<u8, A>,
@@ -17,22 +17,21 @@ impl<A: Access> Place<A> {
     }
 }
 
-impl Place {
+impl Place<ReadOnly> {
+    pub(crate) fn reading<T: ClType>(buffer: &Buffer<T, impl Readable>) -> Self {
+        Self::of(&buffer.clone().into_read_only())
+    }
+
     /// A null pointer, for an array that the kernel doesn't use.
     pub(crate) fn nowhere(ctx: &Context) -> Self {
-        Self {
-            bytes: Buffer::empty(ctx),
-            offset: 0,
-        }
+        Self::reading(&Buffer::<u8>::empty(ctx))
     }
 }
 
-/// A copy of `input`, if writing an element of `out` would change another element of `input`.
-pub(crate) fn copy_if_shifted<T: ClType>(
-    q: &Queue,
-    input: &Buffer<T, impl Access>,
+/// Whether writing an element of `out` would change another element of `input`, which is as long.
+pub(crate) fn is_shifted(
+    input: &Buffer<impl ClType, impl Access>,
     out: &Buffer<impl ClType, impl Access>,
-) -> Result<Option<Buffer<T>>> {
-    let is_shifted = input.overlaps(out) && !input.is_same_memory(out);
-    is_shifted.then(|| input.duplicate(q)).transpose()
+) -> bool {
+    input.overlaps(out) && !input.is_same_memory(out)
 }

@@ -1,6 +1,6 @@
 //! Reductions of a buffer to one value.
 
-use focal_runtime::{Buffer, ClType, Queue, Readable, Result};
+use focal_runtime::{Buffer, ClFunction, ClType, Queue, Readable, Result};
 
 use crate::call::{Call, Sealed, check_len};
 use crate::extreme::{self, End};
@@ -40,6 +40,21 @@ pub trait Reduce<T: ClType>: Sealed {
     fn argmax(&self, q: &Queue) -> Result<Option<usize>>
     where
         T: Number;
+
+    /// Combines `identity` and then all the elements, as [`Iterator::fold`] would.
+    ///
+    /// `combine` must be associative, but need not commute. Its first argument is the earlier one.
+    /// `identity` is used exactly once, so it may also be a value to start from.
+    fn reduce<F>(&self, q: &Queue, combine: F, identity: T) -> Result<T>
+    where
+        F: ClFunction<(T, T), Output = T>;
+
+    /// As [`reduce`](Self::reduce), of what `map` makes of each element. Those values are never stored.
+    fn map_reduce<U, M, F>(&self, q: &Queue, map: M, combine: F, identity: U) -> Result<U>
+    where
+        U: ClType,
+        M: ClFunction<(T,), Output = U>,
+        F: ClFunction<(U, U), Output = U>;
 }
 
 impl<T: ClType, A: Readable> Reduce<T> for Buffer<T, A> {
@@ -93,6 +108,34 @@ impl<T: ClType, A: Readable> Reduce<T> for Buffer<T, A> {
     {
         Call::run(q, "argmax", |call| {
             extreme::position(call, self, End::Greatest)
+        })
+    }
+
+    fn reduce<F>(&self, q: &Queue, combine: F, identity: T) -> Result<T>
+    where
+        F: ClFunction<(T, T), Output = T>,
+    {
+        Call::run(q, "reduce", |call| {
+            Combine::users(combine)
+                .over(self)
+                .total_after(call, identity)
+        })
+    }
+
+    fn map_reduce<U, M, F>(&self, q: &Queue, map: M, combine: F, identity: U) -> Result<U>
+    where
+        U: ClType,
+        M: ClFunction<(T,), Output = U>,
+        F: ClFunction<(U, U), Output = U>,
+    {
+        Call::run(q, "map_reduce", |call| {
+            let combine = Combine::users(combine);
+            let mapped = combine.over_made("MAPPED", self, |options| {
+                options
+                    .declare_type::<T>("Element")
+                    .function("users_map", map)
+            });
+            mapped.total_after(call, identity)
         })
     }
 }

@@ -1,11 +1,11 @@
 //! Running totals.
 
-use focal_runtime::{Buffer, ClType, Event, Queue, Readable, Result, Writable};
+use focal_runtime::{Buffer, ClFunction, ClType, Event, Queue, Readable, Result, Writable};
 
 use crate::call::{Call, Sealed, check_len};
 use crate::fold::{Combine, Inclusion};
 use crate::number::Number;
-use crate::place::copy_if_shifted;
+use crate::place::is_shifted;
 
 /// Running totals of a [`Buffer`]. None of them blocks.
 ///
@@ -21,6 +21,13 @@ pub trait Scan<T: ClType>: Sealed {
     fn exclusive_sum(&self, q: &Queue, out: &Buffer<T, impl Writable>) -> Result<Event>
     where
         T: Number;
+
+    /// Sets each element of `out` to the combination of the elements up to and including its position.
+    ///
+    /// `combine` must be associative, but need not commute. Its first argument is the earlier one.
+    fn scan<F>(&self, q: &Queue, combine: F, out: &Buffer<T, impl Writable>) -> Result<Event>
+    where
+        F: ClFunction<(T, T), Output = T>;
 }
 
 impl<T: ClType, A: Readable> Scan<T> for Buffer<T, A> {
@@ -41,6 +48,21 @@ impl<T: ClType, A: Readable> Scan<T> for Buffer<T, A> {
             scan(call, self, &Combine::add(), Inclusion::Exclusive, out)
         })
     }
+
+    fn scan<F>(&self, q: &Queue, combine: F, out: &Buffer<T, impl Writable>) -> Result<Event>
+    where
+        F: ClFunction<(T, T), Output = T>,
+    {
+        Call::run(q, "scan", |call| {
+            scan(
+                call,
+                self,
+                &Combine::users(combine),
+                Inclusion::Inclusive,
+                out,
+            )
+        })
+    }
 }
 
 fn scan<T: ClType>(
@@ -54,8 +76,10 @@ fn scan<T: ClType>(
     if values.is_empty() {
         return call.q.marker();
     }
-    match copy_if_shifted(call.q, values, out)? {
-        Some(copy) => combine.over(&copy).scan(call, "", inclusion, out),
-        None => combine.over(values).scan(call, "", inclusion, out),
-    }
+    let values = if is_shifted(values, out) {
+        combine.over(&values.duplicate(call.q)?)
+    } else {
+        combine.over(values)
+    };
+    values.scan(call, "", inclusion, out)
 }

@@ -1,6 +1,9 @@
 //! Seeded property tests against the standard library. They are inside the crate, so that they can
 //! take each path on any device.
 
+mod commands;
+mod floats;
+mod functions;
 mod random;
 mod random_header;
 mod random_model;

@@ -135,8 +135,7 @@ pub fn assert_refused<T>(outcome: Result<T>, kind: ErrorKind, words: &[&str]) {
     assert!(words.iter().all(|word| message.contains(word)), "{message}");
 }
 
-/// Whether `T` is `f64` on a device without it. If so, `attempt` must be refused for that reason, and
-/// a line on standard error tells the scripts.
+/// Whether `T` is `f64` on a device without it. If so, `attempt` must be refused for that reason.
 #[track_caller]
 pub fn lacks_doubles<T: 'static, R>(q: &Queue, attempt: impl FnOnce() -> Result<R>) -> bool {
     let is_double = std::any::TypeId::of::<T>() == std::any::TypeId::of::<f64>();
@@ -145,11 +144,16 @@ pub fn lacks_doubles<T: 'static, R>(q: &Queue, attempt: impl FnOnce() -> Result<
     }
     let error = attempt().err().expect("it succeeded without doubles");
     assert!(error.to_string().contains("no double precision"), "{error}");
+    report_lack("double precision");
+    true
+}
+
+/// Tells the scripts that this test has asserted a refusal, because the device lacks `capability`.
+pub fn report_lack(capability: &str) {
     let thread = std::thread::current();
-    let line = format!("\nLACKING double precision: {}\n", thread.name().unwrap());
+    let line = format!("\nLACKING {capability}: {}\n", thread.name().unwrap());
     // The test harness would hide what `eprintln!` prints.
     std::io::stderr().write_all(line.as_bytes()).unwrap();
-    true
 }
 
 /// Calls a generic function once for each `Number`.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::context::Context;
 use super::event::Event;
 use super::queue::Queue;
-use crate::base::access::{Access, ReadOnly, ReadWrite, WriteOnly};
+use crate::base::access::{Access, ReadOnly, ReadWrite, Readable, WriteOnly};
 use crate::base::error::{Result, refuse};
 use crate::base::sizes::{array_size, check_len, element_size, host_vec};
 use crate::base::types::cl_type::ClType;
@@ -95,14 +95,16 @@ impl<T: ClType> Buffer<T> {
         Ok(Self::of(view, ctx.clone()))
     }
 
+    /// This handle, fitting only parameters that the kernel can write through.
+    pub fn into_write_only(self) -> Buffer<T, WriteOnly> {
+        Buffer::of(self.view, self.ctx)
+    }
+}
+
+impl<T: ClType, A: Readable> Buffer<T, A> {
     /// This handle, fitting only parameters that the kernel can't write through. Clones keep their
     /// own access.
     pub fn into_read_only(self) -> Buffer<T, ReadOnly> {
-        Buffer::of(self.view, self.ctx)
-    }
-
-    /// This handle, fitting only parameters that the kernel can write through.
-    pub fn into_write_only(self) -> Buffer<T, WriteOnly> {
         Buffer::of(self.view, self.ctx)
     }
 }

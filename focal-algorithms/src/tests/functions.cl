@@ -1,0 +1,54 @@
+// A user's file. Its macros and names are the library's too, and must not disturb it.
+#define GROUP 3
+#define count 7
+#define TILE (GROUP * count)
+
+// The map x -> scale * x + shift. Composing two of them doesn't commute.
+typedef struct {
+    uint scale;
+    uint shift;
+    uchar steps;
+} Value;
+
+static uint combine(uint scale, uint x, uint shift) {
+    return scale * x + shift;
+}
+
+Value compose(Value first, Value then) {
+    Value both = {0};
+    both.scale = first.scale * then.scale;
+    both.shift = combine(then.scale, first.shift, then.shift);
+    both.steps = first.steps + then.steps;
+    return both;
+}
+
+Value step_of(ushort seed) {
+    Value map = {2 * seed + 1, seed + TILE, 1};
+    return map;
+}
+
+bool shifts_little(const Value* map) {
+    return map->shift < 0x80000000U;
+}
+
+int lowest_bits(uint x) {
+    return x & 0x300;
+}
+
+// So large that only a few fit in local memory.
+typedef struct {
+    ulong sums[100];
+} Large;
+
+Large add_large(Large left, Large right) {
+    for (int at = 0; at < 100; at++) left.sums[at] += right.sums[at];
+    return left;
+}
+
+int axpy(int a, int x, int y) {
+    return (uint)a * x + y;
+}
+
+long mix_all(char a, long b, ushort c, int4 d, Value e, uchar f, float g, long h) {
+    return a + b + c + d.w + e.shift + f + (long)g + h;
+}
