@@ -36,24 +36,12 @@ pub(crate) const WARP: usize = 32;
 const USUAL_GROUP: usize = 256;
 
 pub(crate) fn tune(name: &str, default: usize) -> usize {
-    static ALL: std::sync::OnceLock<Vec<(String, String)>> = std::sync::OnceLock::new();
-    let all = ALL.get_or_init(|| {
-        std::env::vars()
-            .filter(|(n, _)| n.starts_with("T_"))
-            .collect()
-    });
-    all.iter()
-        .find(|(n, _)| n == name)
-        .map_or(default, |(_, v)| v.parse().unwrap())
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
 fn tuned(mut options: BuildOptions) -> BuildOptions {
-    static ALL: std::sync::OnceLock<String> = std::sync::OnceLock::new();
-    for define in ALL
-        .get_or_init(|| std::env::var("TUNE").unwrap_or_default())
-        .split_whitespace()
-    {
-        options = options.option(format!("-D{define}"));
+    for option in std::env::var("TUNE").unwrap_or_default().split(',') {
+        options = options.option(option);
     }
     options
 }
