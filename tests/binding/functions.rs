@@ -6,13 +6,14 @@ use focal_runtime::{
     Queue, Result, args, cl_kernels,
 };
 
+use crate::support::lacking::Capability;
 use crate::support::{refused, start};
 
 #[cl_kernels(
     "tests/binding/kernels/merging.cl",
     "tests/binding/kernels/scaling.cl",
     define = ["EXTRA=10"],
-    functions = ["merge", "is_alive", "scale", "version", "residue"]
+    functions = ["merge", "is_alive", "scale", "version", "residue", "unpack"]
 )]
 mod user {}
 
@@ -63,8 +64,8 @@ fn functions_of_two_files_share_a_kernel_and_none_of_their_names() -> Result<()>
         float weight(float x) { return x * weights; }
         struct packed { long lo; };
         kernel void both(global element* out, global const mode* n, global const factor* y,
-                         global const tight* first, global float* facts) {
-            out[0] = scale(merge(out[0], out[1]), *n, *y, *first);
+                         global float* facts) {
+            out[0] = scale(merge(out[0], out[1]), *n, *y);
             facts[0] = weight(is_alive(out[0]) + is_alive(out[1]));
             facts[1] = COUNT * old() + new() + sizeof(struct packed);
             facts[2] = residue(facts[2]);
@@ -75,7 +76,6 @@ fn functions_of_two_files_share_a_kernel_and_none_of_their_names() -> Result<()>
         .declare_type::<Body>("element")
         .declare_type::<Mode>("mode")
         .declare_type::<Factor>("factor")
-        .declare_type::<packed>("tight")
         .function("old", user::Merge)
         .function("merge", user::Merge)
         .function("scale", user::scaling::Scale)
@@ -84,9 +84,6 @@ fn functions_of_two_files_share_a_kernel_and_none_of_their_names() -> Result<()>
         .function("new", user::scaling::Version)
         .function("residue", user::Residue);
     let (ctx, q) = start();
-    let mut more = packed::default();
-    more.weight = 20;
-    more.first = 30;
     for options in [options.clone(), options.guarded()] {
         let both = Program::from_source(&ctx, TEXT, &options)?.kernel("both")?;
         assert!(
@@ -101,10 +98,9 @@ fn functions_of_two_files_share_a_kernel_and_none_of_their_names() -> Result<()>
         let bodies = Buffer::from_slice(&q, &pair)?;
         let mode = Buffer::from_slice(&q, &[Mode::DOUBLE])?;
         let factor = Buffer::<Factor>::zeroed(&q, 1)?;
-        let more = Buffer::from_slice(&q, &[more])?;
         let facts = Buffer::from_slice(&q, &[0.0, 0.0, 1.0 + 1.0 / 4096.0_f32])?;
-        both.launch(&q, 1, &args![&bodies, &mode, &factor, &more, &facts])?;
-        let expected = body(61, 10.0, [11.0, 0.0, 104.0, 108.0]);
+        both.launch(&q, 1, &args![&bodies, &mode, &factor, &facts])?;
+        let expected = body(16, 10.0, [11.0, 0.0, 104.0, 108.0]);
         assert_eq!(bodies.to_vec(&q)?[0], expected);
         assert_eq!(facts.to_vec(&q)?, [3.0, 1010.0, 0.0]);
     }
@@ -263,7 +259,7 @@ fn a_build_error_names_the_users_line_and_spares_other_functions() -> Result<()>
         source = "
             int sound(int a) { return -a; }
             int broken(int a) {
-                return sound(a) + missing;
+                return sound(a) + ((struct Box { int inner; }){a}).missing;
             }",
         functions = ["sound", "broken"]
     )]
@@ -271,7 +267,7 @@ fn a_build_error_names_the_users_line_and_spares_other_functions() -> Result<()>
 
     let (_ctx, q) = start();
     let place = format!("functions.rs:{}:", start_line + 5);
-    let words = [&place, "return sound(a) + missing;"];
+    let words = [&place, "'missing' in 'struct Box'"];
     refused(map(&q, faulty::Broken, &[1]), Build, &words);
     assert_eq!(map(&q, faulty::Sound, &[1])?, [-1]);
     Ok(())
@@ -368,8 +364,12 @@ fn unusual_types_cross_the_call() -> Result<()> {
     assert_eq!(out.to_vec(&q)?, [Float4::from([-21.5, 1.0, 2.0, 3.0])]);
 
     // `strict` brings guards.
-    run.launch(&q, 1, &args![&input, 50_u64, &out])?;
-    refused(out.to_vec(&q), OutOfBounds, &["index 50 of 2"]);
+    let stray = run.launch(&q, 1, &args![&input, 50_u64, &out]);
+    refused(
+        stray.and_then(|_| out.to_vec(&q)),
+        OutOfBounds,
+        &["index 50 of 2"],
+    );
     Ok(())
 }
 
@@ -391,4 +391,17 @@ fn the_device_confirms_each_layout() {
     let (_ctx, q) = start();
     let outcome = map(&q, misread::Large, &[misread::types::Both::default()]);
     refused(outcome, SignatureMismatch, &["function `large`"]);
+}
+
+#[test]
+fn a_packed_struct_keeps_its_layout() -> Result<()> {
+    let (ctx, q) = start();
+    let mut tight = packed::default();
+    tight.weight = 20;
+    tight.first = 30;
+    let outcome = map(&q, user::Unpack, &[tight]);
+    if let Some(sums) = Capability::PackedArguments.needed_for(&ctx, outcome)? {
+        assert_eq!(sums, [51]);
+    }
+    Ok(())
 }

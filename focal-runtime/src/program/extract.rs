@@ -9,7 +9,10 @@ use super::read::{Outcome, Reader};
 use super::reread;
 use crate::base::descriptor::ProgramDescriptor;
 use crate::base::error::{Error, ErrorKind, Result, refuse};
+use crate::base::statics::StaticFunction;
+use crate::base::types::alignment::misaligned_member;
 use crate::base::types::cl_type::CType;
+use crate::device::{Device, Quirk};
 
 /// A function as C that needs nothing but `types`.
 pub(super) struct Extracted {
@@ -27,6 +30,7 @@ impl GivenFunction {
         number: usize,
     ) -> Result<Extracted> {
         let description = self.description;
+        self.check_packing(&reader.context.devices)?;
         // Our own names have a digit after the prefix, as none of the user's can.
         let prefix = functions::prefix(number);
         let extraction = Extraction {
@@ -52,6 +56,28 @@ impl GivenFunction {
             types.push((format!("{prefix}{name}"), *c_type));
         }
         Ok(Extracted { program, types })
+    }
+
+    /// Refuses a packed struct that a driver would misread.
+    fn check_packing(&self, devices: &[Device]) -> Result<()> {
+        let misreads = |device: &&Device| device.has_quirk(Quirk::MisreadsPackedArguments);
+        let StaticFunction {
+            parameters, result, ..
+        } = self.description;
+        if let Some(device) = devices.iter().find(misreads)
+            && let Some(path) = parameters
+                .iter()
+                .chain([result])
+                .find_map(misaligned_member)
+        {
+            refuse!(
+                Unsupported,
+                "{device} would read a wrong value for `{path}`, because it misreads the \
+                 misaligned members of a packed struct that is passed by value; align its \
+                 members"
+            );
+        }
+        Ok(())
     }
 
     /// Refuses a function that the devices' macros make different from the bound one.

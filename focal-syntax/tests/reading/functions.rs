@@ -18,7 +18,8 @@ fn bound(source: &str) -> Callable {
     }
 }
 
-fn extract(source: &str, options: Options) -> Result<Program, Errors> {
+/// Writes out the function `f`.
+pub fn extract(source: &str, options: Options) -> Result<Program, Errors> {
     let extraction = Extraction {
         prefix: "P_".into(),
         wrapper: "call".into(),

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::functions::extract;
 use crate::support::{accepted, read_with};
 
 /// Also the fuzzer's seed.
@@ -72,6 +73,9 @@ proptest! {
         }
         let options = Options::new().guards(true).strict(true).std(if is_version_2 { Std::Cl20 } else { Std::Cl12 });
         if let Err(errors) = read_with(&pieces.concat(), &options) {
+            prop_assert!(!errors.to_string().is_empty());
+        }
+        if let Err(errors) = extract(&pieces.concat().replace("index_of", "f"), options) {
             prop_assert!(!errors.to_string().is_empty());
         }
     }

@@ -17,18 +17,20 @@ typedef union {
     uint bits;
 } Factor;
 
-static uint first(struct packed own) __attribute__((noinline));
+static uint first(Body body) {
+    return body.kind + sizeof(struct packed) - 2;
+}
 
-static uint first(struct packed own) {
+uint unpack(struct packed own) {
     return own.first + own.weight + __builtin_offsetof(struct packed, first);
 }
 
-Body scale(Body body, const Mode* mode, Factor factor, struct packed more) {
+Body scale(Body body, const Mode* mode, Factor factor) {
 #pragma unroll
     for (int round = 0; round < 2; round++) {
         body.mass *= *mode == DOUBLE ? weight(y) : factor.real;
     }
-    body.kind = first(more) + EXTRA;
+    body.kind = first(body) + EXTRA;
     return body;
 }
 

@@ -20,3 +20,11 @@ pub(crate) fn misaligned_number(ty: &CType, offset: usize, size: usize) -> Optio
         }),
     }
 }
+
+/// The same for a whole struct or union. Any other type has no such number.
+pub(crate) fn misaligned_member(ty: &CType) -> Option<String> {
+    match ty {
+        CType::Record(record) => misaligned_number(ty, 0, record.size),
+        _ => None,
+    }
+}
