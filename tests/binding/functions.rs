@@ -115,7 +115,8 @@ fn a_headers_function_is_one_type_and_takes_its_argument_by_address() -> Result<
     for function in same {
         assert_eq!(map(&q, function, &bodies)?, [true, false].map(Bool::from));
     }
-    assert_eq!(format!("{:?}", <user::IsAlive>::default()), "IsAlive");
+    let default: [user::IsAlive; 1] = Default::default();
+    assert_eq!(format!("{default:?}"), "[IsAlive]");
     Ok(())
 }
 
@@ -353,8 +354,10 @@ fn unusual_types_cross_the_call() -> Result<()> {
     let options = BuildOptions::new()
         .declare_type::<Odd<f32>>("odd")
         .function::<(Odd<f32>, u64, Bool, Float3), _>("spread", unusual::Spread);
-    let mut odd = Odd::<f32>::default();
-    odd.rows = [0.0, 0.5];
+    let mut odd = Odd::<f32> {
+        rows: [0.0, 0.5],
+        ..Odd::default()
+    };
     odd.set_whole(20);
     odd.flags[1].is_set = true.into();
     let input = Buffer::from_slice(&q, &[odd])?;
@@ -396,9 +399,10 @@ fn the_device_confirms_each_layout() {
 #[test]
 fn a_packed_struct_keeps_its_layout() -> Result<()> {
     let (ctx, q) = start();
-    let mut tight = packed::default();
-    tight.weight = 20;
-    tight.first = 30;
+    let tight = packed {
+        weight: 20,
+        first: 30,
+    };
     let outcome = map(&q, user::Unpack, &[tight]);
     if let Some(sums) = Capability::PackedArguments.needed_for(&ctx, outcome)? {
         assert_eq!(sums, [51]);

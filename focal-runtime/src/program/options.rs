@@ -77,8 +77,8 @@ impl BuildOptions {
         self
     }
 
-    /// Makes a function that an attribute has bound callable as `name` in the source. It replaces an
-    /// earlier function of that name.
+    /// Makes a function that an attribute has bound callable as `name` in the source. It replaces
+    /// an earlier function of that name.
     ///
     /// It takes and returns values, whose types are those that [`declare_type`](Self::declare_type)
     /// gives for its Rust types. The macros and names of its file and of the source don't meet.

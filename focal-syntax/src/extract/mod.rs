@@ -1,8 +1,8 @@
 //! Writes one function as C that can stand in front of any other program's text.
 //!
-//! `roles` tells what each name in the file is used as, and `select` finds the declarations that the
-//! function needs. `text` writes their preprocessed tokens, with a prefix on each name at file scope.
-//! `wrapper` adds a function that takes the other program's types, and the checks of their layout.
+//! `roles` tells what each name in the file is used as, and `select` finds the declarations that
+//! the function needs. `text` writes their preprocessed tokens, with a prefix on each name at file
+//! scope. `wrapper` adds a function that takes the other program's types, and checks their layout.
 
 mod input;
 mod pragmas;

@@ -69,8 +69,8 @@ impl Text<'_> {
                 at = after_attributes(tokens, at);
                 continue;
             }
-            // A kernel that is called becomes a plain function. A function that is only `inline` has
-            // no definition wherever the compiler chooses to call it.
+            // A kernel that is called becomes a plain function. A function that is only `inline`
+            // has no definition wherever the compiler chooses to call it.
             let is_left_out = match self.input.text(at) {
                 "kernel" | "__kernel" => true,
                 "inline" | "__inline" | "__inline__" => !is_static,

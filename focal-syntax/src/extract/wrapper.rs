@@ -88,9 +88,8 @@ impl Wrapper<'_> {
         let result = self.own_name(0, "result");
         body += &conversion(slot, (&self.type_name(slot), &call), (result_type, &result));
         let parameters = parameters.join(", ");
-        format!(
-            "static inline {result_type} {wrapper}({parameters}) {{\n{body}    return {result};\n}}\n"
-        )
+        let heading = format!("static inline {result_type} {wrapper}({parameters})");
+        format!("{heading} {{\n{body}    return {result};\n}}\n")
     }
 
     /// A slot's type, as the text before the wrapper names it.

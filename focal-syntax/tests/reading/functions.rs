@@ -119,7 +119,8 @@ fn only_what_is_needed_is_written_and_no_macro_is_left() {
 fn only_names_at_file_scope_and_tags_get_the_prefix() {
     for (source, expected) in [
         (
-            "enum { x, aligned = 8 }; struct length { int x[x + 1] __attribute__((aligned(aligned))); };
+            "enum { x, aligned = 8 };
+            struct length { int x[x + 1] __attribute__((aligned(aligned))); };
             int f(float2 v) { struct length l = { .x = {x} }; return length(v) + v.x; }",
             "enum { P_x, P_aligned = 8 }; \
              struct P_length { int x[P_x + 1] __attribute__((aligned(P_aligned))); }; \
