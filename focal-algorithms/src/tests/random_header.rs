@@ -88,8 +88,9 @@ fn a_guarded_program_has_the_same_numbers_and_no_gap() -> Result<()> {
 
     let at = Buffer::from_slice(&q, &Vec::from_iter(0..=LEN as u32))?;
     let out = Buffer::<f32>::zeroed(&q, LEN)?;
-    let launched = kernel.launch(&q, LEN + 1, &args![SEED, &at, &out])?;
-    assert_refused(launched.wait(), ErrorKind::OutOfBounds, &["outside `out`"]);
+    let launched = kernel.launch(&q, LEN + 1, &args![SEED, &at, &out]);
+    let outcome = launched.and_then(|event| event.wait());
+    assert_refused(outcome, ErrorKind::OutOfBounds, &["outside `out`"]);
     assert_equals_fill(&q, &out, Random::normal);
     Ok(())
 }
