@@ -2,18 +2,23 @@
 #![forbid(unsafe_code)]
 
 mod assign;
+mod bins;
 mod call;
+mod counts;
 mod extreme;
 mod filter;
 mod fold;
+mod histogram;
 mod number;
 mod operands;
 mod passes;
+mod pieces;
 mod place;
 mod plan;
 mod random;
 mod reduce;
 mod runs;
+mod scale;
 mod scan;
 mod sort;
 #[cfg(test)]
@@ -21,6 +26,7 @@ mod tests;
 
 pub use assign::Assign;
 pub use filter::{Compact, Truth};
+pub use histogram::Histogram;
 pub use number::{Index, Number};
 pub use operands::Operands;
 pub use random::Random;
@@ -34,6 +40,7 @@ pub mod prelude {
     pub use crate::Argsort as _;
     pub use crate::Assign as _;
     pub use crate::Compact as _;
+    pub use crate::Histogram as _;
     pub use crate::Random;
     pub use crate::Reduce as _;
     pub use crate::ReduceByKey as _;

@@ -4,6 +4,7 @@
 mod commands;
 mod floats;
 mod functions;
+mod histogram;
 mod random;
 mod random_header;
 mod random_model;
