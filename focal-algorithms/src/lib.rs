@@ -8,6 +8,7 @@ mod counts;
 mod extreme;
 mod filter;
 mod fold;
+mod gather;
 mod histogram;
 mod number;
 mod operands;
@@ -20,12 +21,15 @@ mod reduce;
 mod runs;
 mod scale;
 mod scan;
+mod scatter;
+mod search;
 mod sort;
 #[cfg(test)]
 mod tests;
 
 pub use assign::Assign;
 pub use filter::{Compact, Truth};
+pub use gather::Gather;
 pub use histogram::Histogram;
 pub use number::{Index, Number};
 pub use operands::Operands;
@@ -33,6 +37,8 @@ pub use random::Random;
 pub use reduce::Reduce;
 pub use runs::ReduceByKey;
 pub use scan::Scan;
+pub use scatter::Scatter;
+pub use search::SearchSorted;
 pub use sort::{Argsort, Sort};
 
 /// Gives buffers their methods. The traits come without their names, so they hide none of yours.
@@ -40,10 +46,13 @@ pub mod prelude {
     pub use crate::Argsort as _;
     pub use crate::Assign as _;
     pub use crate::Compact as _;
+    pub use crate::Gather as _;
     pub use crate::Histogram as _;
     pub use crate::Random;
     pub use crate::Reduce as _;
     pub use crate::ReduceByKey as _;
     pub use crate::Scan as _;
+    pub use crate::Scatter as _;
+    pub use crate::SearchSorted as _;
     pub use crate::Sort as _;
 }
