@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use focal_runtime::{Buffer, ClType, ErrorKind, Queue, QueuePool, UserEvent};
+use focal_runtime::{Buffer, ClType, Context, ErrorKind, Queue, QueuePool, UserEvent};
 
 use super::sample::Seeded;
 use super::support::*;
@@ -107,47 +107,44 @@ fn the_last_index_wins_across_pieces() {
 }
 
 /// `stray` is the first of many indices. All the others are 1.
-fn is_reported<T: ClType + Debug, I: Index + From<u8>>(stray: I, table_len: usize) {
-    let q = queue();
+fn is_reported<T: ClType + Debug, I: Index + From<u8>>(q: &Queue, stray: I, table_len: usize) {
     let len = if is_simulated() { 9 } else { 5001 };
     let mut seeded = Seeded::new(table_len);
     let mut indices = vec![I::from(1); len];
     indices[0] = stray;
-    let indices = Fenced::new(&q, &indices).slice;
+    let indices = Fenced::new(q, &indices).slice;
     let mut table = random::<T>(table_len, &mut seeded);
-    let on_device = Fenced::new(&q, &table);
+    let on_device = Fenced::new(q, &table);
     let fault = format!("index {stray:?} of {table_len} elements");
 
-    let out = Fenced::blank(&q, len);
-    let gathered = on_device.slice.gather(&q, &indices, &out.slice).unwrap();
+    let out = Fenced::blank(q, len);
+    let gathered = on_device.slice.gather(q, &indices, &out.slice).unwrap();
     assert_refused(gathered.wait(), ErrorKind::OutOfBounds, &["gather", &fault]);
     let mut expected = vec![table[1]; len];
     expected[0] = T::zeroed();
-    assert_same(&out.read(&q), &expected);
+    assert_same(&out.read(q), &expected);
 
     let elements = random::<T>(len, &mut seeded);
-    let source = Fenced::new(&q, &elements).slice;
-    source.scatter(&q, &indices, &on_device.slice).unwrap();
-    let read = on_device.slice.to_vec(&q);
+    let source = Fenced::new(q, &elements).slice;
+    source.scatter(q, &indices, &on_device.slice).unwrap();
+    let read = on_device.slice.to_vec(q);
     assert_refused(read, ErrorKind::OutOfBounds, &["scatter", "`out`", &fault]);
     table[1] = elements[len - 1];
-    assert_same(&on_device.read(&q), &table);
+    assert_same(&on_device.read(q), &table);
 }
 
 #[test]
 fn an_index_out_of_range_is_reported_and_the_rest_is_moved() {
-    is_reported::<u32, i32>(10, 10);
-    is_reported::<u32, i32>(-1, 12);
-    is_reported::<u32, i32>(i32::MIN, 200_000);
-    is_reported::<[u8; 3], u32>(u32::MAX, 14);
+    // On the shared queue, another test could hear of these faults.
+    let q = Context::new().unwrap().queue();
+    is_reported::<u32, i32>(&q, 10, 10);
+    is_reported::<u32, i32>(&q, -1, 12);
+    is_reported::<u32, i32>(&q, i32::MIN, 200_000);
+    is_reported::<[u8; 3], u32>(&q, u32::MAX, 14);
     // Times the size of an element, this is 0.
-    is_reported::<[u64; 5], i64>(1 << 61, 7);
-    is_reported::<[u64; 5], i64>(i64::MIN, 7);
-}
+    is_reported::<[u64; 5], i64>(&q, 1 << 61, 7);
+    is_reported::<[u64; 5], i64>(&q, i64::MIN, 7);
 
-#[test]
-fn every_index_is_outside_an_empty_buffer() {
-    let q = queue();
     let empty = Buffer::<i32>::empty(q.context());
     let zero = Buffer::from_slice(&q, &[0]).unwrap();
     let out = Buffer::from_slice(&q, &[5]).unwrap();
