@@ -35,7 +35,8 @@ pub trait Scatter<T: ClType>: Sealed {
     /// An element whose index is out of range is left out, and the others are still written. The
     /// first call that waits for the result then returns
     /// [`OutOfBounds`](focal_runtime::ErrorKind::OutOfBounds), with one such index and the length of
-    /// `out`. It shows the index as an `i64`.
+    /// `out`. It shows the index as an `i64`. Under `FOCAL_CHECK=1`, this call returns that error
+    /// itself, and writes nothing.
     ///
     /// ```
     /// use focal_algorithms::prelude::*;

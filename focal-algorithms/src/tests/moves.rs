@@ -118,18 +118,23 @@ fn is_reported<T: ClType + Debug, I: Index + From<u8>>(q: &Queue, stray: I, tabl
     let fault = format!("index {stray:?} of {table_len} elements");
 
     let out = Fenced::blank(q, len);
-    let gathered = on_device.slice.gather(q, &indices, &out.slice).unwrap();
-    assert_refused(gathered.wait(), ErrorKind::OutOfBounds, &["gather", &fault]);
+    let gathered = on_device.slice.gather(q, &indices, &out.slice);
+    let waited = gathered.and_then(|event| event.wait());
+    assert_refused(waited, ErrorKind::OutOfBounds, &["gather", &fault]);
     let mut expected = vec![table[1]; len];
     expected[0] = T::zeroed();
     assert_same(&out.read(q), &expected);
 
     let elements = random::<T>(len, &mut seeded);
     let source = Fenced::new(q, &elements).slice;
-    source.scatter(q, &indices, &on_device.slice).unwrap();
-    let read = on_device.slice.to_vec(q);
+    let scattered = source.scatter(q, &indices, &on_device.slice);
+    // Under `FOCAL_CHECK` each launch is waited for, so the call ends before it has written.
+    if std::env::var("FOCAL_CHECK").as_deref() != Ok("1") {
+        assert!(scattered.is_ok());
+        table[1] = elements[len - 1];
+    }
+    let read = scattered.and_then(|_| on_device.slice.to_vec(q));
     assert_refused(read, ErrorKind::OutOfBounds, &["scatter", "`out`", &fault]);
-    table[1] = elements[len - 1];
     assert_same(&on_device.read(q), &table);
 }
 
@@ -148,11 +153,12 @@ fn an_index_out_of_range_is_reported_and_the_rest_is_moved() {
     let empty = Buffer::<i32>::empty(q.context());
     let zero = Buffer::from_slice(&q, &[0]).unwrap();
     let out = Buffer::from_slice(&q, &[5]).unwrap();
-    for event in [
-        empty.gather(&q, &zero, &out).unwrap().wait(),
-        out.scatter(&q, &zero, &empty).unwrap().wait(),
+    for outcome in [
+        empty.gather(&q, &zero, &out),
+        out.scatter(&q, &zero, &empty),
     ] {
-        assert_refused(event, ErrorKind::OutOfBounds, &["index 0 of 0 elements"]);
+        let waited = outcome.and_then(|event| event.wait());
+        assert_refused(waited, ErrorKind::OutOfBounds, &["index 0 of 0 elements"]);
     }
 }
 
