@@ -4,11 +4,14 @@
 mod commands;
 mod floats;
 mod functions;
+mod histogram;
+mod moves;
 mod random;
 mod random_header;
 mod random_model;
 mod reduce;
 mod sample;
 mod scan;
+mod search;
 mod sort;
 mod support;
