@@ -8,7 +8,7 @@ use focal_runtime::{Buffer, ClType, Queue, Result, cl_kernels};
 use crate::Outcome;
 use crate::digest::{Digest, Measurement};
 use crate::inputs::Inputs;
-use crate::row::{FACTOR, Row};
+use crate::row::{BINS, FACTOR, Row};
 use crate::timer::{Timer, seconds_since};
 
 #[cl_kernels("algorithms.cl", functions = ["is_odd", "axpy"])]
@@ -129,6 +129,11 @@ pub fn measure(q: &Queue, row: Row, inputs: &Inputs, timer: Timer) -> Outcome<Me
             let call = || keys.filter(q, functions::IsOdd);
             bench.time(call, |kept| bench.words(&kept))
         }
+        Row::Histogram => {
+            let fractions = bench.upload(inputs.fractions())?;
+            let call = || fractions.histogram(q, 0.0..1.0, BINS);
+            bench.time(call, |counts| bench.words(&counts))
+        }
         Row::Sort => bench.sort(inputs),
         Row::SortPairs => bench.sort_pairs(inputs),
         Row::Assign => bench.assign(inputs),
@@ -142,6 +147,5 @@ pub fn measure(q: &Queue, row: Row, inputs: &Inputs, timer: Timer) -> Outcome<Me
             let out = Buffer::<f32>::zeroed(q, inputs.length)?;
             bench.time(|| random.normal(q, &out), |_| bench.random(&out))
         }
-        _ => Err("focal-algorithms has no such call".into()),
     }
 }
