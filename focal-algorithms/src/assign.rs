@@ -8,7 +8,6 @@ use focal_runtime::{
 use crate::call::{Call, Sealed};
 use crate::operands::{List, MOST_OPERANDS, Operands};
 use crate::place::Place;
-use crate::plan::tune;
 
 #[cl_kernels("kernels/assign.cl", define = ["FOCAL_GROUP=1"])]
 mod kernels {}
@@ -38,7 +37,7 @@ impl<T: ClType, A: Writable> Assign<T> for Buffer<T, A> {
             if self.is_empty() {
                 return q.marker();
             }
-            let shape = call.plan.streaming(tune("T_ASSIGN_ITEMS", 4));
+            let shape = call.plan.streaming(4);
             let options = list
                 .take_options()
                 .declare_type::<T>("Result")

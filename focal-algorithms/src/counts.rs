@@ -6,9 +6,8 @@ use focal_runtime::{Buffer, BuildOptions, Local, Readable, Result, cl_kernels};
 use crate::bins::{Bins, Rule};
 use crate::call::Call;
 use crate::number::Number;
-use crate::pieces::pieces;
 use crate::place::Place;
-use crate::plan::{Path, Shape, WARP, tune};
+use crate::plan::{Path, Shape, WARP};
 
 #[cl_kernels(
     "kernels/add_rows.cl",
@@ -19,6 +18,9 @@ use crate::plan::{Path, Shape, WARP, tune};
 mod kernels {}
 
 use kernels::types::Binning;
+
+/// A group keeps several copies of few bins, up to this many counters in all.
+const COUNTERS_FOR_COPIES: usize = 2048;
 
 /// There must be fewer than 2³² elements.
 pub(crate) fn count<T: Number>(
@@ -54,27 +56,19 @@ fn count_serially<T: Number>(
     let row_count = useful_rows.min(8 * device.compute_units().max(1) as usize);
     let rows = call.zeroed_temporary::<u32>(row_count * row_len)?;
 
-    // llvmpipe cuts long loops short, so it needs many launches.
-    let share = if device.name().contains("llvmpipe") {
-        Shape::SERIAL.items
-    } else {
-        elements.len().div_ceil(row_count)
-    };
     let options = call.options("", Shape::SERIAL, bins.options::<T>());
     let count_rows = kernels::CountRows::with_options(call.context(), &options)?;
-    for piece in pieces(elements, share.saturating_mul(row_count))? {
-        let place = Place::of(&piece);
-        let arguments = kernels::CountRowsArgs {
-            len: piece.len() as u64,
-            elements: &place.bytes,
-            elements_offset: place.offset,
-            binning: binning(bins),
-            share: share as u64,
-            rows: &rows,
-            row_len: row_len as u64,
-        };
-        count_rows.launch_named(call.q, Shape::SERIAL.groups(row_count), arguments)?;
-    }
+    let place = Place::of(elements);
+    let arguments = kernels::CountRowsArgs {
+        len: elements.len() as u64,
+        elements: &place.bytes,
+        elements_offset: place.offset,
+        binning: binning(bins),
+        share: elements.len().div_ceil(row_count) as u64,
+        rows: &rows,
+        row_len: row_len as u64,
+    };
+    count_rows.launch_named(call.q, Shape::SERIAL.groups(row_count), arguments)?;
 
     let options = call.options("totals", Shape::SERIAL, BuildOptions::new());
     let arguments = kernels::AddRowsArgs {
@@ -98,11 +92,11 @@ fn count_in_groups<T: Number>(
     // A driver may take some local memory for itself.
     let local_counters = device.local_memory().min(64 << 10).saturating_sub(1 << 10) / 4;
     let counts_locally = bins.count as u64 <= local_counters;
-    let room_for_copies = (tune("T_HIST_KB", 8) << 10) / 4 / bins.count;
+    let room_for_copies = COUNTERS_FOR_COPIES / bins.count;
     let copies: usize = 1 << room_for_copies.min(call.plan.group).clamp(1, WARP).ilog2();
 
-    let shape = call.plan.streaming(tune("T_HIST_ITEMS", 16));
-    let groups = tune("T_HIST_GROUPS", 4) * device.compute_units().max(1) as usize;
+    let shape = call.plan.streaming(16);
+    let groups = 4 * device.compute_units().max(1) as usize;
     let options = bins
         .options::<T>()
         .define("FOCAL_COUNTS_LOCALLY", u8::from(counts_locally));

@@ -4,7 +4,7 @@
 use focal_runtime::{Buffer, BuildOptions, ClType, Readable, Result};
 
 use crate::call::Call;
-use crate::fold::Combine;
+use crate::fold::{Combine, in_halves};
 use crate::number::{Declare, Kind, Number};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub(crate) enum End {
     Greatest,
 }
 
-#[derive(Clone, Copy, ClType)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ClType)]
 #[repr(C)]
 struct Ranked {
     rank: u64,
@@ -33,11 +33,25 @@ pub(crate) fn value<T: Number>(
     elements: &Buffer<T, impl Readable>,
     end: End,
 ) -> Result<Option<T>> {
-    // A rank has the size of a `T`, so it travels as one.
-    let unsigned = BuildOptions::new().unsigned("Value", size_of::<T>());
-    let least = Combine::<T>::new("LEAST", unsigned).commuting();
+    match size_of::<T>() {
+        1 => value_by_rank::<T, u8>(call, elements, end),
+        2 => value_by_rank::<T, u16>(call, elements, end),
+        4 => value_by_rank::<T, u32>(call, elements, end),
+        _ => value_by_rank::<T, u64>(call, elements, end),
+    }
+}
+
+/// `Rank` is the unsigned integer of the size of `T`.
+fn value_by_rank<T: Number, Rank: Number + Ord>(
+    call: &Call<'_>,
+    elements: &Buffer<T, impl Readable>,
+    end: End,
+) -> Result<Option<T>> {
+    let least = Combine::new("LEAST", BuildOptions::new().declare_type::<Rank>("Value"))
+        .or_on_host(|ranks| in_halves(ranks, Rank::min));
     let ranks = least.over_made("RANK", elements, |options| end.declare::<T>(options));
-    Ok(ranks.total(call)?.map(|rank| number_with_rank(rank, end)))
+    let rank = ranks.total(call)?;
+    Ok(rank.map(|rank| number_with_rank(bytemuck::cast(rank), end)))
 }
 
 pub(crate) fn position<T: Number>(
@@ -46,7 +60,8 @@ pub(crate) fn position<T: Number>(
     end: End,
 ) -> Result<Option<usize>> {
     let pair = BuildOptions::new().declare_type::<Ranked>("Value");
-    let first_least = Combine::<Ranked>::new("FIRST_LEAST", pair).commuting();
+    let first_least =
+        Combine::new("FIRST_LEAST", pair).or_on_host(|all| in_halves(all, Ranked::min));
     let ranked = first_least.over_made("RANK_AND_POSITION", elements, |options| {
         end.declare::<T>(options)
     });

@@ -1,7 +1,5 @@
 //! The launches behind every reduction and scan, whatever they combine.
 
-use std::marker::PhantomData;
-
 use focal_runtime::{
     Buffer, BuildOptions, ClFunction, ClType, Event, ReadOnly, Readable, Result, Writable,
     cl_kernels,
@@ -10,21 +8,42 @@ use focal_runtime::{
 use crate::call::Call;
 use crate::number::{Declare, Number};
 use crate::place::Place;
-use crate::plan::{Path, Shape, WARP, tune};
+use crate::plan::{Path, Plan, Shape, WARP};
 
 #[cl_kernels("kernels/reduce.cl", "kernels/scan.cl", define = ["FOCAL_GROUP=1"])]
 mod kernels {}
 
+/// The host reads and combines this many in less time than another launch takes.
+const MOST_TOTALS_FOR_HOST: usize = 4096;
+
+pub(crate) fn commuting_shape(plan: Plan) -> Shape {
+    plan.wide().streaming(64)
+}
+
+/// Combines `values`, of which there is at least one, in a balanced tree.
+pub(crate) fn in_halves<V: Copy>(mut values: Vec<V>, combine: impl Fn(V, V) -> V) -> V {
+    while values.len() > 1 {
+        let half = values.len().div_ceil(2);
+        let (lower, upper) = values.split_at_mut(half);
+        for (lower, upper) in lower.iter_mut().zip(upper) {
+            *lower = combine(*lower, *upper);
+        }
+        values.truncate(half);
+    }
+    values[0]
+}
+
 /// A way to combine two values of type `V`. kernels/common/fold.h lists them.
 pub(crate) struct Combine<V> {
     options: BuildOptions,
-    commutes: bool,
-    value: PhantomData<V>,
+    /// Set for those that fold.h names in `COMMUTES`.
+    on_host: Option<fn(Vec<V>) -> V>,
 }
 
 impl<V: Number> Combine<V> {
     pub(crate) fn add() -> Self {
-        Self::new("ADD", BuildOptions::new().arithmetic::<V>("Value")).commuting()
+        Self::new("ADD", BuildOptions::new().arithmetic::<V>("Value"))
+            .or_on_host(|values| in_halves(values, V::wrapping_sum))
     }
 }
 
@@ -35,8 +54,7 @@ impl<V: ClType> Combine<V> {
             options: options
                 .define("FOCAL_COMBINE", name)
                 .define("FOCAL_SOURCE", "COPY"),
-            commutes: false,
-            value: PhantomData,
+            on_host: None,
         }
     }
 
@@ -47,10 +65,10 @@ impl<V: ClType> Combine<V> {
         Self::new("USERS", options)
     }
 
-    /// For those that fold.h names in `COMMUTES`.
-    pub(crate) fn commuting(self) -> Self {
+    /// For a combination that commutes, and that the host can finish.
+    pub(crate) fn or_on_host(self, total: fn(Vec<V>) -> V) -> Self {
         Self {
-            commutes: true,
+            on_host: Some(total),
             ..self
         }
     }
@@ -111,8 +129,11 @@ impl<V: ClType> Values<'_, V> {
         let shape = self.reducing_shape(call);
         let totals = call.temporary::<V>(shape.tiles(self.len))?;
         self.reduce_tiles(call, "", shape, &totals)?;
-        match totals.len() {
-            1 => totals.get(call.q, 0).map(Some),
+        match self.combine.on_host {
+            Some(total) if totals.len() <= MOST_TOTALS_FOR_HOST => {
+                Ok(Some(total(totals.to_vec(call.q)?)))
+            }
+            _ if totals.len() == 1 => totals.get(call.q, 0).map(Some),
             _ => self.combine.over(&totals).total(call),
         }
     }
@@ -130,8 +151,8 @@ impl<V: ClType> Values<'_, V> {
     }
 
     fn reducing_shape(&self, call: &Call<'_>) -> Shape {
-        if self.combine.commutes {
-            call.plan.streaming(tune("T_REDUCE_ITEMS", 64))
+        if self.combine.on_host.is_some() {
+            commuting_shape(call.plan)
         } else {
             call.plan.staged(size_of::<V>())
         }

@@ -2,6 +2,7 @@
 
 use std::any::type_name;
 use std::fmt::Debug;
+use std::ops::Add;
 
 use focal_runtime::{BuildOptions, ClType, Error, ErrorKind, Result};
 
@@ -23,6 +24,9 @@ pub trait Index: Number {}
 pub trait Described {
     #[doc(hidden)]
     const KIND: Kind;
+
+    #[doc(hidden)]
+    fn wrapping_sum(self, other: Self) -> Self;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,19 +37,24 @@ pub enum Kind {
 }
 
 macro_rules! numbers {
-    ($kind:ident: $($number:ty),*) => {$(
+    ($kind:ident, $add:ident: $($number:ty),*) => {$(
         #[diagnostic::do_not_recommend]
         impl Number for $number {}
 
         impl Described for $number {
             const KIND: Kind = Kind::$kind;
+
+            #[inline]
+            fn wrapping_sum(self, other: Self) -> Self {
+                self.$add(other)
+            }
         }
     )*};
 }
 
-numbers!(Unsigned: u8, u16, u32, u64);
-numbers!(Signed: i8, i16, i32, i64);
-numbers!(Float: f32, f64);
+numbers!(Unsigned, wrapping_add: u8, u16, u32, u64);
+numbers!(Signed, wrapping_add: i8, i16, i32, i64);
+numbers!(Float, add: f32, f64);
 
 impl Index for u32 {}
 impl Index for i32 {}

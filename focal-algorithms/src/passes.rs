@@ -6,7 +6,7 @@ use crate::call::Call;
 use crate::fold::{Combine, Inclusion};
 use crate::number::{Declare, Number, word_size};
 use crate::place::Place;
-use crate::plan::{Path, Plan, Shape, tune};
+use crate::plan::{Path, Plan, Shape};
 
 #[cl_kernels(
     "kernels/count_passes.cl",
@@ -47,10 +47,14 @@ pub(crate) fn sort_counting_in<C: Number, K: Number, V: ClType>(
     let types = BuildOptions::new()
         .ordered::<K>()
         .declare_type::<C>("Count");
-    let options = types
+    let mut options = types
         .clone()
         .opaque::<V>()
         .define("FOCAL_HAS_VALUES", u8::from(has_values));
+    if shape.path == Path::Warps {
+        // With one more register, only one group fits a multiprocessor, and a pass takes a third longer.
+        options = options.option("-cl-nv-maxrregcount=64");
+    }
     let options = call.options("", shape, options);
     let distribute = kernels::Distribute::with_options(call.context(), &options)?;
 
@@ -94,16 +98,12 @@ pub(crate) fn sort_counting_in<C: Number, K: Number, V: ClType>(
 
 /// `size` is that of a key or a value's word, whichever is larger.
 pub(crate) fn shape(plan: Plan, size: usize, has_values: bool) -> Shape {
-    let _ = has_values;
-    let items = if size <= 4 { 16 } else { 8 };
-    match plan.path {
-        Path::Warps => Shape {
-            path: Path::Warps,
-            group: tune("T_SORT_GROUP", 512),
-            items: tune("T_SORT_ITEMS", items),
-        },
-        _ => plan.streaming(items),
-    }
+    let words_for_each = match plan.path {
+        Path::Warps if has_values => 18,
+        Path::Warps => 20,
+        Path::Serial | Path::Groups => 16,
+    };
+    plan.wide().streaming(words_for_each / size.div_ceil(4))
 }
 
 /// Works out where each tile's keys go. kernels/group/destinations.h describes the two buffers.
@@ -139,8 +139,8 @@ impl<C: Number> Counter<C> {
         let counts = call.temporary(2 * tiles * DIGITS)?;
         // Each pass has a total for each digit, and a ticket counter.
         let totals = call.zeroed_temporary(size_of::<K>() * (DIGITS + 1))?;
-        let counting = call.plan.streaming(tune("T_COUNT_ITEMS", 16));
-        let groups = tune("T_COUNT_GROUPS", 8) * call.q.device().compute_units() as usize;
+        let counting = call.plan.streaming(16);
+        let groups = 4 * call.q.device().compute_units() as usize;
         let options = call.options("count", counting, types);
         let arguments = kernels::CountPassesArgs {
             len: len as u64,

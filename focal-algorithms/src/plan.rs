@@ -4,7 +4,7 @@ use focal_runtime::{BuildOptions, Device, DeviceKind, NdRange};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Path {
-    /// For CPUs. One work-item goes through a tile by itself, with no barrier.
+    /// For CPUs. One work-item goes through a tile by itself, in long loops with no barrier.
     Serial,
     /// For any GPU. A work-group shares a tile, and never waits for another group.
     Groups,
@@ -35,17 +35,6 @@ pub(crate) const WARP: usize = 32;
 
 const USUAL_GROUP: usize = 256;
 
-pub(crate) fn tune(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-
-fn tuned(mut options: BuildOptions) -> BuildOptions {
-    for option in std::env::var("TUNE").unwrap_or_default().split(',') {
-        options = options.option(option);
-    }
-    options
-}
-
 impl Plan {
     pub(crate) const SERIAL: Self = Self {
         path: Path::Serial,
@@ -58,13 +47,13 @@ impl Plan {
         if let Some(plan) = FORCED.get() {
             return plan;
         }
-        if device.kind() == DeviceKind::Cpu {
+        if device.kind() == DeviceKind::Cpu && device.max_loop_rounds().is_none() {
             Self::SERIAL
-        } else if device.platform().name() == "NVIDIA CUDA" && tune("T_PORTABLE", 0) == 0 {
+        } else if device.platform().name() == "NVIDIA CUDA" {
             Self {
                 path: Path::Warps,
-                group: tune("T_GROUP", USUAL_GROUP),
-                tile_bytes: tune("T_TILE_KB", 32) << 10,
+                group: USUAL_GROUP,
+                tile_bytes: 32 << 10,
             }
         } else {
             Self::portable(device, USUAL_GROUP)
@@ -97,6 +86,17 @@ impl Plan {
         })
     }
 
+    /// For kernels that gain from fewer and longer tiles.
+    pub(crate) fn wide(self) -> Self {
+        match self.path {
+            Path::Warps => Self {
+                group: 2 * USUAL_GROUP,
+                ..self
+            },
+            Path::Serial | Path::Groups => self,
+        }
+    }
+
     /// For a kernel that keeps no tile in local memory. On a GPU, each work-item takes `items`.
     pub(crate) fn streaming(self, items: usize) -> Shape {
         match self.path {
@@ -114,7 +114,7 @@ impl Plan {
     pub(crate) fn staged(self, size: usize) -> Shape {
         let room_for_each = self.tile_bytes / self.group / size;
         if self.path != Path::Serial && room_for_each >= 4 {
-            return self.streaming((room_for_each.min(tune("T_MOST", 32)) & !1) - 1);
+            return self.streaming((room_for_each.min(32) & !1) - 1);
         }
         self.narrower()
             .map_or(Shape::SERIAL, |narrower| narrower.staged(size))
@@ -130,8 +130,7 @@ fn whole_warps(group: usize) -> usize {
 }
 
 impl Shape {
-    /// A tile stays in a core's cache. It is also well below the 65,535 rounds after which llvmpipe
-    /// ends a work-item's loops.
+    /// A tile stays in a core's cache.
     pub(crate) const SERIAL: Self = Self {
         path: Path::Serial,
         group: 1,
@@ -162,7 +161,7 @@ impl Shape {
             Path::Groups => "GROUPS",
             Path::Warps => "WARPS",
         };
-        tuned(options)
+        options
             .define("FOCAL_PATH", path)
             .define("FOCAL_GROUP", self.group)
             .define("FOCAL_ITEMS", self.items)

@@ -29,9 +29,7 @@ static Count destination(global Count* counts, global void* totals, uint pass, u
 #define NUMBER (IS_COUNT - 1)
 
 // The rows that are read at once. One after another would take too long.
-#ifndef WINDOW
-#define WINDOW 4
-#endif
+#define WINDOW 3
 
 static volatile global Count* entry_at(global Count* counts, uint pass, uint tile, uint digit) {
     return counts + ((ulong)(pass % 2) * get_num_groups(0) + tile) * DIGITS + digit;

@@ -67,30 +67,57 @@ static void assign_slots(local Tally* tallies, uint digit, uint first_slot) {
     }
 }
 
-#if FOCAL_HAS_VALUES
-// The values follow their keys one word at a time, so a value may have any size.
-static void move_values(global const Opaque* in, global Opaque* out, uint count, const uint* slots,
-                        const Count* places, local Word* words) {
-    uint worker = get_local_id(0);
+// The digits of the slots that a work-item writes out, four to a register.
+typedef struct {
+    uint packed[(ITEMS + 3) / 4];
+} SlotDigits;
+
+// Writes the ordered tile out.
+static SlotDigits write_keys(global Bits* out, uint count, uint pass,
+                             local const Workspace* workspace) {
+    SlotDigits digits = {{0}};
+    UNROLLED
+    for (uint item = 0; item < ITEMS; item++) {
+        uint slot = get_local_id(0) + item * GROUP;
+        Bits rank = workspace->reused.ranks[slot];
+        uint digit = digit_of(rank, pass);
+        if (slot < count) out[(Count)(workspace->shifts[digit] + slot)] = from_rank(rank);
+        digits.packed[item / 4] |= digit << item % 4 * 8;
+    }
+    return digits;
+}
+
+static void read_words(global const Opaque* values, uint count, uint word, Word* words) {
     uint first = first_own_place();
-    for (uint word = 0; word < FOCAL_WORDS; word++) {
-        Word own[ITEMS];
-        UNROLLED
-        for (uint item = 0; item < ITEMS; item++) {
-            own[item] = first + item * TEAM < count ? (in + first)[item * TEAM].words[word] : 0;
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        UNROLLED
-        for (uint item = 0; item < ITEMS; item++) words[slots[item]] = own[item];
-        barrier(CLK_LOCAL_MEM_FENCE);
-        UNROLLED
-        for (uint item = 0; item < ITEMS; item++) {
-            uint slot = worker + item * GROUP;
-            if (slot < count) out[places[item]].words[word] = words[slot];
-        }
+    global const Opaque* own = values + first;
+    UNROLLED
+    for (uint item = 0; item < ITEMS; item++) {
+        words[item] = first + item * TEAM < count ? own[item * TEAM].words[word] : 0;
     }
 }
+
+// The values follow their keys one word at a time, so a value may have any size.
+static void write_words(const Word* words, const uint* slots, SlotDigits digits, global Opaque* out,
+                        uint count, uint word, local Workspace* workspace) {
+#if FOCAL_PATH == WARPS
+    // Otherwise the compiler unpacks the digits early, and runs short of registers.
+    UNROLLED
+    for (uint four = 0; four < (ITEMS + 3) / 4; four++) {
+        __asm__ volatile("" : "+r"(digits.packed[four]));
+    }
 #endif
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLLED
+    for (uint item = 0; item < ITEMS; item++) workspace->reused.words[slots[item]] = words[item];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLLED
+    for (uint item = 0; item < ITEMS; item++) {
+        uint slot = get_local_id(0) + item * GROUP;
+        uint digit = digits.packed[item / 4] >> item % 4 * 8 & (DIGITS - 1);
+        Count place = workspace->shifts[digit] + slot;
+        if (slot < count) out[place].words[word] = workspace->reused.words[slot];
+    }
+}
 
 static void distribute_tile(Arrays arrays, ulong len, uint pass, global Count* counts,
                             global void* totals, local Workspace* workspace) {
@@ -137,22 +164,22 @@ static void distribute_tile(Arrays arrays, ulong len, uint pass, global Count* c
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLLED
     for (uint item = 0; item < ITEMS; item++) workspace->reused.ranks[slots[item]] = ranks[item];
+#if FOCAL_HAS_VALUES
+    // These loads are under way while the group waits for its destinations.
+    Word words[ITEMS];
+    read_words(arrays.values + start, count, 0, words);
+#endif
     for (uint own = 0; own < OWN_DIGITS && first_digit + own < DIGITS; own++) {
         uint digit = first_digit + own;
         workspace->shifts[digit] += destination(counts, totals, pass, tile, digit, digit_counts[own]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    Count places[ITEMS];
-    UNROLLED
-    for (uint item = 0; item < ITEMS; item++) {
-        uint slot = worker + item * GROUP;
-        Bits rank = workspace->reused.ranks[slot];
-        places[item] = workspace->shifts[digit_of(rank, pass)] + slot;
-        if (slot < count) arrays.keys_out[places[item]] = from_rank(rank);
-    }
+    SlotDigits digits = write_keys(arrays.keys_out, count, pass, workspace);
 #if FOCAL_HAS_VALUES
-    move_values(arrays.values + start, arrays.values_out, count, slots, places,
-                workspace->reused.words);
+    for (uint word = 0; word < FOCAL_WORDS; word++) {
+        if (word > 0) read_words(arrays.values + start, count, word, words);
+        write_words(words, slots, digits, arrays.values_out, count, word, workspace);
+    }
 #endif
 }

@@ -61,9 +61,6 @@ static Value wait_for(volatile global ulong* node) {
             flags &= stored;
             parts.words[word] = (uint)stored;
         }
-#if defined(TUNE_SLEEP)
-        if (!flags) __asm__ volatile("nanosleep.u32 %0;" :: "r"(TUNE_SLEEP));
-#endif
     } while (!flags);
     return parts.value;
 }

@@ -4,19 +4,17 @@
 #define TEAM (GROUP < 32 ? GROUP : 32)
 #define TEAMS (GROUP / TEAM)
 
-#if FOCAL_PATH == WARPS && TUNE_RANK != 1
+#if FOCAL_PATH == WARPS
 #include "warp.h"
 
 typedef struct {
     uint seen;
 } Tally;
 
-// The lanes of the warp whose digit is the same as this lane's.
+// The lanes of the warp whose digit is the same as this lane's. A vote on each bit is faster
+// than the instruction `match.any`.
 static uint lanes_with_digit(uint digit) {
     uint peers = ~0U;
-#if TUNE_RANK == 2
-    __asm__ volatile("match.any.sync.b32 %0, %1, 0xffffffff;" : "=r"(peers) : "r"(digit));
-#else
     UNROLLED
     for (uint bit = 1; bit < DIGITS; bit *= 2) {
         uint agreeing;
@@ -27,58 +25,39 @@ static uint lanes_with_digit(uint digit) {
                      : "=r"(agreeing) : "r"(digit & bit));
         peers &= agreeing;
     }
-#endif
     return peers;
 }
 
 // How many keys with this digit the team has had before this one.
 static uint number_in_team(uint digit, local Tally* tallies) {
-#if TUNE_RANK == 3
-    return atomic_inc(&tallies[digit].seen);
-#endif
     uint lane = lane_in_warp();
     uint peers = lanes_with_digit(digit);
     uint up_to_own = popcount(peers & ((2U << lane) - 1));
-#if TUNE_RANK == 4
-    uint seen = tallies[digit].seen;
-    warp_barrier();
-    if (peers >> lane == 1) tallies[digit].seen = seen + up_to_own;
-    warp_barrier();
-    return seen + up_to_own - 1;
-#else
     uint last_peer = 31 - clz(peers);
     uint seen = 0;
     if (lane == last_peer) seen = atomic_add(&tallies[digit].seen, up_to_own);
     return word_from_lane(seen, last_peer) + up_to_own - 1;
-#endif
 }
 #else
-typedef struct __attribute__((aligned(8))) {
+typedef struct {
     uint seen;
     // The lanes that have this digit in the current round.
     uint lanes;
 } Tally;
 
-#if FOCAL_PATH == WARPS
-#include "warp.h"
-#define TEAM_BARRIER warp_barrier()
-#else
-#define TEAM_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
-#endif
-
 // How many keys with this digit the team has had before this one. The whole group calls it.
 static uint number_in_team(uint digit, local Tally* tallies) {
     uint own_bit = 1U << get_local_id(0) % TEAM;
     atomic_or(&tallies[digit].lanes, own_bit);
-    TEAM_BARRIER;
+    barrier(CLK_LOCAL_MEM_FENCE);
     Tally tally = tallies[digit];
-    TEAM_BARRIER;
+    barrier(CLK_LOCAL_MEM_FENCE);
     uint peers_below = popcount(tally.lanes & (own_bit - 1));
     if (peers_below == 0) {
         Tally next = {tally.seen + popcount(tally.lanes), 0};
         tallies[digit] = next;
     }
-    TEAM_BARRIER;
+    barrier(CLK_LOCAL_MEM_FENCE);
     return tally.seen + peers_below;
 }
 #endif

@@ -6,9 +6,6 @@
 
 // `tickets` starts as zero.
 static uint take_ticket(global uint* tickets, local uint* shared) {
-#if defined(TUNE_NO_TICKET)
-    return get_group_id(0);
-#endif
     if (get_local_id(0) == 0) *shared = atomic_inc(tickets);
     barrier(CLK_LOCAL_MEM_FENCE);
     return *shared;

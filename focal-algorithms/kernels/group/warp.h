@@ -21,7 +21,3 @@ static uint word_from_lane(uint word, uint lane) {
                      : "=r"(received) : "r"(word), "r"(lane));
     return received;
 }
-
-static void warp_barrier(void) {
-    __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
-}

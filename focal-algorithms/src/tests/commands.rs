@@ -79,7 +79,7 @@ fn a_profile_names_each_call() {
         let rows = profile.rows().iter().filter(|row| row.name() == name);
         rows.map(|row| row.count()).sum::<u64>()
     };
-    assert_eq!((count("sum"), count("sort")), (6, 12), "{profile}");
+    assert_eq!((count("sum"), count("sort")), (3, 12), "{profile}");
     let is_named = |name: &str| {
         ["x", "sum", "sort"]
             .iter()

@@ -4,6 +4,7 @@ use focal_runtime::{Buffer, ErrorKind, Queue};
 
 use super::sample::{Sample, mixed, summable};
 use super::support::*;
+use crate::fold::commuting_shape;
 use crate::plan::Plan;
 use crate::prelude::*;
 
@@ -11,7 +12,7 @@ fn sums_agree<T: Sample>(q: &Queue, plan: Plan) {
     if lacks_doubles::<T, _>(q, || Buffer::<T>::zeroed(q, 1)?.sum(q)) {
         return;
     }
-    for len in lengths(plan.streaming(64)) {
+    for len in lengths(commuting_shape(plan)) {
         let x = summable::<T>(len, 0);
         let y = summable::<T>(len, 1);
         let on_device = Fenced::new(q, &x).slice;
@@ -68,7 +69,7 @@ fn assert_is_at<T: Sample>(found: Option<T>, data: &[T], position: Option<usize>
 }
 
 fn least_agrees<T: Sample>(q: &Queue, plan: Plan) {
-    for x in lengths(plan.streaming(64))
+    for x in lengths(commuting_shape(plan))
         .into_iter()
         .flat_map(extreme_cases::<T>)
     {
@@ -81,7 +82,7 @@ fn least_agrees<T: Sample>(q: &Queue, plan: Plan) {
 }
 
 fn greatest_agrees<T: Sample>(q: &Queue, plan: Plan) {
-    for x in lengths(plan.streaming(64))
+    for x in lengths(commuting_shape(plan))
         .into_iter()
         .flat_map(extreme_cases::<T>)
     {

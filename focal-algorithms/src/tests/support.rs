@@ -31,7 +31,7 @@ pub fn on_every_path(test: impl Fn(&Queue, Plan)) {
     let q = queue();
     let own = Plan::of(q.device());
     let mut plans = vec![own];
-    if own.path != Path::Serial {
+    if own.path != Path::Serial && q.device().max_loop_rounds().is_none() {
         plans.push(Plan::SERIAL);
     }
     plans.extend([64, 12, 1].map(|group| Plan::portable(q.device(), group)));

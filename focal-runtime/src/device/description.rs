@@ -196,6 +196,13 @@ impl Device {
         !self.has_quirk(Quirk::HasNoClock)
     }
 
+    /// The rounds after which it silently ends a work-item's loops. Only Mesa's llvmpipe is known to
+    /// have such a limit.
+    pub fn max_loop_rounds(&self) -> Option<u32> {
+        let is_limited = self.kind() == DeviceKind::Cpu && self.has_quirk(Quirk::CpuEndsLongLoops);
+        is_limited.then_some(65_535)
+    }
+
     /// Its `cl_device_id`.
     pub fn raw(&self) -> *mut c_void {
         self.0.id.raw()

@@ -5,6 +5,8 @@ use std::ops::Range;
 /// A way in which a driver differs from the specification, or from the other drivers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Quirk {
+    /// Its CPU device, llvmpipe, silently ends a work-item's loops after 65,535 rounds in all.
+    CpuEndsLongLoops,
     /// Asking for a program's binary compiles each of its kernels again. That takes a lock which
     /// launches need, and it can abort the process if one of those kernels is running.
     ExportCompiles,
@@ -129,6 +131,7 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::RepeatsLoads),
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::VisitsSubBuffersUnlocked),
     (Driver::Pocl,         (7, 1)..NEWEST,  Quirk::AddsBarriersToLoops),
+    (Driver::Rusticl,      EVERY_VERSION,   Quirk::CpuEndsLongLoops),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::MiscountsPaddedArguments),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::MisreadsPackedArguments),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::SubBuffersAreRanges),
