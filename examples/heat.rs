@@ -6,9 +6,10 @@
 mod plate;
 mod support;
 
+use focal_algorithms::prelude::*;
 use focal_runtime::{Buffer, Context, NdRange, Queue, cl_kernels};
 
-#[cl_kernels("kernels/heat.cl")]
+#[cl_kernels("kernels/heat.cl", functions = ["difference"])]
 mod kernels {}
 
 fn heat() -> support::Outcome {
@@ -17,35 +18,32 @@ fn heat() -> support::Outcome {
     let ctx = Context::new()?;
     let q = Queue::builder(&ctx).profiling(true).build()?;
     let diffuse = kernels::Diffuse::new(&ctx)?;
-    let residual = kernels::Residual::new(&ctx)?;
     let plate = kernels::types::Plate {
         width: n as u32,
         rate: plate::RATE,
     };
     let mut now = Buffer::from_slice(&q, &plate::exact(n, 0))?.named("field");
     let mut next = Buffer::zeroed(&q, n * n)?.named("field");
-    let largest = Buffer::zeroed(&q, 1)?.named("residual");
-    let mut change = [0.0];
+    let changes = Buffer::<f32>::zeroed(&q, n * n)?.named("changes");
+    let mut residual = 0.0;
 
     let interior = NdRange::new([n - 2, n - 2]).offset([1, 1]);
-    let all_points = NdRange::new(n * n).round_up();
     let progress = report::progress_bar(steps)?;
     for step in 1..=steps {
         diffuse.launch(&q, interior, plate, &now, &next)?;
         std::mem::swap(&mut now, &mut next);
         if step % 100 == 0 || step == steps {
-            largest.fill(&q, 0.0)?;
-            residual.launch(&q, all_points, (n * n) as u32, &now, &next, &largest)?;
-            largest.read(&q, &mut change)?;
-            report::advance(&progress, step, change[0]);
+            changes.assign(&q, kernels::Difference, (&now, &next))?;
+            residual = changes.max(&q)?.ok_or("the plate has no points")?;
+            report::advance(&progress, step, residual);
         }
     }
 
     let field = now.to_vec(&q)?;
     let before = next.to_vec(&q)?;
-    report::finish(&progress, &ctx, n, &field, change[0])?;
-    let host_change = support::max_error(field.clone(), before);
-    support::verdict("residual", (change[0] - host_change).abs(), 0.0)?;
+    report::finish(&progress, &ctx, n, &field, residual)?;
+    let host_residual = support::max_error(field.clone(), before);
+    support::verdict("residual", (residual - host_residual).abs(), 0.0)?;
     let error = support::max_error(field, plate::exact(n, steps));
     support::verdict("temperature", error, plate::tolerance(n))
 }

@@ -3,16 +3,20 @@
 //! Usage: `particle_filter [PARTICLES]`
 //!
 //! The module `smc` plays the part of a library. It knows no kernel, only the interface that its
-//! users' monitors have.
+//! users' monitors have. The particles and their weights never leave the device.
 
 use std::cmp::max_by;
 use std::num::NonZeroU32;
 use std::process::ExitCode;
 
-use focal_runtime::{Buffer, ClType, Context, Result, cl_kernels};
+use focal_algorithms::Number;
+use focal_algorithms::prelude::*;
+use focal_runtime::{Buffer, ClFunction, ClType, Context, Real, Result, cl_kernels};
 
 mod smc {
-    use focal_runtime::{Buffer, ClType, Queue, Result, cl_interface};
+    use focal_algorithms::Number;
+    use focal_algorithms::prelude::*;
+    use focal_runtime::{Buffer, ClType, Queue, Real, Result, cl_interface};
 
     /// A kernel that evaluates `dim` functions of each particle.
     #[cl_interface]
@@ -24,48 +28,92 @@ mod smc {
         res: &Buffer<R>,
     }
 
-    /// Any number of monitors, of which one may run in each iteration.
-    pub struct Monitors<S: ClType, R: ClType> {
-        pub all: Vec<Monitor<S, R>>,
-        pub dim: usize,
+    /// A weighted sample. There is at least one particle, and the weights add up to 1.
+    pub struct Sample<'a, S: ClType, R: ClType> {
+        pub state: &'a Buffer<S>,
+        pub weights: &'a Buffer<R>,
     }
 
-    impl<S: ClType, R: ClType> Monitors<S, R> {
+    /// Any number of monitors, of which one may run in each iteration.
+    pub struct Monitors<S: ClType, R: ClType> {
+        all: Vec<Monitor<S, R>>,
+        dim: usize,
+        /// Where each particle's row starts in a monitor's results.
+        row_starts: Buffer<u64>,
+    }
+
+    impl<S: ClType, R: Number> Monitors<S, R> {
+        pub fn new(
+            queue: &Queue,
+            particles: usize,
+            dim: usize,
+            all: Vec<Monitor<S, R>>,
+        ) -> Result<Self> {
+            let row_starts = Buffer::filled(queue, particles, dim as u64)?;
+            row_starts.exclusive_sum(queue, &row_starts)?;
+            Ok(Self {
+                all,
+                dim,
+                row_starts,
+            })
+        }
+
         /// Runs the monitor called `name`, if there is one. It calls `before` with the name, and
-        /// `after` with the results.
+        /// `after` with the weighted mean of each of the monitor's functions.
         pub fn evaluate(
             &self,
             queue: &Queue,
             name: Option<&str>,
             iter: u64,
-            state: &Buffer<S>,
+            sample: &Sample<S, R>,
             before: impl FnOnce(&str),
             after: impl FnOnce(&[R]),
         ) -> Result<()> {
             if let Some(monitor) = self.all.iter().find(|monitor| Some(monitor.name()) == name) {
                 before(monitor.name());
-                let res = Buffer::zeroed(queue, state.len() * self.dim)?;
-                monitor.launch(queue, state.len(), iter, self.dim as u64, state, &res)?;
-                after(&res.to_vec(queue)?);
+                let particles = sample.state.len();
+                let res = Buffer::zeroed(queue, particles * self.dim)?;
+                monitor.launch(queue, particles, iter, self.dim as u64, sample.state, &res)?;
+                after(&self.means(queue, &res, sample.weights)?);
             }
             Ok(())
         }
+
+        fn means(&self, queue: &Queue, res: &Buffer<R>, weights: &Buffer<R>) -> Result<Vec<R>> {
+            let column = Buffer::zeroed(queue, weights.len())?;
+            let mean = |k: usize| {
+                res.slice(k..)?.gather(queue, &self.row_starts, &column)?;
+                column.dot(queue, weights)
+            };
+            (0..self.dim).map(mean).collect()
+        }
     }
 
-    /// Systematic resampling: picks each index about as often as its share of the weight says.
-    pub fn resample(weights: &[f64]) -> Vec<u32> {
-        let step = weights.iter().sum::<f64>() / weights.len() as f64;
-        let mut index = 0;
-        let mut reached = weights[0];
-        let mut picked = Vec::new();
-        for k in 0..weights.len() {
-            while reached < (k as f64 + 0.5) * step && index + 1 < weights.len() {
-                index += 1;
-                reached += weights[index];
-            }
-            picked.push(index as u32);
+    /// Systematic resampling: picks each particle about as often as its weight says.
+    pub struct Resampler<R: ClType> {
+        /// Evenly spaced points between 0 and 1, one for each pick.
+        points: Buffer<R>,
+        running_sums: Buffer<R>,
+    }
+
+    impl<R: Real + Number> Resampler<R> {
+        pub fn new(queue: &Queue, particles: usize) -> Result<Self> {
+            let point = |k: usize| R::from_f64((k as f64 + 0.5) / particles as f64);
+            let points: Vec<R> = (0..particles).map(point).collect();
+            Ok(Self {
+                points: Buffer::from_slice(queue, &points)?,
+                running_sums: Buffer::zeroed(queue, particles)?,
+            })
         }
-        picked
+
+        /// For each point, the first particle at which the weights' running sum reaches it.
+        pub fn pick(&self, queue: &Queue, weights: &Buffer<R>) -> Result<Buffer<u32>> {
+            weights.inclusive_sum(queue, &self.running_sums)?;
+            // Rounding may leave the last sum below a point. Without that sum, the search gives
+            // such a point to the last particle, and never a position beyond it.
+            let all_but_last = self.running_sums.slice(..weights.len() - 1)?;
+            all_but_last.search_sorted(queue, &self.points)
+        }
     }
 }
 
@@ -80,7 +128,8 @@ struct State<R> {
 #[cl_kernels(
     "kernels/particle_filter/*.cl",
     generic(real = [f32, f64]),
-    types(state_type = State<real>)
+    types(state_type = State<real>),
+    functions = ["weight_of", "share"]
 )]
 mod kernels {}
 
@@ -115,16 +164,10 @@ fn kalman() -> Vec<Moments> {
     all
 }
 
-/// The position's moments, from a monitor's results. Each particle has a row that holds
-/// `(position - origin) / unit` and its square.
-fn estimate<R: Copy + Into<f64>>(rows: &[R], weights: &[f64], origin: f64, unit: f64) -> Moments {
-    let total: f64 = weights.iter().sum();
-    let mut mean = 0.0;
-    let mut mean_square = 0.0;
-    for (row, weight) in rows.chunks(2).zip(weights) {
-        mean += row[0].into() * weight / total;
-        mean_square += row[1].into() * weight / total;
-    }
+/// The position's moments, from the means of `(position - origin) / unit` and of its square.
+fn estimate<R: Copy + Into<f64>>(means: &[R], origin: f64, unit: f64) -> Moments {
+    let mean: f64 = means[0].into();
+    let mean_square: f64 = means[1].into();
     Moments {
         mean: origin + unit * mean,
         variance: unit * unit * (mean_square - mean * mean),
@@ -150,23 +193,25 @@ impl Errors {
     }
 }
 
-fn filter<R: kernels::Real + From<f32> + Into<f64>>(
-    ctx: &Context,
-    particles: usize,
-) -> Result<Errors> {
+fn filter<R>(ctx: &Context, particles: usize) -> Result<Errors>
+where
+    R: kernels::Real + Real + Number + From<f32> + Into<f64>,
+    kernels::WeightOf: ClFunction<(State<R>,), Output = R>,
+    kernels::Share: ClFunction<(R, R), Output = R>,
+{
     let q = ctx.queue();
     let [decay, drift, blur] = [DECAY, DRIFT, BLUR].map(R::from);
     let observations = Buffer::from_slice(&q, &OBSERVATIONS.map(R::from))?;
     let advance = kernels::Advance::<R>::new(ctx)?;
-    let monitors = smc::Monitors {
-        all: vec![
-            smc::Monitor::new(&kernels::Positions::<R>::new(ctx)?, ()),
-            smc::Monitor::new(&kernels::Residuals::<R>::new(ctx)?, (&observations, blur)),
-        ],
-        dim: 2,
-    };
+    let all = vec![
+        smc::Monitor::new(&kernels::Positions::<R>::new(ctx)?, ()),
+        smc::Monitor::new(&kernels::Residuals::<R>::new(ctx)?, (&observations, blur)),
+    ];
+    let monitors = smc::Monitors::new(&q, particles, 2, all)?;
+    let resampler = smc::Resampler::new(&q, particles)?;
 
-    let ancestors = Buffer::zeroed(&q, particles)?;
+    let weights = Buffer::<R>::zeroed(&q, particles)?;
+    let mut ancestors = Buffer::zeroed(&q, particles)?;
     let mut before = Buffer::zeroed(&q, particles)?;
     let mut after = Buffer::zeroed(&q, particles)?;
     let mut worst = Errors::default();
@@ -176,20 +221,22 @@ fn filter<R: kernels::Real + From<f32> + Into<f64>>(
         advance.launch(
             &q, particles, iter, decay, drift, blur, seen, &ancestors, &before, &after,
         )?;
-        let weights: Vec<f64> = after
-            .to_vec(&q)?
-            .iter()
-            .map(|particle| particle.weight.into())
-            .collect();
+        weights.assign(&q, kernels::WeightOf, (&after,))?;
+        let total = weights.sum(&q)?;
+        weights.assign(&q, kernels::Share, (&weights, total))?;
+        let sample = smc::Sample {
+            state: &after,
+            weights: &weights,
+        };
 
         // The two monitors take turns, and every third iteration has none.
         let name = [Some("positions"), Some("residuals"), None][iter as usize % 3];
         let announce = |name: &str| print!("  {iter:2} {name}: ");
-        let compare = |rows: &[R]| {
+        let compare = |means: &[R]| {
             let found = if name == Some("residuals") {
-                estimate(rows, &weights, observation.into(), BLUR.into())
+                estimate(means, observation.into(), BLUR.into())
             } else {
-                estimate(rows, &weights, 0.0, 1.0)
+                estimate(means, 0.0, 1.0)
             };
             println!(
                 "mean {:7.4} (exact {:7.4}), variance {:.4} (exact {:.4})",
@@ -197,9 +244,9 @@ fn filter<R: kernels::Real + From<f32> + Into<f64>>(
             );
             worst.include(found, exact);
         };
-        monitors.evaluate(&q, name, iter, &after, announce, compare)?;
+        monitors.evaluate(&q, name, iter, &sample, announce, compare)?;
 
-        ancestors.write(&q, &smc::resample(&weights))?;
+        ancestors = resampler.pick(&q, &weights)?;
         std::mem::swap(&mut before, &mut after);
     }
     Ok(worst)
