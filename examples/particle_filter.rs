@@ -108,6 +108,8 @@ mod smc {
 
         /// For each point, the first particle at which the weights' running sum reaches it.
         pub fn pick(&self, queue: &Queue, weights: &Buffer<R>) -> Result<Buffer<u32>> {
+            // Rounding lets these sums dip a little here and there. That can only move a pick
+            // among particles whose sums are as good as equal.
             weights.inclusive_sum(queue, &self.running_sums)?;
             // Rounding may leave the last sum below a point. Without that sum, the search gives
             // such a point to the last particle, and never a position beyond it.

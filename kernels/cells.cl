@@ -39,8 +39,9 @@ kernel void nearby_mass(int side, global const uint* starts, global const Partic
     size_t i = get_global_id(0);
     float3 here = position_of(particles[i]);
     int3 at = coordinates_of(particles[i], side);
-    int3 low = max(at - 1, 0);
-    int3 high = min(at + 1, side - 1);
+    // Oclgrind gets `min` and `max` of a vector and a scalar wrong, so both bounds are vectors.
+    int3 low = max(at - 1, (int3)(0));
+    int3 high = min(at + 1, (int3)(side - 1));
     float sum = 0.0f;
     for (int z = low.z; z <= high.z; z++) {
         for (int y = low.y; y <= high.y; y++) {
