@@ -113,8 +113,16 @@ fn solve(q: &Queue, matrix: &Matrix, b: &[f32]) -> support::Outcome<Vec<f32>> {
     Err(format!("no convergence in {MOST_ITERATIONS} iterations").into())
 }
 
+/// The norm of the difference, as a share of the norm of `expected`.
+fn relative_error(got: &[f32], expected: &[f32]) -> f32 {
+    let square = |value: f32| f64::from(value).powi(2);
+    let missed: f64 = got.iter().zip(expected).map(|(a, b)| square(a - b)).sum();
+    let whole: f64 = expected.iter().copied().map(square).sum();
+    (missed / whole).sqrt() as f32
+}
+
 fn conjugate_gradients() -> support::Outcome {
-    let side = support::argument(1, "the side", 400, 1..=4096)?;
+    let side = support::argument(1, "the side", 400, 1..=2048)?;
     let ctx = Context::new()?;
     let n = side * side;
     let matrix = Matrix::network(side);
@@ -126,9 +134,9 @@ fn conjugate_gradients() -> support::Outcome {
     let x = solve(&ctx.queue(), &matrix, &b)?;
 
     // The solver only updates its residual, so rounding takes that away from the true one.
-    let error = support::max_error(matrix.times(&x), b);
-    support::verdict("true residual", error, 5e-5)?;
-    support::verdict("solution", support::max_error(x, known), 2e-4)
+    let error = relative_error(&matrix.times(&x), &b);
+    support::verdict("true residual", error, 2.0 * GOAL)?;
+    support::verdict("solution", relative_error(&x, &known), 5e-5)
 }
 
 fn main() -> std::process::ExitCode {
