@@ -6,7 +6,7 @@ use focal_runtime::{
 };
 
 use crate::call::Call;
-use crate::number::{Declare, Number};
+use crate::number::{Declare, Number, arithmetic_vector};
 use crate::place::Place;
 use crate::plan::{Path, Plan, Shape, WARP};
 
@@ -42,8 +42,10 @@ pub(crate) struct Combine<V> {
 
 impl<V: Number> Combine<V> {
     pub(crate) fn add() -> Self {
-        Self::new("ADD", BuildOptions::new().arithmetic::<V>("Value"))
-            .or_on_host(|values| in_halves(values, V::wrapping_sum))
+        let options = BuildOptions::new()
+            .arithmetic::<V>("Value")
+            .define("FOCAL_VECTOR", arithmetic_vector::<V>());
+        Self::new("ADD", options).or_on_host(|values| in_halves(values, V::wrapping_sum))
     }
 }
 

@@ -87,6 +87,18 @@ pub(crate) trait Declare: Sized {
     fn opaque<T: ClType>(self) -> Self;
 }
 
+/// The vector of 16 of the type that [`Declare::arithmetic`] chooses.
+pub(crate) fn arithmetic_vector<T: Number>() -> &'static str {
+    match (T::KIND, size_of::<T>()) {
+        (Kind::Float, 4) => "float16",
+        (Kind::Float, _) => "double16",
+        (_, 1) => "uchar16",
+        (_, 2) => "ushort16",
+        (_, 4) => "uint16",
+        (_, _) => "ulong16",
+    }
+}
+
 /// The size of the words in which a `T` is moved.
 pub(crate) fn word_size<T>() -> usize {
     align_of::<T>().min(8)

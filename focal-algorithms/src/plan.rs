@@ -35,6 +35,9 @@ pub(crate) const WARP: usize = 32;
 
 const USUAL_GROUP: usize = 256;
 
+/// The local memory that a sort needs for each work-item.
+const LEAST_BYTES_FOR_EACH: usize = 64;
+
 impl Plan {
     pub(crate) const SERIAL: Self = Self {
         path: Path::Serial,
@@ -62,18 +65,20 @@ impl Plan {
 
     /// The portable path, with groups of at most `group`.
     pub(crate) fn portable(device: &Device, group: usize) -> Self {
-        let group = group
-            .min(device.max_group_size())
-            .min(device.max_group_shape()[0]);
-        let half_of_local_memory = device.local_memory() / 2;
-        // The sort's tables need this much, and OpenCL's full profile promises twice as much.
-        if half_of_local_memory < 16 << 10 {
+        // OpenCL's full profile promises 32 KiB.
+        if device.local_memory() < 16 << 10 {
             return Self::SERIAL;
         }
+        // Several groups should fit at once. Also, rusticl counts a kernel's local memory twice.
+        let tile_bytes = (device.local_memory() / 4).min(16 << 10) as usize;
+        let group = group
+            .min(device.max_group_size())
+            .min(device.max_group_shape()[0])
+            .min(tile_bytes / LEAST_BYTES_FOR_EACH);
         Self {
             path: Path::Groups,
             group: whole_warps(group),
-            tile_bytes: 16 << 10,
+            tile_bytes,
         }
     }
 

@@ -16,8 +16,9 @@ pub trait SearchSorted<T: Number>: Sealed {
     /// length if there is none. It doesn't block.
     ///
     /// The buffer must be in the order of [`sort`](crate::Sort::sort), where -0 is below +0 and NaNs
-    /// are at the ends. If it is not, each result is some position from 0 to the length. The needles
-    /// may be in any order.
+    /// are at the ends. If it is not, each result is some position from 0 to the length. Where
+    /// rounding has left small dips, as in a running sum of floats, that position is within the dip
+    /// or next to it. The needles may be in any order.
     ///
     /// It is an error if an `I` can't hold the length.
     ///

@@ -41,7 +41,8 @@ static void scan_tile(Source source, ulong len, global void* earlier, Sink sink,
     Value before = total_before(earlier, tile, scanned[GROUP - 1], &workspace->earlier);
     if (worker > 0) before = tile > 0 ? combine(before, scanned[worker - 1]) : scanned[worker - 1];
     scan_own(workspace->tile + worker * ITEMS, tile > 0 || worker > 0, before);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    // A scan in place overwrites the last value, which other work-items have read as filling.
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     UNROLLED
     for (uint item = 0; item < ITEMS; item++) {

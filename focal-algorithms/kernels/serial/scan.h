@@ -5,7 +5,11 @@ typedef uchar Workspace;
 
 // A result is what came before its block, combined with its own part of the block. So a large float
 // doesn't swallow the small ones one by one.
-#define BLOCK 128
+#define BLOCK 256
+
+#if FOCAL_COMBINE == ADD
+#include "sums.h"
+#endif
 
 // Scans the values that nothing precedes, and returns their total.
 static Value scan_first_block(Source source, uint count, Sink sink) {
@@ -25,6 +29,9 @@ static Value scan_first_block(Source source, uint count, Sink sink) {
 
 // Scans the values that follow `before`, and returns their own total.
 static Value scan_block(Source source, ulong start, uint count, Value before, Sink sink) {
+#if FOCAL_COMBINE == ADD
+    if (count == BLOCK) return sum_block(source.first + start, before, sink + start);
+#endif
     Value running = value_at(source, start);
     store(sink, start, FOCAL_SINK == EXCLUSIVE ? before : combine(before, running));
     for (uint item = 1; item < count; item++) {
