@@ -126,7 +126,8 @@ struct Rows {
 
 compute::device find_device(const std::string& name) {
     for (const compute::device& device : compute::system::devices()) {
-        if (boost::algorithm::trim_copy(device.name()) == name) {
+        // Some drivers pad a name with blanks and NULs.
+        if (boost::algorithm::trim_copy(std::string(device.name().c_str())) == name) {
             return device;
         }
     }

@@ -37,7 +37,7 @@ impl<T: ClType, A: Writable> Assign<T> for Buffer<T, A> {
             if self.is_empty() {
                 return q.marker();
             }
-            let shape = call.plan.streaming(4);
+            let shape = call.plan.elementwise().streaming(4);
             let options = list
                 .take_options()
                 .declare_type::<T>("Result")

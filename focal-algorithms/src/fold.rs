@@ -125,18 +125,22 @@ impl<V: ClType> Values<'_, V> {
 
     /// Waits for the combination of all the values. None if there are none.
     pub(crate) fn total(&self, call: &Call<'_>) -> Result<Option<V>> {
+        self.total_in_step(call, "")
+    }
+
+    fn total_in_step(&self, call: &Call<'_>, step: &str) -> Result<Option<V>> {
         if self.len == 0 {
             return Ok(None);
         }
         let shape = self.reducing_shape(call);
         let totals = call.temporary::<V>(shape.tiles(self.len))?;
-        self.reduce_tiles(call, "", shape, &totals)?;
+        self.reduce_tiles(call, step, shape, &totals)?;
         match self.combine.on_host {
             Some(total) if totals.len() <= MOST_TOTALS_FOR_HOST => {
                 Ok(Some(total(totals.to_vec(call.q)?)))
             }
             _ if totals.len() == 1 => totals.get(call.q, 0).map(Some),
-            _ => self.combine.over(&totals).total(call),
+            _ => self.combine.over(&totals).total_in_step(call, "totals"),
         }
     }
 
@@ -149,7 +153,8 @@ impl<V: ClType> Values<'_, V> {
         let totals = call.temporary::<V>(1 + shape.tiles(self.len))?;
         totals.slice(..1)?.fill(call.q, initial)?;
         self.reduce_tiles(call, "", shape, &totals.slice(1..)?)?;
-        Ok(self.combine.over(&totals).total(call)?.unwrap_or(initial))
+        let total = self.combine.over(&totals).total_in_step(call, "totals")?;
+        Ok(total.unwrap_or(initial))
     }
 
     fn reducing_shape(&self, call: &Call<'_>) -> Shape {
@@ -197,7 +202,7 @@ impl<V: ClType> Values<'_, V> {
         let totals = call.temporary::<V>(tiles)?;
         self.reduce_tiles(call, "totals", shape, &totals)?;
         let scanned = self.combine.over(&totals);
-        scanned.scan(call, "totals", Inclusion::Inclusive, &totals)?;
+        scanned.scan(call, "offsets", Inclusion::Inclusive, &totals)?;
         totals.cast()
     }
 

@@ -176,7 +176,7 @@ impl<C: Number> Counter<C> {
         count_tiles.launch_named(call.q, self.shape.range(self.len), arguments)?;
         let add = Combine::add();
         let counts = add.over(&self.counts);
-        counts.scan(call, "totals", Inclusion::Exclusive, &self.counts)?;
+        counts.scan(call, "offsets", Inclusion::Exclusive, &self.counts)?;
         Ok(())
     }
 }

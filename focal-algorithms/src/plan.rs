@@ -21,6 +21,8 @@ pub(crate) struct Plan {
     pub(crate) group: usize,
     /// The local memory that a group's tile may take. Kernels need a few KiB more.
     pub(crate) tile_bytes: usize,
+    /// Whether the compiler makes vectors of work-items, but not of loops.
+    pub(crate) vectorises_only_items: bool,
 }
 
 /// How one kernel is laid over the elements. Each group takes a tile of `group * items`.
@@ -43,6 +45,7 @@ impl Plan {
         path: Path::Serial,
         group: 1,
         tile_bytes: 0,
+        vectorises_only_items: false,
     };
 
     pub(crate) fn of(device: &Device) -> Self {
@@ -51,12 +54,16 @@ impl Plan {
             return plan;
         }
         if device.kind() == DeviceKind::Cpu && device.max_loop_rounds().is_none() {
-            Self::SERIAL
+            Self {
+                vectorises_only_items: device.platform().name().starts_with("Intel"),
+                ..Self::SERIAL
+            }
         } else if device.platform().name() == "NVIDIA CUDA" {
             Self {
                 path: Path::Warps,
                 group: USUAL_GROUP,
                 tile_bytes: 32 << 10,
+                vectorises_only_items: true,
             }
         } else {
             Self::portable(device, USUAL_GROUP)
@@ -79,6 +86,7 @@ impl Plan {
             path: Path::Groups,
             group: whole_warps(group),
             tile_bytes,
+            vectorises_only_items: true,
         }
     }
 
@@ -89,6 +97,18 @@ impl Plan {
             group: whole_warps(self.group / 2),
             ..self
         })
+    }
+
+    /// For kernels whose work-items have nothing to do with each other.
+    pub(crate) fn elementwise(self) -> Self {
+        if self.path == Path::Serial && self.vectorises_only_items {
+            return Self {
+                path: Path::Groups,
+                group: USUAL_GROUP,
+                ..self
+            };
+        }
+        self
     }
 
     /// For kernels that gain from fewer and longer tiles.

@@ -126,6 +126,7 @@ pub(crate) fn lanes<T>() -> usize {
 
 /// Its items are blocks.
 pub(crate) fn shape(plan: Plan) -> Shape {
+    let plan = plan.elementwise();
     match plan.path {
         // The tiles at both ends are not vectorised, so tiles are short.
         Path::Serial => Shape {

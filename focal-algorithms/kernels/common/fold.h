@@ -36,7 +36,8 @@ static Value combine(Value left, Value right) {
 #if FOCAL_COMBINE == ADD
     return left + right;
 #elif FOCAL_COMBINE == LEAST
-    return min(left, right);
+    // Intel's CPU runtime miscompiles a loop over the built-in `min` of complemented integers.
+    return right < left ? right : left;
 #elif FOCAL_COMBINE == FIRST_LEAST
     bool is_earlier_tie = right.rank == left.rank && right.position < left.position;
     return right.rank < left.rank || is_earlier_tie ? right : left;

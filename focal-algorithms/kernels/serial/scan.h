@@ -5,7 +5,7 @@ typedef uchar Workspace;
 
 // A result is what came before its block, combined with its own part of the block. So a large float
 // doesn't swallow the small ones one by one.
-#define BLOCK 256
+#define BLOCK 128
 
 #if FOCAL_COMBINE == ADD
 #include "sums.h"

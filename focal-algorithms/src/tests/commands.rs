@@ -4,7 +4,7 @@ use focal_runtime::{Buffer, Context, ErrorKind, Queue, QueuePool, UserEvent};
 
 use super::sample::mixed;
 use super::support::*;
-use crate::plan::{FORCED, Path, Plan};
+use crate::plan::{FORCED, Plan};
 use crate::prelude::*;
 
 /// A call that blocked would never return, because the event is completed after it.
@@ -104,9 +104,8 @@ fn groups_that_the_driver_refuses_are_narrowed() {
     let q = queue();
     let x = Buffer::filled(&q, 50_000, 1_u32).unwrap();
     FORCED.set(Some(Plan {
-        path: Path::Groups,
         group: 2 * q.device().max_group_size(),
-        tile_bytes: 16 << 10,
+        ..Plan::portable(q.device(), 1)
     }));
     assert_eq!(x.sum(&q).unwrap(), 50_000);
 }

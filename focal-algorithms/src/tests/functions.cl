@@ -35,14 +35,22 @@ int lowest_bits(uint x) {
     return x & 0x300;
 }
 
-// So large that only a few fit in local memory.
+// So large that a usual group's tile doesn't fit in local memory.
 typedef struct {
-    ulong sums[100];
+    ulong sums[12];
 } Large;
 
 Large add_large(Large left, Large right) {
-    for (int at = 0; at < 100; at++) left.sums[at] += right.sums[at];
+    for (int at = 0; at < 12; at++) left.sums[at] += right.sums[at];
     return left;
+}
+
+typedef struct {
+    int entries[200];
+} Table;
+
+int look_up(const Table* table, int at) {
+    return table->entries[at];
 }
 
 int axpy(int a, int x, int y) {

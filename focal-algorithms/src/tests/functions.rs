@@ -10,12 +10,12 @@ use crate::prelude::*;
 #[cl_kernels(
     "src/tests/functions.cl",
     functions = [
-        "compose", "step_of", "shifts_little", "lowest_bits", "add_large", "axpy", "mix_all"
+        "compose", "step_of", "shifts_little", "lowest_bits", "add_large", "look_up", "axpy", "mix_all"
     ]
 )]
 mod user {}
 
-use user::types::{Large, Value as Map};
+use user::types::{Large, Table, Value as Map};
 
 fn compose(first: Map, then: Map) -> Map {
     Map {
@@ -151,7 +151,7 @@ fn axpy(a: i32, x: &[i32], y: &[i32]) -> Vec<i32> {
 #[test]
 fn a_buffer_is_assigned_from_itself_on_each_path() {
     on_every_path(|q, plan| {
-        for len in lengths(plan.streaming(4)) {
+        for len in lengths(plan.elementwise().streaming(4)) {
             let x = summable::<i32>(len, 0);
             let y = summable::<i32>(len, 1);
             let x_on_device = Buffer::from_slice(q, &x).unwrap().into_read_only();
@@ -202,8 +202,7 @@ fn arguments_that_do_not_fit_are_refused() {
     );
     assert_eq!(y.to_vec(&q).unwrap(), [1; 5]);
 
-    let large = Buffer::<Large>::zeroed(&q, 1).unwrap();
-    let too_much = large.assign(&q, user::AddLarge, (&large, Large::default()));
+    let too_much = y.assign(&q, user::LookUp, (Table::default(), &y));
     assert_refused(
         too_much,
         ErrorKind::InvalidInput,
