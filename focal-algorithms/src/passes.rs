@@ -58,7 +58,8 @@ pub(crate) fn sort_counting_in<C: Number, K: Number, V: ClType>(
     let options = call.options("", shape, options);
     let distribute = kernels::Distribute::with_options(call.context(), &options)?;
 
-    // All memory is taken before the first key moves.
+    // Each pass writes all the pairs to the other side. So after a failure between two passes, the
+    // user's buffers still hold them all.
     let spare_keys = call.temporary::<K>(len)?;
     let spare_values = call.temporary::<V>(values.len())?;
     let mut from = (Place::of(keys), Place::of(values));

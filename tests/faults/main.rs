@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 #![allow(unsafe_code, reason = "the driver is controlled through its exports")]
 
+mod algorithms;
 mod callbacks;
 #[path = "../process/child.rs"]
 mod child;

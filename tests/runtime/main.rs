@@ -12,6 +12,7 @@ mod events;
 mod images;
 mod interop;
 mod launches;
+mod libraries;
 mod mapping;
 mod mistakes;
 mod model;

@@ -34,7 +34,10 @@ pub fn on_every_path(test: impl Fn(&Queue, Plan)) {
     if own.path != Path::Serial && q.device().max_loop_rounds().is_none() {
         plans.push(Plan::SERIAL);
     }
-    plans.extend([64, 12, 1].map(|group| Plan::portable(q.device(), group)));
+    if own.path != Path::Groups {
+        plans.push(Plan::portable(q.device(), 64));
+    }
+    plans.extend([12, 1].map(|group| Plan::portable(q.device(), group)));
     for plan in plans {
         println!("{plan:?}");
         FORCED.set(Some(plan));
