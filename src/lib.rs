@@ -11,6 +11,7 @@ macro_rules! pages {
 
 pages! {
     readme "README.md"
+    algorithms "docs/algorithms.md"
     architecture "docs/architecture.md"
     attribute "docs/attribute.md"
     bounds "docs/bounds.md"

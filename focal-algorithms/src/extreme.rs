@@ -4,7 +4,7 @@
 use focal_runtime::{Buffer, BuildOptions, ClType, Readable, Result};
 
 use crate::call::Call;
-use crate::fold::{Combine, in_halves};
+use crate::combine::{Combine, in_halves};
 use crate::number::{Declare, Kind, Number};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

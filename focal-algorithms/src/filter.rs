@@ -3,7 +3,7 @@
 use focal_runtime::{Bool, Buffer, ClFunction, ClType, Queue, Readable, Result, cl_kernels};
 
 use crate::call::{Call, Sealed};
-use crate::fold::Combine;
+use crate::combine::Combine;
 
 #[cl_kernels("kernels/filter.cl", define = ["FOCAL_GROUP=1"])]
 mod kernels {}

@@ -4,6 +4,7 @@
 mod assign;
 mod bins;
 mod call;
+mod combine;
 mod counts;
 mod extreme;
 mod filter;

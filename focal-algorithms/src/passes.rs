@@ -3,7 +3,8 @@
 use focal_runtime::{Buffer, BuildOptions, ClType, Event, Result, cl_kernels};
 
 use crate::call::Call;
-use crate::fold::{Combine, Inclusion};
+use crate::combine::Combine;
+use crate::fold::Inclusion;
 use crate::number::{Declare, Number, word_size};
 use crate::place::Place;
 use crate::plan::{Path, Plan, Shape};

@@ -3,8 +3,8 @@
 use focal_runtime::{Buffer, ClFunction, ClType, Queue, Readable, Result};
 
 use crate::call::{Call, Sealed, check_len};
+use crate::combine::Combine;
 use crate::extreme::{self, End};
-use crate::fold::Combine;
 use crate::number::Number;
 
 /// Reductions of a [`Buffer`]. Each waits for its result.

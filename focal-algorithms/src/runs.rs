@@ -3,7 +3,7 @@
 use focal_runtime::{Buffer, BuildOptions, ClType, Queue, Readable, Result, cl_kernels};
 
 use crate::call::{Call, Sealed, check_len};
-use crate::fold::Combine;
+use crate::combine::Combine;
 use crate::number::{Declare, Number};
 
 #[cl_kernels("kernels/runs.cl", define = ["FOCAL_GROUP=1"])]

@@ -3,7 +3,8 @@
 use focal_runtime::{Buffer, ClFunction, ClType, Event, Queue, Readable, Result, Writable};
 
 use crate::call::{Call, Sealed, check_len};
-use crate::fold::{Combine, Inclusion};
+use crate::combine::Combine;
+use crate::fold::Inclusion;
 use crate::number::Number;
 use crate::place::is_shifted;
 

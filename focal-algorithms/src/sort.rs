@@ -11,7 +11,7 @@ use crate::passes;
 #[cl_kernels("kernels/positions.cl")]
 mod kernels {}
 
-/// Stable sorts of a [`Buffer`], in ascending order. Neither blocks.
+/// Stable sorts of a [`Buffer`], in ascending order. They don't block.
 ///
 /// Floats get the order of [`f32::total_cmp`], and keep their bits. A sort needs as much temporary
 /// memory as its buffers take.
