@@ -16,6 +16,7 @@ typedef union {
 } Values;
 
 #define VALUE(operand) values.named.value##operand
+#define POSITION(operand) (Operand##operand)index
 #define ELEMENT(operand) INPUT(Operand##operand, bytes##operand, offsets.s##operand)[index]
 
 // A work-item computes a batch before it stores any of it. `out` may be an operand, so a compiler
@@ -27,7 +28,7 @@ typedef union {
 #endif
 
 /// Sets each element of `out` to the user's function of the operands.
-ONE_GROUP_FOR_EACH_TILE
+FIXED_GROUP_SIZE
 kernel void assign(ulong len, global void* out, ulong out_offset, Packed packed, ulong8 offsets,
                    global const void* bytes0, global const void* bytes1,
                    global const void* bytes2, global const void* bytes3,

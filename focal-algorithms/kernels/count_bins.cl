@@ -33,7 +33,7 @@ static void count_own(global const Bits* in, ulong len, Binning binning,
 
 /// The histogram for groups, which adds to `counts`. With FOCAL_COUNTS_LOCALLY, `seen` has `copies`
 /// counters for each bin, so that neighbouring work-items rarely meet. That is a power of two.
-__attribute__((reqd_work_group_size(GROUP, 1, 1)))
+FIXED_GROUP_SIZE
 kernel void count_bins(ulong len, global const void* elements, ulong elements_offset,
                        Binning binning, local uint* seen, uint copies, global uint* counts) {
     global const Bits* in = INPUT(Bits, elements, elements_offset);

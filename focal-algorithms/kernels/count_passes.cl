@@ -4,7 +4,7 @@
 
 /// Counts the digits of all passes at once, for the path on which groups wait for each other. It also
 /// clears the rows of the first pass. Any number of groups share the tiles.
-__attribute__((reqd_work_group_size(GROUP, 1, 1)))
+FIXED_GROUP_SIZE
 kernel void count_passes(ulong len, global const void* keys, ulong keys_offset,
                          global void* totals, global void* rows, ulong row_count) {
     local uint seen[PASSES * DIGITS];

@@ -3,7 +3,7 @@
 
 /// Counts the digits of one pass in each tile. `counts` has a row for each digit, so its exclusive
 /// sum tells where each tile's keys go.
-ONE_GROUP_FOR_EACH_TILE
+FIXED_GROUP_SIZE
 kernel void count_tiles(ulong len, uint pass,
                         global const void* keys, ulong keys_offset,
                         global void* counts) {

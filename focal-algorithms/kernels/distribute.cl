@@ -17,7 +17,7 @@ typedef struct {
 #endif
 
 /// One pass of a stable radix sort. See group/destinations.h for `counts` and `totals`.
-ONE_GROUP_FOR_EACH_TILE
+FIXED_GROUP_SIZE
 kernel void distribute(ulong len, uint pass,
                        global const void* keys, ulong keys_offset,
                        global const void* values, ulong values_offset,

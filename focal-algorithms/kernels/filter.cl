@@ -1,5 +1,5 @@
 #include "common/shape.h"
-#include "common/fold.h"
+#include "common/combine.h"
 
 #if FOCAL_PATH == SERIAL
 #include "serial/filter.h"
@@ -8,7 +8,7 @@
 #endif
 
 /// Copies the elements that pass the user's test to the start of `out`, and counts them.
-ONE_GROUP_FOR_EACH_TILE
+FIXED_GROUP_SIZE
 kernel void filter_tiles(ulong len,
                          global const void* elements, ulong elements_offset,
                          global void* earlier,

@@ -5,7 +5,7 @@
 ///
 /// It must be guarded. `source` has one byte for each element, and is read only at an index that is
 /// out of range. The guard then gives zero, and tells the host that index and the number of elements.
-ONE_GROUP_FOR_EACH_TILE
+FIXED_GROUP_SIZE
 kernel void gather(ulong len,
                    global const void* indices, ulong indices_offset,
                    global const void* elements, ulong elements_offset,

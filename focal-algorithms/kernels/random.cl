@@ -69,7 +69,7 @@ static void fill_tile(ulong seed, ulong first_block, ulong start, ulong len, glo
 #endif
 
 /// Writes the `len` numbers from the position `first` on, which counts elements.
-ONE_GROUP_FOR_EACH_TILE
+FIXED_GROUP_SIZE
 kernel void fill_random(ulong seed, ulong first, ulong len, global void* out, ulong out_offset) {
     ulong earlier_blocks = (ulong)get_group_id(0) * TILE;
     ulong start = earlier_blocks * LANES - first % LANES;

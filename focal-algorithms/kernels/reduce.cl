@@ -1,5 +1,5 @@
 #include "common/shape.h"
-#include "common/fold.h"
+#include "common/source.h"
 
 #if FOCAL_PATH == SERIAL
 #include "serial/reduce.h"
@@ -8,7 +8,7 @@
 #endif
 
 /// Combines the values of each tile into one of `totals`.
-ONE_GROUP_FOR_EACH_TILE
+FIXED_GROUP_SIZE
 kernel void reduce_tiles(ulong len,
                          global const void* first, ulong first_offset,
                          global const void* second, ulong second_offset,

@@ -1,7 +1,7 @@
 #include "common/scan.h"
 
 /// Writes the key and the sum of each run of equal keys, and the number of runs.
-ONE_GROUP_FOR_EACH_TILE
+FIXED_GROUP_SIZE
 kernel void sum_runs(ulong len,
                      global const void* keys, ulong keys_offset,
                      global const void* values, ulong values_offset,

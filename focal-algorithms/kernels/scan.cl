@@ -1,7 +1,7 @@
 #include "common/scan.h"
 
 /// Scans each tile, going on from the tiles before it. See group/earlier.h for `earlier`.
-ONE_GROUP_FOR_EACH_TILE
+FIXED_GROUP_SIZE
 kernel void scan_tiles(ulong len,
                        global const void* values, ulong values_offset,
                        global void* earlier,

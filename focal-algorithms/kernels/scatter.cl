@@ -3,7 +3,7 @@
 
 /// Sets `out[indices[i]]` to `elements[i]`, for each `i` that `scatter_claims` has elected. The host
 /// declares `Index`.
-ONE_GROUP_FOR_EACH_TILE
+FIXED_GROUP_SIZE
 kernel void scatter(ulong len,
                     global const void* indices, ulong indices_offset,
                     global const void* elements, ulong elements_offset,

@@ -6,7 +6,7 @@
 ///
 /// It must be guarded. The guard drops the write at an index that is out of range, and tells the host
 /// that index and the number of elements.
-ONE_GROUP_FOR_EACH_TILE
+FIXED_GROUP_SIZE
 kernel void scatter_claims(ulong len, uint clears,
                            global const void* indices, ulong indices_offset,
                            global uint* out, ulong out_len) {

@@ -23,7 +23,7 @@ static void search_in_step(global const Bits* sorted, ulong len, const Bits* ran
 
 /// Finds, for each needle, the first position in `sorted` whose element is not below it. The host
 /// declares `Position`.
-ONE_GROUP_FOR_EACH_TILE
+FIXED_GROUP_SIZE
 kernel void search_sorted(ulong len, global const void* needles, ulong needles_offset,
                           ulong sorted_len, global const void* sorted, ulong sorted_offset,
                           global void* positions) {

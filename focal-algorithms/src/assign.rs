@@ -18,8 +18,9 @@ use kernels::types::Packed;
 pub trait Assign<T: ClType>: Sealed {
     /// Sets each element to `function` of the arguments, without blocking.
     ///
-    /// Each argument is a buffer that is just as long, or one value for all elements. The buffers may
-    /// be this one, or overlap it. The values may take 512 bytes in all.
+    /// Each argument is a buffer that is just as long, one value for all elements, or
+    /// [`Positions`](crate::Positions). The buffers may be this one, or overlap it. The values
+    /// may take 512 bytes in all.
     fn assign<F, P>(&self, q: &Queue, function: F, arguments: impl Operands<P>) -> Result<Event>
     where
         F: ClFunction<P, Output = T>;

@@ -5,7 +5,8 @@ use std::ops::{Bound, RangeBounds};
 
 use focal_runtime::{BuildOptions, Error, ErrorKind, Result};
 
-use crate::number::{Declare, Kind, Number};
+use crate::declare::Declare;
+use crate::number::{Kind, Number};
 use crate::scale::{Format, Scale};
 
 const MOST_BINS: usize = 1 << 30;

@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
-use focal_runtime::{Buffer, BuildOptions, ClType, Context, Error, ErrorKind, Queue, Result};
+use focal_runtime::{
+    Buffer, BuildOptions, ClType, Context, Error, ErrorKind, NdRange, Queue, Result,
+};
 
 use crate::plan::{Plan, Shape};
 
@@ -43,6 +45,12 @@ impl<'a> Call<'a> {
 
     pub(crate) fn context(&self) -> &Context {
         self.q.context()
+    }
+
+    /// Enough groups to keep the device busy, for a kernel whose groups each take several tiles.
+    pub(crate) fn busy_groups(&self, shape: Shape, len: usize) -> NdRange<usize> {
+        let enough = 4 * self.q.device().compute_units().max(1) as usize;
+        shape.groups(enough.min(shape.tiles(len)))
     }
 
     /// Completes the options of a kernel. The context keeps it, and profiles show it under the call's

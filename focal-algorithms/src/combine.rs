@@ -2,12 +2,13 @@
 
 use focal_runtime::{BuildOptions, ClFunction, ClType};
 
-use crate::number::{Declare, Number, arithmetic_vector};
+use crate::declare::{Declare, arithmetic_vector};
+use crate::number::Number;
 
-/// A way to combine two values of type `V`. kernels/common/fold.h lists them.
+/// A way to combine two values of type `V`. kernels/common/combine.h lists them.
 pub(crate) struct Combine<V> {
     pub(crate) options: BuildOptions,
-    /// Set for those that fold.h names in `COMMUTES`.
+    /// Set for those that combine.h names in `COMMUTES`.
     pub(crate) on_host: Option<fn(Vec<V>) -> V>,
 }
 

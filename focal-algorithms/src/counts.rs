@@ -96,7 +96,6 @@ fn count_in_groups<T: Number>(
     let copies: usize = 1 << room_for_copies.min(call.plan.group).clamp(1, WARP).ilog2();
 
     let shape = call.plan.streaming(16);
-    let groups = 4 * device.compute_units().max(1) as usize;
     let options = bins
         .options::<T>()
         .define("FOCAL_COUNTS_LOCALLY", u8::from(counts_locally));
@@ -118,7 +117,7 @@ fn count_in_groups<T: Number>(
         copies: copies as u32,
         counts,
     };
-    let range = shape.groups(groups.min(shape.tiles(elements.len())));
+    let range = call.busy_groups(shape, elements.len());
     count_bins.launch_named(call.q, range, arguments)?;
     Ok(())
 }

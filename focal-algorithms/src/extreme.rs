@@ -1,11 +1,12 @@
 //! The least or the greatest element. The device finds the least of the elements' ranks, which
-//! kernels/common/fold.h defines.
+//! kernels/common/source.h defines.
 
 use focal_runtime::{Buffer, BuildOptions, ClType, Readable, Result};
 
 use crate::call::Call;
 use crate::combine::{Combine, in_halves};
-use crate::number::{Declare, Kind, Number};
+use crate::declare::Declare;
+use crate::number::{Kind, Number};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum End {

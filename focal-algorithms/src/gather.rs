@@ -6,7 +6,8 @@ use focal_runtime::{
 };
 
 use crate::call::{Call, Sealed};
-use crate::number::{Declare, Index};
+use crate::declare::Declare;
+use crate::number::Index;
 use crate::place::Place;
 
 #[cl_kernels("kernels/gather.cl", guarded, define = ["FOCAL_GROUP=1"])]

@@ -1,10 +1,11 @@
-//! The arguments of `assign`: each is a buffer, or one value for all elements.
+//! The arguments of `assign`: each is a buffer, one value for all elements, or the positions.
 
 use std::fmt::Write;
 
 use focal_runtime::{Access, Buffer, BuildOptions, ClType, ReadOnly, Readable, Result};
 
 use crate::call::{Call, check_len};
+use crate::number::{Index, check_positions_fit};
 use crate::place::{Place, is_shifted};
 
 pub(crate) const MOST_OPERANDS: usize = 8;
@@ -12,7 +13,8 @@ pub(crate) const MOST_OPERANDS: usize = 8;
 /// A tuple of 1 to 8 arguments for a function whose parameters are the tuple `Parameters`. Only this
 /// crate implements it.
 ///
-/// The argument for a parameter `T` is a `T`, or a reference to a buffer of them that can be read.
+/// The argument for a parameter `T` is a `T`, a reference to a buffer of them that can be read, or
+/// [`Positions`].
 #[diagnostic::on_unimplemented(
     message = "the arguments `{Self}` don't fit the function's parameters `{Parameters}`",
     label = "expected a tuple with one argument for each parameter",
@@ -65,6 +67,21 @@ impl<T: ClType, A: Readable> Operand<T> for &Buffer<T, A> {
     }
 }
 
+/// An argument of [`assign`](crate::Assign::assign) that is each element's own position, from 0.
+///
+/// Its parameter may be of any [`Index`] type that holds the last position.
+#[derive(Clone, Copy, Debug)]
+pub struct Positions;
+
+#[diagnostic::do_not_recommend]
+impl<I: Index> Operand<I> for Positions {
+    fn add_to(&self, list: &mut List<'_, impl Access>) -> Result<()> {
+        check_positions_fit::<I>(list.len.saturating_sub(1))?;
+        list.add::<I>("POSITION", Place::nowhere(list.call.context()));
+        Ok(())
+    }
+}
+
 macro_rules! tuples {
     ($($Argument:ident $Parameter:ident)*) => {
         impl<$($Argument: Operand<$Parameter>, $Parameter),*> Operands<($($Parameter,)*)>
@@ -98,7 +115,7 @@ pub struct List<'a, A> {
     len: usize,
     /// The bytes that the call writes.
     out: Buffer<u8, A>,
-    /// One for each operand. That of a value is null.
+    /// One for each operand. It is null unless that is a buffer.
     pub(crate) inputs: Vec<Place<ReadOnly>>,
     /// The values, laid out as a C struct of `members`.
     pub(crate) values: Vec<u8>,

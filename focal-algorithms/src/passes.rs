@@ -4,8 +4,9 @@ use focal_runtime::{Buffer, BuildOptions, ClType, Event, Result, cl_kernels};
 
 use crate::call::Call;
 use crate::combine::Combine;
+use crate::declare::{Declare, word_size};
 use crate::fold::Inclusion;
-use crate::number::{Declare, Number, word_size};
+use crate::number::Number;
 use crate::place::Place;
 use crate::plan::{Path, Plan, Shape};
 
@@ -142,7 +143,6 @@ impl<C: Number> Counter<C> {
         // Each pass has a total for each digit, and a ticket counter.
         let totals = call.zeroed_temporary(size_of::<K>() * (DIGITS + 1))?;
         let counting = call.plan.streaming(16);
-        let groups = 4 * call.q.device().compute_units() as usize;
         let options = call.options("count", counting, types);
         let arguments = kernels::CountPassesArgs {
             len: len as u64,
@@ -152,7 +152,7 @@ impl<C: Number> Counter<C> {
             rows: &counts,
             row_count: tiles as u64,
         };
-        let range = counting.groups(groups.min(counting.tiles(len)));
+        let range = call.busy_groups(counting, len);
         let count_passes = kernels::CountPasses::with_options(call.context(), &options)?;
         count_passes.launch_named(call.q, range, arguments)?;
         Ok(Self {

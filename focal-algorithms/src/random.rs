@@ -5,7 +5,8 @@ use focal_runtime::{
 };
 
 use crate::call::Call;
-use crate::number::{Declare, Kind, Number};
+use crate::declare::Declare;
+use crate::number::{Kind, Number};
 use crate::place::Place;
 use crate::plan::{Path, Plan, Shape};
 

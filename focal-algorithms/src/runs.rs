@@ -4,7 +4,8 @@ use focal_runtime::{Buffer, BuildOptions, ClType, Queue, Readable, Result, cl_ke
 
 use crate::call::{Call, Sealed, check_len};
 use crate::combine::Combine;
-use crate::number::{Declare, Number};
+use crate::declare::Declare;
+use crate::number::Number;
 
 #[cl_kernels("kernels/runs.cl", define = ["FOCAL_GROUP=1"])]
 mod kernels {}

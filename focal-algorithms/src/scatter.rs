@@ -5,7 +5,8 @@ use focal_runtime::{
 };
 
 use crate::call::{Call, Sealed, check_len};
-use crate::number::{Declare, Index};
+use crate::declare::Declare;
+use crate::number::Index;
 use crate::pieces::pieces;
 use crate::place::Place;
 

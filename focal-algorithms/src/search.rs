@@ -3,7 +3,8 @@
 use focal_runtime::{Buffer, BuildOptions, Queue, Readable, Result, cl_kernels};
 
 use crate::call::{Call, Sealed};
-use crate::number::{Declare, Index, Number, check_positions_fit};
+use crate::declare::Declare;
+use crate::number::{Index, Number, check_positions_fit};
 use crate::place::Place;
 use crate::plan::{Path, Plan, Shape};
 

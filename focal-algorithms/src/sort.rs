@@ -5,7 +5,8 @@ use focal_runtime::{
 };
 
 use crate::call::{Call, Sealed, check_len};
-use crate::number::{Declare, Index, Number, check_positions_fit};
+use crate::declare::Declare;
+use crate::number::{Index, Number, check_positions_fit};
 use crate::passes;
 
 #[cl_kernels("kernels/positions.cl")]

@@ -138,3 +138,19 @@ pub(crate) fn synchronizes(name: &str) -> bool {
     let is_collective = name.contains("_group_") && !name.starts_with("get_");
     is_collective || name.contains("barrier")
 }
+
+/// Whether `name` may be a built-in function that depends on how a kernel is launched.
+pub(crate) fn depends_on_launch(name: &str) -> bool {
+    const QUERIES: [&str; 8] = [
+        "global_",
+        "local_",
+        "group_",
+        "num_",
+        "work_dim",
+        "enqueued_",
+        "sub_group_",
+        "max_sub_group_",
+    ];
+    let is_query = |what: &str| QUERIES.iter().any(|start| what.starts_with(start));
+    name.strip_prefix("get_").is_some_and(is_query) || synchronizes(name)
+}

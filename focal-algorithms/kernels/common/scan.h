@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shape.h"
-#include "fold.h"
+#include "source.h"
 #include "sink.h"
 
 #if FOCAL_PATH == SERIAL

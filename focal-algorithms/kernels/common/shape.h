@@ -12,7 +12,7 @@
 #define ITEMS FOCAL_ITEMS
 #define TILE (GROUP * ITEMS)
 
-#define ONE_GROUP_FOR_EACH_TILE __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#define FIXED_GROUP_SIZE __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
 // The array that starts `offset` bytes into a buffer.
 #define INPUT(Type, bytes, offset) ((global const Type*)((global const uchar*)(bytes) + (offset)))

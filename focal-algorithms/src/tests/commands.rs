@@ -109,3 +109,23 @@ fn groups_that_the_driver_refuses_are_narrowed() {
     }));
     assert_eq!(x.sum(&q).unwrap(), 50_000);
 }
+
+#[test]
+fn a_slice_is_independent_of_the_one_before_it() {
+    let q = Context::new().unwrap().queue();
+    let x = Buffer::from_slice(&q, &[9_u32, 9, 9, 3, 1, 2]).unwrap();
+    let before = x.slice(..3).unwrap();
+    let mut mapped = before.map_mut(&q).unwrap();
+    mapped[2] = 8;
+
+    let rest = x.slice(3..).unwrap();
+    rest.sort(&q).unwrap();
+    assert_eq!(rest.sum(&q).unwrap(), 6);
+    assert_refused(
+        x.slice(2..).unwrap().sum(&q),
+        ErrorKind::Conflict,
+        &["mapped"],
+    );
+    drop(mapped);
+    assert_eq!(x.to_vec(&q).unwrap(), [9, 9, 8, 1, 2, 3]);
+}

@@ -60,3 +60,20 @@ int axpy(int a, int x, int y) {
 long mix_all(char a, long b, ushort c, int4 d, Value e, uchar f, float g, long h) {
     return a + b + c + d.w + e.shift + f + (long)g + h;
 }
+
+// The mass lies where the position has its gap.
+typedef struct {
+    union {
+        float3 position;
+        float4 with_mass;
+    };
+} Point;
+
+Point add_points(Point left, Point right) {
+    left.with_mass += right.with_mass;
+    return left;
+}
+
+float3 add_vectors(float3 left, float3 right) {
+    return left + right;
+}

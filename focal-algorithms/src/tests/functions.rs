@@ -1,21 +1,22 @@
 //! The calls that take the user's functions.
 
-use focal_runtime::{Buffer, ErrorKind, Int4, Queue, cl_kernels};
+use focal_runtime::{Buffer, ErrorKind, Float3, Float4, Int4, Queue, cl_kernels};
 
 use super::sample::{Seeded, mixed, summable};
 use super::support::*;
+use crate::Positions;
 use crate::plan::Plan;
 use crate::prelude::*;
 
 #[cl_kernels(
     "src/tests/functions.cl",
     functions = [
-        "compose", "step_of", "shifts_little", "lowest_bits", "add_large", "look_up", "axpy", "mix_all"
+        "compose", "step_of", "shifts_little", "lowest_bits", "add_large", "add_points", "add_vectors", "look_up", "axpy", "mix_all"
     ]
 )]
 mod user {}
 
-use user::types::{Large, Table, Value as Map};
+use user::types::{Large, Point, Table, Value as Map};
 
 fn compose(first: Map, then: Map) -> Map {
     Map {
@@ -208,4 +209,34 @@ fn arguments_that_do_not_fit_are_refused() {
         ErrorKind::InvalidInput,
         &["800 bytes", "limit is 512"],
     );
+}
+
+#[test]
+fn each_element_gets_its_position_in_the_slice() {
+    let q = queue();
+    let out = Fenced::<i32>::blank(&q, 40_002);
+    out.slice.assign(&q, user::Axpy, (3, Positions, 1)).unwrap();
+    assert!(
+        out.read(&q)
+            .into_iter()
+            .eq((0..40_002).map(|at| 3 * at + 1))
+    );
+}
+
+#[test]
+fn vectors_of_three_are_scanned_and_lose_nothing_that_shares_their_gap() {
+    let q = queue();
+    let len = 5000;
+    let vectors = Buffer::filled(&q, len, Float3::from([1.0, 2.0, 3.0])).unwrap();
+    vectors.scan(&q, user::AddVectors, &vectors).unwrap();
+    let last = vectors.get(&q, len - 1).unwrap();
+    assert_eq!(last.to_array(), [5e3, 10e3, 15e3]);
+
+    let mut point = Point::default();
+    point.set_with_mass(Float4::from([1.0, 2.0, 3.0, 4.0]));
+    let points = Buffer::filled(&q, len, point).unwrap();
+    let total = points
+        .reduce(&q, user::AddPoints, Point::default())
+        .unwrap();
+    assert_eq!(total.with_mass().to_array(), [5e3, 10e3, 15e3, 20e3]);
 }

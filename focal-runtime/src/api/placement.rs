@@ -10,8 +10,8 @@ impl<T: ClType, A: Access> Buffer<T, A> {
     ///
     /// They end with this slice, and begin at the last multiple of
     /// [`Device::slice_alignment`](crate::Device::slice_alignment) that is not after its start. A
-    /// kernel that takes a pointer and an offset thus works on any slice. Its launch is ordered as a
-    /// use of all these bytes.
+    /// kernel that takes a pointer and an offset thus works on any slice. It must leave the bytes
+    /// before the offset alone, because its launch is ordered as a use of this slice only.
     ///
     /// ```
     /// use focal_runtime::{Buffer, Context};

@@ -83,7 +83,11 @@ impl<'a> Iterator for LaunchUses<'a> {
     #[inline]
     fn next(&mut self) -> Option<Use<'a>> {
         self.memory.find_map(|param| {
-            let used = self.args.get(param.index).view()?.used(param.written)?;
+            let used = self
+                .args
+                .get(param.index)
+                .view()?
+                .used_by_kernel(param.written)?;
             Some(Use {
                 parameter: Some(&param.name),
                 ..used

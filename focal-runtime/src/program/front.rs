@@ -11,7 +11,7 @@ use super::text;
 use crate::base::descriptor::Reading;
 use crate::base::error::Result;
 use crate::base::types::cl_type::CType;
-use crate::base::types::declare::declare_with_prefix;
+use crate::base::types::declare::declare_with_all_bytes;
 use crate::device::DeviceContext;
 
 /// The one option of a function's attribute that its results depend on, and that can't hold for it
@@ -44,7 +44,7 @@ impl Programs {
             adopt_options(reading, &file.reading);
         }
         let types: Vec<(&str, CType)> = types.iter().map(|(name, ty)| (&**name, *ty)).collect();
-        reading.front = declare_with_prefix("focal_declared", &types);
+        reading.front = declare_with_all_bytes(&types);
         suspend_defines(reading, options);
         Ok(())
     }

@@ -19,6 +19,8 @@ pub(crate) struct View {
     pub(crate) bytes: Range<usize>,
     /// The size of an element, which is above 0.
     pub(crate) element: usize,
+    /// A kernel that is given the view uses none of the block's bytes before this one.
+    first_for_kernels: usize,
     /// Set once an image or other code has the sub-buffer. It is dropped before the block is.
     lasting_sub_buffer: OnceLock<Arc<Mem>>,
     pub(crate) allocation: Arc<Allocation>,
@@ -28,10 +30,15 @@ impl View {
     /// A view of the elements that the allocation was made for.
     pub(crate) fn new(allocation: Arc<Allocation>, bytes: Range<usize>) -> Arc<Self> {
         let element = allocation.contents.element;
-        Self::with_element(allocation, bytes, element)
+        Self::with_element(allocation, bytes, element, 0)
     }
 
-    fn with_element(allocation: Arc<Allocation>, bytes: Range<usize>, element: usize) -> Arc<Self> {
+    fn with_element(
+        allocation: Arc<Allocation>,
+        bytes: Range<usize>,
+        element: usize,
+        first_for_kernels: usize,
+    ) -> Arc<Self> {
         let key = match &allocation.block {
             Some(block) if bytes == (0..block.size) && element == block.element => block.key,
             _ => unique_id(),
@@ -40,6 +47,7 @@ impl View {
             key,
             bytes,
             element,
+            first_for_kernels,
             lasting_sub_buffer: OnceLock::new(),
             allocation,
         })
@@ -49,18 +57,34 @@ impl View {
     pub(crate) fn slice(&self, elements: Range<usize>) -> Arc<Self> {
         let start = self.bytes.start + elements.start * self.element;
         let end = self.bytes.start + elements.end * self.element;
-        Self::with_element(self.allocation.clone(), start..end, self.element)
+        Self::with_element(
+            self.allocation.clone(),
+            start..end,
+            self.element,
+            self.first_for_kernels,
+        )
     }
 
     /// The same bytes, as elements of another size.
     pub(crate) fn cast(&self, element: usize) -> Arc<Self> {
-        Self::with_element(self.allocation.clone(), self.bytes.clone(), element)
+        Self::with_element(
+            self.allocation.clone(),
+            self.bytes.clone(),
+            element,
+            self.first_for_kernels,
+        )
     }
 
-    /// A view of bytes that ends where this one does, and starts `earlier` bytes before it.
+    /// A view of bytes that ends where this one does, and starts `earlier` bytes before it. Those
+    /// are not for kernels.
     pub(crate) fn bytes_from_earlier(&self, earlier: usize) -> Arc<Self> {
         let bytes = self.bytes.start - earlier..self.bytes.end;
-        Self::with_element(self.allocation.clone(), bytes, 1)
+        Self::with_element(
+            self.allocation.clone(),
+            bytes,
+            1,
+            self.first_for_kernels.max(self.bytes.start),
+        )
     }
 
     /// The number of elements.
@@ -91,6 +115,13 @@ impl View {
             write,
             parameter: None,
         })
+    }
+
+    #[inline]
+    pub(crate) fn used_by_kernel(&self, write: bool) -> Option<Use<'_>> {
+        let mut used = self.used(write)?;
+        used.bytes.start = used.bytes.start.max(self.first_for_kernels);
+        (!used.bytes.is_empty()).then_some(used)
     }
 
     /// Lets the block release idle sub-buffers. Call it before taking any for a launch.

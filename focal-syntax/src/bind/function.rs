@@ -105,6 +105,7 @@ fn bind(
     }
 
     let selection = index.select(function);
+    selection.require_independence(input)?;
     let signature = Signature {
         name: function.name,
         parameters,

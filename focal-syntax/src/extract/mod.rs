@@ -28,7 +28,7 @@ pub(crate) fn source(
     extraction: &Extraction,
 ) -> Parsed<Writer> {
     selection.require_certainty(input)?;
-    let mut writer = text::write(input, selection, &extraction.prefix);
+    let mut writer = text::write(input, scope, selection, &extraction.prefix);
     let symbols = &input.sources.symbols;
     wrapper::write(&mut writer, scope, symbols, signature, extraction);
     Ok(writer)

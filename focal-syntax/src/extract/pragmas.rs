@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::input::Input;
+use crate::parse::{Meaning, Scope};
 
 const EXTENSION: &str = "#pragma OPENCL EXTENSION";
 
@@ -54,4 +55,16 @@ pub(super) fn before<'a>(input: Input<'a>, at: usize) -> impl Iterator<Item = &'
         let is_apart = text.starts_with(EXTENSION) || text.starts_with("#pragma pack ");
         text.starts_with("#pragma") && !is_apart
     })
+}
+
+/// Whether `pragma` is a hint for a loop that names something of the file, such as an enum's
+/// constant. That name gets a prefix or is left out, so the hint must go.
+pub(super) fn is_stale_hint(pragma: &str, input: Input, scope: &Scope) -> bool {
+    let mut hints = ["#pragma unroll", "#pragma clang loop"].into_iter();
+    let operands = hints.find_map(|hint| pragma.strip_prefix(hint));
+    let words = operands
+        .unwrap_or("")
+        .split(|c: char| !c.is_alphanumeric() && c != '_');
+    let mut names = words.filter_map(|word| input.sources.symbols.find(word));
+    names.any(|name| !matches!(scope.meaning(name), Meaning::None))
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::input::Input;
 use super::roles::{Role, roles, sym_at};
-use crate::built_in_functions::is_safe_to_split;
+use crate::built_in_functions::{depends_on_launch, is_safe_to_split};
 use crate::parse::{Function, Meaning, Parsed, Scope};
 use crate::source::Fault;
 use crate::symbols::{self as sym, Sym};
@@ -211,6 +211,25 @@ impl Selection {
             }
         }
         outline
+    }
+
+    /// Fails if the function asks which work-item it is, or waits for others. A library lays its
+    /// work-items over the elements differently on each device.
+    pub(crate) fn require_independence(&self, input: Input) -> Parsed<()> {
+        let tokens = &input.output.tokens;
+        let is_call = |at: usize| sym_at(tokens, at + 1) == sym::LPAREN;
+        let body = |own: &Declaration| own.body_at.unwrap_or(own.tokens.end)..own.tokens.end;
+        for at in self.declarations.iter().flat_map(body) {
+            let name = input.text(at);
+            if is_call(at) && !self.renamed.contains(&at) && depends_on_launch(name) {
+                let message = format!(
+                    "it calls `{name}`, but only the library knows how its kernel is launched; \
+                     take the element's position as a parameter"
+                );
+                return Err(Fault::new(tokens[at].pos, message));
+            }
+        }
+        Ok(())
     }
 
     /// Fails if a device could compile other tokens than we have.

@@ -6,6 +6,7 @@ use super::roles::after_attributes;
 use super::select::{Declaration, Selection};
 use crate::embed::Writer;
 use crate::model::Place;
+use crate::parse::Scope;
 use crate::symbols as sym;
 use crate::token::{Kind, SPACE, Token};
 
@@ -15,10 +16,11 @@ const MOST_EMPTY_LINES: u32 = 8;
 /// No line is indented further, so that the text stays small.
 const MOST_INDENT: u32 = 80;
 
-pub(super) fn write(input: Input, selection: &Selection, prefix: &str) -> Writer {
+pub(super) fn write(input: Input, scope: &Scope, selection: &Selection, prefix: &str) -> Writer {
     let mut options = input.options.compiler_options.split_whitespace();
     let mut text = Text {
         input,
+        scope,
         selection,
         prefix,
         has_single_constants: options.any(|option| option == "-cl-single-precision-constant"),
@@ -39,6 +41,7 @@ pub(super) fn write(input: Input, selection: &Selection, prefix: &str) -> Writer
 
 struct Text<'a> {
     input: Input<'a>,
+    scope: &'a Scope,
     selection: &'a Selection,
     prefix: &'a str,
     /// Whether `1.0` is a `float`. The option that says so must not reach the other program.
@@ -83,7 +86,9 @@ impl Text<'_> {
         }
         for at in body_at..declaration.tokens.end {
             for pragma in pragmas::before(self.input, at) {
-                self.directive(pragma);
+                if !pragmas::is_stale_hint(pragma, self.input, self.scope) {
+                    self.directive(pragma);
+                }
             }
             self.token(at);
             if at == body_at {

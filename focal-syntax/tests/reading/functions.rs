@@ -189,3 +189,31 @@ fn text_that_the_devices_may_read_differently_is_refused() {
     let refusal = extract(source, Options::new()).unwrap_err().to_string();
     assert!(refusal.contains("the devices' macros differ"), "{refusal}");
 }
+
+#[test]
+fn a_function_may_not_depend_on_the_launch() {
+    for call in ["get_global_id(0)", "get_num_groups(0)", "(barrier(0), 1)"] {
+        let source =
+            format!("int helper() {{ return {call}; }} int f(int x) {{ return helper(); }}");
+        let Lookup::Refused(message) = lookup(&source) else {
+            panic!("{call} is bound")
+        };
+        assert!(message.contains("only the library knows"), "{message}");
+    }
+    bound(
+        "int get_local_mass(int x) { return x; }
+        int f(int barrier) { return get_local_mass(barrier); }
+        kernel void k(global int* x) { x[get_global_id(0)] = 0; }",
+    );
+}
+
+#[test]
+fn a_hint_for_a_loop_stays_unless_it_names_a_constant_of_the_file() {
+    let with = |count: &str| {
+        written(&format!(
+            "enum {{ N = 4 }}; int f(int x) {{\n#pragma unroll {count}\nfor (;;) return x; }}"
+        ))
+    };
+    assert!(with("4").contains("#pragma unroll 4"));
+    assert!(!with("N").contains("#pragma unroll"));
+}

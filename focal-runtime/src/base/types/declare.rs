@@ -1,29 +1,27 @@
 //! Writes the OpenCL C declarations of types that the host supplies.
 
 use super::cl_type::{CField, CRecord, CType};
+use crate::base::sizes::overlap;
 
 /// Declares each type under its name, with checks that the device lays it out as Rust does.
 pub fn declare_types(types: &[(&str, CType)]) -> String {
-    declare_with_prefix("focal", types)
+    Declarations::new("focal").of(types)
 }
 
-/// As [`declare_types`]. The names that it makes up begin with `prefix`, so one program can have
-/// several such texts.
-pub(crate) fn declare_with_prefix(prefix: &'static str, types: &[(&str, CType)]) -> String {
-    let mut out = Declarations {
-        prefix,
-        ..Declarations::default()
+/// As [`declare_types`], for kernels that pass the types on by value. So no byte may be lost in a
+/// copy. The names that it makes up differ, so one program can have both texts.
+pub(crate) fn declare_with_all_bytes(types: &[(&str, CType)]) -> String {
+    let declarations = Declarations {
+        keeps_all_bytes: true,
+        ..Declarations::new("focal_declared")
     };
-    for (name, ty) in types {
-        let declarator = out.declarator(ty, name);
-        out.text += &format!("typedef {declarator};\n");
-    }
-    out.text
+    declarations.of(types)
 }
 
 #[derive(Default)]
 struct Declarations {
     prefix: &'static str,
+    keeps_all_bytes: bool,
     text: String,
     /// The records declared so far. A record's position makes its tag unique.
     records: Vec<&'static CRecord>,
@@ -31,6 +29,21 @@ struct Declarations {
 }
 
 impl Declarations {
+    fn new(prefix: &'static str) -> Self {
+        Self {
+            prefix,
+            ..Self::default()
+        }
+    }
+
+    fn of(mut self, types: &[(&str, CType)]) -> String {
+        for (name, ty) in types {
+            let declarator = self.declarator(ty, name);
+            self.text += &format!("typedef {declarator};\n");
+        }
+        self.text
+    }
+
     /// The text that gives `name` the type `ty`, after declaring whatever that type needs.
     fn declarator(&mut self, ty: &CType, name: &str) -> String {
         match *ty {
@@ -82,7 +95,11 @@ impl Declarations {
                 body += &format!("    uchar focal_padding_{end}[{}];\n", field.offset - end);
             }
             let name = member_name(field);
-            body += &format!("    {};\n", self.declarator(&field.ty, &name));
+            if self.keeps_all_bytes && has_gap(&field.ty) && is_overlapped(field, record) {
+                body += &format!("    uchar {name}[{}];\n", field.size);
+            } else {
+                body += &format!("    {};\n", self.declarator(&field.ty, &name));
+            }
             packed |= field.offset % field.align != 0 || field.align > record.align;
             end = end.max(field.offset + field.size);
             offsets.push((name, field.offset));
@@ -113,6 +130,24 @@ impl Declarations {
             &format!("typedef char {prefix}_layout_of_host_type_{index}[({holds}) ? 1 : -1];\n");
         index
     }
+}
+
+/// Whether it holds a vector of 3. A copy may skip the fourth lane, even if another member lies there.
+fn has_gap(ty: &CType) -> bool {
+    match ty {
+        CType::Builtin(name) => name.ends_with('3'),
+        CType::Array(element, _) => has_gap(element),
+        CType::Record(record) => record.fields.iter().any(|field| has_gap(&field.ty)),
+    }
+}
+
+fn is_overlapped(field: &CField, record: &CRecord) -> bool {
+    let bytes = |field: &CField| field.offset..field.offset + field.size;
+    let mut others = record
+        .fields
+        .iter()
+        .filter(|other| other.name != field.name);
+    others.any(|other| overlap(&bytes(field), &bytes(other)))
 }
 
 fn tag(prefix: &str, record: &CRecord, index: usize) -> String {
