@@ -126,8 +126,7 @@ struct Rows {
 
 compute::device find_device(const std::string& name) {
     for (const compute::device& device : compute::system::devices()) {
-        // Some drivers pad a name with blanks and NULs.
-        if (boost::algorithm::trim_copy(std::string(device.name().c_str())) == name) {
+        if (boost::algorithm::trim_copy(device.name()) == name) {
             return device;
         }
     }

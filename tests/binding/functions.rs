@@ -276,10 +276,10 @@ fn a_build_error_names_the_users_line_and_spares_other_functions() -> Result<()>
 
 #[test]
 fn a_devices_macros_choose_the_body_but_may_not_change_the_types() -> Result<()> {
-    // Every device is of version 1.2 or later, and the attribute guesses 1.1 here.
+    // Every device has one of these macros, and the attribute knows neither.
     #[cl_kernels(
         source = "
-            #if __OPENCL_VERSION__ > 110
+            #if defined(__clang__) || defined(__NV_CL_C_VERSION)
             typedef struct { float inner; } Box;
             typedef long number;
             int newer(int a) { return a + 2; }
@@ -291,7 +291,6 @@ fn a_devices_macros_choose_the_body_but_may_not_change_the_types() -> Result<()>
             #endif
             int unbox(Box box) { return box.inner; }
             number widen(int a) { return a; }",
-        std = "CL1.1",
         functions = ["newer", "older", "unbox", "widen"]
     )]
     mod varying {}

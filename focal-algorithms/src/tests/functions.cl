@@ -77,3 +77,11 @@ Point add_points(Point left, Point right) {
 float3 add_vectors(float3 left, float3 right) {
     return left + right;
 }
+
+float4 lanes_of(const Point* point) {
+    return point->with_mass;
+}
+
+bool has_mass(const Point* point) {
+    return point->with_mass.w > 0;
+}

@@ -11,7 +11,7 @@ use crate::prelude::*;
 #[cl_kernels(
     "src/tests/functions.cl",
     functions = [
-        "compose", "step_of", "shifts_little", "lowest_bits", "add_large", "add_points", "add_vectors", "look_up", "axpy", "mix_all"
+        "compose", "step_of", "shifts_little", "lowest_bits", "add_large", "add_points", "lanes_of", "has_mass", "add_vectors", "look_up", "axpy", "mix_all"
     ]
 )]
 mod user {}
@@ -235,8 +235,20 @@ fn vectors_of_three_are_scanned_and_lose_nothing_that_shares_their_gap() {
     let mut point = Point::default();
     point.set_with_mass(Float4::from([1.0, 2.0, 3.0, 4.0]));
     let points = Buffer::filled(&q, len, point).unwrap();
-    let total = points
-        .reduce(&q, user::AddPoints, Point::default())
-        .unwrap();
+    let kept = points.filter(&q, user::HasMass).unwrap();
+    assert!(kept.to_vec(&q).unwrap() == vec![point; len]);
+    let lanes = Buffer::scratch(&q, len).unwrap();
+    lanes.assign(&q, user::LanesOf, (&kept,)).unwrap();
+    assert_eq!(lanes.get(&q, 7).unwrap(), point.with_mass());
+    let total = points.reduce(&q, user::AddPoints, Point::default());
+    if q.device().platform().name() == "NVIDIA CUDA" {
+        assert_refused(
+            total,
+            ErrorKind::Unsupported,
+            &["fourth lane of `position`"],
+        );
+        return report_lack("unions that begin with a vector of 3");
+    }
+    let total = total.unwrap();
     assert_eq!(total.with_mass().to_array(), [5e3, 10e3, 15e3, 20e3]);
 }

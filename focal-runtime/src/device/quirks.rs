@@ -15,6 +15,9 @@ pub(crate) enum Quirk {
     ImagesNeedMacro,
     /// The local memory that a kernel declares reads as 0. We take it from the source.
     LocalMemoryReadsZero,
+    /// If a function returns a union that a vector of 3 stands for, what lies in the fourth lane is
+    /// lost. We refuse such a bound function.
+    LosesGapsOfResults,
     /// The preferred group multiple of a kernel from a binary reads as 0. We take the device's.
     PreferredMultipleReadsZero,
     /// The driver crashes if a sub-buffer is released before a newer one that overlaps it.
@@ -115,6 +118,7 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::IntelCpu,     EVERY_VERSION,   Quirk::WaitsAtExit),
     (Driver::IntelGpu,     EVERY_VERSION,   Quirk::SubBuffersAreRanges),
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::GlobalSizeHas31Bits),
+    (Driver::Nvidia,       EVERY_VERSION,   Quirk::LosesGapsOfResults),
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::OffsetsHave31Bits),
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::ReleasesSubBuffersInOrder),
     (Driver::Nvidia,       EVERY_VERSION,   Quirk::SlowUnpinnedTransfers),

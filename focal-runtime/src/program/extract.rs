@@ -12,6 +12,7 @@ use crate::base::error::{Error, ErrorKind, Result, refuse};
 use crate::base::statics::StaticFunction;
 use crate::base::types::alignment::misaligned_member;
 use crate::base::types::cl_type::CType;
+use crate::base::types::gaps::member_with_lost_gap;
 use crate::device::{Device, Quirk};
 
 /// A function as C that needs nothing but `types`.
@@ -31,6 +32,7 @@ impl GivenFunction {
     ) -> Result<Extracted> {
         let description = self.description;
         self.check_packing(&reader.context.devices)?;
+        self.check_result(&reader.context.devices)?;
         // Our own names have a digit after the prefix, as none of the user's can.
         let prefix = functions::prefix(number);
         let extraction = Extraction {
@@ -75,6 +77,21 @@ impl GivenFunction {
                 "{device} would read a wrong value for `{path}`, because it misreads the \
                  misaligned members of a packed struct that is passed by value; align its \
                  members"
+            );
+        }
+        Ok(())
+    }
+
+    /// Refuses a result of which a driver would lose a part.
+    fn check_result(&self, devices: &[Device]) -> Result<()> {
+        let loses_gaps = |device: &&Device| device.has_quirk(Quirk::LosesGapsOfResults);
+        if let Some(device) = devices.iter().find(loses_gaps)
+            && let Some(member) = member_with_lost_gap(&self.description.result)
+        {
+            refuse!(
+                Unsupported,
+                "when a function returns this union, {device} loses whatever shares the unused \
+                 fourth lane of `{member}`; make a vector of 4 the union's first member"
             );
         }
         Ok(())

@@ -48,6 +48,7 @@ fn run() -> Outcome<()> {
         println!("{}", options::usage());
         return Ok(());
     }
+    peer::save_environment();
     let ctx = Context::new()?;
     let q = ctx.queue();
     let options = Options::parse(env::args().skip(1), ctx.device().kind())?;

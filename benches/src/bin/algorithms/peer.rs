@@ -4,13 +4,23 @@
 //! prints a line for each row: the row's word, the median in seconds, and the digest's numbers.
 //! If a row fails, the peer says why on its standard error, and prints no line for it.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 
 use crate::Outcome;
 use crate::digest::{Digest, Measurement};
 use crate::row::Row;
 use crate::timer::Timer;
+
+static ENVIRONMENT: OnceLock<Vec<(OsString, OsString)>> = OnceLock::new();
+
+/// Call it before any use of OpenCL. Khronos's loader cuts `OCL_ICD_FILENAMES` short, and the peers
+/// would see only the first driver.
+pub fn save_environment() {
+    ENVIRONMENT.get_or_init(|| std::env::vars_os().collect());
+}
 
 fn parse(row: Row, numbers: &[&str]) -> Outcome<Measurement> {
     let digest = match (row, numbers) {
@@ -38,6 +48,7 @@ impl Report {
         let output = Command::new(program)
             .args([device, &timer.seconds.to_string(), &length.to_string()])
             .args(rows.iter().map(|row| row.word()))
+            .envs(ENVIRONMENT.get().into_iter().flatten().cloned())
             .stderr(Stdio::inherit())
             .output();
         match output {

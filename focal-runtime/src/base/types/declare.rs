@@ -1,7 +1,7 @@
 //! Writes the OpenCL C declarations of types that the host supplies.
 
 use super::cl_type::{CField, CRecord, CType};
-use crate::base::sizes::overlap;
+use super::gaps::shares_gap;
 
 /// Declares each type under its name, with checks that the device lays it out as Rust does.
 pub fn declare_types(types: &[(&str, CType)]) -> String {
@@ -95,7 +95,7 @@ impl Declarations {
                 body += &format!("    uchar focal_padding_{end}[{}];\n", field.offset - end);
             }
             let name = member_name(field);
-            if self.keeps_all_bytes && has_gap(&field.ty) && is_overlapped(field, record) {
+            if self.keeps_all_bytes && shares_gap(field, record) {
                 body += &format!("    uchar {name}[{}];\n", field.size);
             } else {
                 body += &format!("    {};\n", self.declarator(&field.ty, &name));
@@ -130,24 +130,6 @@ impl Declarations {
             &format!("typedef char {prefix}_layout_of_host_type_{index}[({holds}) ? 1 : -1];\n");
         index
     }
-}
-
-/// Whether it holds a vector of 3. A copy may skip the fourth lane, even if another member lies there.
-fn has_gap(ty: &CType) -> bool {
-    match ty {
-        CType::Builtin(name) => name.ends_with('3'),
-        CType::Array(element, _) => has_gap(element),
-        CType::Record(record) => record.fields.iter().any(|field| has_gap(&field.ty)),
-    }
-}
-
-fn is_overlapped(field: &CField, record: &CRecord) -> bool {
-    let bytes = |field: &CField| field.offset..field.offset + field.size;
-    let mut others = record
-        .fields
-        .iter()
-        .filter(|other| other.name != field.name);
-    others.any(|other| overlap(&bytes(field), &bytes(other)))
 }
 
 fn tag(prefix: &str, record: &CRecord, index: usize) -> String {

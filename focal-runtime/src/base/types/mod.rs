@@ -5,6 +5,7 @@ pub(crate) mod choice;
 pub(crate) mod cl_type;
 pub(crate) mod declare;
 pub(crate) mod forms;
+pub(crate) mod gaps;
 pub(crate) mod lanes;
 pub(crate) mod name;
 pub(crate) mod normalized;
