@@ -1,6 +1,6 @@
 //! A stable radix sort, with one pass for each byte of the keys.
 
-use focal_runtime::{Buffer, BuildOptions, ClType, Event, Result, cl_kernels};
+use focal_runtime::{Buffer, BuildOptions, ClType, DeviceKind, Event, Result, cl_kernels};
 
 use crate::call::Call;
 use crate::combine::Combine;
@@ -45,6 +45,7 @@ pub(crate) fn sort_counting_in<C: Number, K: Number, V: ClType>(
 ) -> Result<Event> {
     let len = keys.len();
     let has_values = !values.is_empty();
+    let is_cpu = call.q.device().kind() == DeviceKind::Cpu;
     let shape = shape(call.plan, size_of::<K>().max(word_size::<V>()), has_values);
     let types = BuildOptions::new()
         .ordered::<K>()
@@ -52,7 +53,8 @@ pub(crate) fn sort_counting_in<C: Number, K: Number, V: ClType>(
     let mut options = types
         .clone()
         .opaque::<V>()
-        .define("FOCAL_HAS_VALUES", u8::from(has_values));
+        .define("FOCAL_HAS_VALUES", u8::from(has_values))
+        .define("FOCAL_IS_CPU", u8::from(is_cpu));
     if shape.path == Path::Warps {
         // With one more register, only one group fits a multiprocessor, and a pass takes a third longer.
         options = options.option("-cl-nv-maxrregcount=64");

@@ -4,6 +4,16 @@
 
 typedef uchar Workspace;
 
+// A CPU doesn't foresee the writes of 256 streams. The line after `place` may lie past the array,
+// which does a prefetch no harm.
+static void fetch_next_line(global const void* place) {
+#if FOCAL_IS_CPU && defined(__has_builtin)
+#if __has_builtin(__builtin_prefetch)
+    __builtin_prefetch((const void*)((size_t)place + 64), 1);
+#endif
+#endif
+}
+
 static void distribute_tile(Arrays arrays, ulong len, uint pass, global Count* counts,
                             global void* totals, local Workspace* workspace) {
     Count next[DIGITS];
@@ -16,8 +26,10 @@ static void distribute_tile(Arrays arrays, ulong len, uint pass, global Count* c
         Bits key = arrays.keys[index];
         Count place = next[digit_of(to_rank(key), pass)]++;
         arrays.keys_out[place] = key;
+        fetch_next_line(arrays.keys_out + place);
 #if FOCAL_HAS_VALUES
         arrays.values_out[place] = arrays.values[index];
+        fetch_next_line(arrays.values_out + place);
 #endif
     }
 }
