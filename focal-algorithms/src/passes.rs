@@ -56,7 +56,8 @@ pub(crate) fn sort_counting_in<C: Number, K: Number, V: ClType>(
         .define("FOCAL_HAS_VALUES", u8::from(has_values))
         .define("FOCAL_IS_CPU", u8::from(is_cpu));
     if shape.path == Path::Warps {
-        // With one more register, only one group fits a multiprocessor, and a pass takes a third longer.
+        // With one more register, only one group fits a multiprocessor. A pass then takes a third
+        // longer.
         options = options.option("-cl-nv-maxrregcount=64");
     }
     let options = call.options("", shape, options);

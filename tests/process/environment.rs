@@ -1,5 +1,6 @@
 //! Missing drivers, the choice of devices, and what is logged.
 
+use focal_algorithms::prelude::*;
 use focal_runtime::ErrorKind::{InvalidInput, NoDevice, WrongContext};
 use focal_runtime::{Buffer, Context, Device, NdRange, Queue};
 
@@ -38,6 +39,18 @@ fn a_driver_without_devices_is_an_error() {
         Ok(())
     });
     child.env("POCL_DEVICES", "none").run();
+}
+
+#[test]
+fn launches_work_where_a_group_holds_one_work_item() {
+    let mut child = Child::new(|| {
+        let (_ctx, q) = start();
+        let descending: Vec<u32> = (0..300).rev().collect();
+        let order = Buffer::from_slice(&q, &descending)?.argsort::<u32>(&q)?;
+        assert_eq!(order.to_vec(&q)?, descending);
+        Ok(())
+    });
+    child.env("POCL_MAX_WORK_GROUP_SIZE", "1").run();
 }
 
 #[test]

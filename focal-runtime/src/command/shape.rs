@@ -76,7 +76,10 @@ fn group_size(
     // For so many items, the driver might make more groups than it can count.
     let is_huge = plan::is_huge(range.global) || narrow::may_miscount_groups(range, device);
     let is_risky = is_huge || plan::may_overflow_stack(info, device, bounds);
+    // PoCL aborts the process if it must choose among such small groups.
+    let has_tiny_groups = device.max_group_size() < 4;
     let must_choose = range.round_up
+        || has_tiny_groups
         || bounds.needs_group_size()
         || bounds.sides_in_arrays().contains(&true)
         || (is_risky && !bounds.is_splittable());
