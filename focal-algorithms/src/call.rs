@@ -27,9 +27,26 @@ impl<'a> Call<'a> {
     pub(crate) fn run<R>(
         q: &'a Queue,
         name: &'static str,
+        work: impl FnMut(&Self) -> Result<R>,
+    ) -> Result<R> {
+        Self::run_with(Plan::of(q.device()), q, name, work)
+    }
+
+    /// As `run`, for a reduction, scan or filter of the user's type.
+    pub(crate) fn run_on_users_type<R>(
+        q: &'a Queue,
+        name: &'static str,
+        work: impl FnMut(&Self) -> Result<R>,
+    ) -> Result<R> {
+        Self::run_with(Plan::for_users_type(q.device()), q, name, work)
+    }
+
+    fn run_with<R>(
+        plan: Plan,
+        q: &'a Queue,
+        name: &'static str,
         mut work: impl FnMut(&Self) -> Result<R>,
     ) -> Result<R> {
-        let plan = Plan::of(q.device());
         let mut call = Self { q, plan, name };
         loop {
             let error = match work(&call) {

@@ -44,7 +44,7 @@ impl<T: ClType, A: Readable> Compact<T> for Buffer<T, A> {
     where
         F: ClFunction<(T,), Output: Truth>,
     {
-        Call::run(q, "filter", |call| {
+        Call::run_on_users_type(q, "filter", |call| {
             if self.is_empty() {
                 return Ok(Buffer::empty(call.context()));
             }

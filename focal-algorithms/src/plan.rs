@@ -21,7 +21,9 @@ pub(crate) struct Plan {
     pub(crate) group: usize,
     /// The local memory that a group's tile may take. Kernels need a few KiB more.
     pub(crate) tile_bytes: usize,
-    /// Whether the compiler makes vectors of work-items, but not of loops.
+    /// The elements of a tile on the serial path.
+    pub(crate) serial_tile: usize,
+    /// Whether a CPU's compiler makes vectors of work-items, but not of loops.
     pub(crate) vectorises_only_items: bool,
 }
 
@@ -45,6 +47,7 @@ impl Plan {
         path: Path::Serial,
         group: 1,
         tile_bytes: 0,
+        serial_tile: Shape::SERIAL.items,
         vectorises_only_items: false,
     };
 
@@ -63,11 +66,25 @@ impl Plan {
                 path: Path::Warps,
                 group: USUAL_GROUP,
                 tile_bytes: 32 << 10,
-                vectorises_only_items: true,
+                ..Self::SERIAL
             }
         } else {
             Self::portable(device, USUAL_GROUP)
         }
+    }
+
+    /// For the kernels that keep the user's type in local memory. rusticl 22 copies some structs
+    /// there wrongly, so it gets the serial path. Its tiles are short, to leave the user's function
+    /// most of the rounds that llvmpipe allows.
+    pub(crate) fn for_users_type(device: &Device) -> Self {
+        let is_rusticl = device.platform().name() == "rusticl";
+        if is_rusticl && device.driver_version().starts_with("22.") {
+            return Self {
+                serial_tile: 512,
+                ..Self::SERIAL
+            };
+        }
+        Self::of(device)
     }
 
     /// The portable path, with groups of at most `group`.
@@ -86,7 +103,7 @@ impl Plan {
             path: Path::Groups,
             group: whole_warps(group),
             tile_bytes,
-            vectorises_only_items: true,
+            ..Self::SERIAL
         }
     }
 
@@ -122,10 +139,17 @@ impl Plan {
         }
     }
 
+    fn serial(self) -> Shape {
+        Shape {
+            items: self.serial_tile,
+            ..Shape::SERIAL
+        }
+    }
+
     /// For a kernel that keeps no tile in local memory. On a GPU, each work-item takes `items`.
     pub(crate) fn streaming(self, items: usize) -> Shape {
         match self.path {
-            Path::Serial => Shape::SERIAL,
+            Path::Serial => self.serial(),
             path => Shape {
                 path,
                 group: self.group,
@@ -142,7 +166,7 @@ impl Plan {
             return self.streaming((room_for_each.min(32) & !1) - 1);
         }
         self.narrower()
-            .map_or(Shape::SERIAL, |narrower| narrower.staged(size))
+            .map_or(self.serial(), |narrower| narrower.staged(size))
     }
 }
 

@@ -85,3 +85,11 @@ float4 lanes_of(const Point* point) {
 bool has_mass(const Point* point) {
     return point->with_mass.w > 0;
 }
+
+typedef struct {
+    uchar levels[3];
+} Colour;
+
+bool is_blue(Colour colour) {
+    return colour.levels[2] > 127;
+}

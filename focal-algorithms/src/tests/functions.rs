@@ -11,12 +11,12 @@ use crate::prelude::*;
 #[cl_kernels(
     "src/tests/functions.cl",
     functions = [
-        "compose", "step_of", "shifts_little", "lowest_bits", "add_large", "add_points", "lanes_of", "has_mass", "add_vectors", "look_up", "axpy", "mix_all"
+        "compose", "step_of", "shifts_little", "lowest_bits", "add_large", "add_points", "lanes_of", "has_mass", "is_blue", "add_vectors", "look_up", "axpy", "mix_all"
     ]
 )]
 mod user {}
 
-use user::types::{Large, Point, Table, Value as Map};
+use user::types::{Colour, Large, Point, Table, Value as Map};
 
 fn compose(first: Map, then: Map) -> Map {
     Map {
@@ -251,4 +251,13 @@ fn vectors_of_three_are_scanned_and_lose_nothing_that_shares_their_gap() {
     }
     let total = total.unwrap();
     assert_eq!(total.with_mass().to_array(), [5e3, 10e3, 15e3, 20e3]);
+}
+
+#[test]
+fn a_struct_of_three_bytes_is_filtered() {
+    let q = queue();
+    let mut x: Vec<Colour> = bytemuck::cast_slice(&mixed::<u8>(3 * 20_003)).to_vec();
+    let kept = Fenced::new(&q, &x).slice.filter(&q, user::IsBlue).unwrap();
+    x.retain(|colour| colour.levels[2] > 127);
+    assert_same(&kept.to_vec(&q).unwrap(), &x);
 }
