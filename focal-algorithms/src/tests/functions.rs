@@ -223,6 +223,15 @@ fn each_element_gets_its_position_in_the_slice() {
     );
 }
 
+fn assert_union_refused<T>(outcome: focal_runtime::Result<T>) {
+    assert_refused(
+        outcome,
+        ErrorKind::Unsupported,
+        &["fourth lane of `position`"],
+    );
+    report_lack("unions that begin with a vector of 3");
+}
+
 #[test]
 fn vectors_of_three_are_scanned_and_lose_nothing_that_shares_their_gap() {
     let q = queue();
@@ -235,19 +244,18 @@ fn vectors_of_three_are_scanned_and_lose_nothing_that_shares_their_gap() {
     let mut point = Point::default();
     point.set_with_mass(Float4::from([1.0, 2.0, 3.0, 4.0]));
     let points = Buffer::filled(&q, len, point).unwrap();
-    let kept = points.filter(&q, user::HasMass).unwrap();
+    let kept = points.filter(&q, user::HasMass);
+    if q.device().platform().name() == "rusticl" {
+        return assert_union_refused(kept);
+    }
+    let kept = kept.unwrap();
     assert!(kept.to_vec(&q).unwrap() == vec![point; len]);
     let lanes = Buffer::scratch(&q, len).unwrap();
     lanes.assign(&q, user::LanesOf, (&kept,)).unwrap();
     assert_eq!(lanes.get(&q, 7).unwrap(), point.with_mass());
     let total = points.reduce(&q, user::AddPoints, Point::default());
     if q.device().platform().name() == "NVIDIA CUDA" {
-        assert_refused(
-            total,
-            ErrorKind::Unsupported,
-            &["fourth lane of `position`"],
-        );
-        return report_lack("unions that begin with a vector of 3");
+        return assert_union_refused(total);
     }
     let total = total.unwrap();
     assert_eq!(total.with_mass().to_array(), [5e3, 10e3, 15e3, 20e3]);

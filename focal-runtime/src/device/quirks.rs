@@ -18,6 +18,8 @@ pub(crate) enum Quirk {
     /// If a function returns a union that a vector of 3 stands for, what lies in the fourth lane is
     /// lost. We refuse such a bound function.
     LosesGapsOfResults,
+    /// The same happens if such a union is copied to a variable, as a bound function's arguments are.
+    LosesGapsOfCopies,
     /// The preferred group multiple of a kernel from a binary reads as 0. We take the device's.
     PreferredMultipleReadsZero,
     /// The driver crashes if a sub-buffer is released before a newer one that overlaps it.
@@ -136,6 +138,7 @@ const TABLE: &[(Driver, Range<Version>, Quirk)] = &[
     (Driver::Pocl,         (7, 0)..NEWEST,  Quirk::VisitsSubBuffersUnlocked),
     (Driver::Pocl,         (7, 1)..NEWEST,  Quirk::AddsBarriersToLoops),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::CpuEndsLongLoops),
+    (Driver::Rusticl,      EVERY_VERSION,   Quirk::LosesGapsOfCopies),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::MiscountsPaddedArguments),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::MisreadsPackedArguments),
     (Driver::Rusticl,      EVERY_VERSION,   Quirk::SubBuffersAreRanges),

@@ -32,7 +32,7 @@ impl GivenFunction {
     ) -> Result<Extracted> {
         let description = self.description;
         self.check_packing(&reader.context.devices)?;
-        self.check_result(&reader.context.devices)?;
+        self.check_gaps(&reader.context.devices)?;
         // Our own names have a digit after the prefix, as none of the user's can.
         let prefix = functions::prefix(number);
         let extraction = Extraction {
@@ -82,17 +82,24 @@ impl GivenFunction {
         Ok(())
     }
 
-    /// Refuses a result of which a driver would lose a part.
-    fn check_result(&self, devices: &[Device]) -> Result<()> {
-        let loses_gaps = |device: &&Device| device.has_quirk(Quirk::LosesGapsOfResults);
-        if let Some(device) = devices.iter().find(loses_gaps)
-            && let Some(member) = member_with_lost_gap(&self.description.result)
-        {
-            refuse!(
-                Unsupported,
-                "when a function returns this union, {device} loses whatever shares the unused \
-                 fourth lane of `{member}`; make a vector of 4 the union's first member"
-            );
+    /// Refuses a union of which a driver would lose a part.
+    fn check_gaps(&self, devices: &[Device]) -> Result<()> {
+        let in_result = member_with_lost_gap(&self.description.result);
+        let mut parameters = self.description.parameters.iter();
+        let in_any = in_result.or_else(|| parameters.find_map(member_with_lost_gap));
+        for device in devices {
+            let lost = if device.has_quirk(Quirk::LosesGapsOfCopies) {
+                in_any
+            } else {
+                in_result.filter(|_| device.has_quirk(Quirk::LosesGapsOfResults))
+            };
+            if let Some(member) = lost {
+                refuse!(
+                    Unsupported,
+                    "when it copies a union, {device} loses whatever shares the unused fourth \
+                     lane of `{member}`; make a vector of 4 the union's first member"
+                );
+            }
         }
         Ok(())
     }
