@@ -32,16 +32,8 @@ impl<'a> Call<'a> {
         Self::run_with(Plan::of(q.device()), q, name, work)
     }
 
-    /// As `run`, for a reduction, scan or filter of the user's type.
-    pub(crate) fn run_on_users_type<R>(
-        q: &'a Queue,
-        name: &'static str,
-        work: impl FnMut(&Self) -> Result<R>,
-    ) -> Result<R> {
-        Self::run_with(Plan::for_users_type(q.device()), q, name, work)
-    }
-
-    fn run_with<R>(
+    /// As `run`, for a call that needs another plan than the device's usual one.
+    pub(crate) fn run_with<R>(
         plan: Plan,
         q: &'a Queue,
         name: &'static str,

@@ -4,6 +4,7 @@ use focal_runtime::{Bool, Buffer, ClFunction, ClType, Queue, Readable, Result, c
 
 use crate::call::{Call, Sealed};
 use crate::combine::Combine;
+use crate::plan::Plan;
 
 #[cl_kernels("kernels/filter.cl", define = ["FOCAL_GROUP=1"])]
 mod kernels {}
@@ -44,7 +45,7 @@ impl<T: ClType, A: Readable> Compact<T> for Buffer<T, A> {
     where
         F: ClFunction<(T,), Output: Truth>,
     {
-        Call::run_on_users_type(q, "filter", |call| {
+        Call::run_with(Plan::for_filter(q.device()), q, "filter", |call| {
             if self.is_empty() {
                 return Ok(Buffer::empty(call.context()));
             }

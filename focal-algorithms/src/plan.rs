@@ -73,10 +73,9 @@ impl Plan {
         }
     }
 
-    /// For the kernels that keep the user's type in local memory. rusticl 22 copies some structs
-    /// there wrongly, so it gets the serial path. Its tiles are short, to leave the user's function
-    /// most of the rounds that llvmpipe allows.
-    pub(crate) fn for_users_type(device: &Device) -> Self {
+    /// rusticl 22 copies some structs wrongly in the filter for groups, so it gets the serial one.
+    /// Its tiles are short, to leave the user's function most of the rounds that llvmpipe allows.
+    pub(crate) fn for_filter(device: &Device) -> Self {
         let is_rusticl = device.platform().name() == "rusticl";
         if is_rusticl && device.driver_version().starts_with("22.") {
             return Self {

@@ -115,7 +115,7 @@ impl<T: ClType, A: Readable> Reduce<T> for Buffer<T, A> {
     where
         F: ClFunction<(T, T), Output = T>,
     {
-        Call::run_on_users_type(q, "reduce", |call| {
+        Call::run(q, "reduce", |call| {
             Combine::users(combine)
                 .over(self)
                 .total_after(call, identity)
@@ -128,7 +128,7 @@ impl<T: ClType, A: Readable> Reduce<T> for Buffer<T, A> {
         M: ClFunction<(T,), Output = U>,
         F: ClFunction<(U, U), Output = U>,
     {
-        Call::run_on_users_type(q, "map_reduce", |call| {
+        Call::run(q, "map_reduce", |call| {
             let combine = Combine::users(combine);
             let mapped = combine.over_made("MAPPED", self, |options| {
                 options

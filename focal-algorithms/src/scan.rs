@@ -54,7 +54,7 @@ impl<T: ClType, A: Readable> Scan<T> for Buffer<T, A> {
     where
         F: ClFunction<(T, T), Output = T>,
     {
-        Call::run_on_users_type(q, "scan", |call| {
+        Call::run(q, "scan", |call| {
             scan(
                 call,
                 self,
