@@ -55,8 +55,8 @@ impl<T: ClType> Operand<T> for T {
 #[diagnostic::do_not_recommend]
 impl<T: ClType, A: Readable> Operand<T> for &Buffer<T, A> {
     fn add_to(&self, list: &mut List<'_, impl Access>) -> Result<()> {
-        let name = format!("arguments.{}", list.inputs.len());
-        check_len(list.len, name, self.len())?;
+        let operand = list.inputs.len();
+        check_len(list.len, format_args!("arguments.{operand}"), self.len())?;
         let input = if is_shifted(self, &list.out) {
             Place::reading(&self.duplicate(list.call.q)?)
         } else {

@@ -2,7 +2,6 @@
 
 use super::buffer::Buffer;
 use crate::base::access::Access;
-use crate::base::sizes::overlap;
 use crate::base::types::cl_type::ClType;
 
 impl<T: ClType, A: Access> Buffer<T, A> {
@@ -34,9 +33,7 @@ impl<T: ClType, A: Access> Buffer<T, A> {
 
     /// Whether some byte belongs to both buffers.
     pub fn overlaps(&self, other: &Buffer<impl ClType, impl Access>) -> bool {
-        let blocks = self.view.block().zip(other.view.block());
-        blocks.is_some_and(|(own, others)| own.history.id == others.history.id)
-            && overlap(&self.view.bytes, &other.view.bytes)
+        self.view.shared_bytes(&other.view).unwrap_or(0) > 0
     }
 
     /// Whether both buffers are the very same bytes, as a buffer and its clone are. An empty buffer

@@ -7,7 +7,7 @@ use super::arg::{Args, Given};
 use super::slots::Slots;
 use crate::base::descriptor::{ParamDescriptor, ParamKind};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
-use crate::base::sizes::{common, overlap};
+use crate::base::sizes::overlap;
 use crate::base::types::alignment::misaligned_number;
 use crate::device::{Device, Quirk};
 use crate::program::{KernelInfo, Loaded};
@@ -99,10 +99,7 @@ fn use_separate_parts(
 
 /// None unless both arguments are in one block.
 fn shared_bytes(args: Args<'_>, one: usize, other: usize) -> Option<usize> {
-    let one = args.get(one).view()?;
-    let other = args.get(other).view()?;
-    let is_same_block = one.block()?.history.id == other.block()?.history.id;
-    is_same_block.then(|| common(&one.bytes, &other.bytes).len())
+    args.get(one).view()?.shared_bytes(args.get(other).view()?)
 }
 
 /// Refuses a packed struct that the driver would misread.

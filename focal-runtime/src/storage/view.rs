@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::allocation::Allocation;
 use super::block::Block;
 use crate::base::error::{Result, refuse};
+use crate::base::sizes::common;
 use crate::base::sync::unique_id;
 use crate::device::{DeviceContext, Quirk};
 use crate::driver::Mem;
@@ -99,6 +100,12 @@ impl View {
             .block
             .as_ref()
             .filter(|_| !self.bytes.is_empty())
+    }
+
+    /// How many bytes belong to both views. None unless they are in one block.
+    pub(crate) fn shared_bytes(&self, other: &Self) -> Option<usize> {
+        let is_same_block = self.block()?.history.id == other.block()?.history.id;
+        is_same_block.then(|| common(&self.bytes, &other.bytes).len())
     }
 
     /// Whether it holds some of its block's bytes, but not all.
