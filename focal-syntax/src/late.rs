@@ -5,12 +5,15 @@
 use std::path::Path;
 
 use crate::diagnostic::Errors;
+use crate::lex::lex;
 use crate::model::{Place, Program, Type};
 use crate::options::Options;
 pub use crate::options::{Answers, Extraction, SuppliedFunctions};
 use crate::read::{self, Main};
 use crate::source::Leftovers;
 pub use crate::source::LineOrigin;
+use crate::symbols::{LINE, Symbols};
+use crate::token::Kind;
 use crate::{bind, device_asserts};
 
 /// What to read.
@@ -49,6 +52,25 @@ pub struct Reading {
 /// A type as a resolved signature spells it.
 pub fn type_name(ty: &Type) -> String {
     bind::resolved(ty)
+}
+
+/// The tokens of the user's part of a device source, in every branch and without `#line`.
+pub fn tokens(source: &str, origins: &[LineOrigin]) -> Vec<String> {
+    let mut symbols = Symbols::new();
+    let text = device_asserts::without_our_lines(source, origins);
+    let tokens = lex(&text, 0, &mut symbols).tokens;
+    let mut spellings = Vec::new();
+    let mut is_in_line_directive = false;
+    for (index, token) in tokens.iter().enumerate() {
+        if token.kind == Kind::Directive {
+            is_in_line_directive = tokens.get(index + 1).is_some_and(|word| word.sym == LINE);
+        }
+        if !is_in_line_directive {
+            spellings.push(symbols.text(token.sym).to_owned());
+        }
+        is_in_line_directive &= token.kind != Kind::Newline;
+    }
+    spellings
 }
 
 /// Reads `text` for devices that gave `answers`. `opaque_defines` are the macros that the compiler's

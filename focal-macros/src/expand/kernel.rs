@@ -19,7 +19,7 @@ pub(super) struct KernelNames {
 }
 
 /// Whether a generated method is `unsafe`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Safety {
     Safe,
     /// It is, and the caller must ensure what this sentence says.
@@ -158,10 +158,19 @@ impl<'a> Kernel<'a> {
 
     /// The start of the block of methods for one of its two types, without the brace.
     pub(super) fn impl_heading(&self, type_name: &str) -> String {
+        self.heading(&format!("super::{type_name}"))
+    }
+
+    /// The same for the implementation of a trait.
+    pub(super) fn trait_heading(&self, trait_path: &str, type_name: &str) -> String {
+        self.heading(&format!("{trait_path} for super::{type_name}"))
+    }
+
+    fn heading(&self, subject: &str) -> String {
         let TypeParameters {
             declared, passed, ..
         } = &self.type_parameters;
-        let heading = format!("impl{declared} super::{type_name}{passed}");
+        let heading = format!("impl{declared} {subject}{passed}");
         let bounds = self.host_type_bounds();
         if bounds.is_empty() {
             heading

@@ -3,7 +3,7 @@
 use super::args_type::ArgsType;
 use super::code::emit;
 use super::docs;
-use super::kernel::{Kernel, TypeParameters};
+use super::kernel::{Kernel, Safety, TypeParameters};
 use super::parameter::Parameter;
 use super::strictness::Strictness;
 
@@ -67,6 +67,17 @@ pub(super) fn write_impls(out: &mut String, kernel: &Kernel, args: &ArgsType) {
         emit!(
             out,
             "unsafe impl{declared} __rt::__private::Takes<{markers}> for super::{name}{passed} {{}}"
+        );
+    }
+    if kernel.options_safety() == Safety::Safe {
+        let heading = kernel.trait_heading("__rt::BoundKernel", name);
+        let descriptor = &kernel.descriptor;
+        emit!(
+            out,
+            "unsafe {heading} {{
+                const STATIC_KERNEL: __rt::__private::Placed =
+                    ({descriptor}, __focal::programs::CRATE_FOLDER);
+            }}"
         );
     }
     emit!(

@@ -1,7 +1,7 @@
 //! Writes the type of a kernel's stored launch, such as `SaxpyLaunch`.
 
 use super::code::emit;
-use super::kernel::{Kernel, KernelNames, TypeParameters};
+use super::kernel::{Kernel, KernelNames, Safety, TypeParameters};
 use super::parameter::Parameter;
 use crate::names::{Namespace, unraw};
 
@@ -64,6 +64,18 @@ pub(super) fn write_impls(out: &mut String, kernel: &Kernel) {
         );
     }
     out.push('}');
+
+    if safety == Safety::Safe {
+        let heading = kernel.trait_heading("__rt::IntoAnyLaunch", &kernel.names.launch);
+        emit!(
+            out,
+            "{heading} {{
+                #[inline] fn into_any_launch(self) -> __rt::Result<__rt::AnyLaunch> {{
+                    unsafe {{ self.launch.into_any() }}
+                }}
+            }}"
+        );
+    }
 }
 
 /// A setter is named after the C parameter, or after the Rust one if the C parameter has no name.

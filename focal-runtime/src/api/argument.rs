@@ -73,7 +73,7 @@ impl<'a, T: ClType, A: Access> From<&'a Buffer<T, A>> for Argument<'a> {
     fn from(buffer: &'a Buffer<T, A>) -> Self {
         Self {
             ty: const { &ArgumentType::with_access::<Buffer<T, A>, A>(Form::Buffer(Element::of::<T>())) },
-            held: Held::Borrowed(Arg::of_view(&buffer.view)),
+            held: Held::Borrowed(Arg::of_view::<T>(&buffer.view)),
         }
     }
 }

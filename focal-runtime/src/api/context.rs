@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 use std::fmt;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use crate::base::error::Result;
@@ -135,6 +136,11 @@ impl Context {
     /// ```
     pub fn abandon(&self) {
         self.0.abandon();
+    }
+
+    /// The folder of the cache: `FOCAL_CACHE_DIR`, or the user's own. None if the cache is off.
+    pub fn cache_folder(&self) -> Option<&Path> {
+        self.device_context().settings.cache.as_deref()
     }
 
     /// The `cl_context`, valid while this context lives.

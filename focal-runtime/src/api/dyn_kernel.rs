@@ -6,6 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::any_launch::AnyLaunch;
 use super::argument::Argument;
 use super::context::Context;
 use super::event::Event;
@@ -14,7 +15,7 @@ use super::parameter::Parameter;
 use super::queue::Queue;
 use crate::base::error::{Result, refuse};
 use crate::base::range::{Range, WorkSize};
-use crate::command::{Arg, Args, ArgumentType};
+use crate::command::{Arg, Args, ArgumentType, Stored};
 use crate::device::Device;
 use crate::program::KernelInfo;
 
@@ -70,6 +71,16 @@ impl DynKernel {
         arguments: &[Argument<'_>],
     ) -> Result<Event> {
         self.launch_over(q, after, &Range::of(range), arguments)
+    }
+
+    /// Stores a launch, which keeps its buffers alive. The arguments' types are checked now.
+    pub fn bind(&self, range: impl WorkSize, arguments: &[Argument<'_>]) -> Result<AnyLaunch> {
+        self.check(arguments)
+            .map_err(|error| error.during(format_args!("binding kernel `{}`", self.name())))?;
+        let store = |argument: &Argument<'_>| Stored::new(&argument.arg());
+        let stored: Vec<Stored> = arguments.iter().map(store).collect();
+        // SAFETY: the device has confirmed the signature that we read, and each argument fits it.
+        Ok(unsafe { AnyLaunch::new(&self.0.launcher, Range::of(range), stored) })
     }
 
     fn launch_over(

@@ -212,7 +212,7 @@ impl<S: Shape, P: Pixel, A: Access> Image<S, P, A> {
         let element = bytemuck::bytes_of(&pixel);
         let fill = || {
             q.issue(Action::Fill {
-                region: self.whole()?,
+                region: self.untyped.whole()?,
                 element,
             })
         };
@@ -231,7 +231,7 @@ impl<S: Shape, P: Pixel, A: Access> Image<S, P, A> {
                 self.size
             );
         }
-        q.copy(&source.whole()?, &self.whole()?)
+        q.copy(&source.untyped.whole()?, &self.untyped.whole()?)
             .map_err(|error| error.during("copying an image"))
     }
 
@@ -263,18 +263,9 @@ impl<S: Shape, P: Pixel, A: Access> Image<S, P, A> {
         self.untyped.object().map_or(std::ptr::null_mut(), Mem::raw)
     }
 
-    fn region(&self, origin: S::Size, size: S::Size) -> Result<Region<'_>> {
-        self.untyped
-            .region(self.size.sides(), origin.sides(), size.sides())
-    }
-
-    fn whole(&self) -> Result<Region<'_>> {
-        self.region(S::Size::default(), self.size)
-    }
-
     /// A region, which must have as many pixels as the host's slice.
     fn packed(&self, origin: S::Size, size: S::Size, host_len: usize) -> Result<Region<'_>> {
-        let region = self.region(origin, size)?;
+        let region = self.untyped.region(origin.sides(), size.sides())?;
         check_len(region.size() / size_of::<P>(), "the host slice", host_len)?;
         Ok(region)
     }
@@ -289,7 +280,7 @@ impl<S: Shape, P: Pixel, A: Access> Image<S, P, A> {
                 "the buffer has {buffer_bytes} bytes, but the image has {image_bytes}"
             );
         }
-        self.whole()
+        self.untyped.whole()
     }
 }
 

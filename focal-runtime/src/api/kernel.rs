@@ -3,8 +3,10 @@
 
 use std::ffi::c_void;
 use std::fmt;
+use std::mem::{ManuallyDrop, transmute_copy};
 use std::sync::Arc;
 
+use super::any_launch::AnyLaunch;
 use super::context::Context;
 use super::event::Event;
 use super::launcher::Launcher;
@@ -13,7 +15,8 @@ use crate::base::descriptor::{KernelDescriptor, ProgramDescriptor};
 use crate::base::error::Result;
 use crate::base::range::Range;
 use crate::base::signature::Signature;
-use crate::command::Args;
+use crate::base::statics::{CrateFolder, StaticKernel};
+use crate::command::{Args, Stored};
 use crate::device::Device;
 use crate::program::{BuildOptions, KernelInfo};
 
@@ -29,7 +32,28 @@ struct Shared {
 }
 
 impl Kernel {
-    pub(crate) fn load(
+    /// Loads a kernel that the macro has described.
+    pub(crate) fn load_static(
+        ctx: &Context,
+        kernel: &'static StaticKernel,
+        options: Option<&BuildOptions>,
+        folder: CrateFolder,
+    ) -> Result<Self> {
+        let signature = &kernel.signature;
+        let load = || {
+            let program = kernel.program.descriptor(folder);
+            Self::load(ctx, program, kernel.descriptor(), signature, options)
+        };
+        match options {
+            Some(options) if options.is_kept() => {
+                let identity = std::ptr::from_ref(kernel).addr();
+                Self::kept(ctx, identity, signature, options, load)
+            }
+            _ => load(),
+        }
+    }
+
+    fn load(
         ctx: &Context,
         program: ProgramDescriptor,
         kernel: KernelDescriptor,
@@ -46,7 +70,7 @@ impl Kernel {
 
     /// The kernel that the context keeps for these options. `identity` tells it from all other
     /// kernels, and `load` loads it the first time.
-    pub(crate) fn kept(
+    fn kept(
         ctx: &Context,
         identity: usize,
         signature: &'static Signature,
@@ -82,6 +106,22 @@ impl Kernel {
     ) -> Result<Event> {
         // SAFETY: the caller's promise.
         unsafe { self.0.launcher.launch(q, after, range, args) }
+    }
+
+    /// # Safety
+    /// As for `launch_with`, with `stored` as the arguments. Safe code may launch the kernel.
+    pub(crate) unsafe fn bind_with(&self, range: Range, stored: Vec<Stored>) -> AnyLaunch {
+        // SAFETY: the caller's promise.
+        unsafe { AnyLaunch::new(&self.0.launcher, range, stored) }
+    }
+
+    /// # Safety
+    /// `K` is a `#[repr(transparent)]` wrapper of `Kernel`, for this kernel.
+    pub(crate) unsafe fn wrap<K>(self) -> K {
+        const { assert!(size_of::<K>() == size_of::<Self>()) };
+        let kernel = ManuallyDrop::new(self);
+        // SAFETY: `K` has the layout of `Kernel`, and `kernel` is never dropped or used again.
+        unsafe { transmute_copy::<Self, K>(&kernel) }
     }
 
     /// Its name in OpenCL C.
@@ -199,14 +239,17 @@ mod tests {
 
         for (wrong, words) in [
             (&[Arg::value(&7)][..], "2 parameters"),
-            (&[Arg::value(&7_i64), Arg::of_view(&out.view)], "`value`"),
+            (
+                &[Arg::value(&7_i64), Arg::of_view::<i32>(&out.view)],
+                "`value`",
+            ),
             (&[Arg::value(&7), Arg::value(&7_u64)], "`out`"),
         ] {
             let error = launch(wrong).unwrap_err();
             assert_eq!(error.kind(), ErrorKind::SignatureMismatch);
             assert!(error.to_string().contains(words), "{error}");
         }
-        launch(&[Arg::value(&7), Arg::of_view(&out.view)])?;
+        launch(&[Arg::value(&7), Arg::of_view::<i32>(&out.view)])?;
         assert_eq!(out.to_vec(&q)?, [7]);
         Ok(())
     }

@@ -15,6 +15,7 @@ use crate::engine::Route;
 use crate::program::{Builds, KernelInfo, Loaded};
 use crate::timeline::Ticket;
 
+#[derive(Clone)]
 pub(super) struct Launcher {
     pub(super) builds: Arc<KernelBuilds>,
     /// After the builds, so that the context outlives the driver's kernels.

@@ -1,7 +1,9 @@
 //! The handles that users hold, one to a file. Each passes its work on to the engine.
 
+mod any_launch;
 mod argument;
 mod buffer;
+mod build_workers;
 mod context;
 mod dyn_kernel;
 mod event;
@@ -9,6 +11,8 @@ mod event_future;
 mod image;
 mod interop;
 mod kernel;
+mod kernel_output;
+mod kernel_source;
 mod launcher;
 mod map;
 mod parameter;
@@ -24,8 +28,10 @@ mod transfer;
 mod user_event;
 mod waking;
 
+pub use any_launch::{AnyLaunch, IntoAnyLaunch};
 pub use argument::Argument;
 pub use buffer::Buffer;
+pub use build_workers::{BuildWorkers, enable_build_workers};
 pub use context::Context;
 pub use dyn_kernel::DynKernel;
 pub use event::Event;
@@ -35,6 +41,8 @@ pub use image::{
     Image2DDepth, Image3D,
 };
 pub use kernel::Kernel;
+pub use kernel_output::KernelOutput;
+pub use kernel_source::{BoundKernel, KernelSource};
 pub use map::{Mapped, MappedMut};
 pub use parameter::{Parameter, ParameterKind};
 pub use pinned::Pinned;

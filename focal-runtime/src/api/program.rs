@@ -8,7 +8,7 @@ use super::context::Context;
 use super::dyn_kernel::DynKernel;
 use super::launcher::Launcher;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::program::{BuildOptions, Unbound};
+use crate::program::{BuildOptions, Source, Unbound};
 
 /// The most kernels that an error lists.
 const MOST_LISTED: usize = 20;
@@ -44,9 +44,7 @@ impl Program {
     ///
     /// Includes are looked for in the current folder, and then in the folders of `-I`.
     pub fn from_source(ctx: &Context, text: &str, options: &BuildOptions) -> Result<Self> {
-        let programs = &ctx.engine().programs;
-        let unbound = programs.build_text(ctx.device_context(), text, options)?;
-        Ok(Self::new(ctx, unbound))
+        Self::build(ctx, &Source::Text(text.to_owned()), options)
     }
 
     /// As [`from_source`](Self::from_source), for a file. Includes are looked for beside it first.
@@ -55,16 +53,15 @@ impl Program {
         path: impl AsRef<Path>,
         options: &BuildOptions,
     ) -> Result<Self> {
-        let programs = &ctx.engine().programs;
-        let unbound = programs.build_file(ctx.device_context(), path.as_ref(), options)?;
-        Ok(Self::new(ctx, unbound))
+        Self::build(ctx, &Source::File(path.as_ref().to_owned()), options)
     }
 
-    fn new(ctx: &Context, unbound: Unbound) -> Self {
-        Self {
-            unbound: Arc::new(unbound),
+    pub(super) fn build(ctx: &Context, source: &Source, options: &BuildOptions) -> Result<Self> {
+        let programs = &ctx.engine().programs;
+        Ok(Self {
+            unbound: Arc::new(programs.build_unbound(ctx.device_context(), source, options)?),
             ctx: ctx.clone(),
-        }
+        })
     }
 
     /// Creates the kernel that has this name in OpenCL C.

@@ -119,3 +119,17 @@ pub(crate) fn suffix(format: ImageFormat) -> &'static str {
         _ => "f",
     }
 }
+
+/// The scalar type of OpenCL C that holds the bits of a format's channel.
+pub(crate) fn scalar(format: ImageFormat) -> &'static str {
+    match format.channel {
+        CL_FLOAT => "float",
+        CL_HALF_FLOAT => "half",
+        CL_SIGNED_INT8 | CL_SNORM_INT8 => "char",
+        CL_SIGNED_INT16 | CL_SNORM_INT16 => "short",
+        CL_SIGNED_INT32 => "int",
+        CL_UNSIGNED_INT16 | CL_UNORM_INT16 => "ushort",
+        CL_UNSIGNED_INT32 => "uint",
+        _ => "uchar",
+    }
+}

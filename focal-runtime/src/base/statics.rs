@@ -17,6 +17,9 @@ use super::types::cl_type::CType;
 /// The absolute path at which an attribute's relative paths start, if the program may hold it.
 pub type CrateFolder = Option<&'static str>;
 
+/// A kernel, with the folder of its attribute.
+pub type Placed = (&'static StaticKernel, CrateFolder);
+
 /// Keeps `path` only with the feature `reload`. It runs in a constant, so the text is otherwise
 /// never compiled into a program.
 pub const fn crate_folder(path: &'static str) -> CrateFolder {

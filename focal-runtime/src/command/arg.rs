@@ -29,7 +29,8 @@ pub(super) enum Given<'a> {
         bytes: &'a [u8],
         ty: &'static CType,
     },
-    Buffer(&'a Arc<View>),
+    /// With the type of its elements.
+    Buffer(&'a Arc<View>, &'static CType),
     Local(LocalSize),
     Image(&'a Arc<UntypedImage>),
     Sampler(&'a Arc<DeviceSampler>),
@@ -92,10 +93,10 @@ impl<'a> Arg<'a> {
     }
 
     #[inline]
-    pub(crate) fn of_view(view: &'a Arc<View>) -> Self {
+    pub(crate) fn of_view<T: ClType>(view: &'a Arc<View>) -> Self {
         Self {
             key: view.key,
-            given: Given::Buffer(view),
+            given: Given::Buffer(view, const { &T::C_TYPE }),
         }
     }
 
@@ -118,16 +119,16 @@ impl<'a> Arg<'a> {
     /// The view of a buffer, but not of an image.
     pub(crate) fn as_buffer(self) -> Option<&'a View> {
         match self.given {
-            Given::Buffer(view) => Some(view),
+            Given::Buffer(view, _) => Some(view),
             _ => None,
         }
     }
 
     /// The device memory behind a buffer or an image.
     #[inline]
-    pub(super) fn view(self) -> Option<&'a View> {
+    pub(crate) fn view(self) -> Option<&'a View> {
         match self.given {
-            Given::Buffer(view) => Some(view),
+            Given::Buffer(view, _) => Some(view),
             Given::Image(image) => Some(&image.view),
             _ => None,
         }
@@ -145,10 +146,18 @@ pub(crate) struct Stored {
 enum Owned {
     Short { size: u8, ty: &'static CType },
     Long { bytes: Vec<u8>, ty: &'static CType },
-    Buffer(Arc<View>),
+    Buffer(Arc<View>, &'static CType),
     Local(LocalSize),
     Image(Arc<UntypedImage>),
     Sampler(Arc<DeviceSampler>),
+}
+
+/// The buffer or the image of a stored argument.
+#[derive(Clone)]
+pub(crate) enum Memory {
+    /// With the type of its elements.
+    Buffer(Arc<View>, &'static CType),
+    Image(Arc<UntypedImage>),
 }
 
 impl Stored {
@@ -160,7 +169,7 @@ impl Stored {
                 bytes: bytes.to_vec(),
                 ty,
             },
-            Given::Buffer(view) => Owned::Buffer(view.clone()),
+            Given::Buffer(view, ty) => Owned::Buffer(view.clone(), ty),
             Given::Local(size) => Owned::Local(size),
             Given::Image(image) => Owned::Image(image.clone()),
             Given::Sampler(sampler) => Owned::Sampler(sampler.clone()),
@@ -168,6 +177,14 @@ impl Stored {
         Self {
             key: arg.key,
             owned,
+        }
+    }
+
+    pub(crate) fn memory(&self) -> Option<Memory> {
+        match &self.owned {
+            Owned::Buffer(view, ty) => Some(Memory::Buffer(view.clone(), ty)),
+            Owned::Image(image) => Some(Memory::Image(image.clone())),
+            _ => None,
         }
     }
 
@@ -184,7 +201,7 @@ impl Stored {
         let given = match &self.owned {
             Owned::Short { size, ty } => Given::Short { size: *size, ty },
             Owned::Long { bytes, ty } => Given::Long { bytes, ty },
-            Owned::Buffer(view) => Given::Buffer(view),
+            Owned::Buffer(view, ty) => Given::Buffer(view, ty),
             Owned::Local(size) => Given::Local(*size),
             Owned::Image(image) => Given::Image(image),
             Owned::Sampler(sampler) => Given::Sampler(sampler),

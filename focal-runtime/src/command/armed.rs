@@ -34,7 +34,7 @@ impl Armed {
         dimensions: usize,
     ) -> Self {
         let sizes = args.iter().map(|arg| match arg.given {
-            Given::Buffer(view) => Some(view.bytes.len() as u64),
+            Given::Buffer(view, _) => Some(view.bytes.len() as u64),
             Given::Local(size) => Some(size.count.saturating_mul(size.element) as u64),
             _ => None,
         });

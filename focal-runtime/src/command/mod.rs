@@ -21,7 +21,7 @@ mod validate;
 
 pub(crate) use action::{Action, Command, HostBytes, Purpose};
 pub use arg::Arg;
-pub(crate) use arg::{Args, Stored};
+pub(crate) use arg::{Args, Memory, Stored};
 pub(crate) use armed::Armed;
 pub(crate) use builds::KernelBuilds;
 pub(crate) use fit::{ArgumentType, Element, Form};

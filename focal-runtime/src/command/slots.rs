@@ -178,7 +178,7 @@ impl Slots {
             self.slices -= 1;
         }
         match arg.given {
-            Given::Buffer(view) => {
+            Given::Buffer(view, _) => {
                 context.check_owns(view.allocation.context(), "the buffer")?;
                 if view.is_part() {
                     // `set_slices` finds that it has no sub-buffer yet.
@@ -276,7 +276,7 @@ fn check_fit(parameters: Parameters<'_>, args: Args<'_>) -> Result<()> {
         let fits = match arg.given {
             Given::Short { size, .. } => is_value_of(size.into()),
             Given::Long { bytes, .. } => is_value_of(bytes.len()),
-            Given::Buffer(_) => matches!(param.kind, ParamKind::Global | ParamKind::Constant),
+            Given::Buffer(..) => matches!(param.kind, ParamKind::Global | ParamKind::Constant),
             Given::Local(_) => param.kind == ParamKind::Local,
             Given::Image(_) => param.kind == ParamKind::Image,
             Given::Sampler(_) => param.kind == ParamKind::Sampler,

@@ -200,7 +200,7 @@ impl LaunchView for CheckedLaunch<'_> {
 
     fn len(&self, index: usize) -> usize {
         match self.args.get(index).given {
-            Given::Buffer(view) => view.len(),
+            Given::Buffer(view, _) => view.len(),
             Given::Local(size) => size.count,
             _ => 0,
         }
@@ -208,7 +208,7 @@ impl LaunchView for CheckedLaunch<'_> {
 
     fn element_sizes(&self, index: usize) -> Option<ElementSizes> {
         let given: usize = match self.args.get(index).given {
-            Given::Buffer(view) => view.element,
+            Given::Buffer(view, _) => view.element,
             Given::Local(size) => size.element,
             _ => return None,
         };

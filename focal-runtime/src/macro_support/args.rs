@@ -11,7 +11,7 @@ impl<'a> Arg<'a> {
     /// For a `global` or `constant` pointer.
     #[inline]
     pub fn buffer<T: ClType, A: Access>(buffer: &'a Buffer<T, A>) -> Self {
-        Self::of_view(&buffer.view)
+        Self::of_view::<T>(&buffer.view)
     }
 
     /// For an image.

@@ -2,9 +2,7 @@
 //!
 //! These functions are `unsafe` because the driver believes what it is told of a kernel.
 
-use std::mem::{ManuallyDrop, transmute_copy};
-
-use crate::api::{Context, Event, Kernel, Queue};
+use crate::api::{AnyLaunch, Context, Event, Kernel, Queue};
 use crate::base::error::Result;
 use crate::base::range::{Range, WorkSize};
 use crate::base::statics::{CrateFolder, StaticKernel};
@@ -22,9 +20,9 @@ pub const NO_EVENTS: &[&Event] = &[];
 /// `kernel` truly describes a kernel of its program. `K` is the type of that kernel, and is a
 /// `#[repr(transparent)]` wrapper of [`Kernel`].
 pub unsafe fn load<K>(ctx: &Context, kernel: &'static StaticKernel) -> Result<K> {
-    let loaded = load_untyped(ctx, kernel, None, None)?;
+    let loaded = Kernel::load_static(ctx, kernel, None, None)?;
     // SAFETY: the caller's promise.
-    Ok(unsafe { wrap(loaded) })
+    Ok(unsafe { loaded.wrap() })
 }
 
 /// As [`load`], after reading the text again with `options`.
@@ -37,38 +35,9 @@ pub unsafe fn load_with<K>(
     options: &BuildOptions,
     folder: CrateFolder,
 ) -> Result<K> {
-    let loaded = load_untyped(ctx, kernel, Some(options), folder)?;
+    let loaded = Kernel::load_static(ctx, kernel, Some(options), folder)?;
     // SAFETY: the caller's promise.
-    Ok(unsafe { wrap(loaded) })
-}
-
-/// # Safety
-/// `K` is a `#[repr(transparent)]` wrapper of [`Kernel`], for this kernel.
-unsafe fn wrap<K>(kernel: Kernel) -> K {
-    const { assert!(size_of::<K>() == size_of::<Kernel>()) };
-    let kernel = ManuallyDrop::new(kernel);
-    // SAFETY: `K` has the layout of `Kernel`, and `kernel` is never dropped or used again.
-    unsafe { transmute_copy::<Kernel, K>(&kernel) }
-}
-
-fn load_untyped(
-    ctx: &Context,
-    kernel: &'static StaticKernel,
-    options: Option<&BuildOptions>,
-    folder: CrateFolder,
-) -> Result<Kernel> {
-    let signature = &kernel.signature;
-    let load = || {
-        let program = kernel.program.descriptor(folder);
-        Kernel::load(ctx, program, kernel.descriptor(), signature, options)
-    };
-    match options {
-        Some(options) if options.is_kept() => {
-            let identity = std::ptr::from_ref(kernel).addr();
-            Kernel::kept(ctx, identity, signature, options, load)
-        }
-        _ => load(),
-    }
+    Ok(unsafe { loaded.wrap() })
 }
 
 /// Launches a kernel.
@@ -139,6 +108,15 @@ impl Launch {
     /// The kernel's name in OpenCL C.
     pub fn name(&self) -> &'static str {
         self.kernel.name()
+    }
+
+    /// The same launch, for generic code.
+    ///
+    /// # Safety
+    /// Every argument is stored, and safe code may launch the kernel.
+    pub unsafe fn into_any(self) -> Result<AnyLaunch> {
+        // SAFETY: the caller's promise, and those made to `load`, `new` and `set`.
+        Ok(unsafe { self.kernel.bind_with(self.range, self.stored) })
     }
 
     /// Launches with what is stored.

@@ -11,9 +11,11 @@ use opencl3::error_codes::{
 
 use super::capability;
 use super::checks::FailedChecks;
+use super::compiled::Compiled;
 use super::log;
 use super::settled::Reread;
 use super::text::DeviceText;
+use super::workers::Workers;
 use crate::base::descriptor::ProgramDescriptor;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::sync::lock;
@@ -51,20 +53,24 @@ impl Program {
 
     pub(super) fn compile(
         context: &DeviceContext,
+        workers: &Workers,
         text: &DeviceText,
         flags: &CStr,
     ) -> Result<Self> {
         let mut failed_checks = FailedChecks::none(&context.devices);
         loop {
             let source = text.without_checks(&failed_checks.names());
-            let Attempt {
-                raw,
-                failure,
-                mut logs,
-            } = Attempt::run(context, text, &source, flags)?;
-            let Some(failure) = failure else {
-                logs.dedup();
-                return Ok(Self::new(raw, logs.join("\n"), failed_checks));
+            let building = |error: Error| error.during(format_args!("building {}", text.file));
+            let Compiled { outcome, logs } =
+                workers.compile(context, &source, flags).map_err(building)?;
+            let mut logs: Vec<String> = logs.iter().map(|log| log::translate(log, text)).collect();
+            let failure = match outcome {
+                Ok(raw) => {
+                    logs.dedup();
+                    return Ok(Self::new(raw, logs.join("\n"), failed_checks));
+                }
+                Err(failure) if is_refusal(failure) => failure,
+                Err(failure) => return Err(building(failure.into())),
             };
             if !failed_checks.add(&logs) {
                 return Err(explain(failure, &logs, text, &context.devices));
@@ -87,35 +93,12 @@ impl Program {
     }
 }
 
-/// One run of the compiler.
-struct Attempt {
-    raw: driver::Program,
-    /// Set if the compiler refused the source or the options.
-    failure: Option<driver::Failure>,
-    /// The translated log of each device.
-    logs: Vec<String>,
-}
-
-impl Attempt {
-    /// Builds `source`, which has the lines of `text`.
-    fn run(context: &DeviceContext, text: &DeviceText, source: &str, flags: &CStr) -> Result<Self> {
-        let mut raw = driver::Program::from_source(&context.raw, source)?;
-        let failure = raw.build(flags).err();
-        driver::exit::renew_hook();
-        if let Some(failure) = failure
-            && !matches!(
-                failure.code,
-                CL_BUILD_PROGRAM_FAILURE | CL_INVALID_BUILD_OPTIONS
-            )
-        {
-            return Err(Error::from(failure).during(format_args!("building {}", text.file)));
-        }
-        let mut logs: Vec<String> = Vec::new();
-        for device in &context.devices {
-            logs.push(log::translate(&raw.log(device.id())?, text));
-        }
-        Ok(Self { raw, failure, logs })
-    }
+/// Whether the compiler has refused the source or the options.
+fn is_refusal(failure: driver::Failure) -> bool {
+    matches!(
+        failure.code,
+        CL_BUILD_PROGRAM_FAILURE | CL_INVALID_BUILD_OPTIONS
+    )
 }
 
 /// Explains a failed build, given the translated log of each device.

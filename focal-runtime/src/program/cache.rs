@@ -1,13 +1,12 @@
 //! Built programs on disk, and the devices' answers about their macros.
 //!
-//! An entry is `VERSION`, a checksum of the rest, and then parts that each begin with their length.
-//! The first part is the whole key. A program then has its build log, and for each device its failed
-//! checks and its binary. A probe has one part, with a byte for each answer. Anything else counts as
-//! a miss, because drivers crash on a damaged binary.
+//! An entry is `VERSION`, and then a list of parts. The first part is the whole key. A program then
+//! has its build log, and for each device its failed checks and its binary. A probe has one part,
+//! with a byte for each answer. Anything else counts as a miss, because drivers crash on a damaged
+//! binary.
 
 use std::ffi::CStr;
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -15,6 +14,7 @@ use std::time::SystemTime;
 
 use super::build::Program;
 use super::checks::FailedChecks;
+use super::parts::{decode, encode, hash};
 use crate::base::sync::unique_id;
 use crate::device::{Device, DeviceContext};
 use crate::driver::{self, DeviceId};
@@ -29,36 +29,6 @@ const EVICT_EVERY: u64 = 8 << 20;
 pub(super) struct Entry {
     path: PathBuf,
     key: String,
-}
-
-fn hash(bytes: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(bytes);
-    hasher.finish()
-}
-
-fn encode(parts: &[&[u8]]) -> Vec<u8> {
-    let mut body: Vec<u8> = Vec::new();
-    for part in parts {
-        body.extend((part.len() as u64).to_le_bytes());
-        body.extend(*part);
-    }
-    [VERSION, &hash(&body).to_le_bytes(), &body].concat()
-}
-
-fn decode(contents: &[u8]) -> Option<Vec<&[u8]>> {
-    let (checksum, mut rest) = contents.strip_prefix(VERSION)?.split_first_chunk()?;
-    if u64::from_le_bytes(*checksum) != hash(rest) {
-        return None;
-    }
-    let mut parts: Vec<&[u8]> = Vec::new();
-    while let Some((len, after_len)) = rest.split_first_chunk() {
-        let len = usize::try_from(u64::from_le_bytes(*len)).ok()?;
-        let (part, after_part) = after_len.split_at_checked(len)?;
-        parts.push(part);
-        rest = after_part;
-    }
-    Some(parts)
 }
 
 /// Devices with one identity build a text alike.
@@ -127,7 +97,7 @@ impl Entry {
 
     /// None unless `contents` are whole, and have this entry's key.
     fn parts_after_key<'a>(&self, contents: &'a [u8]) -> Option<Vec<&'a [u8]>> {
-        let parts = decode(contents)?;
+        let parts = decode(contents.strip_prefix(VERSION)?)?;
         let (key, rest) = parts.split_first()?;
         (*key == self.key.as_bytes()).then(|| rest.to_vec())
     }
@@ -155,7 +125,7 @@ impl Entry {
 
     /// Writes the entry under another name and renames it, so that no process sees half of it.
     fn write(&self, parts: &[&[u8]]) -> io::Result<()> {
-        let contents = encode(parts);
+        let contents = [VERSION, &encode(parts)].concat();
         let partial = self.path.with_extension(format!(
             "{}-{}.{EXTENSION}",
             std::process::id(),

@@ -40,9 +40,9 @@ pub(super) enum Checks {
     Unchecked,
 }
 
-/// Source that replaces the embedded one.
+/// Source that is given at run time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Source {
+pub(crate) enum Source {
     Text(String),
     File(std::path::PathBuf),
 }

@@ -14,6 +14,7 @@ use super::reread;
 use super::settled::Reread;
 use super::table::{Stay, Table};
 use super::text::{DeviceText, terminated};
+use super::workers::Workers;
 use crate::base::descriptor::ProgramDescriptor;
 use crate::base::error::Result;
 use crate::device::DeviceContext;
@@ -24,6 +25,7 @@ pub(crate) struct Programs {
     reread: Table<(usize, BuildOptions), Reread>,
     probes: Probes,
     exports: Exports,
+    workers: Workers,
 }
 
 /// Which text a program is built from.
@@ -54,6 +56,7 @@ impl Programs {
             reread: Table::new(),
             probes: Probes::new(),
             exports: Exports::new(),
+            workers: Workers::default(),
         }
     }
 
@@ -161,7 +164,7 @@ impl Programs {
         }
 
         let start = Instant::now();
-        let built = Arc::new(Program::compile(context, &text, &flags)?);
+        let built = Arc::new(Program::compile(context, &self.workers, &text, &flags)?);
         let elapsed = start.elapsed();
         let export = entry.map_or(Ok(()), |entry| self.exports.add(context, &built, entry));
         Ok((
@@ -172,6 +175,16 @@ impl Programs {
                 export,
             },
         ))
+    }
+
+    /// Has workers build the programs, until as many calls of `release_workers`.
+    pub(crate) fn hold_workers(&self) {
+        self.workers.hold();
+    }
+
+    /// Returns why a worker didn't start, if one didn't.
+    pub(crate) fn release_workers(&self) -> Option<io::Error> {
+        self.workers.release()
     }
 
     /// Runs the exports that wait for the context's end. `keep_idle` must wait for the context's

@@ -7,7 +7,7 @@ use focal_syntax::late::{LineOrigin, Text};
 use super::flags::Flags;
 use super::read::{Outcome, Reader};
 use super::settled::{Reread, Settled};
-use crate::base::descriptor::ProgramDescriptor;
+use crate::base::descriptor::{ProgramDescriptor, Stretch};
 use crate::base::error::Result;
 
 pub(super) fn reread(reader: Reader<'_>, bound: &ProgramDescriptor) -> Result<Reread> {
@@ -22,21 +22,22 @@ pub(super) fn reread(reader: Reader<'_>, bound: &ProgramDescriptor) -> Result<Re
 
 /// Reads the text that `bound` holds.
 pub(super) fn embedded(reader: Reader<'_>, bound: &ProgramDescriptor) -> Result<Outcome> {
-    let origins: Vec<LineOrigin> = bound
-        .stretches
-        .iter()
-        .map(|stretch| LineOrigin {
-            start: stretch.start as u32,
-            file: stretch.file.to_string(),
-            line: stretch.line as u32,
-        })
-        .collect();
     let text = Text::Embedded {
         file: &bound.file,
         source: &bound.source.concat(),
-        origins: &origins,
+        origins: &origins(bound),
     };
     reader.read(text, Path::new(""))
+}
+
+/// Where the lines of a program's source came from.
+pub(super) fn origins(program: &ProgramDescriptor) -> Vec<LineOrigin> {
+    let origin = |stretch: &Stretch| LineOrigin {
+        start: stretch.start as u32,
+        file: stretch.file.to_string(),
+        line: stretch.line as u32,
+    };
+    program.stretches.iter().map(origin).collect()
 }
 
 pub(super) fn unfollowed(flag: &str) -> String {

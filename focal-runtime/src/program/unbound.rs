@@ -10,7 +10,7 @@ use super::build::Program;
 use super::flags::Flags;
 use super::guarded::Builds;
 use super::loaded::Build;
-use super::options::BuildOptions;
+use super::options::{BuildOptions, Source};
 use super::programs::{Origin, Programs};
 use super::read::Outcome;
 use super::reread;
@@ -32,30 +32,30 @@ pub(crate) struct Unbound {
 }
 
 impl Programs {
-    pub(crate) fn build_text(
+    pub(crate) fn build_unbound(
         &self,
         context: &DeviceContext,
-        text: &str,
+        source: &Source,
         options: &BuildOptions,
     ) -> Result<Unbound> {
-        self.build_unbound(context, Text::Given(Path::new(NAME_OF_TEXT), text), options)
+        let settled = self.read_unbound(context, source, options)?;
+        let options = options.without_includes();
+        let program = &settled.program;
+        let origin = Origin::Given(program.source.concat());
+        Ok(Unbound {
+            built: self.get(context, Some(origin), program, &options.for_compiler())?,
+            source_choice: variant::of_source(program),
+            settled,
+            options,
+        })
     }
 
-    pub(crate) fn build_file(
+    pub(super) fn read_unbound(
         &self,
         context: &DeviceContext,
-        path: &Path,
+        source: &Source,
         options: &BuildOptions,
-    ) -> Result<Unbound> {
-        self.build_unbound(context, Text::File(path), options)
-    }
-
-    fn build_unbound(
-        &self,
-        context: &DeviceContext,
-        text: Text<'_>,
-        options: &BuildOptions,
-    ) -> Result<Unbound> {
+    ) -> Result<Settled> {
         check_options(options)?;
         let mut no_attribute = ProgramDescriptor {
             reading: Reading {
@@ -67,26 +67,20 @@ impl Programs {
         self.add_front(context, &mut no_attribute.reading, options)?;
         let reader = self.reader(context, &no_attribute, options);
         let folder = std::env::current_dir().unwrap_or_default();
-        let settled = match reader.read(text, &folder)? {
-            Outcome::Read(read) => Settled::new(&read, &no_attribute),
+        let text = match source {
+            Source::Text(text) => Text::Given(Path::new(NAME_OF_TEXT), text),
+            Source::File(path) => Text::File(path),
+        };
+        match reader.read(text, &folder)? {
+            Outcome::Read(read) => Ok(Settled::new(&read, &no_attribute)),
             Outcome::Faulty(errors) => {
-                let kind = match text {
-                    Text::File(path) if !path.is_file() => ErrorKind::Io,
+                let kind = match source {
+                    Source::File(path) if !path.is_file() => ErrorKind::Io,
                     _ => ErrorKind::Build,
                 };
-                return Err(Error::new(kind, errors));
+                Err(Error::new(kind, errors))
             }
-        };
-
-        let options = options.without_includes();
-        let program = &settled.program;
-        let origin = Origin::Given(program.source.concat());
-        Ok(Unbound {
-            built: self.get(context, Some(origin), program, &options.for_compiler())?,
-            source_choice: variant::of_source(program),
-            settled,
-            options,
-        })
+        }
     }
 }
 

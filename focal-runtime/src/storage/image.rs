@@ -119,7 +119,11 @@ pub(crate) struct UntypedImage {
     pub(crate) suffix: &'static str,
     /// Its width, height and depth.
     pub(crate) sides: [usize; 3],
-    pixel_bytes: usize,
+    /// Its sides and any layers, as the user counts them.
+    extent: Vec<usize>,
+    pub(crate) pixel_bytes: usize,
+    /// The type in OpenCL C that holds a channel's bits.
+    pub(crate) scalar: &'static str,
     pub(crate) view: Arc<View>,
 }
 
@@ -180,7 +184,9 @@ impl UntypedImage {
             key: unique_id(),
             suffix: pixel::suffix(kind.format),
             sides: kind.size(sides).sides,
+            extent: sides.to_vec(),
             pixel_bytes: kind.pixel_bytes,
+            scalar: pixel::scalar(kind.format),
             view,
         }
     }
@@ -192,14 +198,12 @@ impl UntypedImage {
             .or(self.view.block().map(|block| &block.mem))
     }
 
-    /// A region of the image. `bounds` is its whole size, as the user counts it.
-    pub(crate) fn region(
-        &self,
-        bounds: &[usize],
-        origin: &[usize],
-        size: &[usize],
-    ) -> Result<Region<'_>> {
-        check_box(origin, size, bounds, "image")?;
+    pub(crate) fn whole(&self) -> Result<Region<'_>> {
+        self.region(&[0; 3][..self.extent.len()], &self.extent)
+    }
+
+    pub(crate) fn region(&self, origin: &[usize], size: &[usize]) -> Result<Region<'_>> {
+        check_box(origin, size, &self.extent, "image")?;
         let view = &*self.view;
         let pixel_bytes = self.pixel_bytes;
         if self.over_buffer.is_some() {

@@ -44,7 +44,7 @@ pub(crate) fn lane_at(ty: &CType, size: usize, offset: usize) -> Option<Lane> {
 }
 
 /// The name of a scalar type, or of the lanes of a vector type.
-fn scalar_of(name: &str) -> &str {
+pub(super) fn scalar_of(name: &str) -> &str {
     name.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 
