@@ -35,6 +35,11 @@ impl KernelOutput {
         &self.ctx
     }
 
+    /// Its size in bytes.
+    pub fn size(&self) -> usize {
+        self.view().bytes.len()
+    }
+
     /// The size of an element in bytes. It is above 0.
     pub fn element_size(&self) -> usize {
         match &self.memory {
@@ -57,21 +62,21 @@ impl KernelOutput {
 
     /// Waits for its bytes, and returns them.
     pub fn to_vec(&self, q: &Queue) -> Result<Vec<u8>> {
-        let mut bytes = host_vec(self.view().bytes.len())?;
+        let mut bytes = host_vec(self.size())?;
         q.transfer(self.region()?, HostBytes::Destination(&mut bytes))?;
         Ok(bytes)
     }
 
     /// A new buffer with its bytes, copied on the device without blocking.
     pub fn duplicate(&self, q: &Queue) -> Result<Buffer<u8>> {
-        let copy = Buffer::scratch(q, self.view().bytes.len())?;
+        let copy = Buffer::scratch(q, self.size())?;
         q.copy(&self.region()?, &copy.region())?;
         Ok(copy)
     }
 
     /// Replaces its bytes with those of `source`, which must have just as many, without blocking.
     pub fn copy_from(&self, q: &Queue, source: &Buffer<u8>) -> Result<Event> {
-        check_len(self.view().bytes.len(), "the source", source.len())?;
+        check_len(self.size(), "the source", source.len())?;
         q.copy(&source.region(), &self.region()?)
     }
 

@@ -1,0 +1,30 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod bench;
+mod builds;
+mod candidate;
+mod compare;
+mod config;
+mod finals;
+mod judge;
+mod key;
+mod number;
+mod progress;
+mod random;
+mod report;
+mod results;
+mod search;
+mod session;
+mod settings;
+mod space;
+mod tune;
+mod tuned;
+mod tuner;
+mod variants;
+
+pub use candidate::{Candidate, Verdict};
+pub use config::Config;
+pub use focal_runtime::enable_build_workers;
+pub use tuned::Tuned;
+pub use tuner::Tuner;

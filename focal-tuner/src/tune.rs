@@ -1,0 +1,119 @@
+//! Answering a tuner: from what is remembered, or else with a search.
+
+use std::thread;
+use std::time::Instant;
+
+use focal_runtime::{DeviceKind, KernelSource, Queue, Result};
+
+use crate::bench::Bench;
+use crate::builds::Builds;
+use crate::judge::{Bind, Judge};
+use crate::key::key;
+use crate::progress::Progress;
+use crate::report::{Report, no_right_candidate};
+use crate::results::{Record, Store};
+use crate::search::Search;
+use crate::session::Session;
+use crate::settings::{Restriction, Settings, invalid};
+use crate::space::Space;
+use crate::tuned::Tuned;
+use crate::variants::Variants;
+
+pub(crate) fn tune<K: Clone + Send>(
+    settings: &Settings,
+    restrictions: &[Restriction<'_>],
+    q: &Queue,
+    source: &KernelSource<K>,
+    closure: &mut Bind<'_, K>,
+) -> Result<Tuned<K>> {
+    settings.check()?;
+    let space = Space::new(&settings.parameters, restrictions)?;
+    let ctx = q.context();
+    let variants = Variants {
+        ctx,
+        source,
+        settings,
+    };
+    let key = key(&variants, &space, q.device(), closure)?;
+    let store = Store::new(key, &space, settings.file.as_deref(), ctx.cache_folder());
+    let (record, evaluations) = recall_or_search(&variants, &space, store, q, closure)?;
+
+    let Some(report) = Report::new(settings, q.device(), &space, &record, evaluations) else {
+        return invalid(no_right_candidate(&space, &record));
+    };
+    let config = report.winner().config().watched();
+    let kernel = variants.plain(&config)?;
+    let launch = closure(&kernel, &config);
+    config.check_names()?;
+    Ok(Tuned {
+        launch: launch?,
+        kernel,
+        report,
+    })
+}
+
+/// The record of a search that has ended, and the number of evaluations that it took now.
+fn recall_or_search<K: Clone + Send>(
+    variants: &Variants<'_, K>,
+    space: &Space<'_>,
+    mut store: Store<'_>,
+    q: &Queue,
+    closure: &mut Bind<'_, K>,
+) -> Result<(Record, usize)> {
+    let settings = variants.settings;
+    let is_answer = |record: &Record| {
+        !settings.is_fresh && !record.finalists.is_empty() && has_ended(settings, space, record)
+    };
+    let record = store.load()?;
+    if is_answer(&record) {
+        return Ok((record, 0));
+    }
+
+    let progress = Progress::new(settings, space.size());
+    progress.say("waiting for another process");
+    store.wait_for_turn()?;
+    let mut record = store.load()?;
+    if is_answer(&record) {
+        return Ok((record, 0));
+    }
+    // The key doesn't cover the closure, which the user may have mended since.
+    let has_failed = record.best_time().is_none() && has_ended(settings, space, &record);
+    if settings.is_fresh || has_failed {
+        record = Record::default();
+    }
+
+    let device = q.device();
+    let bench = Bench::new(q, &settings.ignored)?;
+    thread::scope(|scope| {
+        let mut session = Session {
+            space,
+            variants,
+            search: resumed(settings, space, &record),
+            builds: Builds::new(variants, scope),
+            judge: Judge::new(bench, variants, closure),
+            store,
+            record,
+            progress,
+            pauses_builds: device.kind() == DeviceKind::Cpu || device.shares_host_memory(),
+            waiting: Vec::new(),
+            counted_until: Instant::now(),
+            evaluations: 0,
+        };
+        session.run()?;
+        Ok((session.record, session.evaluations))
+    })
+}
+
+/// The search that goes on from the best candidate in `record`.
+fn resumed<'a>(settings: &Settings, space: &'a Space<'a>, record: &Record) -> Search<'a> {
+    let mut search = Search::new(space, settings.seed);
+    for (point, outcome) in &record.evaluations {
+        search.report(*point, outcome.as_ref().ok().copied());
+    }
+    search
+}
+
+fn has_ended(settings: &Settings, space: &Space<'_>, record: &Record) -> bool {
+    settings.is_budget_spent(record.evaluations.len(), record.spent)
+        || resumed(settings, space, record).propose().is_none()
+}
