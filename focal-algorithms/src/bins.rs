@@ -6,8 +6,9 @@ use std::ops::{Bound, RangeBounds};
 use focal_runtime::{BuildOptions, Error, ErrorKind, Result};
 
 use crate::declare::Declare;
+use crate::format::Format;
 use crate::number::{Kind, Number};
-use crate::scale::{Format, Scale};
+use crate::scale::Scale;
 
 const MOST_BINS: usize = 1 << 30;
 

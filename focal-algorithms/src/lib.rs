@@ -10,6 +10,7 @@ mod declare;
 mod extreme;
 mod filter;
 mod fold;
+mod format;
 mod gather;
 mod histogram;
 mod number;

@@ -3,7 +3,7 @@
 //! Each device rounds those two operations in the same way, and can't fuse them. Devices differ only
 //! in whether they flush denormals, so no denormal may decide a bin.
 
-use crate::number::Number;
+use crate::format::Format;
 
 /// The floats are given as their bits.
 pub(crate) struct Scale {
@@ -72,72 +72,10 @@ fn significant_bits(normal: f64) -> u32 {
     f64::MANTISSA_DIGITS - (normal.to_bits() | 1 << 52).trailing_zeros()
 }
 
-fn power_of_two(exponent: i32) -> f64 {
-    f64::from_bits(((exponent + 1023) as u64) << 52)
-}
-
 /// The rounded difference, and what it lacks of the true one. This is Knuth's two-sum.
 fn difference(high: f64, low: f64) -> (f64, f64) {
     let rounded = high - low;
     let low_part = high - rounded;
     let high_part = rounded + low_part;
     (rounded, (high - high_part) + (low_part - low))
-}
-
-/// The elements' type. The host holds both as `f64`.
-#[derive(Clone, Copy)]
-pub(crate) enum Format {
-    Single,
-    Double,
-}
-
-impl Format {
-    pub(crate) fn of<T: Number>() -> Self {
-        match size_of::<T>() {
-            4 => Self::Single,
-            _ => Self::Double,
-        }
-    }
-
-    pub(crate) fn value(self, bits: u64) -> f64 {
-        match self {
-            Self::Single => f32::from_bits(bits as u32).into(),
-            Self::Double => f64::from_bits(bits),
-        }
-    }
-
-    /// As `to_rank` in `order.h`.
-    pub(crate) fn rank(self, value: f64) -> u64 {
-        let sign = self.bits(-0.0);
-        let magnitude = self.bits(value.abs());
-        if value.is_sign_negative() {
-            sign - 1 - magnitude
-        } else {
-            sign + magnitude
-        }
-    }
-
-    /// The bits of the nearest value.
-    fn bits(self, value: f64) -> u64 {
-        match self {
-            Self::Single => (value as f32).to_bits().into(),
-            Self::Double => value.to_bits(),
-        }
-    }
-
-    fn digits(self) -> u32 {
-        match self {
-            Self::Single => f32::MANTISSA_DIGITS,
-            Self::Double => f64::MANTISSA_DIGITS,
-        }
-    }
-
-    /// As `shifted` in `bins.h`.
-    fn shifted(self, value: f64, shift: i32) -> f64 {
-        // The whole power of two may not be an `f64`.
-        let product = value * power_of_two(shift / 2) * power_of_two(shift - shift / 2);
-        let fraction_bits = u64::from(self.digits() - 1);
-        let least = self.value((fraction_bits + 4) << fraction_bits);
-        if product.abs() < least { 0.0 } else { product }
-    }
 }
