@@ -8,6 +8,7 @@ use focal_runtime::{BuildOptions, Error, ErrorKind, Result};
 use crate::declare::Declare;
 use crate::format::Format;
 use crate::number::{Kind, Number};
+use crate::rank::to_rank;
 use crate::scale::Scale;
 
 const MOST_BINS: usize = 1 << 30;
@@ -113,9 +114,10 @@ impl Bins {
         let low = finite(start)?;
         let high = finite(end)?;
 
+        let rank = |value: f64| to_rank::<T>(format.bits(value));
         // The two zeros are equal, but have different ranks.
-        let least_rank = |value: f64| format.rank(if value == 0.0 { -0.0 } else { value });
-        let greatest_rank = |value: f64| format.rank(if value == 0.0 { 0.0 } else { value });
+        let least_rank = |value: f64| rank(if value == 0.0 { -0.0 } else { value });
+        let greatest_rank = |value: f64| rank(if value == 0.0 { 0.0 } else { value });
         let first = match start {
             Bound::Included(_) => least_rank(low),
             _ => greatest_rank(low) + 1,

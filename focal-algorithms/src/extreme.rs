@@ -6,7 +6,8 @@ use focal_runtime::{Buffer, BuildOptions, ClType, Readable, Result};
 use crate::call::Call;
 use crate::combine::{Combine, in_halves};
 use crate::declare::Declare;
-use crate::number::{Kind, Number};
+use crate::number::Number;
+use crate::rank::from_rank;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum End {
@@ -43,7 +44,7 @@ pub(crate) fn value<T: Number>(
 }
 
 /// `Rank` is the unsigned integer of the size of `T`.
-fn value_by_rank<T: Number, Rank: Number + Ord>(
+fn value_by_rank<T: Number, Rank: Number + Ord + Into<u64>>(
     call: &Call<'_>,
     elements: &Buffer<T, impl Readable>,
     end: End,
@@ -52,7 +53,7 @@ fn value_by_rank<T: Number, Rank: Number + Ord>(
         .or_on_host(|ranks| in_halves(ranks, Rank::min));
     let ranks = least.over_made("RANK", elements, |options| end.declare::<T>(options));
     let rank = ranks.total(call)?;
-    Ok(rank.map(|rank| number_with_rank(bytemuck::cast(rank), end)))
+    Ok(rank.map(|rank| number_with_rank(rank.into(), end)))
 }
 
 pub(crate) fn position<T: Number>(
@@ -70,19 +71,9 @@ pub(crate) fn position<T: Number>(
 }
 
 /// Undoes `extreme_rank`. The rank 0 of a float becomes a NaN.
-fn number_with_rank<T: Number>(mut rank: T, end: End) -> T {
-    const SIGN: u8 = 0x80;
-    // The host is little-endian.
-    let top = size_of::<T>() - 1;
-    let bytes = bytemuck::bytes_of_mut(&mut rank);
-    let invert = |bytes: &mut [u8]| bytes.iter_mut().for_each(|byte| *byte = !*byte);
-    if end == End::Greatest {
-        invert(bytes);
+fn number_with_rank<T: Number>(rank: u64, end: End) -> T {
+    match end {
+        End::Least => from_rank(rank),
+        End::Greatest => from_rank(!rank),
     }
-    match T::KIND {
-        Kind::Unsigned => {}
-        Kind::Float if bytes[top] & SIGN == 0 => invert(bytes),
-        Kind::Signed | Kind::Float => bytes[top] ^= SIGN,
-    }
-    rank
 }

@@ -24,17 +24,6 @@ impl Format {
         }
     }
 
-    /// As `to_rank` in `order.h`.
-    pub(crate) fn rank(self, value: f64) -> u64 {
-        let sign = self.bits(-0.0);
-        let magnitude = self.bits(value.abs());
-        if value.is_sign_negative() {
-            sign - 1 - magnitude
-        } else {
-            sign + magnitude
-        }
-    }
-
     /// The bits of the nearest value.
     pub(crate) fn bits(self, value: f64) -> u64 {
         match self {

@@ -20,6 +20,7 @@ mod pieces;
 mod place;
 mod plan;
 mod random;
+mod rank;
 mod reduce;
 mod runs;
 mod scale;
