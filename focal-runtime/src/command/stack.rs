@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use focal_syntax::bounds::Bounds;
 
 use crate::base::error::{Result, refuse};
-use crate::device::{Device, DeviceKind, Quirk};
+use crate::device::{Device, Quirk};
 use crate::driver;
 
 /// The least and the most that we expect of a stack whose size we can't ask for.
@@ -15,14 +15,10 @@ const LARGE_STACK: u64 = 8 << 20;
 static STACK: LazyLock<Option<u64>> =
     LazyLock::new(|| driver::default_stack_size().map(|size| size as u64));
 
-fn shares_a_stack(device: &Device) -> bool {
-    device.has_quirk(Quirk::GroupsShareOneStack) && device.kind() == DeviceKind::Cpu
-}
-
 /// The largest group that is sure to fit. It leaves half the stack for what the compiler adds.
 pub(super) fn most_items(device: &Device, bounds: &Bounds) -> usize {
     let each = bounds.private_memory().most;
-    if each == 0 || !shares_a_stack(device) {
+    if each == 0 || !device.is_cpu_with(Quirk::GroupsShareOneStack) {
         return usize::MAX;
     }
     (STACK.unwrap_or(SMALL_STACK) / 2 / each).max(1) as usize
@@ -31,7 +27,7 @@ pub(super) fn most_items(device: &Device, bounds: &Bounds) -> usize {
 /// Refuses a group that is sure not to fit.
 pub(super) fn check(local: &[usize], device: &Device, bounds: &Bounds) -> Result<()> {
     let each = bounds.private_memory().least;
-    if each == 0 || !shares_a_stack(device) {
+    if each == 0 || !device.is_cpu_with(Quirk::GroupsShareOneStack) {
         return Ok(());
     }
     let stack = STACK.unwrap_or(LARGE_STACK);

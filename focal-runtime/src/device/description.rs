@@ -199,7 +199,7 @@ impl Device {
     /// The rounds after which it silently ends a work-item's loops. Only Mesa's llvmpipe is known to
     /// have such a limit.
     pub fn max_loop_rounds(&self) -> Option<u32> {
-        let is_limited = self.kind() == DeviceKind::Cpu && self.has_quirk(Quirk::CpuEndsLongLoops);
+        let is_limited = self.is_cpu_with(Quirk::CpuEndsLongLoops);
         is_limited.then_some(65_535)
     }
 
@@ -211,6 +211,12 @@ impl Device {
     #[inline]
     pub(crate) fn has_quirk(&self, quirk: Quirk) -> bool {
         self.0.quirks.contains(quirk)
+    }
+
+    /// For a quirk that shows only on a driver's CPU device.
+    #[inline]
+    pub(crate) fn is_cpu_with(&self, quirk: Quirk) -> bool {
+        self.has_quirk(quirk) && self.kind() == DeviceKind::Cpu
     }
 
     pub(crate) fn id(&self) -> DeviceId {

@@ -20,7 +20,7 @@ use super::reread;
 use super::settled::Reread;
 use crate::base::descriptor::{Guarding, KernelDescriptor, ProgramDescriptor, Reading, Stretch};
 use crate::base::error::{Error, ErrorKind, Result, refuse};
-use crate::device::{DeviceContext, DeviceKind, Quirk};
+use crate::device::{DeviceContext, Quirk};
 
 /// A kernel with the builds that its launches need.
 pub(crate) struct Builds {
@@ -160,7 +160,7 @@ impl Builds {
 
 fn has_cpu_with(context: &DeviceContext, quirk: Quirk) -> bool {
     let mut devices = context.devices.iter();
-    devices.any(|device| device.kind() == DeviceKind::Cpu && device.has_quirk(quirk))
+    devices.any(|device| device.is_cpu_with(quirk))
 }
 
 /// The kernel in `reading` that takes the arguments of `bound`, or why there is none.
