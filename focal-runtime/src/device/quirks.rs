@@ -178,6 +178,19 @@ pub(super) fn version_in(text: &str) -> Version {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Quirks(u32);
 
+// In a release build, a quirk with no bit of its own would silently share another's.
+const _: () = {
+    let mut row = 0;
+    while row < TABLE.len() {
+        let bit = TABLE[row].2 as usize;
+        assert!(
+            bit < 8 * size_of::<Quirks>(),
+            "`Quirks` needs a wider integer"
+        );
+        row += 1;
+    }
+};
+
 impl Quirks {
     /// The quirks of a device, given its platform's name, vendor, kind and driver's version.
     pub(super) fn of(platform: &str, vendor: &str, is_cpu: bool, driver_version: &str) -> Self {
