@@ -1,33 +1,19 @@
 //! Tunes a tiled matrix product, and checks the winner against the CPU. A second run measures
-//! nothing, because the results are in the cache folder.
+//! nothing, because the results are in the cache folder. `support/gemm.rs` has the space.
 //!
 //! Usage: `tune_gemm [SIDE] [EVALUATIONS]`. A CPU builds slowly, so its defaults are small.
 
+#[path = "support/gemm.rs"]
+mod gemm;
 mod support;
 
-use focal_runtime::{Buffer, Context, DeviceKind, NdRange, cl_kernels};
-use focal_tuner::{Config, Tuner};
+use focal_runtime::{Buffer, Context, DeviceKind, cl_kernels};
 
 #[cl_kernels("kernels/gemm.cl")]
 mod kernels {}
 
 /// The CPU computes this many rows of a larger product.
 const ROWS_CHECKED: usize = 128;
-
-/// Whether a work-group has a sensible size, and can load each tile in whole rounds.
-fn has_fitting_group(config: &Config) -> bool {
-    let rows = config["TILE_M"];
-    let columns = config["TILE_N"];
-    let group = rows / config["ITEM_M"] * columns / config["ITEM_N"];
-    let smaller_tile = rows.min(columns) * config["TILE_K"];
-    (64..=512).contains(&group) && smaller_tile.is_multiple_of(group)
-}
-
-/// Numbers from -1 to 1 with no pattern that a wrong index could hide behind.
-fn matrix(n: usize, prime: f64) -> Vec<f32> {
-    let entry = |index: usize| (index as f64 * prime.sqrt()).sin() as f32;
-    (0..n * n).map(entry).collect()
-}
 
 /// One row of `c + a * b`, computed in `f64`.
 fn expected_row(a_row: &[f32], b: &[f32], c_row: &[f32]) -> Vec<f32> {
@@ -48,26 +34,15 @@ fn tune_gemm() -> support::Outcome {
     if !n.is_multiple_of(32) {
         return Err(format!("the side must be a multiple of 32, not {n}").into());
     }
-    let [host_a, host_b, host_c] = [2.0, 3.0, 5.0].map(|prime| matrix(n, prime));
+    let [host_a, host_b, host_c] = [2.0, 3.0, 5.0].map(|prime| gemm::matrix(n, prime));
     let a = Buffer::from_slice(&q, &host_a)?;
     let b = Buffer::from_slice(&q, &host_b)?;
     let c = Buffer::from_slice(&q, &host_c)?;
 
-    let tuned = Tuner::new("gemm")
-        .parameter("TILE_M", [32, 64, 128])
-        .parameter("TILE_N", [32, 64, 128])
-        .parameter("TILE_K", [8, 16, 32])
-        .parameter("ITEM_M", [2, 4, 8])
-        .parameter("ITEM_N", [2, 4, 8])
-        .restrict(has_fitting_group)
-        .restrict(|config| n.is_multiple_of(config["TILE_M"].max(config["TILE_N"])))
-        .problem(n)
-        .max_evaluations(budget)
-        .run(&q, |gemm: &kernels::Gemm, config| {
-            // The kernel declares the size of its work-group.
-            let range = NdRange::new([n / config["ITEM_N"], n / config["ITEM_M"]]);
-            gemm.bind(range, n as i32, &a, &b, &c)
-        })?;
+    let tuner = gemm::tuner(n).max_evaluations(budget);
+    let tuned = tuner.run(&q, |kernel: &kernels::Gemm, config| {
+        kernel.bind(gemm::range(n, config), n as i32, &a, &b, &c)
+    })?;
     println!("{tuned}");
     std::fs::write(support::output("gemm.csv")?, tuned.csv())?;
 

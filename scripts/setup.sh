@@ -99,3 +99,15 @@ counting_refusals() {
     cut -d : -f 1 <<<"${lacks:-nothing}" | uniq -c | sed 's/ *1 nothing/      none/'
     return "$status"
 }
+
+# need_python FOLDER PACKAGE...: makes a virtual environment with these packages, unless it is there.
+need_python() {
+    local -r environment=$1
+    [[ -f $environment/complete ]] && return
+    need python3 "Python" python3
+    python3 -c 'import ensurepip' 2>/dev/null || install "Python's venv" python3-venv
+    echo "Installing into $environment: ${*:2}" >&2
+    python3 -m venv "$environment"
+    "$environment/bin/python" -m pip install --quiet "${@:2}"
+    touch "$environment/complete"
+}
