@@ -26,5 +26,6 @@ pages! {
     runtime "docs/runtime.md"
     safety "docs/safety.md"
     troubleshooting "docs/troubleshooting.md"
+    tuning "docs/tuning.md"
     tutorial "docs/tutorial.md"
 }

@@ -5,8 +5,9 @@ use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{self, Scope};
+use std::time::{Duration, Instant};
 
-use focal_runtime::{BuildOptions, BuildWorkers, Device, Result};
+use focal_runtime::{BuildOptions, BuildWorkers, Device, DeviceKind, Result};
 
 use crate::variants::{Variant, Variants};
 
@@ -15,6 +16,8 @@ const MOST_KEPT: usize = 256;
 const MOST_WORKERS: usize = 64;
 /// A worker's context takes up to half a GiB of a GPU's memory. All together get a quarter of it.
 const MEMORY_PER_WORKER: u64 = 2 << 30;
+/// A GPU's driver makes one context at a time. Workers that start together all wait for the last.
+const START_INTERVAL: Duration = Duration::from_millis(75);
 /// As much as a main thread has, because a thread may have to run the compiler itself.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -26,7 +29,10 @@ pub(crate) struct Builds<'scope, 'env, K> {
     scope: &'scope Scope<'scope, 'env>,
     workers: Option<BuildWorkers>,
     /// How many builds may run at once. With no workers it is 0.
-    pub(crate) width: usize,
+    width: usize,
+    start: Instant,
+    /// Whether builds would disturb a timing, because the device shares the host's cores or memory.
+    pub(crate) slow_the_device: bool,
     running: HashSet<BuildOptions>,
     sender: Sender<Finished<K>>,
     finished: Receiver<Finished<K>>,
@@ -37,10 +43,11 @@ pub(crate) struct Builds<'scope, 'env, K> {
 impl<'scope, 'env, K: Clone + Send> Builds<'scope, 'env, K> {
     pub(crate) fn new(
         variants: &'env Variants<'env, K>,
+        device: &Device,
         scope: &'scope Scope<'scope, 'env>,
     ) -> Self {
         let given = variants.settings.max_workers;
-        let width = given.unwrap_or_else(|| default_width(variants.ctx.device()));
+        let width = given.unwrap_or_else(|| default_width(device));
         let workers = BuildWorkers::new(variants.ctx).filter(|_| width > 0);
         let (sender, finished) = channel();
         Self {
@@ -48,6 +55,8 @@ impl<'scope, 'env, K: Clone + Send> Builds<'scope, 'env, K> {
             scope,
             width: workers.as_ref().map_or(0, |_| width.min(MOST_WORKERS)),
             workers,
+            start: Instant::now(),
+            slow_the_device: device.kind() == DeviceKind::Cpu || device.shares_host_memory(),
             running: HashSet::new(),
             sender,
             finished,
@@ -55,11 +64,20 @@ impl<'scope, 'env, K: Clone + Send> Builds<'scope, 'env, K> {
         }
     }
 
+    /// How many builds may run at once by now.
+    pub(crate) fn width(&self) -> usize {
+        if self.slow_the_device {
+            return self.width;
+        }
+        let intervals = self.start.elapsed().div_duration_f64(START_INTERVAL) as usize;
+        self.width.min(intervals.saturating_add(1))
+    }
+
     pub(crate) fn has_idle_worker(&mut self) -> bool {
         while let Ok(finished) = self.finished.try_recv() {
             self.receive(finished);
         }
-        self.running.len() < self.width
+        self.running.len() < self.width()
     }
 
     /// Starts a build, if it is needed and a worker is idle. Otherwise `get` makes it.
@@ -85,17 +103,17 @@ impl<'scope, 'env, K: Clone + Send> Builds<'scope, 'env, K> {
         self.running.contains(options)
     }
 
-    /// Waits until one of the running builds has ended. Returns whether there was one.
-    pub(crate) fn wait_for_one(&mut self) -> bool {
+    /// Waits until a build has ended, or another worker may start. Returns whether any was running.
+    pub(crate) fn wait_briefly(&mut self) -> bool {
         let is_any_running = !self.running.is_empty();
-        if is_any_running && let Ok(finished) = self.finished.recv() {
+        if is_any_running && let Ok(finished) = self.finished.recv_timeout(START_INTERVAL) {
             self.receive(finished);
         }
         is_any_running
     }
 
     pub(crate) fn wait_for_all(&mut self) {
-        while self.wait_for_one() {}
+        while self.wait_briefly() {}
     }
 
     /// Later builds are made in this process.
@@ -107,7 +125,7 @@ impl<'scope, 'env, K: Clone + Send> Builds<'scope, 'env, K> {
 
     pub(crate) fn get(&mut self, options: &BuildOptions) -> Built<K> {
         while self.is_running(options) {
-            self.wait_for_one();
+            self.wait_briefly();
         }
         if let Some(built) = self.find(options) {
             return built.clone();

@@ -66,7 +66,9 @@ impl<'a, K> Judge<'a, K> {
         config: &Config,
     ) -> Result<AnyLaunch, Stop> {
         let variant = built.map_err(|error| match error.kind() {
-            ErrorKind::Io | ErrorKind::InvalidInput => Stop::Mistake(error),
+            ErrorKind::Io => Stop::Mistake(error),
+            // Such as a misspelt name of the kernel.
+            ErrorKind::InvalidInput if !self.has_reference() => Stop::Mistake(error),
             _ => Stop::rejected(Verdict::NotBuilt, error),
         })?;
         let (launch, unread) = bind(self.closure, &variant.plain, config)?;

@@ -10,6 +10,8 @@ use crate::variants::Variants;
 
 /// This many configurations are tried for one that the text can be read with.
 const MOST_READINGS: usize = 4096;
+/// This many are tried for one that can be built and bound.
+const MOST_BUILDS: usize = 200;
 
 pub(crate) fn key<K>(
     variants: &Variants<'_, K>,
@@ -64,7 +66,8 @@ fn default_problem<K>(
     space: &Space<'_>,
     closure: &mut Bind<'_, K>,
 ) -> Result<String> {
-    for point in space.in_order().take(variants.settings.evaluation_limit()) {
+    let most = variants.settings.evaluation_limit().min(MOST_BUILDS);
+    for point in space.in_order().take(most) {
         let config = space.config(point);
         let Ok(kernel) = variants.plain(&config) else {
             continue;

@@ -10,6 +10,7 @@ mod finals;
 mod judge;
 mod key;
 mod number;
+mod pipeline;
 mod progress;
 mod random;
 mod report;

@@ -3,12 +3,13 @@
 use std::thread;
 use std::time::Instant;
 
-use focal_runtime::{DeviceKind, KernelSource, Queue, Result};
+use focal_runtime::{KernelSource, Queue, Result};
 
 use crate::bench::Bench;
 use crate::builds::Builds;
 use crate::judge::{Bind, Judge};
 use crate::key::key;
+use crate::pipeline::Pipeline;
 use crate::progress::Progress;
 use crate::report::{Report, no_right_candidate};
 use crate::results::{Record, Store};
@@ -82,20 +83,18 @@ fn recall_or_search<K: Clone + Send>(
         record = Record::default();
     }
 
-    let device = q.device();
     let bench = Bench::new(q, &settings.ignored)?;
     thread::scope(|scope| {
+        let search = resumed(settings, space, &record);
+        let builds = Builds::new(variants, q.device(), scope);
         let mut session = Session {
+            settings,
             space,
-            variants,
-            search: resumed(settings, space, &record),
-            builds: Builds::new(variants, scope),
+            pipeline: Pipeline::new(space, variants, search, builds),
             judge: Judge::new(bench, variants, closure),
             store,
             record,
             progress,
-            pauses_builds: device.kind() == DeviceKind::Cpu || device.shares_host_memory(),
-            waiting: Vec::new(),
             counted_until: Instant::now(),
             evaluations: 0,
         };

@@ -13,6 +13,9 @@ mod messages;
 #[path = "../runtime/support.rs"]
 mod support;
 mod trace;
+#[path = "../tuner/support.rs"]
+mod tuner_support;
+mod tuning;
 
 #[focal_runtime::cl_kernels("tests/runtime/kernels/*.cl")]
 mod kernels {}

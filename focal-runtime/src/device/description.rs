@@ -105,6 +105,17 @@ impl Device {
         &self.0.driver_version
     }
 
+    /// Devices with one identity build a text alike.
+    pub(crate) fn compiler_identity(&self) -> [&str; 5] {
+        [
+            self.platform().version(),
+            self.vendor(),
+            self.name(),
+            self.version(),
+            self.driver_version(),
+        ]
+    }
+
     /// The names of its extensions.
     pub fn extensions(&self) -> &[String] {
         &self.0.extensions

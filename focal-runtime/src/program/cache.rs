@@ -31,17 +31,6 @@ pub(super) struct Entry {
     key: String,
 }
 
-/// Devices with one identity build a text alike.
-pub(super) fn identity(device: &Device) -> [&str; 5] {
-    [
-        device.platform().version(),
-        device.vendor(),
-        device.name(),
-        device.version(),
-        device.driver_version(),
-    ]
-}
-
 impl Entry {
     /// None if the options let the compiler read files that the key would not cover.
     pub(super) fn new(
@@ -54,7 +43,7 @@ impl Entry {
         if options.split_whitespace().any(includes) {
             return None;
         }
-        let identities: Vec<[&str; 5]> = devices.iter().map(identity).collect();
+        let identities: Vec<[&str; 5]> = devices.iter().map(Device::compiler_identity).collect();
         let key = format!("{identities:?} {options:?}\n{source}");
         let path = folder.join(format!("{:016x}.{EXTENSION}", hash(key.as_bytes())));
         Some(Self { path, key })

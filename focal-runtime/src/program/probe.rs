@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 
 use focal_syntax::late::Answers;
 
-use super::cache::{self, Entry};
+use super::cache::Entry;
 use super::table::{Stay, Table};
 use super::text::terminated;
 use crate::base::error::Result;
@@ -114,7 +114,7 @@ impl Inquiry<'_> {
         let mut asked: HashSet<[&str; 5]> = HashSet::new();
         let mut kernels_of_devices: Vec<HashSet<String>> = Vec::new();
         for device in &self.context.devices {
-            if asked.insert(cache::identity(device)) {
+            if asked.insert(device.compiler_identity()) {
                 kernels_of_devices.push(self.kernels_on(device, &source)?);
             }
         }

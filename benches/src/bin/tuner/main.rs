@@ -36,7 +36,7 @@ fn main() -> Outcome<()> {
 }
 
 fn compare(python: &str, side: &str) -> Outcome<()> {
-    // Focal's searches come first, because asking for a device can change the environment.
+    // Khronos's loader cuts a variable short, so no child may inherit from after our first context.
     let mut runs: Vec<Run> = Vec::new();
     for budget in ["all".to_owned(), SMALL_BUDGET.to_string()] {
         for seed in 0..SEEDS {

@@ -10,7 +10,7 @@
 use std::io::{self, BufRead, Read, Write};
 
 use crate::device::Device;
-use crate::program::{cache, parts};
+use crate::program::parts;
 
 /// Each message begins with this. The user's code and the driver may print before it.
 const OPENING: &[u8] = concat!("\0focal worker ", env!("CARGO_PKG_VERSION"), "\n").as_bytes();
@@ -45,5 +45,5 @@ pub(super) fn receive(input: &mut impl BufRead) -> io::Result<Message> {
 /// What both processes call a device. `all` are the machine's devices.
 pub(super) fn name_of(device: &Device, all: &[Device]) -> String {
     let place = all.iter().position(|other| other == device);
-    format!("{place:?} {:?}", cache::identity(device))
+    format!("{place:?} {:?}", device.compiler_identity())
 }

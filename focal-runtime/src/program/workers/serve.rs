@@ -39,6 +39,8 @@ pub(super) fn worker_command() -> io::Result<Command> {
     let mut command = Command::new(env::current_exe()?);
     command.args(env::args_os().skip(1));
     command.env(WORKER_VARIABLE, "1");
+    // A worker launches nothing. With one channel to the GPU, NVIDIA makes its context much sooner.
+    command.env("CUDA_DEVICE_MAX_CONNECTIONS", "1");
     if let Some(Some(drivers)) = FIRST_DRIVERS.get() {
         command.env(DRIVERS_VARIABLE, drivers);
     }

@@ -1,0 +1,9 @@
+//! The tuner, through its public API. The suite `process` has the tests that start processes.
+
+mod checking;
+mod mistakes;
+mod outputs;
+mod results;
+mod searching;
+mod sources;
+mod support;
