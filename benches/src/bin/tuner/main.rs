@@ -36,6 +36,10 @@ fn main() -> Outcome<()> {
 }
 
 fn compare(python: &str, side: &str) -> Outcome<()> {
+    // Any other side leaves out tiles, and some of Kernel Tuner's strategies then never end.
+    if !side.parse::<usize>()?.is_multiple_of(128) {
+        return Err(format!("the side must be a multiple of 128, not {side}").into());
+    }
     // Khronos's loader cuts a variable short, so no child may inherit from after our first context.
     let mut runs: Vec<Run> = Vec::new();
     for budget in ["all".to_owned(), SMALL_BUDGET.to_string()] {
