@@ -9,8 +9,6 @@ use crate::compare::Contents;
 
 /// Why a candidate's evaluation ends early.
 pub(crate) enum Stop {
-    /// The launch didn't begin. The search goes on.
-    Refused(Error),
     /// The search goes on.
     Rejected(Rejection),
     /// The device no longer works after this candidate.
@@ -23,14 +21,31 @@ impl Stop {
     pub(crate) fn rejected(verdict: Verdict, reason: impl std::fmt::Display) -> Self {
         Self::Rejected(Rejection::new(verdict, reason))
     }
+
+    pub(crate) fn refused(error: Error) -> Self {
+        Self::rejected(Verdict::Refused, error)
+    }
+
+    /// `verdict` holds unless the error is about a candidate's memory.
+    fn strayed_or(verdict: Verdict, error: Error) -> Self {
+        match error.kind() {
+            ErrorKind::OutOfBounds => Self::rejected(Verdict::Strayed, error),
+            _ => Self::rejected(verdict, error),
+        }
+    }
+}
+
+/// What a launch finds in the outputs that are compared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Start {
+    Given,
+    Zeros,
 }
 
 pub(crate) struct Bench<'a> {
     /// The tuner's own queue, which profiles.
     q: Queue,
     ignored: &'a [String],
-    /// Whether each launch finds zeros in the outputs that are compared.
-    pub(crate) starts_from_zeros: bool,
 }
 
 impl<'a> Bench<'a> {
@@ -43,7 +58,6 @@ impl<'a> Bench<'a> {
         Ok(Self {
             q: builder.profiling(device.supports_profiling()).build()?,
             ignored,
-            starts_from_zeros: false,
         })
     }
 
@@ -55,7 +69,7 @@ impl<'a> Bench<'a> {
 
     /// What the compared outputs hold now.
     pub(crate) fn read(&self, launch: &AnyLaunch) -> Result<Vec<Contents>, Stop> {
-        let read = |output: &KernelOutput| Contents::read(&self.q, output).map_err(Stop::Refused);
+        let read = |output: &KernelOutput| Contents::read(&self.q, output).map_err(Stop::refused);
         self.compared(launch).iter().map(read).collect()
     }
 
@@ -63,9 +77,20 @@ impl<'a> Bench<'a> {
         self.restoring(launch, || self.run(launch))
     }
 
-    /// What the compared outputs hold after the launch.
-    pub(crate) fn result(&self, launch: &AnyLaunch) -> Result<Vec<Contents>, Stop> {
-        self.restoring(launch, || self.run(launch).and_then(|_| self.read(launch)))
+    /// Runs the launch, and calls `look` while the outputs hold its result.
+    pub(crate) fn inspect<T>(
+        &self,
+        launch: &AnyLaunch,
+        start: Start,
+        look: impl FnOnce() -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        self.restoring(launch, || {
+            if start == Start::Zeros {
+                self.write_zeros(launch).map_err(Stop::refused)?;
+            }
+            self.run(launch)?;
+            look()
+        })
     }
 
     fn restoring<T>(
@@ -79,10 +104,9 @@ impl<'a> Bench<'a> {
         // A driver may take the copies' memory only now, and fail.
         let saved = saved
             .and_then(|saved| q.finish().map(|()| saved))
-            .map_err(|error| Stop::Refused(error.during("saving the outputs")))?;
+            .map_err(|error| Stop::refused(error.during("saving the outputs")))?;
 
-        let zeroed = self.write_zeros(launch);
-        let outcome = zeroed.map_err(Stop::Refused).and_then(|()| work());
+        let outcome = work();
 
         std::iter::zip(&outputs, &saved)
             .try_for_each(|(output, saved)| output.copy_from(q, saved).map(drop))
@@ -92,34 +116,23 @@ impl<'a> Bench<'a> {
     }
 
     fn write_zeros(&self, launch: &AnyLaunch) -> Result<()> {
-        if self.starts_from_zeros {
-            for output in self.compared(launch) {
-                output.copy_from(&self.q, &Buffer::zeroed(&self.q, output.size())?)?;
-            }
-            self.q.finish()?;
+        for output in self.compared(launch) {
+            output.copy_from(&self.q, &Buffer::zeroed(&self.q, output.size())?)?;
         }
         Ok(())
     }
 
-    /// The queue is idle. A device with no clock is timed by the host's.
+    /// A device with no clock is timed by the host's, which is right if the queue is idle.
     fn run(&self, launch: &AnyLaunch) -> Result<Duration, Stop> {
         let start = Instant::now();
-        let event = launch.launch(&self.q).map_err(Stop::Refused)?;
+        let event = launch
+            .launch(&self.q)
+            .map_err(|error| Stop::strayed_or(Verdict::Refused, error))?;
         let time = if self.q.device().supports_profiling() {
             event.duration()
         } else {
             event.wait().map(|()| start.elapsed())
         };
-        time.map_err(|error| match error.kind() {
-            ErrorKind::OutOfBounds => Stop::rejected(Verdict::Strayed, error),
-            _ => Stop::rejected(Verdict::Crashed, error),
-        })
+        time.map_err(|error| Stop::strayed_or(Verdict::Crashed, error))
     }
-}
-
-/// The lower median of at least one time.
-pub(crate) fn median(times: &[Duration]) -> Duration {
-    let mut sorted = times.to_vec();
-    sorted.sort_unstable();
-    sorted[(sorted.len() - 1) / 2]
 }

@@ -49,6 +49,9 @@ impl<'scope, 'env, K: Clone + Send> Builds<'scope, 'env, K> {
         let given = variants.settings.max_workers;
         let width = given.unwrap_or_else(|| default_width(device));
         let workers = BuildWorkers::new(variants.ctx).filter(|_| width > 0);
+        if workers.is_none() && given.is_some_and(|count| count > 0) {
+            tracing::warn!("`max_workers` has no effect without `enable_build_workers`");
+        }
         let (sender, finished) = channel();
         Self {
             variants,

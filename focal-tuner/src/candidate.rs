@@ -21,7 +21,7 @@ pub enum Verdict {
     NotBuilt,
     /// Your closure, Focal's checks or the driver refused its launch.
     Refused,
-    /// A guard caught it outside its memory.
+    /// Its bounds or a guard showed that it leaves its memory.
     Strayed,
     /// Its result differs from the reference's.
     Wrong,

@@ -6,25 +6,42 @@ use focal_runtime::{KernelOutput, Queue, Result};
 
 use crate::number::Scalar;
 
-/// The usual magnitude of a member is taken from at most this many elements.
+/// The usual magnitude of a member is taken from about this many elements, and its usual change too.
 const MOST_SAMPLED: usize = 1 << 14;
 /// Larger floats often stand for infinity, so they say nothing of the usual magnitude.
 const HUGE: f64 = 1e30;
 
 /// What one output holds.
-#[derive(PartialEq)]
+#[derive(Clone)]
 pub(crate) struct Contents {
     name: String,
     element_size: usize,
     members: Vec<Member>,
-    pub(crate) bytes: Vec<u8>,
+    bytes: Vec<u8>,
 }
 
 /// Numbers of one type, and their place in an element.
-#[derive(PartialEq)]
+#[derive(Clone)]
 struct Member {
     scalar: Scalar,
     place: Range<usize>,
+}
+
+/// What a launch has done to an output.
+pub(crate) struct Change {
+    /// Whether some number has changed by more than the tolerance, and not to NaN.
+    pub(crate) is_visible: bool,
+    /// Whether most of the changed numbers have not.
+    pub(crate) is_mostly_hidden: bool,
+}
+
+/// A number whose bytes differ from the reference's.
+struct Unequal {
+    scalar: Scalar,
+    bytes: Range<usize>,
+    /// None for an integer.
+    tolerance: Option<f64>,
+    is_close: bool,
 }
 
 impl Contents {
@@ -41,56 +58,105 @@ impl Contents {
         })
     }
 
-    /// Describes a number in which this differs from `reference`, if there is one.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    pub(crate) fn zeroed(&self) -> Self {
+        let mut zeroed = self.clone();
+        zeroed.bytes.fill(0);
+        zeroed
+    }
+
+    /// Describes a number in which this differs from `reference`, if there is one. The types are
+    /// the reference's, because a variant may take the same bytes as wider vectors.
     pub(crate) fn difference(&self, reference: &Self, tolerance: Option<f64>) -> Option<String> {
-        if self.bytes.len() != reference.bytes.len() || self.members != reference.members {
+        let name = &reference.name;
+        if self.bytes.len() != reference.bytes.len() {
             return Some(format!(
-                "`{}` has another length or type than the reference's; `ignore` leaves it out",
-                self.name
+                "`{name}` has another length than the reference's; `ignore` it, and check it with \
+                 `verify`"
             ));
         }
         if self.bytes == reference.bytes {
             return None;
         }
-        let mut members = self.members.iter();
-        members.find_map(|member| self.difference_in(member, reference, tolerance))
+        let Unequal {
+            scalar,
+            bytes,
+            tolerance,
+            ..
+        } = self.unequal(reference, tolerance).find(|it| !it.is_close)?;
+        let mut place = format!("`{name}[{}]`", bytes.start / reference.element_size);
+        if bytes.len() < reference.element_size {
+            place += &format!(" at byte {}", bytes.start % reference.element_size);
+        }
+        let got = scalar.show(&self.bytes[bytes.clone()]);
+        let expected = scalar.show(&reference.bytes[bytes]);
+        let limit = tolerance.map_or(String::new(), |it| format!("; the tolerance is {it:e}"));
+        Some(format!(
+            "{place} is {got}, where the reference has {expected}{limit}"
+        ))
     }
 
-    fn difference_in(
+    /// `before` is the same output.
+    pub(crate) fn change(&self, before: &Self, tolerance: Option<f64>) -> Change {
+        let is_visible = |it: &Unequal| {
+            let is_nan =
+                it.scalar.is_float() && it.scalar.float(&self.bytes[it.bytes.clone()]).is_nan();
+            !it.is_close && !is_nan
+        };
+        let is_mostly_hidden = |member: &Member| {
+            let sample = before.unequal_in(member, self, tolerance, self.sampling_step());
+            let (visible, hidden): (Vec<Unequal>, Vec<Unequal>) = sample.partition(is_visible);
+            hidden.len() > visible.len()
+        };
+        Change {
+            is_visible: before.unequal(self, tolerance).any(|it| is_visible(&it)),
+            is_mostly_hidden: self.members.iter().any(is_mostly_hidden),
+        }
+    }
+
+    /// `reference` has just as many bytes.
+    fn unequal(&self, reference: &Self, tolerance: Option<f64>) -> impl Iterator<Item = Unequal> {
+        let members = reference.members.iter();
+        members.flat_map(move |member| self.unequal_in(member, reference, tolerance, 1))
+    }
+
+    /// The same for one of the reference's members, in each `step`th element.
+    fn unequal_in(
         &self,
         member: &Member,
         reference: &Self,
         tolerance: Option<f64>,
-    ) -> Option<String> {
+        step: usize,
+    ) -> impl Iterator<Item = Unequal> {
         let scalar = member.scalar;
         let tolerance = scalar
             .default_tolerance()
             .map(|default| tolerance.unwrap_or(default));
         let usual = tolerance.map_or(0.0, |_| reference.usual_magnitude(member));
-        let agree = |got: &[u8], expected: &[u8]| match tolerance {
-            None => scalar.integer(got) == scalar.integer(expected),
-            Some(tolerance) => {
-                is_close(scalar.float(got), scalar.float(expected), usual, tolerance)
-            }
-        };
+        reference.starts(member, step).filter_map(move |start| {
+            let bytes = start..start + scalar.size;
+            let got = &self.bytes[bytes.clone()];
+            let expected = &reference.bytes[bytes.clone()];
+            (got != expected).then(|| Unequal {
+                scalar,
+                bytes,
+                tolerance,
+                is_close: match tolerance {
+                    None => scalar.integer(got) == scalar.integer(expected),
+                    Some(share) => {
+                        is_close(scalar.float(got), scalar.float(expected), usual, share)
+                    }
+                },
+            })
+        })
+    }
 
-        let size = scalar.size;
-        let mut starts = self.starts(member, 1);
-        let start = starts.find(|&at| {
-            let got = &self.bytes[at..at + size];
-            let expected = &reference.bytes[at..at + size];
-            got != expected && !agree(got, expected)
-        })?;
-        let mut place = format!("`{}[{}]`", self.name, start / self.element_size);
-        if size < self.element_size {
-            place += &format!(" at byte {}", start % self.element_size);
-        }
-        let got = scalar.show(&self.bytes[start..start + size]);
-        let expected = scalar.show(&reference.bytes[start..start + size]);
-        let limit = tolerance.map_or(String::new(), |it| format!("; the tolerance is {it:e}"));
-        Some(format!(
-            "{place} is {got}, where the reference has {expected}{limit}"
-        ))
+    /// An odd step doesn't stay in one column of the usual grids.
+    fn sampling_step(&self) -> usize {
+        (self.bytes.len() / self.element_size / MOST_SAMPLED) | 1
     }
 
     /// Where the numbers of `member` start, in each `step`th element.
@@ -104,10 +170,8 @@ impl Contents {
     /// The lower quartile of a member's magnitudes, without zeros and huge values.
     fn usual_magnitude(&self, member: &Member) -> f64 {
         let scalar = member.scalar;
-        // An odd step doesn't stay in one column of the usual grids.
-        let step = (self.bytes.len() / self.element_size / MOST_SAMPLED) | 1;
         let mut magnitudes: Vec<f64> = self
-            .starts(member, step)
+            .starts(member, self.sampling_step())
             .map(|at| scalar.float(&self.bytes[at..at + scalar.size]).abs())
             .filter(|&magnitude| magnitude > 0.0 && magnitude < HUGE)
             .collect();

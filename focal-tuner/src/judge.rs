@@ -1,44 +1,29 @@
-//! Evaluating one candidate: under guards, against the reference, and against the clock.
+//! Checking one candidate: under guards, against the reference, and with the user's own test.
 
-use std::time::Duration;
+use focal_runtime::{AnyLaunch, ErrorKind, Result};
 
-use focal_runtime::{AnyLaunch, Error, ErrorKind, Result};
-
-use crate::bench::{Bench, Stop, median};
+use crate::bench::{Bench, Start, Stop};
 use crate::candidate::Verdict;
-use crate::compare::Contents;
+use crate::closures::{Bind, Verify, bind, verify};
+use crate::compare::{Change, Contents};
 use crate::config::Config;
 use crate::settings::invalid;
 use crate::variants::{Variant, Variants};
-
-/// A candidate whose fastest launch takes this many times as long as the best is a clear loser.
-pub(crate) const LOSING_FACTOR: f64 = 1.5;
-const FEWEST_TIMINGS: usize = 2;
-const MOST_TIMINGS: usize = 7;
-/// Once a candidate's launches have taken this long, it gets no more.
-const ENOUGH_TIME: Duration = Duration::from_millis(250);
-
-/// The user's closure.
-pub(crate) type Bind<'a, K> = dyn FnMut(&K, &Config) -> Result<AnyLaunch> + 'a;
-
-/// Calls the user's closure. Returns its launch, and the parameters that it hasn't read.
-pub(crate) fn bind<K>(
-    closure: &mut Bind<'_, K>,
-    kernel: &K,
-    config: &Config,
-) -> Result<(AnyLaunch, Vec<String>), Stop> {
-    let watched = config.watched();
-    let launch = closure(kernel, &watched);
-    watched.check_names().map_err(Stop::Mistake)?;
-    Ok((launch.map_err(Stop::Refused)?, watched.unread()))
-}
 
 pub(crate) struct Judge<'a, K> {
     pub(crate) bench: Bench<'a>,
     variants: &'a Variants<'a, K>,
     closure: &'a mut Bind<'a, K>,
-    /// The reference's result, once there is a reference.
-    expected: Option<Vec<Contents>>,
+    tests: &'a [Box<Verify<'a>>],
+    /// The reference's result from each start. It is empty until there is a reference.
+    expected: Vec<(Start, Vec<Contents>)>,
+}
+
+/// The launches of one candidate.
+struct Trial<'a> {
+    config: &'a Config,
+    plain: AnyLaunch,
+    guarded: Option<AnyLaunch>,
 }
 
 impl<'a, K> Judge<'a, K> {
@@ -46,17 +31,19 @@ impl<'a, K> Judge<'a, K> {
         bench: Bench<'a>,
         variants: &'a Variants<'a, K>,
         closure: &'a mut Bind<'a, K>,
+        tests: &'a [Box<Verify<'a>>],
     ) -> Self {
         Self {
             bench,
             variants,
             closure,
-            expected: None,
+            tests,
+            expected: Vec::new(),
         }
     }
 
     pub(crate) fn has_reference(&self) -> bool {
-        self.expected.is_some()
+        !self.expected.is_empty()
     }
 
     /// Returns the launch of a right candidate. The first that runs becomes the reference.
@@ -71,95 +58,100 @@ impl<'a, K> Judge<'a, K> {
             ErrorKind::InvalidInput if !self.has_reference() => Stop::Mistake(error),
             _ => Stop::rejected(Verdict::NotBuilt, error),
         })?;
-        let (launch, unread) = bind(self.closure, &variant.plain, config)?;
-        let Some(expected) = self.expected.take() else {
-            self.check_settings(&launch, config, &unread)
-                .map_err(Stop::Mistake)?;
-            self.expected = Some(self.reference_result(&variant, config, &launch)?);
-            return Ok(launch);
+        let (plain, unread) = bind(self.closure, &variant.plain, config)?;
+        let guarded = match &variant.guarded {
+            Some(kernel) => Some(bind(self.closure, kernel, config)?.0),
+            None => None,
         };
-        let result = self.result(&variant, config, &launch);
-        let expected = self.expected.insert(expected);
+        let trial = Trial {
+            config,
+            plain,
+            guarded,
+        };
+        if self.has_reference() {
+            self.compare(&trial)?;
+        } else {
+            self.check_names(&trial, &unread).map_err(Stop::Mistake)?;
+            self.expected = self.reference_results(&trial)?;
+        }
+        Ok(trial.plain)
+    }
+
+    fn compare(&self, trial: &Trial<'_>) -> Result<(), Stop> {
         let tolerance = self.variants.settings.tolerance;
-        let differs = |(got, expected): (&Contents, &Contents)| got.difference(expected, tolerance);
-        match std::iter::zip(&result?, &*expected).find_map(differs) {
-            None => Ok(launch),
-            Some(difference) => Err(Stop::rejected(Verdict::Wrong, difference)),
-        }
-    }
-
-    /// The median time of a checked launch. `best` is the time to beat.
-    pub(crate) fn time(
-        &self,
-        launch: &AnyLaunch,
-        best: Option<Duration>,
-    ) -> Result<Duration, Stop> {
-        let losing = best.map_or(Duration::MAX, |best| best.mul_f64(LOSING_FACTOR));
-        let mut times: Vec<Duration> = Vec::new();
-        loop {
-            times.push(self.bench.time(launch)?);
-            let is_loser = times.iter().all(|&time| time > losing);
-            let is_enough = is_loser || times.iter().sum::<Duration>() >= ENOUGH_TIME;
-            if times.len() == MOST_TIMINGS || (is_enough && times.len() >= FEWEST_TIMINGS) {
-                return Ok(median(&times));
+        for (start, expected) in &self.expected {
+            let result = self.result(trial, *start)?;
+            let mut pairs = std::iter::zip(&result, expected);
+            if let Some(difference) = pairs.find_map(|(got, it)| got.difference(it, tolerance)) {
+                let reason = match start {
+                    Start::Given => difference,
+                    Start::Zeros => format!("from zeroed outputs, {difference}"),
+                };
+                return Err(Stop::rejected(Verdict::Wrong, reason));
             }
         }
+        Ok(())
     }
 
-    /// The result of `launch`, unless its guarded twin strays.
-    fn result(
-        &mut self,
-        variant: &Variant<K>,
-        config: &Config,
-        launch: &AnyLaunch,
-    ) -> Result<Vec<Contents>, Stop> {
-        let mut refusal: Option<Error> = None;
-        if let Some(guarded) = &variant.guarded {
-            let (twin, _) = bind(self.closure, guarded, config)?;
-            match self.bench.time(&twin) {
-                Ok(_) => {}
-                // Guards take registers, so the plain kernel may still fit its group.
-                Err(Stop::Refused(error)) if error.kind() != ErrorKind::OutOfBounds => {
-                    refusal = Some(error);
-                }
-                Err(stop) => return Err(stop),
+    /// The result of the plain launch, unless the guarded one strays or the user's tests fail.
+    fn result(&self, trial: &Trial<'_>, start: Start) -> Result<Vec<Contents>, Stop> {
+        let config = trial.config;
+        let guarded = trial.guarded.as_ref();
+        let refusal = match guarded.map(|it| self.bench.inspect(it, start, || Ok(()))) {
+            // Guards take registers, so the plain kernel may still fit its group.
+            Some(Err(Stop::Rejected(it))) if it.verdict == Verdict::Refused => Some(it.reason),
+            Some(Err(stop)) => return Err(stop),
+            Some(Ok(())) | None => None,
+        };
+        self.bench.inspect(&trial.plain, start, || {
+            if let Some(error) = refusal {
+                tracing::warn!(error, %config, "a candidate runs without guards");
             }
-        }
-        let result = self.bench.result(launch)?;
-        if let Some(error) = refusal {
-            tracing::warn!(%error, %config, "a candidate runs without guards");
-        }
-        Ok(result)
+            let result = self.bench.read(&trial.plain)?;
+            if start == Start::Given {
+                verify(self.tests, config)?;
+            }
+            Ok(result)
+        })
     }
 
-    /// If the outputs already hold the result, a candidate that does nothing would be right too.
-    /// All candidates then start from zeros.
-    fn reference_result(
-        &mut self,
-        variant: &Variant<K>,
-        config: &Config,
-        launch: &AnyLaunch,
-    ) -> Result<Vec<Contents>, Stop> {
-        let result = self.result(variant, config, launch)?;
-        let is_empty = result.iter().all(|output| output.bytes.is_empty());
-        if is_empty || result != self.bench.read(launch)? {
-            return Ok(result);
+    /// If the outputs are close to the result already, a candidate that skips work would be right
+    /// too. The reference then also runs from zeros.
+    fn reference_results(&self, trial: &Trial<'_>) -> Result<Vec<(Start, Vec<Contents>)>, Stop> {
+        let tolerance = self.variants.settings.tolerance;
+        let result = self.result(trial, Start::Given)?;
+        let before = self.bench.read(&trial.plain)?;
+        let changes: Vec<Change> = std::iter::zip(&result, &before)
+            .map(|(after, before)| after.change(before, tolerance))
+            .collect();
+        let is_empty = result.iter().all(Contents::is_empty);
+        let is_telling = is_empty || changes.iter().any(|it| it.is_visible);
+        let mut results = vec![(Start::Given, result)];
+        if is_telling && !changes.iter().any(|it| it.is_mostly_hidden) {
+            return Ok(results);
         }
-        self.bench.starts_from_zeros = true;
-        let is_changed = |output: &Contents| output.bytes.iter().any(|&byte| byte != 0);
-        match self.result(variant, config, launch) {
-            Ok(result) if result.iter().any(is_changed) => Ok(result),
-            Ok(_) | Err(Stop::Refused(_) | Stop::Rejected(_)) => invalid(format!(
-                "the reference, {config}, changes none of its outputs, so no candidate can be \
-                 checked; tune on data that the kernel changes, or `ignore` the outputs"
-            ))
-            .map_err(Stop::Mistake),
-            Err(stop) => Err(stop),
+
+        let is_changed = |it: &Contents| it.change(&it.zeroed(), tolerance).is_visible;
+        match self.result(trial, Start::Zeros) {
+            Ok(result) if result.iter().any(is_changed) => results.push((Start::Zeros, result)),
+            Ok(_) | Err(Stop::Rejected(_)) => {}
+            Err(stop) => return Err(stop),
         }
+        if is_telling || results.len() > 1 || !self.tests.is_empty() {
+            return Ok(results);
+        }
+        let message = format!(
+            "the reference, {}, changes none of its outputs, except within the tolerance or to \
+             NaN, so no candidate can be checked; tune on other data, lower the `tolerance`, or \
+             `ignore` the outputs",
+            trial.config
+        );
+        invalid(message).map_err(Stop::Mistake)
     }
 
-    /// Refuses the names that have no effect.
-    fn check_settings(&self, launch: &AnyLaunch, config: &Config, unread: &[String]) -> Result<()> {
+    /// Refuses the names that have no effect. `unread` are those that the closure hasn't read.
+    fn check_names(&self, trial: &Trial<'_>, unread: &[String]) -> Result<()> {
+        let config = trial.config;
         let unused = self.variants.unused(config);
         if let Some(name) = unread.iter().find(|name| unused.contains(name)) {
             return invalid(format!(
@@ -167,7 +159,7 @@ impl<'a, K> Judge<'a, K> {
                  closure doesn't read it for {config}"
             ));
         }
-        let outputs = launch.outputs();
+        let outputs = trial.plain.outputs();
         let names: Vec<&str> = outputs.iter().map(|output| output.name()).collect();
         let mut ignored = self.variants.settings.ignored.iter();
         match ignored.find(|name| !names.contains(&name.as_str())) {

@@ -3,7 +3,8 @@
 use focal_runtime::{AnyLaunch, Device, ErrorKind, Result};
 
 use crate::bench::Stop;
-use crate::judge::{Bind, bind};
+use crate::closures::{Bind, bind};
+use crate::number::Scalar;
 use crate::results::Key;
 use crate::space::Space;
 use crate::variants::Variants;
@@ -39,6 +40,8 @@ pub(crate) fn key<K>(
         allowed: space.digest(),
         tolerance: settings.tolerance.map(|tolerance| format!("{tolerance:e}")),
         ignored,
+        guarded: settings.uses_guards,
+        verified: settings.is_verified,
     })
 }
 
@@ -60,7 +63,7 @@ fn fingerprint<K>(variants: &Variants<'_, K>, space: &Space<'_>) -> Result<u64> 
     first_error.map_or(Ok(0), Err)
 }
 
-/// The sizes in the first launch that can be made. If none can, the search will say why.
+/// The sizes and the integers in the first launch that can be made. If none can, the search will say why.
 fn default_problem<K>(
     variants: &Variants<'_, K>,
     space: &Space<'_>,
@@ -74,7 +77,7 @@ fn default_problem<K>(
         };
         match bind(closure, &kernel, &config) {
             Ok((launch, _)) => return Ok(sizes(&launch)),
-            Err(Stop::Refused(_) | Stop::Rejected(_)) => {}
+            Err(Stop::Rejected(_)) => {}
             Err(Stop::Mistake(error) | Stop::DeviceLost(error)) => return Err(error),
         }
     }
@@ -85,6 +88,16 @@ fn sizes(launch: &AnyLaunch) -> String {
     let mut text = format!("{:?}", launch.range().global());
     for (name, len) in launch.lengths() {
         text += &format!(" {name}={len}");
+    }
+    for (name, type_name, bytes) in launch.values() {
+        let scalar = Scalar::named(type_name);
+        if !scalar.is_float() {
+            let numbers: Vec<String> = bytes
+                .chunks(scalar.size)
+                .map(|it| scalar.show(it))
+                .collect();
+            text += &format!(" {name}={}", numbers.join(","));
+        }
     }
     text
 }

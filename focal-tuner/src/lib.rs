@@ -4,9 +4,9 @@
 mod bench;
 mod builds;
 mod candidate;
+mod closures;
 mod compare;
 mod config;
-mod finals;
 mod judge;
 mod key;
 mod number;
@@ -19,6 +19,7 @@ mod search;
 mod session;
 mod settings;
 mod space;
+mod timing;
 mod tune;
 mod tuned;
 mod tuner;

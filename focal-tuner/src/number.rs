@@ -1,6 +1,6 @@
 //! Reading the scalars of OpenCL C from bytes.
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Scalar {
     kind: Kind,
     pub(crate) size: usize,
@@ -34,9 +34,13 @@ impl Scalar {
         Self { kind, size }
     }
 
+    pub(crate) fn is_float(self) -> bool {
+        self.kind == Kind::Float
+    }
+
     /// None for an integer.
     pub(crate) fn default_tolerance(self) -> Option<f64> {
-        (self.kind == Kind::Float).then_some(match self.size {
+        self.is_float().then_some(match self.size {
             2 => 1e-2,
             4 => 1e-4,
             _ => 1e-10,

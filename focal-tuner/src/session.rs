@@ -1,18 +1,18 @@
 //! One run of a search: candidates go from the pipeline through the judge to the store.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use focal_runtime::{AnyLaunch, Result};
 
-use crate::bench::Stop;
+use crate::bench::{Bench, Stop};
 use crate::candidate::{Outcome, Rejection, Verdict};
-use crate::finals::{self, MOST_FINALISTS};
-use crate::judge::{Judge, LOSING_FACTOR};
+use crate::judge::Judge;
 use crate::pipeline::Pipeline;
 use crate::progress::Progress;
 use crate::results::{Record, Store};
 use crate::settings::Settings;
 use crate::space::{Point, Space};
+use crate::timing;
 
 pub(crate) struct Session<'a, 'scope, 'env, K> {
     pub(crate) settings: &'a Settings,
@@ -80,7 +80,9 @@ impl<K: Clone + Send> Session<'_, '_, '_, K> {
 
     fn evaluate(&mut self, point: Point) -> Result<()> {
         let best = self.record.best_time();
-        let timed = self.attempt(point, |judge, launch| judge.time(&launch, best));
+        let timed = self.attempt(point, |bench, launch| {
+            timing::estimate(best, || bench.time(&launch))
+        });
         self.evaluations += 1;
         match timed {
             Ok(time) => self.keep(point, Ok(time)),
@@ -100,22 +102,22 @@ impl<K: Clone + Send> Session<'_, '_, '_, K> {
     fn attempt<T>(
         &mut self,
         point: Point,
-        then: impl FnOnce(&Judge<'_, K>, AnyLaunch) -> Result<T, Stop>,
+        then: impl FnOnce(&Bench<'_>, AnyLaunch) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        if !self.store.begin(point) {
+        // Stopping the program twice must not make another candidate the reference.
+        if self.judge.has_reference() && !self.store.begin(point) {
             let reason = "the process has ended twice while this candidate was tried";
             return Err(Stop::rejected(Verdict::Crashed, reason));
         }
         let built = self.pipeline.variant(point);
         let launch = self.judge.check(built, &self.space.config(point));
-        let outcome = launch.and_then(|launch| then(&self.judge, launch));
-        self.store.end(point);
+        let outcome = launch.and_then(|launch| then(&self.judge.bench, launch));
+        self.store.end();
         outcome
     }
 
     fn reject(&mut self, point: Point, stop: Stop) -> Result<()> {
         match stop {
-            Stop::Refused(error) => self.keep(point, Err(Rejection::new(Verdict::Refused, error))),
             Stop::Rejected(rejection) => self.keep(point, Err(rejection)),
             Stop::Mistake(error) => Err(error),
             Stop::DeviceLost(error) => {
@@ -131,7 +133,6 @@ impl<K: Clone + Send> Session<'_, '_, '_, K> {
     fn keep(&mut self, point: Point, outcome: Outcome) -> Result<()> {
         self.pipeline.report(point, outcome.as_ref().ok().copied());
         self.record.add(point, outcome);
-        self.store.end(point);
         self.save()
     }
 
@@ -147,20 +148,14 @@ impl<K: Clone + Send> Session<'_, '_, '_, K> {
 
     /// Returns false if a finalist has dropped out, so that the finals must start again.
     fn hold_finals(&mut self) -> Result<bool> {
-        let mut fastest: Vec<(Point, Duration)> = self.record.right().collect();
-        fastest.sort_by_key(|&(_, time)| time);
-        let losing = self.record.best_time().unwrap_or_default();
-        fastest.retain(|&(_, time)| time <= losing.mul_f64(LOSING_FACTOR));
-        fastest.truncate(MOST_FINALISTS);
-
         let mut finalists: Vec<(Point, AnyLaunch)> = Vec::new();
-        for (point, _) in fastest {
+        for point in timing::finalists(self.record.right().collect()) {
             match self.check_again(point)? {
                 Some(launch) => finalists.push((point, launch)),
                 None => return Ok(false),
             }
         }
-        match finals::rank(&self.judge.bench, &finalists) {
+        match timing::rank(&finalists, |launch| self.judge.bench.time(launch)) {
             Ok(ranking) => self.record.finalists = ranking,
             Err((point, stop)) => return self.reject(point, stop).map(|()| false),
         }

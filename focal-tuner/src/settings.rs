@@ -34,6 +34,8 @@ pub(crate) struct Settings {
     pub(crate) ignored: Vec<String>,
     pub(crate) file: Option<PathBuf>,
     pub(crate) uses_guards: bool,
+    /// Whether the user has given a test of their own.
+    pub(crate) is_verified: bool,
     pub(crate) is_fresh: bool,
     pub(crate) shows_progress: bool,
 }
@@ -57,6 +59,7 @@ impl Settings {
             ignored: Vec::new(),
             file: None,
             uses_guards: true,
+            is_verified: false,
             is_fresh: false,
             shows_progress: true,
         }
@@ -69,6 +72,9 @@ impl Settings {
             if self.parameters[..index].iter().any(|it| it.name == *name) {
                 return invalid(format!("the parameter `{name}` is given twice"));
             }
+        }
+        if let Some(path) = self.file.as_ref().filter(|it| it.file_name().is_none()) {
+            return invalid(format!("the results file {path:?} has no name"));
         }
         if self.max_evaluations == Some(0) {
             return invalid("`max_evaluations` is 0, but the reference takes one");

@@ -69,6 +69,12 @@ impl<'a> Space<'a> {
                 ));
             }
         };
+        if space.listed.is_empty() {
+            return invalid(format!(
+                "the restrictions allow too few of the {combinations} combinations for a search to \
+                 find them; leave out values, or compute one parameter from another"
+            ));
+        }
         Ok(space)
     }
 

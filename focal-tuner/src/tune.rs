@@ -3,11 +3,12 @@
 use std::thread;
 use std::time::Instant;
 
-use focal_runtime::{KernelSource, Queue, Result};
+use focal_runtime::{KernelOutput, KernelSource, Queue, Result};
 
 use crate::bench::Bench;
 use crate::builds::Builds;
-use crate::judge::{Bind, Judge};
+use crate::closures::{Bind, Verify};
+use crate::judge::Judge;
 use crate::key::key;
 use crate::pipeline::Pipeline;
 use crate::progress::Progress;
@@ -23,6 +24,7 @@ use crate::variants::Variants;
 pub(crate) fn tune<K: Clone + Send>(
     settings: &Settings,
     restrictions: &[Restriction<'_>],
+    tests: &[Box<Verify<'_>>],
     q: &Queue,
     source: &KernelSource<K>,
     closure: &mut Bind<'_, K>,
@@ -37,17 +39,20 @@ pub(crate) fn tune<K: Clone + Send>(
     };
     let key = key(&variants, &space, q.device(), closure)?;
     let store = Store::new(key, &space, settings.file.as_deref(), ctx.cache_folder());
-    let (record, evaluations) = recall_or_search(&variants, &space, store, q, closure)?;
+    let (record, evaluations) = recall_or_search(&variants, &space, store, q, closure, tests)?;
 
-    let Some(report) = Report::new(settings, q.device(), &space, &record, evaluations) else {
+    let Some(mut report) = Report::new(settings, q.device(), &space, &record, evaluations) else {
         return invalid(no_right_candidate(&space, &record));
     };
     let config = report.winner().config().watched();
     let kernel = variants.plain(&config)?;
     let launch = closure(&kernel, &config);
     config.check_names()?;
+    let launch = launch?;
+    let is_ignored = |it: &KernelOutput| settings.ignored.iter().any(|name| name == it.name());
+    report.is_unchecked = tests.is_empty() && launch.outputs().iter().all(is_ignored);
     Ok(Tuned {
-        launch: launch?,
+        launch,
         kernel,
         report,
     })
@@ -60,6 +65,7 @@ fn recall_or_search<K: Clone + Send>(
     mut store: Store<'_>,
     q: &Queue,
     closure: &mut Bind<'_, K>,
+    tests: &[Box<Verify<'_>>],
 ) -> Result<(Record, usize)> {
     let settings = variants.settings;
     let is_answer = |record: &Record| {
@@ -71,8 +77,8 @@ fn recall_or_search<K: Clone + Send>(
     }
 
     let progress = Progress::new(settings, space.size());
-    progress.say("waiting for another process");
-    store.wait_for_turn()?;
+    progress.say("waiting until no other process runs this search");
+    store.wait_for_turn(settings.is_fresh)?;
     let mut record = store.load()?;
     if is_answer(&record) {
         return Ok((record, 0));
@@ -91,7 +97,7 @@ fn recall_or_search<K: Clone + Send>(
             settings,
             space,
             pipeline: Pipeline::new(space, variants, search, builds),
-            judge: Judge::new(bench, variants, closure),
+            judge: Judge::new(bench, variants, closure, tests),
             store,
             record,
             progress,

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use focal_runtime::{BoundKernel, BuildOptions, IntoAnyLaunch, KernelSource, Queue, Result};
 
+use crate::closures::Verify;
 use crate::config::Config;
 use crate::settings::{MOST_VALUES, Parameter, Restriction, Settings};
 use crate::tune::tune;
@@ -16,6 +17,7 @@ use crate::tuned::Tuned;
 pub struct Tuner<'a> {
     settings: Settings,
     restrictions: Vec<Restriction<'a>>,
+    tests: Vec<Box<Verify<'a>>>,
 }
 
 impl<'a> Tuner<'a> {
@@ -24,6 +26,7 @@ impl<'a> Tuner<'a> {
         Self {
             settings: Settings::new(name.into()),
             restrictions: Vec::new(),
+            tests: Vec::new(),
         }
     }
 
@@ -50,14 +53,15 @@ impl<'a> Tuner<'a> {
 
     /// Names the problem's size. Each key has its own results.
     ///
-    /// The default is the reference's global size, with the lengths of its buffers and images.
-    /// Finding those takes a build, even for a remembered answer.
+    /// The default is the reference's global size, the lengths of its buffers and images, and its
+    /// integer arguments. Finding those takes a build, even for a remembered answer.
     pub fn problem(mut self, key: impl fmt::Display) -> Self {
         self.settings.problem = Some(key.to_string());
         self
     }
 
-    /// The options that each candidate's defines are added to.
+    /// The options that each candidate's defines are added to. A parameter replaces a define of its
+    /// name.
     pub fn options(mut self, options: BuildOptions) -> Self {
         self.settings.options = options;
         self
@@ -105,8 +109,17 @@ impl<'a> Tuner<'a> {
     /// Leaves the kernel's parameter `name` out of the comparison. It is still saved and restored.
     ///
     /// This is for scratch memory, and for results whose order or number depends on the variant.
+    /// [`verify`](Self::verify) can check those.
     pub fn ignore(mut self, name: impl Into<String>) -> Self {
         self.settings.ignored.push(name.into());
+        self
+    }
+
+    /// Adds a test of your own. It is called while the outputs hold a candidate's result, so it can
+    /// read your buffers. A candidate is wrong unless it returns `Ok(true)`, even the reference.
+    pub fn verify(mut self, is_right: impl Fn(&Config) -> Result<bool> + 'a) -> Self {
+        self.tests.push(Box::new(is_right));
+        self.settings.is_verified = true;
         self
     }
 
@@ -164,8 +177,15 @@ impl<'a> Tuner<'a> {
         L: IntoAnyLaunch,
     {
         let mut closure = |kernel: &K, config: &Config| bind(kernel, config).into_any_launch();
-        tune(&self.settings, &self.restrictions, q, source, &mut closure)
-            .map_err(|error| error.during(format_args!("tuning {:?}", self.settings.name)))
+        tune(
+            &self.settings,
+            &self.restrictions,
+            &self.tests,
+            q,
+            source,
+            &mut closure,
+        )
+        .map_err(|error| error.during(format_args!("tuning {:?}", self.settings.name)))
     }
 }
 

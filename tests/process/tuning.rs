@@ -194,3 +194,31 @@ fn there_are_no_workers_unless_the_program_opts_in() {
     });
     child.run();
 }
+
+#[test]
+fn a_reference_that_is_interrupted_twice_stays_the_reference() {
+    let mut child = Child::new(|| {
+        let problem = shared_problem()?;
+        let tuner = problem
+            .tuner()
+            .problem(1)
+            .guards(false)
+            .parameter("MODE", [0, 1]);
+        let tuned = tuner.run(&problem.q, |kernel: &kernels::Increment, config| {
+            if env::var("FOCAL_TEST_INTERRUPT").unwrap() == "yes" {
+                std::process::exit(42);
+            }
+            problem.bind(kernel, config)
+        })?;
+        assert_fate(&tuned, "MODE=1", Verdict::Wrong, "");
+        Ok(())
+    });
+    let _folder = with_file(&mut child);
+    for _ in 0..2 {
+        assert_eq!(
+            child.env("FOCAL_TEST_INTERRUPT", "yes").exit_code(),
+            Some(42)
+        );
+    }
+    child.env("FOCAL_TEST_INTERRUPT", "no").run();
+}

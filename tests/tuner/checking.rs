@@ -1,5 +1,7 @@
 //! Bad candidates are recorded, and the user's memory stays as it was.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use focal_runtime::{Buffer, Error, ErrorKind, NdRange, Result};
 use focal_tuner::Verdict;
 
@@ -92,7 +94,12 @@ fn doing_nothing_is_wrong_even_if_the_output_holds_the_result() -> Result<()> {
     let tuned = tuner.run(q, |kernel: &kernels::Number, config| {
         kernel.bind(64, config["MODE"] as i32, &out)
     })?;
-    assert_fate(&tuned, "MODE=3", Verdict::Wrong, "`out[1]` is 0");
+    assert_fate(
+        &tuned,
+        "MODE=3",
+        Verdict::Wrong,
+        "from zeroed outputs, `out[1]` is 0",
+    );
     assert_eq!(out.to_vec(q)?, numbers);
     Ok(())
 }
@@ -108,6 +115,7 @@ fn a_reference_that_changes_nothing_is_an_error_unless_its_outputs_are_ignored()
     );
     let tuned = problem.run(tuner().ignore("x"))?;
     assert_fate(&tuned, "MODE=0", Verdict::Right, "");
+    assert!(tuned.to_string().contains("No result was checked"));
     assert_eq!(problem.x.to_vec(&problem.q)?, [7; LEN]);
     Ok(())
 }
@@ -143,5 +151,38 @@ fn a_fault_of_the_users_own_launch_is_not_put_down_to_a_candidate() -> Result<()
         "wrote outside `x`",
     );
     assert_fate(&problem.run(tuner())?, "MODE=0", Verdict::Right, "");
+    Ok(())
+}
+
+#[test]
+fn the_users_test_checks_an_ignored_output_and_even_the_reference() -> Result<()> {
+    let problem = Problem::new()?;
+    let total = || Ok(problem.x.to_vec(&problem.q)?.iter().sum::<i32>());
+    let tuner = problem.tuner().parameter("MODE", [WRONG, 0, IDLE]);
+    let tuned = problem.run(
+        tuner
+            .ignore("x")
+            .verify(|_| total().map(|it| it == 8 * 256)),
+    )?;
+    assert_fate(&tuned, "MODE=1", Verdict::Wrong, "`verify` returned false");
+    assert_fate(&tuned, "MODE=3", Verdict::Wrong, "`verify` returned false");
+    assert_eq!(tuned.reference().config()["MODE"], 0);
+    assert!(!tuned.to_string().contains("No result was checked"));
+    assert_eq!(total()?, 7 * 256);
+    Ok(())
+}
+
+#[test]
+fn a_panic_in_the_closure_is_not_held_against_a_candidate() -> Result<()> {
+    let problem = Problem::new()?;
+    let tuner = || problem.tuner().parameter("MODE", [0, 4]);
+    for _ in 0..2 {
+        let faulty = |kernel: &kernels::Increment, config: &focal_tuner::Config| {
+            assert_eq!(config["MODE"], 0, "a mistake on purpose");
+            problem.bind(kernel, config)
+        };
+        assert!(catch_unwind(AssertUnwindSafe(|| tuner().run(&problem.q, faulty))).is_err());
+    }
+    assert_fate(&problem.run(tuner())?, "MODE=4", Verdict::Right, "");
     Ok(())
 }

@@ -12,6 +12,8 @@ fn each_mistake_in_the_settings_is_named() -> Result<()> {
     let vast = (0..5).fold(new(), |it, index| {
         it.parameter(format!("P{index}"), 0..65536)
     });
+    let sparse = new().parameter("A", 0..65536).parameter("B", 0..65536);
+    let sparse = sparse.restrict(|config| config["A"] + config["B"] == 0);
     for (tuner, words) in [
         (new().parameter("MODE", []), "`MODE` has no values"),
         (new().parameter("MODE", [0, 4, 0]), "has the value 0 twice"),
@@ -31,6 +33,8 @@ fn each_mistake_in_the_settings_is_named() -> Result<()> {
             one().restrict(|it| 8 % it["MDOE"] == 0),
             r#"`config["MDOE"]` names no parameter"#,
         ),
+        (one().results_file(""), "has no name"),
+        (sparse, "too few of the 4294967296 combinations"),
         (one().max_evaluations(0), "`max_evaluations` is 0"),
         (one().tolerance(f64::NAN), "the tolerance is NaN"),
         (one().tolerance(-1.0), "the tolerance is -1"),

@@ -1,9 +1,9 @@
 //! Each kind of memory that a kernel can write is restored and compared.
 
-use focal_runtime::{Buffer, Image2D, Result, cl_kernels};
+use focal_runtime::{Buffer, ErrorKind, Float4, Image2D, KernelSource, Result, args, cl_kernels};
 use focal_tuner::Verdict;
 
-use crate::support::{Problem, assert_fate};
+use crate::support::{Problem, assert_fate, refused};
 
 #[cl_kernels(source = r#"
     typedef struct { char tag; float3 at; int count; } Body;
@@ -17,6 +17,8 @@ use crate::support::{Problem, assert_fate};
         scratch[i] = miscount + 1;
         write_imagef(picture, (int2)(i, 1), (float4)(1.0f + (miscount == 3 ? error : 0.0f)));
     }
+
+    kernel void drift(float step, global float* x) { x[get_global_id(0)] += step; }
 "#)]
 mod kernels {}
 
@@ -89,5 +91,48 @@ fn structs_void_pointers_slices_and_images_are_compared_by_their_numbers() -> Re
     );
     assert_eq!(whole.to_vec(q)?, vec![0.5; start + 8]);
     assert_eq!(picture.to_vec(q)?, [[0.25; 4]; 8]);
+    Ok(())
+}
+
+#[test]
+fn skipping_an_update_is_wrong_even_if_it_is_smaller_than_the_tolerance() -> Result<()> {
+    let problem = Problem::new()?;
+    let q = &problem.q;
+    // The few small values, whose changes show, must not vouch for the others.
+    let x = Buffer::filled(q, 64, 150.0_f32)?;
+    x.slice(..20)?.fill(q, 1.0)?;
+    let tuner = problem.tuner().parameter("ITEMS", [64, 63]);
+    let run = |step: f32| {
+        tuner.run(q, |drift: &kernels::Drift, it| {
+            drift.bind(it["ITEMS"], step, &x)
+        })
+    };
+    refused(
+        run(f32::NAN),
+        ErrorKind::InvalidInput,
+        "no candidate can be checked",
+    );
+    assert_fate(&run(0.005)?, "ITEMS=63", Verdict::Wrong, "`x[63]` is 0.0");
+    Ok(())
+}
+
+#[test]
+fn a_variant_may_take_the_same_bytes_as_vectors() -> Result<()> {
+    let problem = Problem::new()?;
+    let text = "
+        #if WIDTH == 1
+        typedef float part;
+        #else
+        typedef float4 part;
+        #endif
+        kernel void twice(global part* x) { x[get_global_id(0)] *= 2; }";
+    let x = Buffer::filled(&problem.q, 64, 1.5_f32)?;
+    let tuner = problem.tuner().parameter("WIDTH", [1, 4]);
+    let source = KernelSource::from_source(text, "twice");
+    let tuned = tuner.run_source(&problem.q, &source, |twice, config| match config["WIDTH"] {
+        1 => twice.bind(64, &args![&x]),
+        _ => twice.bind(16, &args![&x.cast::<Float4>()?]),
+    })?;
+    assert_fate(&tuned, "WIDTH=4", Verdict::Right, "");
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use focal_runtime::{Buffer, BuildOptions, ErrorKind, Result};
-use focal_tuner::{Tuner, Verdict};
+use focal_tuner::{Config, Tuner, Verdict};
 use serde_json::{Value, json};
 
 use crate::support::{LEN, Problem, assert_fate, kernels, refused};
@@ -81,6 +81,8 @@ fn each_part_of_the_key_starts_another_search() -> Result<()> {
         tuner(&problem).problem("large"),
         tuner(&problem).tolerance(0.1),
         tuner(&problem).ignore("x"),
+        tuner(&problem).guards(false),
+        tuner(&problem).verify(|_| Ok(true)),
         tuner(&problem).options(BuildOptions::new().define("EACH", 1)),
     ];
     let count = changes.len();
@@ -96,6 +98,16 @@ fn each_part_of_the_key_starts_another_search() -> Result<()> {
         let start = format!(r#""{field}": ""#);
         fs::write(&problem.file, text.replace(&start, &format!("{start}old "))).unwrap();
         assert_eq!(problem.run(tuner(&problem))?.evaluations(), 2);
+    }
+    for (rounds, evaluations) in [(0, 0), (1, 2)] {
+        let bind = |kernel: &kernels::Increment, config: &Config| {
+            kernel.bind(LEN, config["MODE"] as i32, rounds, &problem.at, &problem.x)
+        };
+        fs::write(&problem.file, &text).unwrap();
+        assert_eq!(
+            tuner(&problem).run(&problem.q, bind)?.evaluations(),
+            evaluations
+        );
     }
     problem.x = Buffer::filled(&problem.q, 2 * LEN, 7)?;
     assert_eq!(problem.run(tuner(&problem))?.evaluations(), 2);

@@ -9,6 +9,7 @@ use super::launcher::Launcher;
 use super::queue::Queue;
 use crate::base::error::Result;
 use crate::base::range::Range;
+use crate::base::types::value_bytes::numbers_in;
 use crate::command::{Args, Stored};
 
 /// A kernel with its work size and all its arguments, whose memory it keeps alive.
@@ -83,6 +84,22 @@ impl AnyLaunch {
         std::iter::zip(params, &self.stored)
             .filter_map(|(param, stored)| Some((&*param.name, stored.arg().view()?.len())))
             .collect()
+    }
+
+    /// The numbers that are passed by value. Each entry is a parameter's name, a scalar type of
+    /// OpenCL C, and the bytes of one or more of those. A struct has an entry for each member.
+    pub fn values(&self) -> Vec<(&str, &'static str, Vec<u8>)> {
+        let params = &self.launcher.loaded().descriptor.params;
+        let mut values = Vec::new();
+        for (param, stored) in std::iter::zip(params, &self.stored) {
+            let Some((bytes, ty)) = stored.value() else {
+                continue;
+            };
+            for (scalar, place) in numbers_in(ty, bytes.len()) {
+                values.push((&*param.name, scalar, bytes[place].to_vec()));
+            }
+        }
+        values
     }
 
     /// The buffers and images that the kernel may write to, in the order of its parameters.

@@ -180,6 +180,17 @@ impl Stored {
         }
     }
 
+    /// The bytes and the type of an argument that is passed by value.
+    pub(crate) fn value(&self) -> Option<(&[u8], &'static CType)> {
+        match &self.owned {
+            Owned::Short { size, ty } => {
+                Some((&bytemuck::bytes_of(&self.key)[..*size as usize], ty))
+            }
+            Owned::Long { bytes, ty } => Some((bytes, ty)),
+            _ => None,
+        }
+    }
+
     pub(crate) fn memory(&self) -> Option<Memory> {
         match &self.owned {
             Owned::Buffer(view, ty) => Some(Memory::Buffer(view.clone(), ty)),

@@ -23,6 +23,8 @@ pub(crate) struct Key {
     /// As text, which reads back exactly.
     pub(crate) tolerance: Option<String>,
     pub(crate) ignored: Vec<String>,
+    pub(crate) guarded: bool,
+    pub(crate) verified: bool,
 }
 
 impl Key {

@@ -46,11 +46,13 @@ impl<'a> Store<'a> {
     }
 
     /// Waits until no other process runs this search. Two would spoil each other's times.
-    pub(crate) fn wait_for_turn(&mut self) -> Result<()> {
+    pub(crate) fn wait_for_turn(&mut self, is_fresh: bool) -> Result<()> {
         let Some(file) = &self.file else {
             return Ok(());
         };
-        let turn = file.lock(&self.key.file_stem()).and_then(Turn::new);
+        let turn = file
+            .lock(&self.key.file_stem())
+            .and_then(|lock| Turn::new(lock, is_fresh));
         let taken = turn.map(|turn| self.turn = Some(turn));
         self.unless_cache(taken.map_err(|error| file.error("write", &error)))
     }
@@ -60,8 +62,8 @@ impl<'a> Store<'a> {
         self.note(|turn| turn.begin(point)).unwrap_or(true)
     }
 
-    pub(crate) fn end(&mut self, point: Point) {
-        self.note(|turn| turn.end(point));
+    pub(crate) fn end(&mut self) {
+        self.note(Turn::end);
     }
 
     /// A search works without its notes.

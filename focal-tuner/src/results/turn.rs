@@ -15,15 +15,24 @@ pub(super) struct Turn {
     lock: File,
     /// One entry for each attempt that didn't end.
     begun: Vec<Point>,
+    current: Option<Point>,
 }
 
 impl Turn {
-    pub(super) fn new(mut lock: File) -> io::Result<Self> {
+    /// A fresh search forgets the notes of earlier runs.
+    pub(super) fn new(mut lock: File, is_fresh: bool) -> io::Result<Self> {
+        if is_fresh {
+            lock.set_len(0)?;
+        }
         let mut notes: Vec<u8> = Vec::new();
         lock.read_to_end(&mut notes)?;
         let (points, _) = notes.as_chunks();
         let begun = points.iter().copied().map(Point::from_le_bytes).collect();
-        Ok(Self { lock, begun })
+        Ok(Self {
+            lock,
+            begun,
+            current: None,
+        })
     }
 
     /// Notes an attempt, and returns true. Returns false if too many have ended the process.
@@ -33,10 +42,14 @@ impl Turn {
             return Ok(false);
         }
         self.begun.push(point);
+        self.current = Some(point);
         self.write().map(|()| true)
     }
 
-    pub(super) fn end(&mut self, point: Point) -> io::Result<()> {
+    pub(super) fn end(&mut self) -> io::Result<()> {
+        let Some(point) = self.current.take() else {
+            return Ok(());
+        };
         self.begun.retain(|&other| other != point);
         self.write()
     }
@@ -46,5 +59,12 @@ impl Turn {
         self.lock.rewind()?;
         self.lock.write_all(&notes)?;
         self.lock.set_len(notes.len() as u64)
+    }
+}
+
+/// A panic in the user's closure is no fault of the candidate.
+impl Drop for Turn {
+    fn drop(&mut self) {
+        let _ = self.end();
     }
 }
