@@ -46,13 +46,21 @@ pub(crate) fn estimate(
 }
 
 /// The fastest few of the right candidates, without clear losers.
+///
+/// The reference joins them, so that the gain is measured in turns too, unless it is too slow for
+/// noise to matter.
 pub(crate) fn finalists(mut right: Vec<(Point, Duration)>) -> Vec<Point> {
+    let reference = right.iter().min().copied();
     right.sort_by_key(|&(_, time)| time);
     let close = right.iter().filter(|&&(_, time)| !loses(time, right[0].1));
-    close
-        .take(MOST_FINALISTS)
-        .map(|&(point, _)| point)
-        .collect()
+    let mut points: Vec<Point> = close.take(MOST_FINALISTS).map(|it| it.0).collect();
+    if let Some((point, time)) = reference
+        && time < ENOUGH_FOR_ONE
+        && !points.contains(&point)
+    {
+        points.push(point);
+    }
+    points
 }
 
 /// Each finalist with its median time, the fastest first. An error names the one that has failed.
@@ -104,8 +112,12 @@ mod tests {
     }
 
     #[test]
-    fn the_finals_take_at_most_five_and_no_clear_loser() {
+    fn the_finals_take_at_most_five_close_ones_and_a_quick_reference() {
         let timed = |times: &[u64]| times.iter().map(|&time| (time, micros(time))).collect();
+        for (reference, expected) in [(900, &[1, 0][..]), (900_000, &[1])] {
+            let right = vec![(1, micros(100)), (0, micros(reference))];
+            assert_eq!(finalists(right), expected);
+        }
         assert_eq!(finalists(timed(&[151, 100, 149])), [100, 149]);
         assert_eq!(
             finalists(timed(&[25, 24, 23, 22, 21, 20])),
