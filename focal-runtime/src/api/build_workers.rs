@@ -14,9 +14,9 @@ pub fn enable_build_workers() {
 
 /// While this lives, each thread that builds a program of the context has a worker process do it.
 ///
-/// Some drivers build only one program at a time in a process. A compiler that crashes in a worker
-/// gives an [`ErrorKind::Build`](crate::ErrorKind::Build). If no worker starts, the thread builds
-/// the program itself, and `tracing` gets a warning in the end.
+/// Some drivers build only one program at a time in a process. A compiler that crashes in a worker,
+/// or takes over 10 minutes there, gives an [`ErrorKind::Build`](crate::ErrorKind::Build). If no
+/// worker starts, the thread builds the program itself, and `tracing` gets a warning in the end.
 #[derive(Debug)]
 #[must_use = "the workers end when this is dropped"]
 pub struct BuildWorkers {

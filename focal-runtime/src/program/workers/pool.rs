@@ -59,6 +59,9 @@ impl Workers {
                         None => break,
                     }
                 }
+                Err(error) if error.kind() == io::ErrorKind::TimedOut => {
+                    refuse!(Build, "the compiler's worker was ended: {error}")
+                }
                 Err(error) if has_lost_one => {
                     refuse!(Build, "the compiler crashed in two workers: {error}")
                 }
