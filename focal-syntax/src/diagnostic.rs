@@ -18,6 +18,11 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// What is wrong, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     /// Where it is, unless it concerns a whole file or an option.
     pub fn place(&self) -> Option<&Place> {
         self.place.as_ref()

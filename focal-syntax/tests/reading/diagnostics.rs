@@ -18,6 +18,10 @@ fn a_fault_has_its_file_line_column_and_excerpt() {
     assert_eq!(errors.to_string(), expected);
     assert_eq!(errors.files().len(), 2);
     assert!(refusal("// é\n/* é */ kernel void k(bool b) {}").contains("test.cl:2:28"));
+    assert_eq!(
+        Some(errors.diagnostics()[0].message()),
+        expected.lines().next()
+    );
 }
 
 #[test]
