@@ -42,6 +42,13 @@ pub(crate) enum Start {
     Zeros,
 }
 
+/// The outputs of `launch` that are compared with the reference's.
+pub(crate) fn compared(launch: &AnyLaunch, ignored: &[String]) -> Vec<KernelOutput> {
+    let mut outputs = launch.outputs();
+    outputs.retain(|output| !ignored.iter().any(|name| name == output.name()));
+    outputs
+}
+
 pub(crate) struct Bench<'a> {
     /// The tuner's own queue, which profiles.
     q: Queue,
@@ -61,16 +68,10 @@ impl<'a> Bench<'a> {
         })
     }
 
-    fn compared(&self, launch: &AnyLaunch) -> Vec<KernelOutput> {
-        let mut outputs = launch.outputs();
-        outputs.retain(|output| !self.ignored.iter().any(|name| name == output.name()));
-        outputs
-    }
-
     /// What the compared outputs hold now.
     pub(crate) fn read(&self, launch: &AnyLaunch) -> Result<Vec<Contents>, Stop> {
         let read = |output: &KernelOutput| Contents::read(&self.q, output).map_err(Stop::refused);
-        self.compared(launch).iter().map(read).collect()
+        compared(launch, self.ignored).iter().map(read).collect()
     }
 
     pub(crate) fn time(&self, launch: &AnyLaunch) -> Result<Duration, Stop> {
@@ -116,7 +117,7 @@ impl<'a> Bench<'a> {
     }
 
     fn write_zeros(&self, launch: &AnyLaunch) -> Result<()> {
-        for output in self.compared(launch) {
+        for output in compared(launch, self.ignored) {
             output.copy_from(&self.q, &Buffer::zeroed(&self.q, output.size())?)?;
         }
         Ok(())

@@ -19,7 +19,7 @@ pub struct Config {
 }
 
 /// What a closure has asked its configurations for.
-pub(crate) struct Reads {
+struct Reads {
     parameters: Vec<AtomicBool>,
     unknown_name: OnceLock<String>,
 }

@@ -3,7 +3,7 @@
 use focal_runtime::{AnyLaunch, Device, ErrorKind, Result};
 
 use crate::bench::Stop;
-use crate::closures::{Bind, bind};
+use crate::closures::{Bind, Verify, bind};
 use crate::number::Scalar;
 use crate::results::Key;
 use crate::space::Space;
@@ -19,6 +19,7 @@ pub(crate) fn key<K>(
     space: &Space<'_>,
     device: &Device,
     closure: &mut Bind<'_, K>,
+    tests: &[Box<Verify<'_>>],
 ) -> Result<Key> {
     let settings = variants.settings;
     let source = format!("{:016x}", fingerprint(variants, space)?);
@@ -41,7 +42,7 @@ pub(crate) fn key<K>(
         tolerance: settings.tolerance.map(|tolerance| format!("{tolerance:e}")),
         ignored,
         guarded: settings.uses_guards,
-        verified: settings.is_verified,
+        verified: !tests.is_empty(),
     })
 }
 
@@ -63,7 +64,8 @@ fn fingerprint<K>(variants: &Variants<'_, K>, space: &Space<'_>) -> Result<u64> 
     first_error.map_or(Ok(0), Err)
 }
 
-/// The sizes and the integers in the first launch that can be made. If none can, the search will say why.
+/// The sizes and the integers in the first launch that can be made. If none can, the search will
+/// say why.
 fn default_problem<K>(
     variants: &Variants<'_, K>,
     space: &Space<'_>,

@@ -1,5 +1,6 @@
 //! Keeping the workers busy: candidates are proposed and built ahead of their evaluation.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use focal_runtime::{BuildOptions, Result};
@@ -16,7 +17,9 @@ pub(crate) struct Pipeline<'a, 'scope, 'env, K> {
     search: Search<'a>,
     builds: Builds<'scope, 'env, K>,
     /// The candidates that were proposed, and are not evaluated yet.
-    waiting: Vec<(Point, BuildOptions)>,
+    waiting: Vec<Point>,
+    /// Those of each candidate so far. Working them out reads the kernel's text.
+    known_options: HashMap<Point, BuildOptions>,
 }
 
 impl<'a, 'scope, 'env, K: Clone + Send> Pipeline<'a, 'scope, 'env, K> {
@@ -32,6 +35,7 @@ impl<'a, 'scope, 'env, K: Clone + Send> Pipeline<'a, 'scope, 'env, K> {
             search,
             builds,
             waiting: Vec::new(),
+            known_options: HashMap::new(),
         }
     }
 
@@ -41,9 +45,9 @@ impl<'a, 'scope, 'env, K: Clone + Send> Pipeline<'a, 'scope, 'env, K> {
             if self.waiting.is_empty() || !self.builds.slow_the_device {
                 self.propose(left);
             }
-            let is_ready = |(_, options): &(Point, BuildOptions)| !self.builds.is_running(options);
+            let is_ready = |point: &Point| !self.builds.is_running(&self.known_options[point]);
             if let Some(index) = self.waiting.iter().position(is_ready) {
-                return Some(self.waiting.remove(index).0);
+                return Some(self.waiting.remove(index));
             }
             if !self.builds.wait_briefly() {
                 return None;
@@ -61,7 +65,7 @@ impl<'a, 'scope, 'env, K: Clone + Send> Pipeline<'a, 'scope, 'env, K> {
             self.propose(left);
             self.builds.wait_briefly();
         }
-        self.waiting.retain(|(other, _)| *other != point);
+        self.waiting.retain(|other| *other != point);
     }
 
     /// The build of `point`, once nothing would disturb its timing.
@@ -69,7 +73,8 @@ impl<'a, 'scope, 'env, K: Clone + Send> Pipeline<'a, 'scope, 'env, K> {
         if self.builds.slow_the_device {
             self.builds.wait_for_all();
         }
-        self.builds.get(&self.options(point))
+        let options = self.options(point);
+        self.builds.get(&options)
     }
 
     /// Takes the time of a candidate, or None if it was rejected.
@@ -98,10 +103,12 @@ impl<'a, 'scope, 'env, K: Clone + Send> Pipeline<'a, 'scope, 'env, K> {
     fn add(&mut self, point: Point) {
         let options = self.options(point);
         self.builds.start(&options);
-        self.waiting.push((point, options));
+        self.waiting.push(point);
     }
 
-    fn options(&self, point: Point) -> BuildOptions {
-        self.variants.options(&self.space.config(point))
+    fn options(&mut self, point: Point) -> BuildOptions {
+        let work_out = || self.variants.options(&self.space.config(point));
+        let entry = self.known_options.entry(point);
+        entry.or_insert_with(work_out).clone()
     }
 }

@@ -34,8 +34,6 @@ pub(crate) struct Settings {
     pub(crate) ignored: Vec<String>,
     pub(crate) file: Option<PathBuf>,
     pub(crate) uses_guards: bool,
-    /// Whether the user has given a test of their own.
-    pub(crate) is_verified: bool,
     pub(crate) is_fresh: bool,
     pub(crate) shows_progress: bool,
 }
@@ -59,7 +57,6 @@ impl Settings {
             ignored: Vec::new(),
             file: None,
             uses_guards: true,
-            is_verified: false,
             is_fresh: false,
             shows_progress: true,
         }

@@ -97,7 +97,7 @@ impl<'a> Space<'a> {
         self.asked.borrow().check_names()
     }
 
-    pub(crate) fn allows(&self, point: Point) -> bool {
+    fn allows(&self, point: Point) -> bool {
         let mut config = self.asked.borrow_mut();
         self.write_values(point, &mut config.values);
         self.restrictions.iter().all(|allows| allows(&config))

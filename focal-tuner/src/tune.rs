@@ -3,9 +3,9 @@
 use std::thread;
 use std::time::Instant;
 
-use focal_runtime::{KernelOutput, KernelSource, Queue, Result};
+use focal_runtime::{KernelSource, Queue, Result};
 
-use crate::bench::Bench;
+use crate::bench::{Bench, compared};
 use crate::builds::Builds;
 use crate::closures::{Bind, Verify};
 use crate::judge::Judge;
@@ -37,7 +37,7 @@ pub(crate) fn tune<K: Clone + Send>(
         source,
         settings,
     };
-    let key = key(&variants, &space, q.device(), closure)?;
+    let key = key(&variants, &space, q.device(), closure, tests)?;
     let store = Store::new(key, &space, settings.file.as_deref(), ctx.cache_folder());
     let (record, evaluations) = recall_or_search(&variants, &space, store, q, closure, tests)?;
 
@@ -49,8 +49,7 @@ pub(crate) fn tune<K: Clone + Send>(
     let launch = closure(&kernel, &config);
     config.check_names()?;
     let launch = launch?;
-    let is_ignored = |it: &KernelOutput| settings.ignored.iter().any(|name| name == it.name());
-    report.is_unchecked = tests.is_empty() && launch.outputs().iter().all(is_ignored);
+    report.is_unchecked = tests.is_empty() && compared(&launch, &settings.ignored).is_empty();
     Ok(Tuned {
         launch,
         kernel,

@@ -119,7 +119,6 @@ impl<'a> Tuner<'a> {
     /// read your buffers. A candidate is wrong unless it returns `Ok(true)`, even the reference.
     pub fn verify(mut self, is_right: impl Fn(&Config) -> Result<bool> + 'a) -> Self {
         self.tests.push(Box::new(is_right));
-        self.settings.is_verified = true;
         self
     }
 

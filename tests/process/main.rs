@@ -13,8 +13,8 @@ mod messages;
 #[path = "../runtime/support.rs"]
 mod support;
 mod trace;
-#[path = "../tuner/support.rs"]
-mod tuner_support;
+#[path = "../tuner/problem.rs"]
+mod tuner_problem;
 mod tuning;
 
 #[focal_runtime::cl_kernels("tests/runtime/kernels/*.cl")]

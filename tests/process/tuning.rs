@@ -8,7 +8,7 @@ use focal_runtime::{BuildWorkers, KernelSource, Result, args};
 use focal_tuner::{Tuner, Verdict};
 
 use crate::child::Child;
-use crate::tuner_support::{Problem, assert_fate, kernels};
+use crate::tuner_problem::{Problem, assert_fate, kernels};
 
 const FILE: &str = "FOCAL_TEST_RESULTS";
 
@@ -18,6 +18,11 @@ fn shared_problem() -> Result<Problem> {
         file: PathBuf::from(env::var_os(FILE).unwrap()),
         ..Problem::new()?
     })
+}
+
+/// For a closure that ends the process. With the problem named, only an evaluation calls it.
+fn tuner_to_kill<'a>(problem: &Problem) -> Tuner<'a> {
+    problem.tuner().problem(1).guards(false)
 }
 
 fn with_file(child: &mut Child) -> tempfile::TempDir {
@@ -30,11 +35,7 @@ fn with_file(child: &mut Child) -> tempfile::TempDir {
 fn a_killed_search_resumes_and_leaves_out_a_candidate_that_kills_it_twice() {
     let mut child = Child::new(|| {
         let problem = shared_problem()?;
-        let tuner = problem
-            .tuner()
-            .problem(1)
-            .guards(false)
-            .parameter("ROUNDS", 0..8);
+        let tuner = tuner_to_kill(&problem).parameter("ROUNDS", 0..8);
         let tuned = tuner.run(&problem.q, |kernel: &kernels::Increment, config| {
             if config["ROUNDS"] == 5 {
                 std::process::exit(42);
@@ -199,11 +200,7 @@ fn there_are_no_workers_unless_the_program_opts_in() {
 fn a_reference_that_is_interrupted_twice_stays_the_reference() {
     let mut child = Child::new(|| {
         let problem = shared_problem()?;
-        let tuner = problem
-            .tuner()
-            .problem(1)
-            .guards(false)
-            .parameter("MODE", [0, 1]);
+        let tuner = tuner_to_kill(&problem).parameter("MODE", [0, 1]);
         let tuned = tuner.run(&problem.q, |kernel: &kernels::Increment, config| {
             if env::var("FOCAL_TEST_INTERRUPT").unwrap() == "yes" {
                 std::process::exit(42);

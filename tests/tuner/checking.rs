@@ -5,7 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use focal_runtime::{Buffer, Error, ErrorKind, NdRange, Result};
 use focal_tuner::Verdict;
 
-use crate::support::{IDLE, LEN, Problem, STRAY, WRONG, assert_fate, kernels, refused};
+use crate::problem::{IDLE, LEN, Problem, STRAY, WRONG, assert_fate, kernels};
+use crate::support::refused;
 
 #[test]
 fn each_bad_candidate_has_its_reason_and_the_search_goes_on() -> Result<()> {
@@ -70,13 +71,12 @@ fn a_space_with_no_right_candidate_sums_up_the_reasons_and_is_tried_again() -> R
         let tuner = problem.tuner().problem(LEN).parameter("EACH", [1, 8]);
         tuner.parameter("MODE", [STRAY]).parameter("ROUNDS", [0, 1])
     };
-    let words = "no candidate is right, of 4 tried";
-    let error = refused(problem.run(tuner()), ErrorKind::InvalidInput, words).to_string();
-    assert!(
-        error.contains("\n2 strayed, such as EACH=1 MODE=2 ROUNDS=0: "),
-        "{error}"
-    );
-    assert!(error.contains("\n2 not-built, such as EACH=8 "), "{error}");
+    let words = [
+        "no candidate is right, of 4 tried",
+        "\n2 strayed, such as EACH=1 MODE=2 ROUNDS=0: ",
+        "\n2 not-built, such as EACH=8 ",
+    ];
+    refused(problem.run(tuner()), ErrorKind::InvalidInput, &words);
     assert_eq!(problem.x.to_vec(&problem.q)?, [7; LEN]);
 
     problem.at.fill(&problem.q, 0)?;
@@ -111,7 +111,7 @@ fn a_reference_that_changes_nothing_is_an_error_unless_its_outputs_are_ignored()
     refused(
         problem.run(tuner()),
         ErrorKind::InvalidInput,
-        "changes none of its outputs",
+        &["changes none of its outputs"],
     );
     let tuned = problem.run(tuner().ignore("x"))?;
     assert_fate(&tuned, "MODE=0", Verdict::Right, "");
@@ -148,7 +148,7 @@ fn a_fault_of_the_users_own_launch_is_not_put_down_to_a_candidate() -> Result<()
     refused(
         problem.run(tuner()),
         ErrorKind::OutOfBounds,
-        "wrote outside `x`",
+        &["wrote outside `x`"],
     );
     assert_fate(&problem.run(tuner())?, "MODE=0", Verdict::Right, "");
     Ok(())

@@ -3,7 +3,9 @@
 mod checking;
 mod mistakes;
 mod outputs;
+mod problem;
 mod results;
 mod searching;
 mod sources;
+#[path = "../runtime/support.rs"]
 mod support;

@@ -2,7 +2,8 @@
 
 use focal_runtime::{ErrorKind, Result};
 
-use crate::support::{Problem, kernels, refused};
+use crate::problem::{Problem, kernels};
+use crate::support::refused;
 
 #[test]
 fn each_mistake_in_the_settings_is_named() -> Result<()> {
@@ -44,8 +45,10 @@ fn each_mistake_in_the_settings_is_named() -> Result<()> {
         ),
         (one().parameter("EAHC", [1, 2]), "`EAHC` has no effect"),
     ] {
-        let error = refused(problem.run(tuner), ErrorKind::InvalidInput, words);
-        assert!(error.to_string().starts_with(r#"tuning "increment": "#));
+        let outcome = problem.run(tuner);
+        let message = outcome.as_ref().err().map(ToString::to_string);
+        refused(outcome, ErrorKind::InvalidInput, &[words]);
+        assert!(message.unwrap().starts_with(r#"tuning "increment": "#));
     }
     Ok(())
 }
@@ -61,7 +64,7 @@ fn an_unknown_name_in_the_closure_is_an_error_and_no_panic() -> Result<()> {
     refused(
         outcome,
         ErrorKind::InvalidInput,
-        r#"the parameters are ["EACH"]"#,
+        &[r#"the parameters are ["EACH"]"#],
     );
     Ok(())
 }

@@ -3,7 +3,8 @@
 use focal_runtime::{Buffer, ErrorKind, Float4, Image2D, KernelSource, Result, args, cl_kernels};
 use focal_tuner::Verdict;
 
-use crate::support::{Problem, assert_fate, refused};
+use crate::problem::{Problem, assert_fate};
+use crate::support::refused;
 
 #[cl_kernels(source = r#"
     typedef struct { char tag; float3 at; int count; } Body;
@@ -110,7 +111,7 @@ fn skipping_an_update_is_wrong_even_if_it_is_smaller_than_the_tolerance() -> Res
     refused(
         run(f32::NAN),
         ErrorKind::InvalidInput,
-        "no candidate can be checked",
+        &["no candidate can be checked"],
     );
     assert_fate(&run(0.005)?, "ITEMS=63", Verdict::Wrong, "`x[63]` is 0.0");
     Ok(())

@@ -7,7 +7,8 @@ use focal_runtime::{Buffer, BuildOptions, ErrorKind, Result};
 use focal_tuner::{Config, Tuner, Verdict};
 use serde_json::{Value, json};
 
-use crate::support::{LEN, Problem, assert_fate, kernels, refused};
+use crate::problem::{LEN, Problem, assert_fate, kernels};
+use crate::support::refused;
 
 /// Never change this file: it stands for what users have stored.
 const VERSION_1: &str = include_str!("version_1.json");
@@ -181,7 +182,7 @@ fn a_file_that_cannot_be_written_is_an_error_before_any_evaluation() -> Result<(
     ] {
         let tuner = problem.tuner().problem(2).results_file(path);
         let never = |_: &kernels::Increment, _: &_| -> kernels::IncrementLaunch { unreachable!() };
-        refused(tuner.run(&problem.q, never), ErrorKind::Io, words);
+        refused(tuner.run(&problem.q, never), ErrorKind::Io, &[words]);
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use focal_runtime::Result;
 
-use crate::support::{Problem, STRAY, WRONG, kernels};
+use crate::problem::{Problem, STRAY, WRONG, kernels};
 
 #[test]
 fn a_small_space_is_searched_whole_and_only_defines_cost_builds() -> Result<()> {

@@ -7,7 +7,8 @@ use focal_runtime::{
 };
 use focal_tuner::Verdict;
 
-use crate::support::{Problem, assert_fate, refused};
+use crate::problem::{Problem, assert_fate};
+use crate::support::refused;
 
 #[test]
 fn a_file_that_needs_its_defines_is_tuned_until_its_header_changes() -> Result<()> {
@@ -33,11 +34,15 @@ fn a_file_that_needs_its_defines_is_tuned_until_its_header_changes() -> Result<(
     let saved_otherwise = format!("\u{feff}// A note.\n{definition}").replace('\n', " \r\n");
     fs::write(&header, saved_otherwise).unwrap();
     assert_eq!(run("add")?.evaluations(), 0);
-    refused(run("sub"), ErrorKind::InvalidInput, "has no kernel `sub`");
+    refused(
+        run("sub"),
+        ErrorKind::InvalidInput,
+        &["has no kernel `sub`"],
+    );
     fs::write(&header, definition.replace("/ WAY", "* WAY")).unwrap();
     assert_eq!(run("add")?.evaluations(), 2);
     fs::remove_file(&path).unwrap();
-    refused(run("add"), ErrorKind::Io, "add.cl");
+    refused(run("add"), ErrorKind::Io, &["add.cl"]);
     Ok(())
 }
 
@@ -48,7 +53,11 @@ fn an_argument_of_the_wrong_type_is_refused_when_it_is_bound() -> Result<()> {
     let outcome = problem.tuner().run_source(&problem.q, &source, |set, _| {
         set.bind(1, &args![&problem.x])
     });
-    refused(outcome, ErrorKind::InvalidInput, "is given `Buffer<i32>`");
+    refused(
+        outcome,
+        ErrorKind::InvalidInput,
+        &["is given `Buffer<i32>`"],
+    );
     Ok(())
 }
 

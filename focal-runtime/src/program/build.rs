@@ -13,6 +13,7 @@ use super::capability;
 use super::checks::FailedChecks;
 use super::compiled::Compiled;
 use super::log;
+use super::names::is_outside_name;
 use super::settled::Reread;
 use super::text::DeviceText;
 use super::workers::Workers;
@@ -131,7 +132,6 @@ fn explain(
 
 /// Suggests the `prelude` option, if `log` names a function that another bound file defines.
 fn prelude_hint(text: &DeviceText, log: &str) -> Option<String> {
-    let is_outside_name = |c: char| !c.is_alphanumeric() && c != '_';
     let words: HashSet<&str> = log.split(is_outside_name).collect();
     let mut definitions = text.defined_elsewhere.iter();
     let (function, file) = definitions.find(|(function, _)| words.contains(function))?;

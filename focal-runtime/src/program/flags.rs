@@ -2,6 +2,8 @@
 
 use focal_syntax::Std;
 
+use super::names::is_outside_name;
+
 /// The starts of the options that change how text is read, in ways that we don't follow.
 const UNFOLLOWED: [&str; 11] = [
     "-i",
@@ -62,7 +64,6 @@ impl Flags {
             return self.std.is_some();
         }
         if let Some(define) = word.strip_prefix("-D") {
-            let is_outside_name = |c: char| !c.is_alphanumeric() && c != '_';
             let name = define.split(is_outside_name).find(|part| !part.is_empty());
             self.opaque_defines.extend(name.map(String::from));
         }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use focal_syntax::late::SuppliedFunctions;
 use focal_syntax::{Program, Std};
 
+use super::names::is_outside_name;
 use super::options::{BuildOptions, macro_name};
 use super::programs::Programs;
 use super::text;
@@ -74,7 +75,6 @@ fn adopt_options(reading: &mut Reading, own: &Reading) {
 
 /// Keeps the program's defines away from the types and functions, whose authors never saw them.
 fn suspend_defines(reading: &mut Reading, options: &BuildOptions) {
-    let is_outside_name = |c: char| !c.is_alphanumeric() && c != '_';
     let texts = [&reading.front, &reading.functions.text];
     let words: HashSet<&str> = texts
         .iter()

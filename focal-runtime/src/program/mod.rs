@@ -19,6 +19,7 @@ mod literal;
 mod load;
 mod loaded;
 mod log;
+mod names;
 mod options;
 mod parts;
 mod probe;

@@ -1,11 +1,15 @@
 //! What a kernel is loaded with at run time.
 
 use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use focal_syntax::late;
 
 use super::declared_type::DeclaredType;
 use super::flags::{self, Flags};
 use super::given_function::GivenFunction;
 use super::literal;
+use super::names::is_identifier;
 use crate::base::descriptor::Text;
 use crate::base::error::{Result, refuse};
 use crate::base::function::ClFunction;
@@ -44,7 +48,21 @@ pub(super) enum Checks {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
     Text(String),
-    File(std::path::PathBuf),
+    File(PathBuf),
+}
+
+impl Source {
+    /// What the reader takes. Text that came from no file is read as if it stood at `place`.
+    pub(super) fn text_at<'a>(&'a self, place: &'a Path) -> late::Text<'a> {
+        match self {
+            Self::Text(text) => late::Text::Given(place, text),
+            Self::File(path) => late::Text::File(path),
+        }
+    }
+
+    pub(super) fn is_missing_file(&self) -> bool {
+        matches!(self, Self::File(path) if !path.is_file())
+    }
 }
 
 impl BuildOptions {
@@ -177,7 +195,7 @@ impl BuildOptions {
     }
 
     /// As [`source`](Self::source), from a file that is read at each load: edit it and load again.
-    pub fn source_file(self, path: impl Into<std::path::PathBuf>) -> Self {
+    pub fn source_file(self, path: impl Into<PathBuf>) -> Self {
         Self {
             source: Some(Source::File(path.into())),
             ..self
@@ -330,11 +348,6 @@ fn is_macro_head(head: &str) -> bool {
     let name = macro_name(head);
     let is_closed = name == head || head.ends_with(')');
     is_identifier(name) && is_closed && !head.contains(char::is_control)
-}
-
-fn is_identifier(name: &str) -> bool {
-    name.chars().all(|c| c.is_alphanumeric() || c == '_')
-        && name.starts_with(|c: char| !c.is_numeric())
 }
 
 fn is_whole_line(value: &str) -> bool {

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use focal_syntax::ParamKind;
-use focal_syntax::late::Text;
 
 use super::options::Source;
 use super::read::{Outcome, Reader};
@@ -20,23 +19,20 @@ pub(super) fn read(
     let known_folder = bound.reading.crate_folder.as_deref();
     let folder = known_folder.map_or_else(running_crates_folder, PathBuf::from);
     let place = folder.join(&*bound.file);
-    let text = match source {
-        Source::Text(text) => Text::Given(&place, text),
-        Source::File(path) => Text::File(path),
-    };
-    let errors = match reader.read(text, &folder)? {
-        Outcome::Read(read) => return Ok(Settled::new(&read, bound)),
-        Outcome::Faulty(errors) => errors,
-    };
-    Err(match source {
-        Source::File(path) if !path.is_file() => Error::new(ErrorKind::Io, errors),
-        _ if known_folder.is_some() => Error::new(ErrorKind::Build, errors),
-        _ => Error::new(ErrorKind::Build, errors).note(format_args!(
+    match reader.read(source.text_at(&place), &folder)? {
+        Outcome::Read(read) => Ok(Settled::new(&read, bound)),
+        Outcome::Faulty(errors) if source.is_missing_file() => {
+            Err(Error::new(ErrorKind::Io, errors))
+        }
+        Outcome::Faulty(errors) if known_folder.is_some() => {
+            Err(Error::new(ErrorKind::Build, errors))
+        }
+        Outcome::Faulty(errors) => Err(Error::new(ErrorKind::Build, errors).note(format_args!(
             "The attribute's paths were taken to start at {}. With focal-runtime's feature \
              `reload`, they start where the crate was built.",
             folder.display()
-        )),
-    })
+        ))),
+    }
 }
 
 /// The folder of the crate that Cargo is running, or else the current one. The macro has the same

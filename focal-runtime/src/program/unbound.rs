@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use focal_syntax::late::Text;
 use focal_syntax::{Kernel, Std};
 
 use super::build::Program;
@@ -67,19 +66,13 @@ impl Programs {
         self.add_front(context, &mut no_attribute.reading, options)?;
         let reader = self.reader(context, &no_attribute, options);
         let folder = std::env::current_dir().unwrap_or_default();
-        let text = match source {
-            Source::Text(text) => Text::Given(Path::new(NAME_OF_TEXT), text),
-            Source::File(path) => Text::File(path),
-        };
+        let text = source.text_at(Path::new(NAME_OF_TEXT));
         match reader.read(text, &folder)? {
             Outcome::Read(read) => Ok(Settled::new(&read, &no_attribute)),
-            Outcome::Faulty(errors) => {
-                let kind = match source {
-                    Source::File(path) if !path.is_file() => ErrorKind::Io,
-                    _ => ErrorKind::Build,
-                };
-                Err(Error::new(kind, errors))
+            Outcome::Faulty(errors) if source.is_missing_file() => {
+                Err(Error::new(ErrorKind::Io, errors))
             }
+            Outcome::Faulty(errors) => Err(Error::new(ErrorKind::Build, errors)),
         }
     }
 }

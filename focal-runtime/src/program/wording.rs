@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use focal_syntax::late;
 
 use super::flags::Flags;
+use super::names::is_outside_name;
 use super::options::{BuildOptions, Source, macro_name};
 use super::programs::Programs;
 use super::{reload, reread, text};
@@ -97,7 +98,7 @@ impl Wording {
         for token in &self.tokens {
             words.insert(token);
             // The text of a `_Pragma` is in quotes.
-            words.extend(token.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            words.extend(token.split(is_outside_name));
         }
         let heads = options.defines.iter().map(|(head, _)| macro_name(head));
         heads

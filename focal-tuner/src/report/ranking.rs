@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use focal_runtime::Device;
 
-use crate::candidate::Candidate;
+use crate::candidate::{Candidate, Outcome};
 use crate::results::Record;
 use crate::settings::Settings;
 use crate::space::{Point, Space};
@@ -23,16 +23,16 @@ pub(crate) struct Report {
     pub(crate) is_unchecked: bool,
 }
 
-fn candidate(space: &Space<'_>, record: &Record, point: Point) -> Option<Candidate> {
+fn candidate(space: &Space<'_>, record: &Record, point: Point, outcome: &Outcome) -> Candidate {
     let in_finals = record.finalists.iter().find(|(own, _)| *own == point);
-    Some(Candidate {
+    Candidate {
         config: space.config(point),
         outcome: match in_finals {
             Some(&(_, time)) => Ok(time),
-            None => record.outcome(point)?.clone(),
+            None => outcome.clone(),
         },
         is_finalist: in_finals.is_some(),
-    })
+    }
 }
 
 pub(super) fn candidates(space: &Space<'_>, record: &Record) -> Vec<Candidate> {
@@ -42,9 +42,9 @@ pub(super) fn candidates(space: &Space<'_>, record: &Record) -> Vec<Candidate> {
         let time = outcome.as_ref().copied().unwrap_or(Duration::MAX);
         (place(*point).unwrap_or(usize::MAX), time, *point)
     });
-    let points = evaluations.into_iter().map(|(point, _)| *point);
-    points
-        .filter_map(|point| candidate(space, record, point))
+    evaluations
+        .into_iter()
+        .map(|(point, outcome)| candidate(space, record, *point, outcome))
         .collect()
 }
 
@@ -58,12 +58,12 @@ impl Report {
         evaluations: usize,
     ) -> Option<Self> {
         record.finalists.first()?;
-        let reference = record.right().map(|(point, _)| point).min()?;
+        let (reference, time) = record.right().min()?;
         Some(Self {
             title: format!("{} on {}", settings.name.escape_debug(), device.name()),
             size: space.size(),
             candidates: candidates(space, record),
-            reference: candidate(space, record, reference)?,
+            reference: candidate(space, record, reference, &Ok(time)),
             evaluations,
             is_unchecked: false,
         })

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::cl_type::{CField, CRecord, CType};
+use super::lanes::has_unused_lane;
 use crate::base::sizes::overlap;
 
 fn bytes(field: &CField) -> Range<usize> {
@@ -12,7 +13,7 @@ fn bytes(field: &CField) -> Range<usize> {
 
 fn has_gap(ty: &CType) -> bool {
     match ty {
-        CType::Builtin(name) => name.ends_with('3'),
+        CType::Builtin(name) => has_unused_lane(name),
         CType::Array(element, _) => has_gap(element),
         CType::Record(record) => record.fields.iter().any(|field| has_gap(&field.ty)),
     }

@@ -48,6 +48,11 @@ pub(super) fn scalar_of(name: &str) -> &str {
     name.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 
+/// Whether the type of this name has three lanes, which take the room of four.
+pub(super) fn has_unused_lane(name: &str) -> bool {
+    name.ends_with('3')
+}
+
 /// The size of a scalar type, or of one lane of a vector type.
 pub(super) fn lane_size(name: &str) -> usize {
     match scalar_of(name) {

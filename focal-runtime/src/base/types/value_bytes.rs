@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cl_type::{CType, ClType};
-use super::lanes::scalar_of;
+use super::lanes::{has_unused_lane, scalar_of};
 
 /// Numbers that stand side by side in one member: their type in OpenCL C, and their bytes.
 pub(crate) type Numbers = (&'static str, Range<usize>);
@@ -23,7 +23,6 @@ pub(crate) fn numbers_in(ty: &CType, size: usize) -> Vec<Numbers> {
 
 /// The value has `size` bytes, and starts at `offset`.
 fn add_numbers(numbers: &mut Vec<Numbers>, ty: &CType, offset: usize, size: usize) {
-    let has_unused_lane = |name: &str| name.ends_with('3');
     match *ty {
         CType::Builtin(name) if has_unused_lane(name) => {
             numbers.push((scalar_of(name), offset..offset + size / 4 * 3));

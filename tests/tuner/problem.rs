@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use focal_runtime::{Buffer, Context, Error, ErrorKind, Queue, Result, cl_kernels};
+use focal_runtime::{Buffer, Context, Queue, Result, cl_kernels};
 use focal_tuner::{Config, Tuned, Tuner, Verdict};
 use tempfile::TempDir;
 
@@ -57,27 +57,13 @@ impl Problem {
     }
 }
 
-/// The verdict and the reason of the candidate that prints as `config`.
+/// Asserts the verdict of the candidate that prints as `config`, and `words` in its reason.
 #[track_caller]
-pub fn fate<'a, K>(tuned: &'a Tuned<K>, config: &str) -> (Verdict, &'a str) {
+pub fn assert_fate<K>(tuned: &Tuned<K>, config: &str, verdict: Verdict, words: &str) {
     let mut candidates = tuned.candidates().iter();
     let candidate = candidates.find(|it| it.config().to_string() == config);
     let candidate = candidate.unwrap_or_else(|| panic!("no {config} in {tuned}"));
-    (candidate.verdict(), candidate.reason().unwrap_or(""))
-}
-
-#[track_caller]
-pub fn assert_fate<K>(tuned: &Tuned<K>, config: &str, verdict: Verdict, words: &str) {
-    let (own, reason) = fate(tuned, config);
+    let own = candidate.verdict();
+    let reason = candidate.reason().unwrap_or("");
     assert!(own == verdict && reason.contains(words), "{own}: {reason}");
-}
-
-#[track_caller]
-pub fn refused<T>(outcome: Result<T>, kind: ErrorKind, words: &str) -> Error {
-    let Err(error) = outcome else {
-        panic!("it was not refused with {words:?}")
-    };
-    let fits = error.kind() == kind && error.to_string().contains(words);
-    assert!(fits, "{:?}: {error}", error.kind());
-    error
 }
